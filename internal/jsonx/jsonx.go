@@ -1,0 +1,87 @@
+// Package jsonx writes JSON as a model should read it: compact, with markup unescaped, members in
+// their order and every digit of every number.
+package jsonx
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/tidwall/gjson"
+)
+
+// Marshal encodes v, which must be a value that encoding/json can always encode.
+func Marshal(v any) json.RawMessage {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
+		panic(fmt.Sprintf("jsonx: encode %T: %v", v, err))
+	}
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
+}
+
+// Compact writes a valid JSON text again without spaces or needless escapes.
+func Compact(text string) json.RawMessage {
+	out := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case ' ', '\t', '\r', '\n':
+		case '"':
+			s := gjson.Parse(text[i:])
+			out = append(out, Marshal(s.Str)...)
+			i += len(s.Raw) - 1
+		default:
+			out = append(out, text[i])
+		}
+	}
+	return out
+}
+
+// Depth returns how deeply the arrays and objects in text nest. The text need not be valid.
+func Depth[T string | []byte](text T) int {
+	depth, deepest, quoted := 0, 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+			deepest = max(deepest, depth)
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return deepest
+}
+
+// An Object is a JSON object whose members keep their order.
+type Object []Member
+
+// A Member is one name and value of an [Object].
+type Member struct {
+	Name  string
+	Value any
+}
+
+// With returns o with one more member.
+func (o Object) With(name string, value any) Object {
+	return append(o, Member{name, value})
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (o Object) MarshalJSON() ([]byte, error) {
+	out := []byte{'{'}
+	for i, m := range o {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(out, Marshal(m.Name)...)
+		out = append(out, ':')
+		out = append(out, Marshal(m.Value)...)
+	}
+	return append(out, '}'), nil
+}

@@ -1,0 +1,17 @@
+import { defineConfig } from "@playwright/test";
+import { chromiumPath } from "./e2e/chromium.js";
+
+export default defineConfig({
+  testDir: "e2e",
+  outputDir: process.env.EASEL_TEST_OUTPUT ?? "test-results",
+  workers: 2,
+  fullyParallel: true,
+  forbidOnly: !!process.env.CI,
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  use: {
+    viewport: { width: 1440, height: 960 },
+    launchOptions: { executablePath: chromiumPath() },
+  },
+});

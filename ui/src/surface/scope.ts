@@ -1,0 +1,25 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { ActInput } from "../wire";
+
+/** What a component may ask of the surface that it is drawn in. */
+export interface Scope {
+  /** The surface's title, for accessible names. */
+  title: string;
+  /** Sends a control's action. Resolves to whether the server took it; a refusal is shown to the user. */
+  act(control: { key: string; sig: string }, input?: ActInput): Promise<boolean>;
+  /** Tells the agent about a fault in what it drew. */
+  problem(text: string): void;
+  /** Holds back "painted" until `loaded` settles, briefly, so that early problems reach the same result. */
+  holdPaint(loaded: Promise<unknown>): void;
+  /** State that outlives a node's mount and lasts as long as the surface: made once for each key. */
+  keep<T>(key: string, create: () => T): T;
+}
+
+export const ScopeContext = createContext<Scope | null>(null);
+
+export function useScope(): Scope {
+  const scope = useContext(ScopeContext);
+  if (!scope) throw new Error("component drawn outside a surface");
+  return scope;
+}
