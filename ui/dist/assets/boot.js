@@ -1,0 +1,1 @@
+"use strict";(()=>{function n(e,i){let o=`easel:${i}`;return{read(){try{return JSON.parse(window[e].getItem(o)??"null")??void 0}catch{return}},write(t){try{window[e].removeItem(o),t!==void 0&&window[e].setItem(o,JSON.stringify(t))}catch{}}}}var r=n("localStorage","theme");var d=r.read();d&&(document.documentElement.dataset.colorMode=d);})();

@@ -1,0 +1,2 @@
+import "./theme/base.css";
+import "./theme/theme";
