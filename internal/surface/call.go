@@ -1,0 +1,90 @@
+package surface
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/jsonx"
+)
+
+var surfaceIDField = field{name: "surface_id", shape: nameShape, required: true, aliases: "id surface"}
+
+var renderRecord = record{name: "render_ui", fields: []field{
+	surfaceIDField,
+	{name: "component", shape: componentShape, required: true, aliases: "components root ui"},
+	{name: "title", shape: textShape},
+	{name: "target", shape: oneOf("canvas sidebar tab panel", "inline chat timeline")},
+	{name: "wait", shape: boolShape},
+}}
+
+// A Draw is a valid render_ui call.
+type Draw struct {
+	ID string
+	// Title and Target are empty if the call left them out.
+	Title  string
+	Target Target
+	Wait   bool
+	// Repairs lists the slips that were put right.
+	Repairs []string
+
+	root object
+}
+
+// Parse reads render_ui's arguments, which must be valid JSON. It fails with [CodeInvalid] or limit_exceeded.
+func Parse(arguments json.RawMessage) (*Draw, error) {
+	r := &reader{kinds: kinds}
+	o := r.arguments(&renderRecord, arguments)
+	if root, ok := o["component"].(object); ok {
+		r.uniqueIDs("component", root, map[string]bool{})
+	}
+	if err := r.err(CodeInvalid); err != nil {
+		return nil, err
+	}
+	return &Draw{
+		ID:      o.text("surface_id"),
+		Title:   clipTo(o.text("title"), maxNameLength),
+		Target:  Target(o.text("target")),
+		Wait:    o["wait"] == true,
+		Repairs: r.listRepairs(),
+		root:    o["component"].(object),
+	}, nil
+}
+
+// Tree returns the drawn tree, in which each node has the key that it had in the previous one.
+// It may be called once.
+func (d *Draw) Tree(previous Tree) Tree {
+	assignKeys(d.root, previous)
+	return Tree{string(jsonx.Marshal(d.root))}
+}
+
+// ParseID reads the arguments of a tool that takes a surface's id alone.
+func ParseID(tool string, arguments json.RawMessage) (string, error) {
+	r := &reader{}
+	o := r.arguments(&record{name: tool, fields: []field{surfaceIDField}}, arguments)
+	return o.text("surface_id"), r.err(fault.InvalidArgument)
+}
+
+func (r *reader) arguments(rec *record, arguments json.RawMessage) object {
+	o := object{}
+	if v, ok := r.decoded("", gjson.ParseBytes(arguments)); ok {
+		// Gemini CLI adds this argument to every tool, for its own use.
+		given := slices.DeleteFunc(membersOf(v), func(m member) bool { return m.name == "wait_for_previous" })
+		r.record("", rec, given, o)
+	}
+	return o
+}
+
+func (r *reader) uniqueIDs(at string, o object, seen map[string]bool) {
+	if id := o.text("id"); id != "" {
+		if seen[id] {
+			r.refuse(join(at, "id"), "%q is used twice; each component must have its own, or none", clip(id))
+		}
+		seen[id] = true
+	}
+	for i, child := range o.list("children") {
+		r.uniqueIDs(index(join(at, "children"), i), child, seen)
+	}
+}

@@ -1,0 +1,200 @@
+package surface
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+var (
+	componentShape = shape{typescript: "Component", hint: "component", read: (*reader).component}
+	childrenShape  = listOf(shape{typescript: "Component", hint: "component", read: readChild})
+	itemShape      = shape{typescript: "string", read: readItem}
+	heightShape    = shape{typescript: "number", hint: "number", read: readHeight}
+)
+
+// component reads one component, or a list of them as a stack.
+func (r *reader) component(at string, v gjson.Result) any {
+	v, ok := r.decoded(at, v)
+	switch {
+	case !ok:
+		return nil
+	case v.IsArray():
+		r.repair(at, "put a list of components in a stack")
+		return r.node(at, []member{{"type", gjson.Parse(`"stack"`)}, {"children", v}})
+	case v.IsObject():
+		return r.node(at, membersOf(v))
+	default:
+		r.refuse(at, `must be a component such as {"type":"text","content":"..."}, not %s`, clip(v.Raw))
+		return nil
+	}
+}
+
+// readChild also takes a bare string for the text that it is.
+func readChild(r *reader, at string, v gjson.Result) any {
+	if v.Type == gjson.String && !looksEncoded(v.Str) {
+		r.repair(at, "read a string as a text component")
+		return r.node(at, []member{{"type", gjson.Parse(`"text"`)}, {"content", v}})
+	}
+	return r.component(at, v)
+}
+
+func (r *reader) node(at string, given []member) any {
+	r.components++
+	r.depth++
+	defer func() { r.depth-- }()
+	if r.depth > MaxDepth {
+		r.exceed("Components nest deeper than the limit of %d levels.", MaxDepth)
+	}
+	if r.components > MaxComponents {
+		r.exceed("A surface holds at most %d components. Put long data in a table, or split the surface.", MaxComponents)
+	}
+	if r.exceeded != nil {
+		return nil
+	}
+
+	if props, ok := takeMember(&given, "props properties"); ok {
+		r.repair(at, "moved the fields out of %q", props.name)
+		given = append(given, membersOf(props.value)...)
+	}
+	o := object{}
+	k := r.kindOf(at, &given, o)
+	if k == nil {
+		return nil
+	}
+	o["type"] = k.name
+	if id, ok := takeMember(&given, idField.name); ok && id.value.Raw != `""` {
+		o["id"] = idField.shape.read(r, join(at, "id"), id.value)
+	}
+	if !r.record(at, &k.record, given, o) {
+		return nil
+	}
+	return o
+}
+
+// takeMember removes and returns the first member that has one of the space-separated names.
+func takeMember(given *[]member, names string) (member, bool) {
+	i := slices.IndexFunc(*given, func(m member) bool { return among(m.name, names) })
+	if i < 0 {
+		return member{}, false
+	}
+	m := (*given)[i]
+	*given = slices.Delete(*given, i, i+1)
+	return m, true
+}
+
+// kindOf takes the type out of the given members, and sets in o the fields that its spelling implies.
+func (r *reader) kindOf(at string, given *[]member, o object) *kind {
+	m, ok := takeMember(given, "type")
+	if !ok {
+		return r.inferKind(at, *given)
+	}
+	name := fold(m.value.Str)
+	for i := range r.kinds {
+		k := &r.kinds[i]
+		if implied, synonym := k.synonyms[name]; synonym || name == k.name {
+			if m.value.Str != k.name {
+				r.repair(at, "read type %q as %q", clip(m.value.Str), k.name)
+			}
+			maps.Copy(o, implied)
+			return k
+		}
+	}
+	r.refuse(join(at, "type"), "%s is not one of %s", clip(m.value.Raw), strings.Join(kindNames(r.kinds), ", "))
+	return nil
+}
+
+func (r *reader) inferKind(at string, given []member) *kind {
+	var found []*kind
+	for i := range r.kinds {
+		k := &r.kinds[i]
+		if k.telltale != "" && slices.ContainsFunc(given, func(m member) bool { return m.name == k.telltale }) {
+			found = append(found, k)
+		}
+	}
+	if len(found) != 1 {
+		r.refuse(at, `needs "type", one of %s`, strings.Join(kindNames(r.kinds), ", "))
+		return nil
+	}
+	r.repair(at, "took the missing type to be %q", found[0].name)
+	return found[0]
+}
+
+// readItem also takes an object that only wraps its text, such as a text component.
+func readItem(r *reader, at string, v gjson.Result) any {
+	if v.IsObject() {
+		given := membersOf(v)
+		takeMember(&given, "type")
+		if len(given) != 1 || !among(given[0].name, "content text label title value") {
+			r.refuse(at, "must be a string of markdown, not %s; for richer items use a stack or a table", clip(v.Raw))
+			return nil
+		}
+		r.repair(at, "read an object as its text")
+		v = given[0].value
+	}
+	return readText(r, at, v)
+}
+
+func readHeight(r *reader, at string, v gjson.Result) any {
+	if among(v.Str, "auto") || strings.HasSuffix(v.Str, "%") || strings.HasSuffix(v.Str, "vh") || v.Raw == "0" {
+		r.repair(at, "read %s as no fixed height", clip(v.Raw))
+		return nil
+	}
+	return readNumber(r, at, v)
+}
+
+func finishContainer(r *reader, at string, o object) {
+	if len(o.list("children")) == 0 {
+		r.repair(at, "has no children; to fill it, draw the whole surface again")
+	}
+}
+
+func finishColumns(r *reader, at string, o object) {
+	finishContainer(r, at, o)
+	widths, _ := o["widths"].([]any)
+	if len(widths) == 0 {
+		delete(o, "widths")
+		return
+	}
+	for i, w := range widths {
+		if w.(float64) <= 0 {
+			r.refuse(index(join(at, "widths"), i), "must be above 0")
+		}
+	}
+	if n := len(o.list("children")); n != len(widths) {
+		r.repair(at, "ignored %d widths for %d children; the columns are equal", len(widths), n)
+		delete(o, "widths")
+	}
+}
+
+// escapedBreak matches a backslash and an n where only a line break makes sense, and so not in C:\new.
+var escapedBreak = regexp.MustCompile(`\\n(\\n|[-*] |#+ |\d+\. )|[.!?]\\n[A-Z]`)
+
+func finishText(r *reader, at string, o object) {
+	content := o.text("content")
+	if o["variant"] != "code" && !strings.ContainsAny(content, "\n`") && escapedBreak.MatchString(content) {
+		r.repair(at, `read a literal \n as a line break`)
+		o["content"] = strings.ReplaceAll(content, `\n`, "\n")
+	}
+}
+
+func finishProgress(r *reader, at string, o object) {
+	r.clamp(at, o, "value", 0, 100)
+}
+
+func finishHTML(r *reader, at string, o object) {
+	if size := len(o.text("html")); size > MaxHTMLBytes {
+		r.exceed("%s.html is %d bytes; the limit is %d MiB.", at, size, MaxHTMLBytes>>20)
+	}
+	r.clamp(at, o, "height", 16, 20_000)
+}
+
+func (r *reader) clamp(at string, o object, name string, low, high float64) {
+	if n, ok := o[name].(float64); ok && (n < low || n > high) {
+		r.repair(join(at, name), "held to the range %g to %g", low, high)
+		o[name] = min(max(n, low), high)
+	}
+}

@@ -1,0 +1,88 @@
+// Package surface holds the rules of what an agent draws with render_ui.
+//
+// [Parse] reads a call as models really send it: a slip with one obvious meaning is repaired and
+// reported, and anything else is refused with every path at fault. The result is a [Tree] in one
+// canonical form, which the store keeps and the page draws without checking it again. [Tree.Act] turns
+// what the user did into the agent's message, trusting the page for the user's input and nothing else.
+//
+// Each component's fields are defined once, in kinds.go. Validation, the tool's description and the
+// page's TypeScript types all derive from there. The package does no I/O and keeps no state.
+package surface
+
+import (
+	"encoding/json"
+
+	"github.com/tidwall/gjson"
+)
+
+// Error codes of this package.
+const (
+	CodeInvalid        = "surface_invalid"
+	CodeControlChanged = "control_changed"
+	CodeFormInvalid    = "form_invalid"
+)
+
+// Limits. A call past one is refused with limit_exceeded.
+const (
+	MaxDepth      = 32
+	MaxComponents = 10_000
+	MaxRows       = 200_000 // over all tables of a surface
+	MaxHTMLBytes  = 2 << 20
+)
+
+// A Target is where a surface appears.
+type Target string
+
+// The targets.
+const (
+	Canvas Target = "canvas"
+	Inline Target = "inline"
+)
+
+// A Tree is a component and its descendants in canonical JSON, as ui/src/components.gen.ts describes it.
+// The zero Tree has no components.
+type Tree struct{ text string }
+
+// MarshalJSON implements [json.Marshaler].
+func (t Tree) MarshalJSON() ([]byte, error) { return json.RawMessage(t.text), nil }
+
+// UnmarshalJSON implements [json.Unmarshaler], for a tree that this package once made.
+func (t *Tree) UnmarshalJSON(data []byte) error {
+	t.text = string(data)
+	return nil
+}
+
+// walk visits each node with its parent, in document order, until visit returns false.
+func (t Tree) walk(visit func(node, parent members) bool) {
+	var descend func(v gjson.Result, parent members) bool
+	descend = func(v gjson.Result, parent members) bool {
+		node := members(v.Map())
+		more := visit(node, parent)
+		if more {
+			node["children"].ForEach(func(_, child gjson.Result) bool {
+				more = descend(child, node)
+				return more
+			})
+		}
+		return more
+	}
+	if t.text != "" {
+		descend(gjson.Parse(t.text), nil)
+	}
+}
+
+// members is an object of a [Tree], read back.
+type members map[string]gjson.Result
+
+// An object is a component, or a part of one, in canonical form and not yet encoded.
+type object map[string]any
+
+func (o object) text(name string) string {
+	s, _ := o[name].(string)
+	return s
+}
+
+func (o object) list(name string) []object {
+	l, _ := o[name].([]object)
+	return l
+}

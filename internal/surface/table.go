@@ -1,0 +1,227 @@
+package surface
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/jsonx"
+)
+
+// maxCells bounds rows times columns. Sparse rows would otherwise let a small call fill the memory.
+const maxCells = 10_000_000
+
+var (
+	columnsShape = namedListOf(&columnRecord)
+	// Rows can be read only once the columns are known, so finishTable does that.
+	rowsShape = shape{
+		hint:       "[{<key>: value}]",
+		typescript: "(string | number | boolean | null)[][]",
+		read:       func(_ *reader, _ string, v gjson.Result) any { return v },
+	}
+)
+
+func finishTable(r *reader, at string, o object) {
+	var rows []gjson.Result
+	if v, ok := o["rows"].(gjson.Result); ok {
+		r.each(join(at, "rows"), v, func(i int, row gjson.Result) {
+			if r.rows++; r.rows > MaxRows {
+				r.exceed("A surface holds at most %d table rows.", MaxRows)
+			}
+			if row.Type == gjson.String {
+				row, _ = r.decoded(index(join(at, "rows"), i), row)
+			}
+			rows = append(rows, row)
+		})
+	}
+	if len(o.list("columns")) == 0 {
+		o["columns"] = inferColumns(rows)
+		if len(o.list("columns")) == 0 {
+			r.refuse(at, `table needs "columns" ([{key, label}]) and "rows" ([{<key>: value}])`)
+			return
+		}
+		r.repair(at, "took the columns from the rows' keys")
+	}
+	columns := o.list("columns")
+	if len(rows)*len(columns) > maxCells {
+		r.exceed("A table holds at most %d cells; %s has %d rows of %d columns.", maxCells, at, len(rows), len(columns))
+	}
+	if r.exceeded != nil || !r.unique(join(at, "columns"), columns, "key") {
+		return
+	}
+	g := newGrid(r, join(at, "rows"), columns)
+	o["rows"] = g.encode(rows)
+	g.report()
+}
+
+// unique refuses a list in which two objects have one value for the named field.
+func (r *reader) unique(at string, list []object, name string) bool {
+	seen := make(map[string]bool, len(list))
+	for i, o := range list {
+		if seen[o.text(name)] {
+			r.refuse(join(index(at, i), name), "%q is used twice; each must have its own", clip(o.text(name)))
+			return false
+		}
+		seen[o.text(name)] = true
+	}
+	return true
+}
+
+func inferColumns(rows []gjson.Result) []object {
+	var columns []object
+	seen := map[string]bool{}
+	for _, row := range rows {
+		if !row.IsObject() {
+			continue
+		}
+		row.ForEach(func(key, _ gjson.Result) bool {
+			if !seen[key.Str] {
+				seen[key.Str] = true
+				columns = append(columns, object{"key": key.Str, "label": key.Str})
+			}
+			return true
+		})
+	}
+	return columns
+}
+
+// A grid lays rows out under their columns.
+type grid struct {
+	r       *reader
+	at      string
+	columns []object
+	exact   map[string]int // by key
+	near    map[string]int // by folded key or label
+	filled  []bool         // the columns that some row has
+	hidden  []string       // some keys that no column shows
+	arrays  bool
+}
+
+func newGrid(r *reader, at string, columns []object) *grid {
+	g := &grid{r: r, at: at, columns: columns, exact: map[string]int{}, near: map[string]int{}, filled: make([]bool, len(columns))}
+	for i, c := range columns {
+		g.exact[c.text("key")] = i
+		g.near[fold(c.text("label"))] = i
+	}
+	for i, c := range columns {
+		g.near[fold(c.text("key"))] = i
+	}
+	return g
+}
+
+func (g *grid) encode(rows []gjson.Result) json.RawMessage {
+	out := []byte{'['}
+	cells := make([]gjson.Result, len(g.columns))
+	for i, row := range rows {
+		clear(cells)
+		g.place(i, row, cells)
+		if i > 0 {
+			out = append(out, ',')
+		}
+		for j, cell := range cells {
+			out = append(out, "[,"[min(j, 1)])
+			out = appendCell(out, cell)
+			g.filled[j] = g.filled[j] || cell.Exists()
+		}
+		out = append(out, ']')
+	}
+	return append(out, ']')
+}
+
+func (g *grid) place(i int, row gjson.Result, cells []gjson.Result) {
+	if !row.IsObject() {
+		values := row.Array() // a lone value is a list of one
+		if len(values) > len(cells) || !row.IsArray() && len(cells) > 1 {
+			g.r.refuse(index(g.at, i), "%s does not fit the %d columns; send an object with the keys %s", clip(row.Raw), len(cells), g.keys(false))
+		}
+		g.arrays = true
+		copy(cells, values)
+		return
+	}
+	var strays []member
+	row.ForEach(func(key, value gjson.Result) bool {
+		if j, ok := g.exact[key.Str]; ok {
+			cells[j] = value
+		} else {
+			strays = append(strays, member{key.Str, value})
+		}
+		return true
+	})
+	for _, m := range strays {
+		if j, ok := g.near[fold(m.name)]; ok && !cells[j].Exists() {
+			cells[j] = m.value
+			if !g.filled[j] {
+				g.r.repair(g.at, "read the key %q as the column %q", clip(m.name), clip(g.columns[j].text("key")))
+			}
+		} else if len(g.hidden) < maxListed && !slices.Contains(g.hidden, m.name) {
+			g.hidden = append(g.hidden, m.name)
+		}
+	}
+}
+
+// report tells the agent where the rows and the columns did not meet.
+func (g *grid) report() {
+	hidden := clipTo(strings.Join(g.hidden, ", "), 200)
+	someFilled := slices.Contains(g.filled, true)
+	if !someFilled && len(g.hidden) > 0 {
+		g.r.refuse(g.at, "no row has any column's key: the columns are %s, and the rows have %s", g.keys(false), hidden)
+		return
+	}
+	if g.arrays {
+		g.r.repair(g.at, "read lists as cells in the columns' order")
+	}
+	if len(g.hidden) > 0 {
+		g.r.repair(g.at, "not shown, for want of a column: %s", hidden)
+	}
+	if someFilled && slices.Contains(g.filled, false) {
+		g.r.repair(g.at, "no row has a value for %s", g.keys(true))
+	}
+}
+
+func (g *grid) keys(emptyOnly bool) string {
+	var keys []string
+	for i, c := range g.columns {
+		if !emptyOnly || !g.filled[i] {
+			keys = append(keys, c.text("key"))
+		}
+	}
+	return clipTo(strings.Join(keys, ", "), 200)
+}
+
+func appendCell(out []byte, v gjson.Result) []byte {
+	switch {
+	case v.Type == gjson.Null:
+		return append(out, "null"...)
+	case v.Type == gjson.JSON:
+		return append(out, jsonx.Marshal(plainText(v))...)
+	case v.Type == gjson.Number && !survivesJavaScript(v):
+		return strconv.AppendQuote(out, v.Raw)
+	default:
+		return append(out, v.Raw...)
+	}
+}
+
+// survivesJavaScript reports whether the page would show the number with the digits it was written with.
+func survivesJavaScript(v gjson.Result) bool {
+	var buf [32]byte
+	return len(v.Raw) <= 15 && v.Raw != "-0" && !strings.Contains(v.Raw, "0.000000") &&
+		string(strconv.AppendFloat(buf[:0], v.Num, 'f', -1, 64)) == v.Raw
+}
+
+// plainText shows any value to a person: a flat list joined by commas, and other structures as JSON.
+func plainText(v gjson.Result) string {
+	if v.Type != gjson.JSON {
+		return scalarText(v)
+	}
+	if items := v.Array(); v.IsArray() && !slices.ContainsFunc(items, func(v gjson.Result) bool { return !isScalar(v) }) {
+		words := make([]string, len(items))
+		for i, item := range items {
+			words[i] = scalarText(item)
+		}
+		return strings.Join(words, ", ")
+	}
+	return string(jsonx.Compact(v.Raw))
+}
