@@ -1,0 +1,176 @@
+// Package proxy gives a canvas instance an origin of its own, which outlives the server that its
+// provider starts, and adds the host's theme script to the documents that it serves.
+//
+// A [Proxy] listens on loopback, answers only to its own name, and connects to nothing but the
+// loopback address that it was given. The provider sees each request as if the browser had come
+// straight to it: the path and query are untouched, and Host and Origin are its own. Streams and
+// upgrades pass at once, and have no deadline. The proxy neither sets nor reads a cookie, because
+// cookies reach every port of a host.
+package proxy
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// scriptPath is the only path that the proxy keeps for itself.
+const scriptPath = "/.easel/theme.js"
+
+// Config describes a [Proxy].
+type Config struct {
+	// Port is the port to listen on if it is free. Otherwise, or if it is zero, the system picks one.
+	// Keep [Proxy.Port] and ask for it again: the page's localStorage belongs to it.
+	Port int
+	// Reserved reports whether a port that the system picked is kept for another canvas, whose
+	// stored data this one must not inherit. If nil, none is.
+	Reserved func(port int) bool
+	// Script is JavaScript that runs in each document before anything of the document's own.
+	// If empty, documents get no script.
+	Script []byte
+	// Embedder is the origin of the page that frames the canvas, which is then allowed to even if
+	// the provider forbids framing. If empty, the provider's rule stands.
+	Embedder string
+}
+
+// A Proxy serves one canvas instance. Its methods may be called concurrently.
+type Proxy struct {
+	config Config
+	port   int
+	server *http.Server
+	served chan struct{}
+
+	mu       sync.Mutex
+	upstream *upstream // nil while there is no target
+	entry    string    // the path, query and fragment of the latest target
+}
+
+type connKey struct{}
+
+// Listen starts a proxy with no target.
+func Listen(config Config) (*Proxy, error) {
+	listener, err := listen(config.Port, config.Reserved)
+	if err != nil {
+		return nil, fmt.Errorf("listen for a canvas: %w", err)
+	}
+	p := &Proxy{config: config, port: portOf(listener), served: make(chan struct{}), entry: "/"}
+	p.server = &http.Server{
+		Handler:           http.HandlerFunc(p.serve),
+		ReadHeaderTimeout: time.Minute,
+		ErrorLog:          debugLog(),
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			return context.WithValue(ctx, connKey{}, conn)
+		},
+	}
+	go func() {
+		defer close(p.served)
+		_ = p.server.Serve(listener) // ends with Close
+	}()
+	return p, nil
+}
+
+func listen(wanted int, reserved func(int) bool) (net.Listener, error) {
+	if wanted != 0 {
+		if listener, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(wanted)); err == nil {
+			return listener, nil
+		}
+	}
+	for {
+		listener, err := net.Listen("tcp4", "127.0.0.1:0")
+		if err != nil || reserved == nil || !reserved(portOf(listener)) {
+			return listener, err
+		}
+		defer listener.Close() // held until the end, so that the system does not pick it again
+	}
+}
+
+func portOf(listener net.Listener) int { return listener.Addr().(*net.TCPAddr).Port }
+
+// Port returns the port that the proxy listens on.
+func (p *Proxy) Port() int { return p.port }
+
+// URL returns the address to show: the latest target, on the proxy's origin.
+func (p *Proxy) URL() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return fmt.Sprintf("http://127.0.0.1:%d%s", p.port, p.entry)
+}
+
+// SetTarget forwards to the server of rawURL, which must be an http or https URL on loopback.
+// If that is another server than before, requests to the old one are cut off.
+// After an error, the target is as it was.
+func (p *Proxy) SetTarget(rawURL string) error {
+	target, err := parseTarget(rawURL)
+	if err != nil {
+		return err
+	}
+	if target.Port() == strconv.Itoa(p.port) {
+		return fmt.Errorf("canvas URL %q is the address of its own proxy", rawURL)
+	}
+	p.mu.Lock()
+	p.entry = target.RequestURI()
+	if target.Fragment != "" {
+		p.entry += "#" + target.EscapedFragment()
+	}
+	old := p.upstream
+	if old != nil && old.origin == originOf(target) {
+		p.mu.Unlock()
+		return nil
+	}
+	p.upstream = newUpstream(target, p.config)
+	p.mu.Unlock()
+	old.close()
+	return nil
+}
+
+// ClearTarget stops forwarding, drops every connection that has a request or stream open, and waits
+// for those to end. Call it when the provider is lost, and before the provider's onClose, which may
+// wait for its clients to leave. Until the next [Proxy.SetTarget], visitors are asked to wait.
+func (p *Proxy) ClearTarget() {
+	p.mu.Lock()
+	old := p.upstream
+	p.upstream = nil
+	p.mu.Unlock()
+	old.close()
+}
+
+// Close drops all connections and frees the port. Closing twice is harmless.
+func (p *Proxy) Close() error {
+	err := p.server.Close()
+	<-p.served
+	p.ClearTarget()
+	return err
+}
+
+func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
+	// The provider gets its own name as Host, so only this check stands against DNS rebinding.
+	port := strconv.Itoa(p.port)
+	if r.Host != "127.0.0.1:"+port && !strings.EqualFold(r.Host, "localhost:"+port) {
+		http.Error(w, "This canvas is served only at 127.0.0.1:"+port+".", http.StatusForbidden)
+		return
+	}
+	if r.URL.Path == scriptPath {
+		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+		w.Header().Set("Cache-Control", "no-cache")
+		_, _ = w.Write(p.config.Script)
+		return
+	}
+
+	p.mu.Lock()
+	up, entry := p.upstream, p.entry
+	if up != nil {
+		up.requests.Add(1) // under the lock, so that it comes before close's Wait
+	}
+	p.mu.Unlock()
+	if up == nil {
+		unavailable(w, r, http.StatusServiceUnavailable, "Its extension is not running.")
+		return
+	}
+	defer up.requests.Done()
+	up.forward(w, r, wantsDocument(r, entry))
+}
