@@ -1,0 +1,87 @@
+// Starts one extension. Old versions of Node must be able to parse this file, to say that they are too old.
+
+/**
+ * @param {string} method
+ * @param {object} params
+ */
+function notify(method, params) {
+  const body = JSON.stringify({ jsonrpc: "2.0", method, params });
+  process.stdout.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+}
+
+/** @param {NodeJS.ErrnoException} error */
+function report(error) {
+  notify("easel.threw", { message: String(error), code: String(Object(error).code) });
+}
+
+/**
+ * Makes both names of the SDK resolve to the given folder, ahead of any node_modules.
+ * @param {string} folder
+ */
+function redirectSDK(folder) {
+  /** @type {any} */
+  const Module = require("node:module");
+  const { join } = require("node:path");
+  const { pathToFileURL } = require("node:url");
+  const paths = new Map([
+    ["@github/copilot-sdk", join(folder, "index.js")],
+    ["@github/copilot-sdk/extension", join(folder, "extension.js")],
+  ]);
+  const urls = new Map([...paths].map(([name, path]) => [name, pathToFileURL(path).href]));
+
+  /**
+   * @param {any} owner
+   * @param {string} method
+   * @param {Map<string, string>} targets
+   */
+  const redirect = (owner, method, targets) => {
+    const resolve = owner[method].bind(owner);
+    owner[method] = (/** @type {string} */ name, /** @type {unknown[]} */ ...rest) =>
+      resolve(targets.get(name) || name, ...rest);
+  };
+
+  if (Module.registerHooks) {
+    Module.registerHooks({
+      /** @type {(name: string, context: object, next: Function) => object} */
+      resolve: (name, context, next) =>
+        urls.has(name) ? { url: urls.get(name), shortCircuit: true } : next(name, context),
+    });
+    return;
+  }
+  redirect(Module, "_resolveFilename", paths);
+  try {
+    // The versions without registerHooks no longer change, and their public hook starts a thread
+    // that every import then has to cross. So reach for the loader itself first.
+    const internal = "internal/modules/esm/loader";
+    redirect(require(internal).getOrInitializeCascadedLoader(), "defaultResolve", urls);
+  } catch (_) {
+    const hook = `const urls = new Map(${JSON.stringify([...urls])});
+      export const resolve = (name, context, next) => next(urls.get(name) ?? name, context);`;
+    Module.register(`data:text/javascript,${encodeURIComponent(hook)}`);
+  }
+}
+
+function start() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major < 20 || (major === 20 && minor < 6)) {
+    notify("easel.threw", { message: process.version, code: "NODE_TOO_OLD" });
+    return;
+  }
+  process.on("uncaughtExceptionMonitor", report);
+  // Processes that the extension forks do not inherit the flag that redirectSDK needs.
+  process.execArgv = process.execArgv.filter((flag) => flag !== "--expose-internals");
+  Object.assign(console, new console.Console(process.stderr));
+  redirectSDK(String(process.env.COPILOT_SDK_PATH));
+
+  import(require("node:url").pathToFileURL(String(process.env.EXTENSION_PATH)).href).then(
+    () => notify("easel.loaded", {}),
+    (error) => {
+      // An extension that did not load must end, whatever handlers it has set. Node's own report
+      // is the only one that shows where a syntax error is.
+      process.removeAllListeners("uncaughtException").removeAllListeners("unhandledRejection");
+      throw error;
+    },
+  );
+}
+
+start();
