@@ -1,2 +1,16 @@
 import "./theme/base.css";
-import "./theme/theme";
+import { signal } from "@preact/signals";
+import { render } from "preact";
+import { Connection } from "./session/connection";
+import { Session } from "./session/session";
+import { App } from "./shell/app";
+
+const session = signal<Session>();
+const connection: Connection = new Connection((event) => {
+  if (event.type === "snapshot" && event.session.id !== session.value?.info.id) {
+    session.value = new Session(event.session, connection);
+  }
+  session.value?.apply(event);
+});
+
+render(<App connection={connection} session={session} />, document.getElementById("app") as HTMLElement);

@@ -4,10 +4,12 @@ import type { ActInput } from "../wire";
 
 /** What a component may ask of the surface that it is drawn in. */
 export interface Scope {
+  /** The surface's id. */
+  id: string;
   /** The surface's title, for accessible names. */
   title: string;
   /** Sends a control's action. Resolves to whether the server took it; a refusal is shown to the user. */
-  act(control: { key: string; sig: string }, input?: ActInput): Promise<boolean>;
+  act(control: { key: string; sig: string; label?: string }, input?: ActInput): Promise<boolean>;
   /** Tells the agent about a fault in what it drew. */
   problem(text: string): void;
   /** Holds back "painted" until `loaded` settles, briefly, so that early problems reach the same result. */

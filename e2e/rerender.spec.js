@@ -1,0 +1,155 @@
+// A redraw, a change of tab or a reload never costs the user their work.
+
+import { expect, test } from "./easel.js";
+import {
+  button,
+  buttonIn,
+  card,
+  clicked,
+  form,
+  INLINE,
+  log,
+  message,
+  messageBox,
+  panel,
+  paragraphs,
+  say,
+  stack,
+  tab,
+  text,
+} from "./nodes.js";
+
+const notes = form("save", { name: "notes", label: "Notes", type: "textarea" });
+const scratchpad = { type: "html", html: '<input aria-label="Scratch">' };
+const scratch = (page) => page.frameLocator("iframe").getByLabel("Scratch");
+
+test("draft, focus, caret and frames survive wherever their nodes move", async ({ easel, page }) => {
+  await easel.show("s", scratchpad);
+  await scratch(page).fill("kept");
+  await easel.show("s", stack(notes, scratchpad));
+  await page.getByLabel("Notes").fill("[]");
+  await page.keyboard.press("ArrowLeft");
+
+  const layouts = [
+    (mark) => stack(mark, button("Go", "go"), notes, scratchpad),
+    (mark) => stack(scratchpad, mark, notes),
+    (mark) => card("Wrapped", stack(mark, notes), card("Inner", scratchpad)),
+    (mark) => ({
+      type: "columns",
+      children: [scratchpad, mark, { ...notes, fields: [{ name: "title" }, ...notes.fields] }],
+    }),
+  ];
+  for (const [i, layout] of layouts.entries()) {
+    await easel.show("s", layout(text(`Draw ${i}`)));
+    await expect(panel(page)).toContainText(`Draw ${i}`);
+    await page.keyboard.type(String(i));
+  }
+  await expect(page.getByLabel("Notes")).toHaveValue("[0123]");
+  await expect(scratch(page)).toHaveValue("kept");
+});
+
+test("an update marks a background tab, which comes back as it was left", async ({ easel, page }) => {
+  const long = (...top) => stack(...top, ...paragraphs(60), notes, scratchpad);
+  await easel.show("other", text("Other"));
+  await expect(tab(page, "other")).toBeVisible();
+  await easel.show("long", long());
+  await scratch(page).fill("kept");
+  await page.getByLabel("Notes").fill("[]");
+  await page.keyboard.press("ArrowLeft");
+  const { y } = await page.getByLabel("Notes").boundingBox();
+
+  await easel.show("long", long(card("Inserted above")));
+  await expect(panel(page)).toContainText("Inserted above");
+  await expect.poll(async () => (await page.getByLabel("Notes").boundingBox()).y).toBeCloseTo(y, -0.5);
+
+  await tab(page, "other").click();
+  await easel.show("long", long(card("Changed above")));
+  await expect(tab(page, "long")).toHaveAccessibleDescription("Updated");
+  await expect(panel(page)).toHaveText("Other");
+
+  await tab(page, "long").click();
+  await expect(tab(page, "long")).toHaveAccessibleDescription("");
+  await page.keyboard.type("x");
+  await expect(page.getByLabel("Notes")).toHaveValue("[x]");
+  expect((await page.getByLabel("Notes").boundingBox()).y).toBeCloseTo(y, -0.5);
+  await expect(scratch(page)).toHaveValue("kept");
+});
+
+test("a new tab comes into view unless the user is filling something in", async ({ easel, page }) => {
+  await easel.show("first", form("save", { name: "name", label: "Name" }));
+  await page.getByLabel("Name").fill("half");
+  await easel.show("second", text("Second"));
+  await expect(tab(page, "second")).toHaveAccessibleDescription("Updated");
+  await expect(page.getByLabel("Name")).toBeFocused();
+
+  await page.keyboard.press("Enter");
+  await easel.wait();
+  await easel.show("third", text("Third"));
+  await expect(panel(page)).toHaveText("Third");
+});
+
+test("drafts and the chosen tab survive a reload, but not closing the surface", async ({ easel, page }) => {
+  await easel.render("a", notes);
+  await easel.show("b", notes);
+  await tab(page, "a").click();
+  await panel(page).getByLabel("Notes").fill("for a");
+  await messageBox(page).fill("unsent");
+  expect(page.url()).not.toContain("token");
+
+  await page.reload();
+  await expect(panel(page).getByLabel("Notes")).toHaveValue("for a");
+  await expect(messageBox(page)).toHaveValue("unsent");
+  await buttonIn(page, "Close a").click();
+  await expect(tab(page, "a")).toBeHidden();
+  await expect(panel(page).getByLabel("Notes")).toHaveValue("");
+  await easel.show("a", notes);
+  await expect(tab(page, "a")).toHaveAttribute("aria-selected", "true");
+  await expect(panel(page).getByLabel("Notes")).toHaveValue("");
+});
+
+test("an inline surface moves to the end once answered, and its frame does not reload", async ({
+  easel,
+  page,
+}) => {
+  const ask = (words) => easel.show("q", stack(text(words), scratchpad, button("Yes", "yes")), INLINE);
+  const rows = log(page).locator(".timeline-item");
+  await ask("First?");
+  await easel.show("later", text("Later"), INLINE);
+  await scratch(page).fill("kept");
+  await ask("Really?");
+  await expect(rows).toHaveText([/^Really/, "Later"]);
+
+  await buttonIn(page, "Yes").click();
+  expect(await easel.wait()).toBe(clicked("q", "yes", "Yes"));
+  await ask("Second?");
+  await expect(rows).toHaveText(["Later", /Delivered/, /^Second/]);
+  await expect(scratch(page)).toHaveValue("kept");
+});
+
+test("the timeline follows its end only while the user is there", async ({ easel, page }) => {
+  await easel.show("long", stack(...paragraphs(60)), INLINE);
+  await easel.show("a", text("Newer"), INLINE);
+  await expect(page.getByText("Newer")).toBeInViewport();
+
+  await log(page).evaluate((element) => element.scrollTo(0, 100));
+  await expect(buttonIn(page, "Latest")).toBeVisible();
+  await easel.show("b", text("Newest"), INLINE);
+  await expect(page.getByText("Newest")).not.toBeInViewport();
+  expect(await log(page).evaluate((element) => element.scrollTop)).toBe(100);
+
+  await say(page, "Back down");
+  await expect(message(page, "Back down")).toBeInViewport();
+});
+
+test("a render is confirmed as painted, also where frames never come", async ({ easel, page }) => {
+  const painted = async () => (await easel.render("s", text("Again"))).painted;
+  expect((await easel.show("s", text("First"))).painted).toBe(false);
+  await expect(panel(page)).toHaveText("First");
+  await expect.poll(painted).toBe(true);
+
+  await page.evaluate(() => {
+    window.requestAnimationFrame = () => 0;
+    Object.defineProperty(document, "hidden", { value: true });
+  });
+  await expect.poll(painted).toBe(true);
+});

@@ -1,0 +1,18 @@
+const paths = {
+  check: "M3 8.5l3.2 3.2L13 4.5",
+  close: "M4.5 4.5l7 7M11.5 4.5l-7 7",
+  down: "M8 3v10M4 9l4 4 4-4",
+  clock: "M8 2a6 6 0 100 12A6 6 0 008 2zM8 5v3l2 1.5",
+  sidebar:
+    "M3.5 2.5h9A1.5 1.5 0 0114 4v8a1.5 1.5 0 01-1.5 1.5h-9A1.5 1.5 0 012 12V4a1.5 1.5 0 011.5-1.5zM6.5 2.5v11",
+  easel: "M2.5 3h11v7.5h-11zM8 1.5V3M5.5 10.5l-1.5 4M10.5 10.5l1.5 4",
+};
+
+/** A decorative line icon in the text's colour. */
+export function Icon({ name, size = 16 }: { name: keyof typeof paths; size?: number }) {
+  return (
+    <svg class="icon" width={size} height={size} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={paths[name]} vector-effect="non-scaling-stroke" />
+    </svg>
+  );
+}

@@ -1,0 +1,132 @@
+// Markdown goes from marked's tokens straight to nodes and is never an HTML string, so markup in it stays text.
+
+import "./markdown.css";
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { type ComponentChildren, h } from "preact";
+import { useMemo } from "preact/hooks";
+
+const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
+const EMBEDDED_IMAGE = /^data:image\//i;
+
+export function Markdown({ source }: { source: string }) {
+  return useMemo(
+    () => (
+      <div class="markdown" dir="auto">
+        {draw(levelHeadings(Lexer.lex(source, { gfm: true, breaks: true })))}
+      </div>
+    ),
+    [source],
+  );
+}
+
+export function CodeBlock({ text }: { text: string }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <pre class="code-block" tabIndex={0}>
+      <code>{text}</code>
+    </pre>
+  );
+}
+
+/** A heading's depth sets its size. Its level fits it under the page's own heading, skipping none. */
+type Heading = Tokens.Heading & { level?: number };
+
+function levelHeadings(tokens: Token[]): Token[] {
+  const open: number[] = [];
+  return tokens.map((token) => {
+    if (token.type !== "heading") return token;
+    while ((open.at(-1) ?? 0) >= token.depth) open.pop();
+    return { ...token, level: Math.min(6, open.push(token.depth) + 1) };
+  });
+}
+
+function draw(tokens: Token[]): ComponentChildren {
+  return (tokens as MarkedToken[]).map(drawToken);
+}
+
+function drawToken(token: MarkedToken): ComponentChildren {
+  switch (token.type) {
+    case "space":
+    case "def":
+      return null;
+    case "paragraph":
+      return <p>{draw(token.tokens)}</p>;
+    case "heading":
+      return h(`h${(token as Heading).level ?? 2}`, { "data-depth": token.depth }, draw(token.tokens));
+    case "blockquote":
+    case "strong":
+    case "em":
+    case "del":
+      return h(token.type, null, draw(token.tokens));
+    case "code":
+      return <CodeBlock text={token.text} />;
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "hr":
+      return <hr class="rule" />;
+    case "br":
+      return <br />;
+    case "list":
+      return h(
+        token.ordered ? "ol" : "ul",
+        { start: token.ordered ? token.start : undefined },
+        draw(token.items),
+      );
+    case "list_item":
+      return <li class={token.task ? "task" : undefined}>{draw(token.tokens)}</li>;
+    case "checkbox":
+      return <input type="checkbox" disabled checked={token.checked} aria-label="Done" />;
+    case "table":
+      return <MarkdownTable table={token} />;
+    case "link":
+      return link(token, draw(token.tokens));
+    case "image":
+      if (EMBEDDED_IMAGE.test(token.href)) return <img src={token.href} alt={token.text} />;
+      return link(token, token.text || token.href);
+    case "text":
+      return token.tokens ? draw(token.tokens) : decode(token.text);
+    case "escape":
+      return token.text;
+    case "html":
+      return token.block ? <p class="markup">{token.raw.trimEnd()}</p> : token.raw;
+  }
+}
+
+/** Any other address, such as a file's path, is shown on hover and leads nowhere. */
+function link({ href, title }: Tokens.Link | Tokens.Image, label: ComponentChildren): ComponentChildren {
+  if (!SAFE_LINK.test(href)) return <span title={href}>{label}</span>;
+  return (
+    <a href={decode(href)} title={title ?? undefined} target="_blank" rel="noopener noreferrer">
+      {label}
+    </a>
+  );
+}
+
+/** Resolves named entities, which the lexer leaves to the browser. */
+function decode(text: string): string {
+  return text.replace(
+    /&[a-z][a-z\d]*;/gi,
+    (entity) =>
+      new DOMParser().parseFromString(`<i title="${entity}">`, "text/html").querySelector("i")?.title ??
+      entity,
+  );
+}
+
+function MarkdownTable({ table }: { table: Tokens.Table }) {
+  const row = (cells: Tokens.TableCell[]) => (
+    <tr>
+      {cells.map((cell) =>
+        h(cell.header && cell.text ? "th" : "td", { style: { textAlign: cell.align } }, draw(cell.tokens)),
+      )}
+    </tr>
+  );
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div class="markdown-table" tabIndex={0}>
+      <table>
+        <thead>{row(table.header)}</thead>
+        <tbody>{table.rows.map(row)}</tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import { type Signal, signal } from "@preact/signals";
+import { type Slot, slot } from "../storage";
+import type { FormValues } from "../wire";
+
+/** What the user entered in one field. */
+export interface Draft {
+  value: FormValues[string];
+  /** Once the value has been submitted, the question that it answered. */
+  answered?: string;
+}
+
+export type DraftPath = [surface: string, key: string, field: string];
+
+/** A session's form drafts. They last through redraws and reloads, until their surface is closed. */
+export class Drafts {
+  readonly #saved: Slot<Record<string, Draft>>;
+  readonly #cells = new Map<string, Signal<Draft | undefined>>();
+
+  constructor(session: string) {
+    this.#saved = slot("localStorage", `drafts:${session}`);
+    for (const [name, draft] of Object.entries(this.#saved.read() ?? {})) this.#cell(name).value = draft;
+  }
+
+  /** Reading a draft subscribes to it. */
+  get(path: DraftPath): Draft | undefined {
+    return this.#cell(JSON.stringify(path)).value;
+  }
+
+  set(path: DraftPath, draft: Draft): void {
+    const name = JSON.stringify(path);
+    this.#cell(name).value = draft;
+    // Storage is read again because another tab may have added drafts of its own.
+    this.#saved.write({ ...this.#saved.read(), [name]: draft });
+  }
+
+  /** Forgets the drafts of every surface that is not open. */
+  prune(open: ReadonlyMap<string, unknown>): void {
+    const lives = (name: string) => open.has((JSON.parse(name) as DraftPath)[0]);
+    for (const name of this.#cells.keys()) if (!lives(name)) this.#cells.delete(name);
+    const kept = Object.entries(this.#saved.read() ?? {}).filter(([name]) => lives(name));
+    this.#saved.write(kept.length ? Object.fromEntries(kept) : undefined);
+  }
+
+  #cell(name: string): Signal<Draft | undefined> {
+    const cell = this.#cells.get(name) ?? signal();
+    this.#cells.set(name, cell);
+    return cell;
+  }
+}

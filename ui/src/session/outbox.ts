@@ -1,0 +1,84 @@
+import { signal } from "@preact/signals";
+import { type Slot, slot } from "../storage";
+import { type Fault, MAX_MESSAGE_BYTES, type Request } from "../wire";
+import type { Connection } from "./connection";
+
+/** A request that the server has not answered yet. */
+export interface Pending {
+  id: string;
+  request: Request;
+  /** What the user would call it: the typed text, or a control's label. */
+  summary: string;
+  /** It has been on the wire, so the server may have acted on it. */
+  sent: boolean;
+}
+
+/** Keeps each request, across reconnections and reloads, until the server has answered it. */
+export class Outbox {
+  readonly pending = signal<readonly Pending[]>([]);
+  readonly #saved: Slot<readonly Pending[]>;
+  readonly #outcomes = new Map<string, (taken: boolean) => void>();
+  readonly #connection: Connection;
+  readonly #onRefusal: (refused: Pending, reason: string) => void;
+
+  constructor(
+    session: string,
+    connection: Connection,
+    onRefusal: (refused: Pending, reason: string) => void,
+  ) {
+    this.#saved = slot("sessionStorage", `outbox:${session}`);
+    this.#connection = connection;
+    this.#onRefusal = onRefusal;
+    this.pending.value = this.#saved.read() ?? [];
+  }
+
+  /** Resolves to whether the server took the request. Repeating an unanswered click adds nothing. */
+  async send(request: Request, summary: string): Promise<boolean> {
+    const json = JSON.stringify(request);
+    const queue = this.pending.peek();
+    if (request.type !== "say" && queue.some((p) => JSON.stringify(p.request) === json)) return false;
+
+    const item: Pending = { id: crypto.randomUUID(), request, summary, sent: false };
+    if (new Blob([json]).size > MAX_MESSAGE_BYTES) {
+      this.#onRefusal(
+        item,
+        `A message can hold ${MAX_MESSAGE_BYTES >> 20} MiB at most. Shorten it and try again.`,
+      );
+      return false;
+    }
+    this.#store([...queue, this.#transmit(item)]);
+    return new Promise((resolve) => this.#outcomes.set(item.id, resolve));
+  }
+
+  /** Sends everything unanswered again, in order and under the same ids. */
+  flush(): void {
+    this.#store(this.pending.peek().map((item) => this.#transmit(item)));
+  }
+
+  /** Takes the server's reply. */
+  settle(id: string, error?: Fault): void {
+    const item = this.pending.peek().find((p) => p.id === id);
+    if (item && error) this.#onRefusal(item, error.message);
+    this.#finish(id, !error);
+  }
+
+  /** Drops a request that has not been sent. */
+  cancel(id: string): void {
+    this.#finish(id, false);
+  }
+
+  #transmit(item: Pending): Pending {
+    return this.#connection.send({ ...item.request, id: item.id }) ? { ...item, sent: true } : item;
+  }
+
+  #finish(id: string, taken: boolean): void {
+    this.#store(this.pending.peek().filter((p) => p.id !== id));
+    this.#outcomes.get(id)?.(taken);
+    this.#outcomes.delete(id);
+  }
+
+  #store(queue: readonly Pending[]): void {
+    this.pending.value = queue;
+    this.#saved.write(queue.length ? queue : undefined);
+  }
+}

@@ -1,0 +1,119 @@
+import { computed, type Signal, signal } from "@preact/signals";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { storedSignal } from "../stored-signal";
+import type { Agent, Entry, MessageEntry, Request, ServerEvent, SessionInfo, Surface } from "../wire";
+import type { Connection } from "./connection";
+import { Drafts } from "./drafts";
+import { Outbox, type Pending } from "./outbox";
+
+/** A request that came to nothing, worded for the user. */
+export interface Refusal {
+  summary: string;
+  reason: string;
+}
+
+/** The page's copy of one session's state, and the user's unsent work in it. */
+export class Session {
+  readonly agent = signal<Agent>({ name: "", state: "away" });
+  readonly surfaces = signal<ReadonlyMap<string, Surface>>(new Map());
+  /** In order of seq. */
+  readonly entries = signal<readonly Entry[]>([]);
+  readonly refusal = signal<Refusal>();
+  /** The text in the Message box. */
+  readonly composing: Signal<string>;
+  readonly drafts: Drafts;
+  readonly outbox: Outbox;
+  readonly #kept = new Map<string, Map<string, unknown>>();
+
+  /** Each surface's latest message. */
+  readonly answers = computed(() => {
+    const latest = new Map<string, MessageEntry>();
+    for (const entry of this.entries.value) {
+      if (entry.kind === "message" && entry.source) latest.set(entry.source.surface, entry);
+    }
+    return latest;
+  });
+
+  constructor(
+    readonly info: SessionInfo,
+    readonly connection: Connection,
+  ) {
+    this.composing = storedSignal("sessionStorage", `message:${info.id}`, "");
+    this.drafts = new Drafts(info.id);
+    this.outbox = new Outbox(info.id, connection, (refused, reason) => this.#refuse(refused, reason));
+  }
+
+  /** Resolves to whether the server took the request. A refusal appears in {@link refusal}. */
+  request(request: Request, summary: string): Promise<boolean> {
+    this.refusal.value = undefined;
+    return this.outbox.send(request, summary);
+  }
+
+  /** Returns state that lasts as long as the surface, made once for each key. */
+  keep<T>(surface: string, key: string, create: () => T): T {
+    const kept = this.#kept.get(surface) ?? new Map<string, unknown>();
+    this.#kept.set(surface, kept);
+    if (!kept.has(key)) kept.set(key, create());
+    return kept.get(key) as T;
+  }
+
+  apply(event: ServerEvent): void {
+    switch (event.type) {
+      case "snapshot":
+        this.agent.value = event.agent;
+        this.entries.value = event.entries.toSorted((a, b) => a.seq - b.seq);
+        this.#retain(event.surfaces.map((surface) => this.#known(surface)));
+        this.outbox.flush();
+        break;
+      case "surface":
+        this.surfaces.value = new Map(this.surfaces.value).set(event.surface.id, event.surface);
+        break;
+      case "surface_closed":
+        this.#retain([...this.surfaces.value.values()].filter(({ id }) => id !== event.id));
+        break;
+      case "entry":
+        this.entries.value = withEntry(this.entries.value, event.entry);
+        break;
+      case "agent":
+        this.agent.value = event.agent;
+        break;
+      case "reply":
+        this.outbox.settle(event.id, event.error);
+        break;
+    }
+  }
+
+  /** Prefers the copy that is already drawn, so that a reconnection redraws only what changed. */
+  #known(surface: Surface): Surface {
+    const drawn = this.surfaces.value.get(surface.id);
+    return drawn?.revision === surface.revision && drawn.seq === surface.seq ? drawn : surface;
+  }
+
+  #retain(surfaces: Surface[]): void {
+    const open = new Map(surfaces.map((surface) => [surface.id, surface]));
+    for (const id of this.#kept.keys()) if (!open.has(id)) this.#kept.delete(id);
+    this.drafts.prune(open);
+    this.surfaces.value = open;
+  }
+
+  #refuse({ request, summary }: Pending, reason: string): void {
+    this.refusal.value = { summary, reason };
+    if (request.type === "say") {
+      this.composing.value = [request.text, this.composing.value].filter(Boolean).join("\n");
+    }
+  }
+}
+
+function withEntry(entries: readonly Entry[], entry: Entry): Entry[] {
+  const at = entries.findLastIndex(({ seq }) => seq <= entry.seq);
+  return entries[at]?.seq === entry.seq ? entries.with(at, entry) : entries.toSpliced(at + 1, 0, entry);
+}
+
+export const SessionContext = createContext<Session | null>(null);
+
+export function useSession(): Session {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error("drawn outside a session");
+  return session;
+}

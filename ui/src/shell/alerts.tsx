@@ -1,0 +1,44 @@
+import { Icon } from "../icon";
+import { useSession } from "../session/session";
+
+/** Says that the server is out of reach, and what to do about it. */
+export function ConnectionBanner() {
+  const status = useSession().connection.status.value;
+  if (status === "offline") {
+    return (
+      <p class="banner" role="alert">
+        <strong>Reconnecting to Easel…</strong> What you send is kept until then. If your agent has stopped,
+        start it again.
+      </p>
+    );
+  }
+  if (status === "unauthorized") {
+    return (
+      <p class="banner" role="alert">
+        <strong>This session has ended.</strong> Run <code>easel open</code> in your project for the current
+        one.
+      </p>
+    );
+  }
+  return null;
+}
+
+/** Shows the latest refusal until the user dismisses it or tries something else. */
+export function RefusalToast() {
+  const { refusal } = useSession();
+  if (!refusal.value) return null;
+  const dismiss = () => {
+    refusal.value = undefined;
+  };
+  return (
+    <div class="toast panel" role="alert">
+      <div>
+        <strong>Refused: {refusal.value.summary.slice(0, 200)}</strong>
+        <p>{refusal.value.reason}</p>
+      </div>
+      <button type="button" class="button-icon" aria-label="Dismiss" onClick={dismiss}>
+        <Icon name="close" />
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import type { Session } from "../session/session";
+import { colorMode, toggleColorMode } from "../theme/theme";
+
+/** The bar along the top. Its children go before the title. */
+export function Header({ session, children }: { session?: Session; children?: ComponentChildren }) {
+  const project = session?.info.project.split(/[\\/]/).findLast(Boolean);
+  useLayoutEffect(() => {
+    document.title = project ? `${project} · Easel` : "Easel";
+  }, [project]);
+
+  return (
+    <header class="header">
+      {children}
+      <h1>
+        <span class="header-brand">easel</span>
+        {session && (
+          <span class="header-project" title={`${session.info.project}\nSession ${session.info.name}`}>
+            {project}
+          </span>
+        )}
+      </h1>
+      {session && <AgentStatus session={session} />}
+      <button
+        type="button"
+        class="button"
+        title={`Switch to ${colorMode.value === "dark" ? "light" : "dark"}`}
+        onClick={toggleColorMode}
+      >
+        Theme
+      </button>
+    </header>
+  );
+}
+
+function AgentStatus({ session }: { session: Session }) {
+  const agent = session.agent.value;
+  const name = agent.name || "Agent";
+  const state = session.connection.status.value === "online" ? agent.state : "offline";
+  const text = { listening: `${name} is listening`, away: `${name} is not listening`, offline: "Offline" };
+  return (
+    <p class="agent-status" data-state={state} role="status">
+      <span class="dot" />
+      <span>{text[state]}</span>
+    </p>
+  );
+}

@@ -1,0 +1,59 @@
+import { useMemo, useRef } from "preact/hooks";
+import { Icon } from "../icon";
+import { useSession } from "../session/session";
+import { storedSignal } from "../stored-signal";
+import { Canvas } from "../tabs/canvas";
+import { tabsOf } from "../tabs/tab";
+import { itemsOf } from "../timeline/items";
+import { Timeline } from "../timeline/timeline";
+import { ConnectionBanner, RefusalToast } from "./alerts";
+import { Divider } from "./divider";
+import { Header } from "./header";
+
+const TIMELINE = "timeline";
+
+/** A session's page: the timeline beside the canvas. */
+export function Workspace() {
+  const session = useSession();
+  const share = useMemo(() => storedSignal("localStorage", "timeline-share", 30), []);
+  const wantsFolded = useMemo(() => storedSignal("sessionStorage", "timeline-folded", false), []);
+  const tabs = useMemo(() => tabsOf(session), [session]).value;
+  const items = useMemo(() => itemsOf(session), [session]).value;
+
+  // Without a tab, folding would leave nothing to look at.
+  const folded = wantsFolded.value && tabs.length > 0;
+  const seen = useRef(0);
+  if (!folded) seen.current = items.at(-1)?.seq ?? 0;
+  const unseen = items.some((item) => item.seq > seen.current && item.urgent);
+
+  return (
+    <>
+      <Header session={session}>
+        <button
+          type="button"
+          class="button-icon fold"
+          aria-label={unseen ? "Timeline, with something new" : "Timeline"}
+          title={folded ? "Show the timeline" : "Hide the timeline"}
+          aria-expanded={!folded}
+          aria-controls={TIMELINE}
+          disabled={tabs.length === 0}
+          onClick={() => {
+            wantsFolded.value = !folded;
+          }}
+        >
+          <Icon name="sidebar" />
+          {unseen && <span class="dot" />}
+        </button>
+      </Header>
+      <main class="workspace">
+        <ConnectionBanner />
+        <div class="panes" data-folded={folded} style={{ "--timeline-share": `${share.value}%` }}>
+          <Timeline id={TIMELINE} items={items} />
+          {!folded && <Divider share={share} controls={TIMELINE} />}
+          <Canvas tabs={tabs} />
+        </div>
+        <RefusalToast />
+      </main>
+    </>
+  );
+}

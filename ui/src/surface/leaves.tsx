@@ -1,0 +1,48 @@
+import type { BadgeNode, ListNode, ProgressNode, TextNode } from "../components.gen";
+import { CodeBlock, Markdown } from "../markdown/markdown";
+
+export function Text({ node: { variant, content } }: { node: TextNode }) {
+  if (variant === "body") return <Markdown source={content} />;
+  if (variant === "code") return <CodeBlock text={content} />;
+  const Tag = variant === "caption" || !content.trim() ? "p" : "h2";
+  return (
+    <Tag class={`text-${variant}`} dir="auto">
+      {content}
+    </Tag>
+  );
+}
+
+export function Badge({ node }: { node: BadgeNode }) {
+  return <span class={`badge badge-${node.color}`}>{node.label}</span>;
+}
+
+export function List({ node }: { node: ListNode }) {
+  const Tag = node.ordered ? "ol" : "ul";
+  return (
+    <Tag class="list">
+      {node.items.map((item) => (
+        <li>
+          <Markdown source={item} />
+        </li>
+      ))}
+    </Tag>
+  );
+}
+
+export function Progress({ node: { value, label } }: { node: ProgressNode }) {
+  // Rounding down keeps unfinished work from reading as 100%.
+  const shown = Math.floor(value * 10 + 1e-9) / 10;
+  return (
+    <div class="progress">
+      <span>{label}</span>
+      <span class="progress-value">{shown}%</span>
+      <div class="progress-track" role="progressbar" aria-label={label || "Progress"} aria-valuenow={value}>
+        <div style={{ width: `${value}%` }} />
+      </div>
+    </div>
+  );
+}
+
+export function Divider() {
+  return <hr class="rule" />;
+}

@@ -1,0 +1,40 @@
+import "./surface.css";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useSession } from "../session/session";
+import type { Surface } from "../wire";
+import { PaintWatch } from "./paint";
+import { type Scope, ScopeContext } from "./scope";
+import { Tree } from "./tree";
+
+/** Draws a surface, and tells the server when each revision is on the screen. */
+export function SurfaceView({ surface }: { surface: Surface }) {
+  const session = useSession();
+  const { id, title, root } = surface;
+  const [paint] = useState(() => new PaintWatch());
+
+  const scope = useMemo<Scope>(
+    () => ({
+      id,
+      title,
+      act: ({ key, sig, label }, input) =>
+        session.request({ type: "act", surface: id, key, sig, ...input }, input?.action ?? label ?? title),
+      problem: (text) => session.connection.send({ type: "problem", surface: id, text }),
+      holdPaint: (loaded) => paint.hold(loaded),
+      keep: (key, create) => session.keep(id, key, create),
+    }),
+    [session, paint, id, title],
+  );
+
+  useLayoutEffect(() => {
+    paint
+      .painted()
+      .then(() => session.connection.send({ type: "painted", surface: id, revision: surface.revision }));
+  }, [surface]);
+
+  const tree = useMemo(() => <Tree root={root} />, [root]);
+  return (
+    <ScopeContext.Provider value={scope}>
+      <div class="surface">{tree}</div>
+    </ScopeContext.Provider>
+  );
+}

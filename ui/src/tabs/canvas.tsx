@@ -1,0 +1,80 @@
+import "./tabs.css";
+import { useSignalEffect } from "@preact/signals";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useSession } from "../session/session";
+import { Placeholder } from "../shell/placeholder";
+import { Selection } from "./selection";
+import { Strip } from "./strip";
+import { elementId, type Tab } from "./tab";
+
+const FIELD = "[role=tabpanel] :is(input, textarea, select, iframe)";
+
+/** The tab strip and its panels. */
+export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
+  const session = useSession();
+  const [selection] = useState(() => new Selection(session.info.id, tabs));
+  const [choice, setChoice] = useState<{ by: "pointer" | "keyboard" }>();
+
+  // Focus in a field means that the user is at work there, unless they have just sent what it holds.
+  const answered = useRef(false);
+  useSignalEffect(() => {
+    if (session.outbox.pending.value.length) answered.current = true;
+  });
+  const resumeWork = () => {
+    answered.current = false;
+  };
+  const active = selection.update(tabs, !answered.current && !!document.activeElement?.matches(FIELD));
+
+  if (!active) {
+    return (
+      <section class="canvas" aria-label="Canvas">
+        <Placeholder title="Nothing on the canvas yet">
+          Ask your agent to show a table, a form or a chart. It appears here as a tab.
+        </Placeholder>
+      </section>
+    );
+  }
+  return (
+    <section class="canvas" aria-label="Canvas">
+      <Strip
+        tabs={tabs}
+        active={active}
+        isUpdated={(tab) => selection.isUpdated(tab)}
+        onSelect={(tab, by) => {
+          resumeWork();
+          selection.select(tab);
+          setChoice({ by });
+        }}
+      />
+      <div class="tab-panels" onInput={resumeWork}>
+        {selection.drawn.map((tab) => (
+          <Panel key={tab.id} tab={tab} active={tab === active} refocus={choice?.by === "pointer"} />
+        ))}
+      </div>
+    </section>
+  );
+}
+
+/** With `refocus`, coming into view puts the focus back where it was. The keyboard keeps it on the strip. */
+function Panel({ tab, active, refocus }: { tab: Tab; active: boolean; refocus: boolean }) {
+  const focused = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    if (active && refocus) focused.current?.focus({ preventScroll: true });
+  }, [active]);
+
+  return (
+    <div
+      role="tabpanel"
+      id={elementId("panel", tab)}
+      aria-labelledby={elementId("tab", tab)}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      tabIndex={0}
+      inert={!active}
+      onFocusIn={(event) => {
+        focused.current = event.target as HTMLElement;
+      }}
+    >
+      {tab.content}
+    </div>
+  );
+}

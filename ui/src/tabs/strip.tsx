@@ -1,0 +1,76 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Icon } from "../icon";
+import { once } from "../once";
+import { elementId, type Tab } from "./tab";
+
+interface Props {
+  tabs: readonly Tab[];
+  active: Tab;
+  isUpdated(tab: Tab): boolean;
+  onSelect(tab: Tab, by: "pointer" | "keyboard"): void;
+}
+
+/** The row of tabs. Arrows, Home and End move along it, and Delete closes a tab. */
+export function Strip({ tabs, active, isUpdated, onSelect }: Props) {
+  const index = tabs.indexOf(active);
+  const activeId = elementId("tab", active);
+  const takeFocus = useRef(false);
+
+  useLayoutEffect(() => {
+    const button = document.getElementById(activeId);
+    button?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (takeFocus.current) button?.focus();
+    takeFocus.current = false;
+  }, [activeId]);
+
+  const close = () => {
+    takeFocus.current = true;
+    active.close();
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Delete" && !event.repeat) close();
+    const to = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+    const next = to === undefined ? undefined : tabs.at(to);
+    if (!next || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    takeFocus.current = next !== active;
+    onSelect(next, "keyboard");
+  };
+
+  // A tablist may hold only tabs, so the close button follows it and the grid lays it over its tab.
+  return (
+    <div class="strip">
+      <div role="tablist" aria-label="Canvas tabs" onKeyDown={onKeyDown}>
+        {tabs.map((tab, i) => (
+          <button
+            key={tab.id}
+            type="button"
+            role="tab"
+            id={elementId("tab", tab)}
+            style={{ gridColumn: `${i + 1}` }}
+            tabIndex={tab === active ? 0 : -1}
+            aria-selected={tab === active}
+            aria-controls={tab === active ? elementId("panel", tab) : undefined}
+            aria-describedby={isUpdated(tab) ? "tab-updated" : undefined}
+            onClick={(event) => onSelect(tab, event.detail ? "pointer" : "keyboard")}
+          >
+            <span title={tab.title}>{tab.title}</span>
+            {isUpdated(tab) && <span class="dot" />}
+          </button>
+        ))}
+      </div>
+      <button
+        type="button"
+        class="button-icon"
+        style={{ gridColumn: `${index + 1}` }}
+        aria-label={`Close ${active.title}`}
+        {...once(close)}
+      >
+        <Icon name="close" size={14} />
+      </button>
+      <span id="tab-updated" hidden>
+        Updated
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { computed, type ReadonlySignal } from "@preact/signals";
+import type { VNode } from "preact";
+import type { Session } from "../session/session";
+import { SurfaceView } from "../surface/surface";
+
+/** Anything that the canvas can show. The strip and the panels know nothing more of it than this. */
+export interface Tab {
+  /** Unique among tabs of every kind. */
+  id: string;
+  title: string;
+  /** Its place in the strip. */
+  seq: number;
+  /** Changes whenever there is something new to see. */
+  revision: number;
+  content: VNode;
+  close(): void;
+}
+
+/** A session's tabs, in the strip's order. */
+export function tabsOf(session: Session): ReadonlySignal<Tab[]> {
+  return computed(() =>
+    [...session.surfaces.value.values()]
+      .filter(({ target }) => target === "canvas")
+      .map((surface) => ({
+        id: `surface:${surface.id}`,
+        title: surface.title,
+        seq: surface.seq,
+        revision: surface.revision,
+        content: <SurfaceView surface={surface} />,
+        close: () => session.request({ type: "close", surface: surface.id }, `Close ${surface.title}`),
+      }))
+      .sort((a, b) => a.seq - b.seq),
+  );
+}
+
+/** The DOM id of a tab's button or panel. */
+export function elementId(part: "tab" | "panel", tab: Tab): string {
+  return `${part}-${encodeURIComponent(tab.id)}`;
+}

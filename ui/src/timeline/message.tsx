@@ -1,0 +1,83 @@
+import { once } from "../once";
+import type { Pending } from "../session/outbox";
+import { useSession } from "../session/session";
+import type { MessageEntry } from "../wire";
+
+const ORIGINS = { typed: "", button: "Clicked", form: "Submitted", html: "From embedded page" };
+const STATES = { waiting: "Waiting", held: "Held", delivered: "Delivered", withdrawn: "Withdrawn" };
+const REASONS = {
+  restart: "Easel restarted before the agent had taken this. Send it if it still applies.",
+  conversation: "This answers something from an earlier conversation. Send it if it still applies.",
+  script: "A script sent this without a click from you. Send it only if you agree.",
+};
+
+/** Something that the user sent, with how far it got and what they can still do about it. */
+export function Message({ entry }: { entry: MessageEntry }) {
+  const session = useSession();
+  const { seq, state, summary } = entry;
+  const press = (type: "release" | "withdraw" | "resend") =>
+    once(() => session.request({ type, seq }, summary));
+
+  return (
+    <article class="message" data-state={state}>
+      <div class="bubble">
+        <p dir="auto">{summary}</p>
+        {!!entry.details?.length && (
+          <dl>
+            {entry.details.map(({ label, value }) => (
+              <>
+                <dt>{label}</dt>
+                <dd dir="auto">{value || "–"}</dd>
+              </>
+            ))}
+          </dl>
+        )}
+      </div>
+      <p class="message-meta" title={new Date(entry.at).toLocaleString()}>
+        {ORIGINS[entry.origin] && <span>{ORIGINS[entry.origin]}</span>}
+        <span>{STATES[state]}</span>
+        {state !== "held" && (
+          <button type="button" class="button-link" {...press(state === "waiting" ? "withdraw" : "resend")}>
+            {state === "waiting" ? "Withdraw" : "Send again"}
+          </button>
+        )}
+      </p>
+      {state === "held" && (
+        <div class="held panel">
+          <p>
+            {entry.reason && REASONS[entry.reason]}
+            {entry.redelivered && " The agent may have seen it already."}
+          </p>
+          <button type="button" class="button button-primary" {...press("release")}>
+            Send
+          </button>
+          <button type="button" class="button" {...press("withdraw")}>
+            Discard
+          </button>
+        </div>
+      )}
+    </article>
+  );
+}
+
+/** The messages that wait in this tab for the server to come back. */
+export function Unsent() {
+  const { connection, outbox } = useSession();
+  if (connection.status.value === "online") return null;
+  const isMessage = ({ request }: Pending) => ["say", "act", "resend"].includes(request.type);
+  return outbox.pending.value.filter(isMessage).map(({ id, summary, sent }) => (
+    <article key={id} class="timeline-item message" data-state="unsent">
+      <p class="bubble" dir="auto">
+        {summary}
+      </p>
+      <p class="message-meta">
+        <span>Sends when Easel is back</span>
+        {!sent && (
+          <button type="button" class="button-link" {...once(() => outbox.cancel(id))}>
+            Withdraw
+          </button>
+        )}
+      </p>
+    </article>
+  ));
+}

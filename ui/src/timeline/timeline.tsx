@@ -1,0 +1,41 @@
+import "./timeline.css";
+import { Icon } from "../icon";
+import { useSession } from "../session/session";
+import { Composer } from "./composer";
+import { useFollow } from "./follow";
+import type { Item } from "./items";
+import { Unsent } from "./message";
+
+/** Messages, notices and inline surfaces, above the Message box. */
+export function Timeline({ id, items }: { id: string; items: readonly Item[] }) {
+  const { scroller, following, jumpToEnd } = useFollow();
+  return (
+    <section id={id} class="timeline" aria-label="Timeline">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div ref={scroller} class="timeline-scroll" role="log" aria-label="History" tabIndex={0}>
+        <div class="timeline-items">
+          {items.map((item) => item.content)}
+          <Unsent />
+          <p class="timeline-empty">The agent's questions appear here, along with what you click and type.</p>
+        </div>
+      </div>
+      <div class="timeline-foot">
+        {!following && (
+          <button type="button" class="button button-small timeline-jump" onClick={jumpToEnd}>
+            <Icon name="down" size={14} /> Latest
+          </button>
+        )}
+        <WaitingHint />
+        <Composer onSend={jumpToEnd} />
+      </div>
+    </section>
+  );
+}
+
+/** An agent in a terminal cannot be interrupted from here, so the user may have to prompt it. */
+function WaitingHint() {
+  const { agent, entries, connection } = useSession();
+  const waiting = entries.value.some((entry) => entry.kind === "message" && entry.state === "waiting");
+  if (!waiting || agent.value.state === "listening" || connection.status.value !== "online") return null;
+  return <p class="timeline-hint">If the agent has finished its turn, ask it to check the canvas.</p>;
+}
