@@ -5,6 +5,7 @@ import { copyFile, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildCanvasTheme } from "./src/canvas-theme/build.mjs";
 import { buildFrame } from "./src/html/build.mjs";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
@@ -51,3 +52,4 @@ await build({
 await copyFile(join(root, "src/icon.svg"), join(assets, "icon.svg"));
 await copyFile(join(root, "src/index.html"), join(outdir, "index.html"));
 await buildFrame(outdir);
+await buildCanvasTheme(outdir);
