@@ -1,0 +1,44 @@
+// Builds frame.html, the relay. Its policy allows only inline code, so everything is in the one file.
+
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+/**
+ * Returns a source file and its imports as one line.
+ * @param {string} name
+ * @param {Record<string, string>} [define]
+ */
+async function inline(name, define) {
+  const { outputFiles } = await build({
+    entryPoints: [fileURLToPath(new URL(name, import.meta.url))],
+    bundle: true,
+    minify: true,
+    write: false,
+    format: "iife",
+    target: "es2023",
+    // The minifier would put real line breaks in template literals.
+    supported: { "template-literal": false },
+    define,
+  });
+  return outputFiles[0].text.trim();
+}
+
+/** @param {string} outdir */
+export async function buildFrame(outdir) {
+  const prelude = `<style>${await inline("guest.css")}</style><script>${await inline("guest.ts")}</script>`;
+  const relay = await inline("relay.ts", { PRELUDE: JSON.stringify(prelude) });
+  await writeFile(
+    join(outdir, "frame.html"),
+    `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="color-scheme" content="light dark">
+<title>Easel frame</title>
+<style>html,body{height:100%;margin:0;overflow:hidden}iframe{display:block;width:100%;border:0}</style>
+<body>
+<script>${relay}</script>
+`,
+  );
+}

@@ -1,0 +1,78 @@
+// Runs in the agent's document, ahead of its html. It is a convenience and not a guard: whatever it does,
+// the agent's script could undo.
+
+import { fitToContent } from "./fit";
+import type { GuestReport, Look } from "./messages";
+
+// Taken now: a script's `var parent` would replace the global.
+const relay = parent;
+const root = document.documentElement;
+// Adopted, so that it outlasts a script that rewrites the head.
+const theme = new CSSStyleSheet();
+
+function tell(report: GuestReport): void {
+  relay.postMessage(report, "*");
+}
+
+function problem(text: string): void {
+  tell({ type: "easel:problem", text });
+}
+
+function wear({ mode, variables, fixed }: Look): void {
+  // A scrollbar that comes and goes while the height settles would change the layout being measured.
+  const scrollbar = fixed ? "" : ":root:not([data-easel-scrolls]){scrollbar-width:none}";
+  theme.replaceSync(`@layer easel{:root{color-scheme:${mode};${variables}}${scrollbar}}`);
+  root.dataset.colorMode = mode;
+}
+
+function reportFaults(): void {
+  addEventListener("error", ({ message, lineno, filename }) => {
+    if (message.startsWith("ResizeObserver loop")) return;
+    const line = lineno && filename === location.href ? ` at line ${lineno}` : "";
+    problem(`Script error${line}: ${message}`);
+  });
+  addEventListener("unhandledrejection", ({ reason }) => {
+    problem(`Unhandled promise rejection: ${reason?.message ?? reason}`);
+  });
+  addEventListener("securitypolicyviolation", ({ blockedURI, effectiveDirective }) => {
+    const kind = effectiveDirective.split("-")[0];
+    const advice = /^(?:form|frame|base|object)$/.test(kind ?? "")
+      ? "The sandbox does not allow this."
+      : "The html has no network unless Easel runs with --html-network: inline scripts, styles and data, and use data: URLs for images.";
+    problem(`Blocked a load (${kind}) of ${blockedURI.slice(0, 200) || "another page"}. ${advice}`);
+  });
+  for (const dialog of ["alert", "confirm", "prompt"]) {
+    Object.assign(window, {
+      [dialog]: () => problem(`${dialog}() shows nothing in the sandbox. Put the message in the document.`),
+    });
+  }
+}
+
+/** Following a link would replace the html with an error page. */
+function followLink(event: MouseEvent): void {
+  const link = event.composedPath().find((node) => node instanceof Element && node.matches("a[href]"));
+  const href = (link as Element | undefined)?.getAttribute("href")?.trim();
+  if (href === undefined || event.defaultPrevented || /^javascript:/i.test(href)) return;
+  event.preventDefault();
+  if (href.startsWith("#")) location.hash = href;
+  else if (/^https?:\/\//i.test(href)) tell({ type: "easel:link", url: href });
+  else problem(`The user clicked a link to "${href.slice(0, 80)}". Only #fragments and http(s) links work.`);
+}
+
+const firstLook = document.querySelector("meta") as HTMLMetaElement;
+wear(JSON.parse(decodeURIComponent(firstLook.content)));
+firstLook.remove();
+document.adoptedStyleSheets.push(theme);
+reportFaults();
+
+addEventListener("message", ({ source, data }) => {
+  if (source === relay && data?.type === "easel:show") wear(data.look);
+});
+addEventListener("click", followLink);
+// The html's own handlers have run by now, and there is nowhere to submit to.
+addEventListener("submit", (event) => {
+  if ((event.target as Element).getAttribute("method") !== "dialog") event.preventDefault();
+});
+addEventListener("DOMContentLoaded", () => fitToContent((height) => tell({ type: "easel:height", height })));
+// Rejections and blocked loads are announced in tasks of their own, which get a moment to run first.
+addEventListener("load", () => setTimeout(() => tell({ type: "easel:loaded" }), 20));

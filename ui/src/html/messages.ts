@@ -1,0 +1,37 @@
+// Three documents take part. The page holds the relay (/frame), and the relay holds the guest: the agent's
+// html with guest.ts in front of it. Each believes only messages from the window that it expects.
+
+import type { ColorMode } from "../theme/tokens";
+
+export interface Look {
+  mode: ColorMode;
+  /** The theme's tokens, as CSS declarations. */
+  variables: string;
+  /** Whether the agent chose the height. If not, the frame follows its content. */
+  fixed: boolean;
+}
+
+/** From the page to the relay, which passes the look on. The html comes once. */
+export interface Show {
+  type: "easel:show";
+  look: Look;
+  html?: string;
+}
+
+/** From the guest. The agent's script can forge these, so the relay checks them and limits their rate. */
+export type GuestReport =
+  | { type: "easel:loaded" }
+  | { type: "easel:height"; height: number }
+  | { type: "easel:problem"; text: string }
+  | { type: "easel:link"; url: string };
+
+/** From the relay to the page. */
+export type RelayReport =
+  | GuestReport
+  | { type: "easel:ready" }
+  | { type: "easel:action"; action: string; context: string; gesture: boolean };
+
+/** The bounds of an automatic height. Taller content scrolls. */
+export function clampHeight(height: number): number {
+  return Math.min(Math.max(Math.ceil(height), 24), 10_000);
+}

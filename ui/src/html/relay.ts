@@ -1,0 +1,143 @@
+// The script of /frame: a trusted go-between, with the agent's html in a second sandbox inside it.
+//
+// The second frame buys two things. Where a frame may navigate is up to its parent's policy, so the html
+// cannot leave for the network. And a gesture activates a frame's ancestors but not its cross-origin
+// descendants, so this document's activation means that the user acted inside this very html.
+
+import { MAX_MESSAGE_BYTES } from "../wire";
+import { clampHeight, type Look, type RelayReport, type Show } from "./messages";
+
+/** The style and script that go in front of the html, on one line so that its line numbers hold. */
+declare const PRELUDE: string;
+
+const MAX_PROBLEMS = 10;
+const MAX_PROBLEM_LENGTH = 500;
+const MAX_RESTORES = 5;
+/** Content that fills whatever it is given, such as `height: 100vh`, ends up this high. */
+const FIRST_HEIGHT = 400;
+
+const guest = document.createElement("iframe");
+const problems = new Set<string>();
+// Apart, so that a script that floods cannot use up the user's clicks.
+const mayAct = allowance(10, 500);
+const mayActUnasked = allowance(3, 10_000);
+const mayLink = allowance(5, 500);
+let look: Look;
+let html = "";
+let height = FIRST_HEIGHT;
+let resizeTimer = 0;
+let loaded = false;
+let restores = 0;
+
+/** Permits `burst` events at once, and one more for every `intervalMs` that passes. */
+function allowance(burst: number, intervalMs: number): () => boolean {
+  let spentUntil = 0;
+  return () => {
+    const now = performance.now();
+    if (spentUntil - now > (burst - 1) * intervalMs) return false;
+    spentUntil = Math.max(spentUntil, now) + intervalMs;
+    return true;
+  };
+}
+
+function tell(report: RelayReport): void {
+  parent.postMessage(report, "*");
+}
+
+function problem(text: string): void {
+  if (problems.size >= MAX_PROBLEMS || problems.has(text)) return;
+  problems.add(text);
+  tell({ type: "easel:problem", text: text.slice(0, MAX_PROBLEM_LENGTH) });
+}
+
+function passLook(): void {
+  guest.contentWindow?.postMessage({ type: "easel:show", look } satisfies Show, "*");
+}
+
+function show(message: Show): void {
+  look = message.look;
+  document.documentElement.style.colorScheme = look.mode;
+  guest.style.height = look.fixed ? "100%" : `${height}px`;
+  if (message.html === undefined) {
+    passLook();
+    return;
+  }
+  html = message.html;
+  guest.title = "Content from the agent";
+  guest.sandbox = "allow-scripts allow-forms";
+  load();
+  document.body.append(guest);
+}
+
+function load(): void {
+  const firstLook = encodeURIComponent(JSON.stringify(look));
+  guest.srcdoc = `<!doctype html><meta name="easel-look" content="${firstLook}">${PRELUDE}${html}`;
+}
+
+function resize(): void {
+  resizeTimer = 0;
+  if (!look.fixed) guest.style.height = `${height}px`;
+  tell({ type: "easel:height", height });
+}
+
+function act(action: unknown, value: unknown): void {
+  if (typeof action !== "string" || !action) {
+    problem('An a2ui:action was dropped: it needs a name, as in {type:"a2ui:action", action:"save"}.');
+    return;
+  }
+  const gesture = navigator.userActivation.isActive;
+  if (!(gesture ? mayAct : mayActUnasked)()) {
+    problem(
+      "Some a2ui:action messages came too fast and were dropped. Post one for each thing that the user does.",
+    );
+    return;
+  }
+  try {
+    const context = JSON.stringify(value ?? {});
+    if (new Blob([action, context]).size > MAX_MESSAGE_BYTES) throw new Error("it is over 1 MiB");
+    tell({ type: "easel:action", action, context, gesture });
+  } catch (error) {
+    problem(
+      `The action "${action.slice(0, 80)}" was dropped, as its context cannot be sent as JSON: ${error}`,
+    );
+  }
+}
+
+function hear(data: Record<string, unknown>): void {
+  switch (data.type) {
+    case "a2ui:action":
+      act(data.action, data.context);
+      break;
+    case "easel:height":
+      if (typeof data.height !== "number" || Number.isNaN(data.height)) break;
+      height = clampHeight(data.height);
+      if (!resizeTimer) resizeTimer = setTimeout(resize, 10);
+      break;
+    case "easel:problem":
+      if (typeof data.text === "string") problem(data.text);
+      break;
+    case "easel:link":
+      if (typeof data.url !== "string" || !navigator.userActivation.isActive || !mayLink()) break;
+      tell({ type: "easel:link", url: data.url });
+      break;
+    case "easel:loaded":
+      if (!loaded) tell({ type: "easel:loaded" });
+      loaded = true;
+      break;
+    default:
+      if (data.action) problem('A message to window.parent was ignored: an action needs type:"a2ui:action".');
+  }
+}
+
+addEventListener("message", ({ source, data }) => {
+  if (source === parent) show(data);
+  else if (source === guest.contentWindow && data) hear(data);
+});
+// The look may have changed while the guest was too young to hear of it.
+guest.addEventListener("load", passLook);
+// A refused navigation leaves the browser's error page in the guest's place.
+addEventListener("securitypolicyviolation", () => {
+  problem("The html tried to go to another page, which is blocked. Change the document in place.");
+  if (navigator.userActivation.isActive && restores++ < MAX_RESTORES) load();
+});
+tell({ type: "easel:ready" });

@@ -1,0 +1,65 @@
+// Which rows of a long table are in view, and where the user has scrolled to.
+
+import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from "@tanstack/virtual-core";
+import { useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+
+/** Of a row with one line, as in table.css. */
+const ROW_HEIGHT = 35;
+
+/** A scroll position that outlives the element. Rows that wrap differ in height, so it counts rows. */
+export interface Place {
+  row: number;
+  /** How many pixels of that row are scrolled out of view. */
+  inset: number;
+  left: number;
+}
+
+type List = Virtualizer<HTMLDivElement, HTMLElement>;
+
+/**
+ * Says which of `count` rows to draw in `scroller`, and how much space stands for the others: all of them
+ * and none, unless `windowed`. It starts at `place` and keeps that up to date.
+ */
+export function useRowWindow(count: number, windowed: boolean, place: Place) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [, redraw] = useReducer((n: number, _: List) => n + 1, 0);
+  const options: ConstructorParameters<typeof Virtualizer<HTMLDivElement, HTMLElement>>[0] = {
+    count,
+    enabled: windowed,
+    overscan: 8,
+    initialRect: { width: 0, height: 600 },
+    initialOffset: Math.min(place.row, count) * ROW_HEIGHT + place.inset,
+    estimateSize: () => ROW_HEIGHT,
+    getScrollElement: () => scroller.current,
+    scrollToFn: elementScroll,
+    observeElementOffset,
+    onChange: redraw,
+    // In a hidden tab everything measures zero. The last real sizes stand until it is shown again.
+    observeElementRect: (self, report) => observeElementRect(self, (rect) => rect.height && report(rect)),
+    measureElement: (row, _, self) =>
+      row.offsetHeight || (self.itemSizeCache.get(self.indexFromElement(row)) ?? ROW_HEIGHT),
+  };
+  const [list] = useState<List>(() => new Virtualizer(options));
+  list.setOptions(options);
+  useLayoutEffect(() => list._willUpdate());
+  useLayoutEffect(() => {
+    scroller.current?.scrollTo({ left: place.left });
+    return list._didMount();
+  }, []);
+
+  const items = list.getVirtualItems();
+  return {
+    scroller,
+    indexes: windowed ? items.map((item) => item.index) : Array.from({ length: count }, (_, i) => i),
+    above: items[0]?.start ?? 0,
+    below: list.getTotalSize() - (items.at(-1)?.end ?? 0),
+    /** The ref for rows whose height depends on their text. */
+    measure: list.measureElement,
+    onScroll({ currentTarget: { scrollTop, scrollLeft } }: { currentTarget: HTMLElement }) {
+      const top = list.getVirtualItemForOffset(scrollTop);
+      place.row = top?.index ?? 0;
+      place.inset = Math.min(scrollTop - (top?.start ?? 0), ROW_HEIGHT - 1);
+      place.left = scrollLeft;
+    },
+  };
+}
