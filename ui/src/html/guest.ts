@@ -68,6 +68,8 @@ reportFaults();
 addEventListener("message", ({ source, data }) => {
   if (source === relay && data?.type === "easel:show") wear(data.look);
 });
+addEventListener("mousedown", ({ detail }) => tell({ type: "easel:press", repeat: detail > 1 }), true);
+addEventListener("keydown", ({ repeat }) => tell({ type: "easel:press", repeat }), true);
 addEventListener("click", followLink);
 // The html's own handlers have run by now, and there is nowhere to submit to.
 addEventListener("submit", (event) => {

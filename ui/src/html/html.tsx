@@ -1,12 +1,12 @@
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { HtmlNode } from "../components.gen";
 import { useScope } from "../surface/scope";
 import { colorMode } from "../theme/theme";
-import { tokens } from "../theme/tokens";
-import { Frame } from "./frame";
+import { type ColorMode, tokens } from "../theme/tokens";
+import type { RelayReport, Show } from "./messages";
 import "./html.css";
 
-const FIRST_HEIGHT = 120;
+const HEIGHT_WHILE_LOADING = 120;
 
 const SETS_COLORS =
   /\b(?:color|background|fill|stroke)(?:Color|Style)?\s*[:=]\s*["']?(?!none|inherit|transparent)[#a-z]/i;
@@ -19,46 +19,22 @@ function needsWhite(html: string): boolean {
 }
 
 export function Html({ node }: { node: HtmlNode }) {
-  const scope = useScope();
-  const holder = useRef<HTMLDivElement>(null);
-  const latest = useRef({ scope, node });
-  latest.current = { scope, node };
-
-  const kept = scope.keep<{ frame?: Frame; height?: number }>(`html ${node.key}`, () => ({}));
-  if (kept.frame?.html !== node.html) kept.frame = new Frame(node.html);
-  const { frame } = kept;
-  // New html starts at the height of the old, so that an update does not make the page jump.
-  kept.height = frame.height.value ?? kept.height;
-
+  // It outlasts the frame, so that new html starts as high as the old and the page does not jump.
+  const [height, setHeight] = useState(HEIGHT_WHILE_LOADING);
+  const [link, setLink] = useState<string>();
   const onWhite = useMemo(() => needsWhite(node.html), [node.html]) && colorMode.value === "dark";
-  const mode = onWhite ? "light" : colorMode.value;
-  const fixed = !!node.height;
-  const link = frame.link.value;
+  const dismissLink = () => setLink(undefined);
 
-  useLayoutEffect(() => {
-    const variables = Object.entries(tokens[mode]).map((pair) => pair.join(":"));
-    frame.element.title = scope.title;
-    frame.wear({ mode, fixed, variables: variables.join(";") });
-  }, [frame, mode, fixed, scope.title]);
-  useLayoutEffect(
-    () =>
-      frame.mount(holder.current as Element, {
-        act: (input) => latest.current.scope.act(latest.current.node, input),
-        problem: (text) => latest.current.scope.problem(text),
-      }),
-    [frame],
-  );
-  useLayoutEffect(() => scope.holdPaint(frame.loaded), [node]);
-
-  const dismissLink = () => {
-    frame.link.value = undefined;
-  };
   return (
-    <div class="html">
-      <div
-        ref={holder}
-        class={onWhite ? "html-holder html-on-white" : "html-holder"}
-        style={{ height: `${node.height || kept.height || FIRST_HEIGHT}px` }}
+    <div class={onWhite ? "html html-on-white" : "html"}>
+      <Frame
+        // New html needs a new relay, or it would inherit the click that the old html got.
+        key={node.html}
+        node={node}
+        mode={onWhite ? "light" : colorMode.value}
+        height={node.height || height}
+        onHeight={setHeight}
+        onLink={setLink}
       />
       {link && (
         <p class="panel html-link" role="status">
@@ -71,5 +47,71 @@ export function Html({ node }: { node: HtmlNode }) {
         </p>
       )}
     </div>
+  );
+}
+
+interface FrameProps {
+  node: HtmlNode;
+  mode: ColorMode;
+  height: number;
+  onHeight(height: number): void;
+  /** The user clicked a link. The sandbox cannot open it, so the page offers to. */
+  onLink(url: string): void;
+}
+
+/** The page's end of the relay, for one html text. */
+function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
+  const scope = useScope();
+  const frame = useRef<HTMLIFrameElement>(null);
+  const markLoaded = useRef<() => void>(null);
+  const fixed = !!node.height;
+
+  function show(html?: string) {
+    const variables = Object.entries(tokens[mode]).map((pair) => pair.join(":"));
+    const message: Show = { type: "easel:show", look: { mode, fixed, variables: variables.join(";") }, html };
+    frame.current?.contentWindow?.postMessage(message, "*");
+  }
+
+  function hear({ source, data }: MessageEvent<RelayReport>) {
+    if (!source || source !== frame.current?.contentWindow) return;
+    switch (data.type) {
+      case "easel:ready":
+        return show(node.html);
+      case "easel:loaded":
+        return markLoaded.current?.();
+      case "easel:height":
+        return onHeight(data.height);
+      case "easel:problem":
+        return scope.problem(`html${node.id ? ` "${node.id}"` : ""}: ${data.text}`);
+      case "easel:link":
+        return onLink(data.url);
+      case "easel:action":
+        return scope.act(node, { action: data.action, context: data.context, gesture: data.gesture });
+    }
+  }
+
+  useLayoutEffect(() => {
+    addEventListener("message", hear);
+    return () => removeEventListener("message", hear);
+  });
+  useLayoutEffect(() => show(), [mode, fixed]);
+  useLayoutEffect(() => {
+    scope.holdPaint(
+      new Promise<void>((done) => {
+        markLoaded.current = done;
+      }),
+    );
+    return () => markLoaded.current?.();
+  }, []);
+
+  return (
+    <iframe
+      ref={frame}
+      title={scope.title}
+      sandbox="allow-scripts allow-forms"
+      allow="focus-without-user-activation 'none'"
+      src="/frame"
+      style={{ height: `${height}px` }}
+    />
   );
 }

@@ -18,16 +18,21 @@ export interface Show {
   html?: string;
 }
 
-/** From the guest. The agent's script can forge these, so the relay checks them and limits their rate. */
-export type GuestReport =
+type Passed =
   | { type: "easel:loaded" }
   | { type: "easel:height"; height: number }
   | { type: "easel:problem"; text: string }
   | { type: "easel:link"; url: string };
 
+/** From the guest. The agent's script can forge these, so the relay checks them and limits their rate. */
+export type GuestReport =
+  | Passed
+  /** A button or key went down. It is a `repeat` in a double click, or if the key is being held. */
+  | { type: "easel:press"; repeat: boolean };
+
 /** From the relay to the page. */
 export type RelayReport =
-  | GuestReport
+  | Passed
   | { type: "easel:ready" }
   | { type: "easel:action"; action: string; context: string; gesture: boolean };
 

@@ -28,6 +28,8 @@ let height = FIRST_HEIGHT;
 let resizeTimer = 0;
 let loaded = false;
 let restores = 0;
+let repeating = false;
+let lastAction = "";
 
 /** Permits `burst` events at once, and one more for every `intervalMs` that passes. */
 function allowance(burst: number, intervalMs: number): () => boolean {
@@ -86,21 +88,22 @@ function act(action: unknown, value: unknown): void {
     return;
   }
   const gesture = navigator.userActivation.isActive;
-  if (!(gesture ? mayAct : mayActUnasked)()) {
-    problem(
-      "Some a2ui:action messages came too fast and were dropped. Post one for each thing that the user does.",
-    );
-    return;
-  }
   try {
     const context = JSON.stringify(value ?? {});
-    if (new Blob([action, context]).size > MAX_MESSAGE_BYTES) throw new Error("it is over 1 MiB");
+    if (gesture && repeating && lastAction === action + context) return;
+    lastAction = action + context;
+    if (new Blob([lastAction]).size > MAX_MESSAGE_BYTES) throw new Error("its context is over 1 MiB");
+    if (!(gesture ? mayAct : mayActUnasked)())
+      throw new Error("too many at once; post one for each thing that the user does");
     tell({ type: "easel:action", action, context, gesture });
   } catch (error) {
-    problem(
-      `The action "${action.slice(0, 80)}" was dropped, as its context cannot be sent as JSON: ${error}`,
-    );
+    problem(`The action "${action.slice(0, 80)}" was dropped: ${(error as Error).message}`);
   }
+}
+
+function offerLink(url: unknown): void {
+  if (typeof url !== "string" || !/^https?:\/\//i.test(url) || !URL.canParse(url)) return;
+  if (navigator.userActivation.isActive && mayLink()) tell({ type: "easel:link", url: new URL(url).href });
 }
 
 function hear(data: Record<string, unknown>): void {
@@ -117,8 +120,10 @@ function hear(data: Record<string, unknown>): void {
       if (typeof data.text === "string") problem(data.text);
       break;
     case "easel:link":
-      if (typeof data.url !== "string" || !navigator.userActivation.isActive || !mayLink()) break;
-      tell({ type: "easel:link", url: data.url });
+      offerLink(data.url);
+      break;
+    case "easel:press":
+      repeating = data.repeat === true;
       break;
     case "easel:loaded":
       if (!loaded) tell({ type: "easel:loaded" });

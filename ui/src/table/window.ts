@@ -34,7 +34,7 @@ export function useRowWindow(count: number, windowed: boolean, place: Place) {
     scrollToFn: elementScroll,
     observeElementOffset,
     onChange: redraw,
-    // In a hidden tab everything measures zero. The last real sizes stand until it is shown again.
+    // Folded away, everything measures zero. The last real sizes stand until it is shown again.
     observeElementRect: (self, report) => observeElementRect(self, (rect) => rect.height && report(rect)),
     measureElement: (row, _, self) =>
       row.offsetHeight || (self.itemSizeCache.get(self.indexFromElement(row)) ?? ROW_HEIGHT),
