@@ -43,6 +43,9 @@ const (
 // The zero Tree has no components.
 type Tree struct{ text string }
 
+// String returns the tree's JSON.
+func (t Tree) String() string { return t.text }
+
 // MarshalJSON implements [json.Marshaler].
 func (t Tree) MarshalJSON() ([]byte, error) { return json.RawMessage(t.text), nil }
 

@@ -1,0 +1,134 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cli/browser"
+
+	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/web"
+)
+
+// reconnectGrace is how long a tab that is open from before a restart may take to come back.
+const reconnectGrace = 2500 * time.Millisecond
+
+// A Desk is one open session with its page.
+type Desk struct {
+	opts    Options
+	store   *store.Store
+	session *session.Session
+
+	ctx    context.Context
+	cancel context.CancelFunc
+	shown  sync.Once
+
+	mu     sync.Mutex
+	server *web.Server // nil until the page is needed
+	// tabsBy is when a tab from before a restart will have reconnected, if there is one.
+	tabsBy time.Time
+}
+
+func (a *App) newDesk(st *store.Store) (*Desk, error) {
+	sess, err := session.Open(st)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open session %q: %w", st.Info().Name, err), st.Close())
+	}
+	d := &Desk{opts: a.opts, store: st, session: sess}
+	d.ctx, d.cancel = context.WithCancel(context.Background())
+	// A session that has been served may have a tab open, which is trying to reconnect.
+	if st.Info().Port != 0 {
+		d.tabsBy = time.Now().Add(reconnectGrace)
+		if _, err := d.Link(); err != nil {
+			return nil, errors.Join(err, d.close())
+		}
+	}
+	return d, nil
+}
+
+// Session returns the desk's session.
+func (d *Desk) Session() *session.Session { return d.session }
+
+func (d *Desk) served(conversation string) bool {
+	return slices.Contains(d.store.Info().Conversations, conversation)
+}
+
+// Link serves the page, if it is not served yet, and returns the link that can view and click.
+func (d *Desk) Link() (string, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.server == nil {
+		if err := d.serve(); err != nil {
+			return "", err
+		}
+		fmt.Fprintln(d.opts.Stderr, "Easel is at", d.ownerLink())
+	}
+	return web.Link(d.server.Port(), d.store.Info().Tokens.Viewer), nil
+}
+
+func (d *Desk) ownerLink() string {
+	info := d.store.Info()
+	return web.Link(info.Port, info.Tokens.Owner)
+}
+
+func (d *Desk) serve() error {
+	if err := d.ctx.Err(); err != nil {
+		return errors.New("the session is closed")
+	}
+	info := d.store.Info()
+	cfg := web.Config{Session: d.session, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
+	server, err := web.Listen(cfg)
+	if err != nil && cfg.Port != 0 && (d.opts.Port == 0 || d.opts.AnyPort) {
+		d.warn(fmt.Sprintf("The page has a new address, because its port is not free (%v).", err))
+		cfg.Port, d.tabsBy = 0, time.Time{}
+		server, err = web.Listen(cfg)
+	}
+	if err != nil {
+		return fmt.Errorf("serve the page: %w", err)
+	}
+	if err := d.store.SetPort(server.Port()); err != nil {
+		return errors.Join(err, server.Close())
+	}
+	d.server = server
+	return nil
+}
+
+// Show opens the browser, the first time that it is called, unless a tab is connected. The page must be served.
+func (d *Desk) Show() {
+	if d.opts.NoOpen {
+		return
+	}
+	d.shown.Do(func() {
+		d.mu.Lock()
+		ctx, cancel := context.WithDeadline(d.ctx, d.tabsBy)
+		d.mu.Unlock()
+		// Nothing waits for this goroutine: some launchers return only when the browser exits.
+		go func() {
+			defer cancel()
+			if d.session.AwaitPage(ctx) || d.ctx.Err() != nil {
+				return
+			}
+			if err := browser.OpenURL(d.ownerLink()); err != nil {
+				fmt.Fprintf(d.opts.Stderr, "easel: could not open a browser (%v); open the link above yourself\n", err)
+			}
+		}()
+	})
+}
+
+func (d *Desk) close() error {
+	d.cancel()
+	d.mu.Lock()
+	server := d.server
+	d.mu.Unlock()
+	var err error
+	if server != nil {
+		err = server.Close()
+	}
+	return errors.Join(err, d.store.Close())
+}

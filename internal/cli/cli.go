@@ -1,0 +1,50 @@
+// Package cli is Easel's command line, a file for each command.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/cli/browser"
+	"github.com/spf13/cobra"
+)
+
+// Main runs the command in [os.Args] and returns the exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A write to an agent that has gone should fail, not end the process before it has cleaned up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// Standard output carries the protocol, and a browser must not hold our pipes open.
+	browser.Stdout, browser.Stderr = nil, nil
+
+	root := &cobra.Command{
+		Use:           "easel",
+		Short:         "A canvas in your browser, for any coding agent",
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(mcpCommand(), openCommand(), sessionsCommand())
+	if err := root.ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "easel:", err)
+		return 1
+	}
+	return 0
+}
+
+// version returns the module's version, which the Go tool takes from the tag or commit that it built.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cli/browser"
+	"github.com/spf13/cobra"
+
+	"github.com/easel/easel/internal/app"
+	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/web"
+)
+
+func openCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "open",
+		Short: "Open the page of this project's session",
+		Long: "Open the page of this project's running session, or of the one last used.\n" +
+			"A session that is not running is served until you press Ctrl-C.",
+		Args: cobra.NoArgs,
+	}
+	flags := addSessionFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		opts, err := flags.options(cmd)
+		if err != nil {
+			return err
+		}
+		chosen, err := chooseSession(opts.Project, opts.Session)
+		if err != nil {
+			return err
+		}
+		if !chosen.Running {
+			opts.Session = chosen.Name
+			return serveStored(cmd, opts)
+		}
+		link := web.Link(chosen.Port, chosen.Tokens.Owner)
+		fmt.Fprintln(cmd.OutOrStdout(), link)
+		if opts.NoOpen {
+			return nil
+		}
+		if err := browser.OpenURL(link); err != nil {
+			fmt.Fprintf(opts.Stderr, "easel: could not open a browser (%v); open the link above yourself\n", err)
+		}
+		return nil
+	}
+	return cmd
+}
+
+// chooseSession returns the named session, or else the latest that is running, or else the latest.
+func chooseSession(project store.Project, name string) (store.Listing, error) {
+	list, err := project.List()
+	if err != nil {
+		return store.Listing{}, err
+	}
+	if len(list) == 0 {
+		return store.Listing{}, fmt.Errorf("%s has no session yet: one starts when an agent first draws something, or try `easel demo`", project.Root)
+	}
+	i := max(0, slices.IndexFunc(list, func(l store.Listing) bool { return l.Running }))
+	if name != "" {
+		if i = slices.IndexFunc(list, func(l store.Listing) bool { return l.Name == name }); i < 0 {
+			return store.Listing{}, fmt.Errorf("this project has no session %q; `easel sessions` lists them", name)
+		}
+	}
+	return list[i], list[i].Err
+}
+
+func serveStored(cmd *cobra.Command, opts app.Options) error {
+	a, err := app.Start(opts)
+	if err != nil {
+		return err
+	}
+	if _, err := a.Desk().Link(); err != nil {
+		return errors.Join(err, a.Close())
+	}
+	fmt.Fprintf(opts.Stderr, "No agent is using session %q. Press Ctrl-C to stop showing it, so that an agent can resume it.\n", opts.Session)
+	a.Desk().Show()
+	<-cmd.Context().Done()
+	return a.Close()
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/adrg/xdg"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/easel/easel/internal/app"
+	"github.com/easel/easel/internal/extension/discover"
+	"github.com/easel/easel/internal/store"
+)
+
+// sessionFlags are the flags of every command that runs a session.
+type sessionFlags struct {
+	set  *pflag.FlagSet
+	opts app.Options
+}
+
+func addSessionFlags(cmd *cobra.Command) *sessionFlags {
+	f := &sessionFlags{set: pflag.NewFlagSet("session", pflag.ContinueOnError)}
+	f.set.StringVar(&f.opts.Session, "session", "", "use the session with this `name`, and make it if there is none")
+	f.set.IntVar(&f.opts.Port, "port", 0, "serve the page on this `port` of 127.0.0.1")
+	f.set.BoolVar(&f.opts.NoOpen, "no-open", false, "print the page's link, but do not open a browser")
+	f.set.BoolVar(&f.opts.HTMLNetwork, "html-network", false, "let html components reach the network")
+	f.set.VisitAll(func(flag *pflag.Flag) { flag.Usage += " ($" + variable(flag) + ")" })
+	cmd.Flags().AddFlagSet(f.set)
+	return f
+}
+
+// variable names the environment variable that stands in for a flag, since agents start Easel from a fixed line.
+func variable(flag *pflag.Flag) string {
+	return "EASEL_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+}
+
+// options returns what the flags, and then the environment, ask for.
+func (f *sessionFlags) options(cmd *cobra.Command) (app.Options, error) {
+	var err error
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		if value := os.Getenv(variable(flag)); value != "" && !flag.Changed && flag.Value.Set(value) != nil {
+			err = errors.Join(err, fmt.Errorf("%s=%q is not a valid %s", variable(flag), value, flag.Value.Type()))
+		}
+	})
+	opts := f.opts
+	if opts.Port < 0 || opts.Port > 65535 {
+		err = errors.Join(err, fmt.Errorf("port %d is not between 1 and 65535", opts.Port))
+	}
+	if err != nil {
+		return opts, err
+	}
+	opts.Version, opts.Stderr = version(), cmd.ErrOrStderr()
+	opts.Project, err = currentProject()
+	return opts, err
+}
+
+// home returns the folder that holds Easel's state.
+func home() (string, error) {
+	return filepath.Abs(cmp.Or(os.Getenv("EASEL_HOME"), filepath.Join(xdg.StateHome, "easel")))
+}
+
+// workingDirectory returns the current folder by its real path, so that a link to it is the same project.
+func workingDirectory() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+func currentProject() (store.Project, error) {
+	state, err := home()
+	if err != nil {
+		return store.Project{}, err
+	}
+	dir, err := workingDirectory()
+	if err != nil {
+		return store.Project{}, err
+	}
+	return store.NewProject(state, discover.ProjectRoot(dir)), nil
+}

@@ -1,0 +1,62 @@
+package mcpserver
+
+import (
+	"context"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// A receipt tells a handler whether its response reached the client. The SDK cannot: it cancels a
+// handler's context only some time after it has read the cancellation, and writes the response anyway,
+// which the client then throws away together with the user's messages in it.
+type receipt struct {
+	mu        sync.Mutex
+	cancelled bool
+	settled   bool
+	report    func(delivered bool)
+}
+
+// receipts finds the receipt of a request by its Extra, the one thing that the SDK passes from a
+// transport to a handler.
+type receipts struct {
+	byExtra sync.Map // *mcp.RequestExtra to *receipt
+}
+
+// expect has report called once it is known whether the response to req was delivered.
+func (rs *receipts) expect(ctx context.Context, req *mcp.CallToolRequest, report func(delivered bool)) {
+	found, ok := rs.byExtra.Load(req.Extra)
+	if !ok {
+		report(ctx.Err() == nil)
+		return
+	}
+	r := found.(*receipt)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.settled {
+		report(false)
+	} else {
+		r.report = report
+	}
+}
+
+func (r *receipt) cancel() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.cancelled = true
+}
+
+func (r *receipt) wanted() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return !r.cancelled
+}
+
+func (r *receipt) settle(delivered bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.settled && r.report != nil {
+		r.report(delivered)
+	}
+	r.settled = true
+}

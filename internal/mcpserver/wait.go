@@ -1,0 +1,82 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/session"
+)
+
+const progressInterval = 5 * time.Second
+
+func waitTool() tool {
+	return tool{
+		name: "wait_for_user", title: "Wait for the user", readOnly: true, prominent: true, run: waitForUser,
+		description: "Wait for the user to click, submit or type on the Easel page, and return their messages. " +
+			"It returns at once if some are pending. If none come in time, call it again for as long as you need the answer.",
+		schema: `{"type":"object","properties":{
+			"timeout_seconds":{"type":"number","description":"0 only checks. By default, the longest that this client allows"}}}`,
+	}
+}
+
+func waitForUser(ctx context.Context, c *call) (result, error) {
+	var args struct {
+		Seconds json.Number `json:"timeout_seconds"` // which also takes a number in quotes
+	}
+	if err := json.Unmarshal(c.args, &args); err != nil {
+		return result{}, fault.New(fault.InvalidArgument, "timeout_seconds must be a number, or be left out.")
+	}
+	timeout := c.client.maxWait
+	if seconds, err := args.Seconds.Float64(); err == nil && seconds < timeout.Seconds() {
+		timeout = time.Duration(max(seconds, 0) * float64(time.Second))
+	}
+	text, err := c.wait(ctx, session.Wait{}, timeout)
+	return result{text: text}, err
+}
+
+// wait returns the user's messages, or a sentence that says why there are none.
+func (c *call) wait(ctx context.Context, w session.Wait, timeout time.Duration) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	var progress sync.WaitGroup
+	defer progress.Wait()
+	defer cancel()
+	if token := c.req.Params.GetProgressToken(); token != nil {
+		progress.Go(func() { c.reportProgress(ctx, token, timeout) })
+	}
+
+	w.Audience, w.Budget = c.audience, c.client.resultBudget
+	delivery, err := c.session.Take(ctx, w)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf("No message came from the user in %g seconds; call wait_for_user again if you still need their answer.", timeout.Seconds()), nil
+	case errors.Is(err, session.ErrSuperseded):
+		return "No message came before a newer wait took over.", nil
+	case err != nil:
+		return "", err
+	}
+	c.delivery = delivery
+	return delivery.Text(), nil
+}
+
+// reportProgress keeps clients that time a call out only when it is silent from doing so.
+func (c *call) reportProgress(ctx context.Context, token any, total time.Duration) {
+	tick := time.NewTicker(progressInterval)
+	defer tick.Stop()
+	for elapsed := time.Duration(0); ctx.Err() == nil; elapsed += progressInterval {
+		// If the client is gone, the call's context says so.
+		_ = c.req.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+			ProgressToken: token, Progress: elapsed.Seconds(), Total: total.Seconds(), Message: "Waiting for the user in the browser",
+		})
+		select {
+		case <-tick.C:
+		case <-ctx.Done():
+		}
+	}
+}

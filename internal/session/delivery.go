@@ -1,0 +1,120 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// ErrSuperseded ends a wait when a newer one asks for the same messages. An agent can abandon a call
+// without saying so, and the abandoned wait must not take what the new one is for.
+var ErrSuperseded = errors.New("a newer wait took over")
+
+// A Wait says which messages [Session.Take] is after.
+type Wait struct {
+	Audience Audience
+	// Surface, if set, limits it to the messages from that surface.
+	Surface string
+	// Budget, if set, is about how many bytes the reader can take at once. One message always goes.
+	Budget int
+}
+
+type waiter struct {
+	Wait
+	superseded bool
+}
+
+// Take returns the waiting messages, as soon as there are any. If it fails, it has consumed nothing.
+func (s *Session) Take(ctx context.Context, wait Wait) (*Delivery, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	me := &waiter{Wait: wait}
+	for _, w := range s.waiters {
+		w.superseded = w.superseded || w.Audience == me.Audience && w.Surface == me.Surface
+	}
+	s.waiters = append(s.waiters, me)
+	s.wake()
+	defer func() {
+		s.waiters = slices.DeleteFunc(s.waiters, func(w *waiter) bool { return w == me })
+		s.updateAgent()
+	}()
+	for {
+		if me.superseded {
+			return nil, ErrSuperseded
+		}
+		// Running out of time is no reason to leave behind what has come, as being cancelled is.
+		if errors.Is(ctx.Err(), context.Canceled) {
+			return nil, ctx.Err()
+		}
+		if batch := s.batch(wait); len(batch) > 0 {
+			// Stored first, so that after a crash these are known as possibly seen.
+			if err := s.save(batch...); err != nil {
+				return nil, err
+			}
+			return &Delivery{session: s, entries: batch}, nil
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		s.updateAgent()
+		s.await(ctx)
+	}
+}
+
+// batch returns the next messages for a wait, marked as sending.
+func (s *Session) batch(w Wait) (batch []entry) {
+	size := 0
+	for _, old := range s.timeline.undelivered {
+		if !old.ready(w.Audience) || w.Surface != "" && (old.Source == nil || old.Source.Surface != w.Surface) {
+			continue
+		}
+		if size += len(old.text()); w.Budget > 0 && size > w.Budget && len(batch) > 0 {
+			break
+		}
+		e := *old
+		e.Sending = true
+		batch = append(batch, e)
+	}
+	return batch
+}
+
+// A Delivery is messages on their way to a reader, who must call [Delivery.Settle].
+type Delivery struct {
+	session *Session
+	entries []entry
+	once    sync.Once
+}
+
+// Text returns the messages as the agent reads them, with a blank line between them.
+func (d *Delivery) Text() string {
+	texts := make([]string, len(d.entries))
+	for i := range d.entries {
+		texts[i] = d.entries[i].text()
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// Settle marks the messages as delivered, or puts them back in the inbox. Only the first call counts.
+func (d *Delivery) Settle(delivered bool) {
+	d.once.Do(func() {
+		s := d.session
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		settled := slices.Clone(d.entries)
+		for i := range settled {
+			settled[i].Sending = false
+			if delivered {
+				settled[i].State = Delivered
+			}
+		}
+		// What has happened cannot be refused. The store still says "sending", which is safe: a later
+		// start holds these and marks them as redelivered.
+		if err := s.save(settled...); err != nil {
+			slog.Warn("a delivery was not recorded", "error", err)
+			s.apply(settled...)
+		}
+	})
+}

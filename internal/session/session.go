@@ -1,0 +1,114 @@
+// Package session holds what an agent and its user share: surfaces, the timeline, the inbox of messages
+// for the agent, and one ordered stream of events for the page.
+//
+// Every change is committed to the store before it is applied, published or acknowledged, so a change
+// that fails has no effect and one that succeeds survives a crash. One mutex orders the changes, and
+// nothing waits for a page or an agent while holding it.
+package session
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+
+	"github.com/easel/easel/internal/store"
+)
+
+// An Audience is who drew a surface, and so who reads the messages that come from it.
+type Audience string
+
+// The audiences.
+const (
+	Agent Audience = ""
+	Shell Audience = "shell"
+)
+
+// A Session is safe for concurrent use.
+type Session struct {
+	store *store.Store
+	// run stands for this process: it is the conversation of any caller that does not name its own.
+	run string
+
+	mu sync.Mutex
+	// changed is closed and replaced to wake whoever is in await.
+	changed      chan struct{}
+	seq          int64
+	conversation string
+	agent        AgentStatus
+	surfaces     map[string]*drawing
+	timeline     timeline
+	waiters      []*waiter
+	problems     []problem
+	topics       map[string][]byte
+	pages        map[*Page]bool
+}
+
+// Open loads a session from its store. Messages that the last process left undelivered are held.
+func Open(st *store.Store) (*Session, error) {
+	run := rand.Text()
+	s := &Session{
+		store: st, run: run, conversation: run,
+		changed:  make(chan struct{}),
+		agent:    AgentStatus{State: Away},
+		surfaces: map[string]*drawing{},
+		timeline: timeline{requests: map[string]bool{}},
+		topics:   map[string][]byte{},
+		pages:    map[*Page]bool{},
+	}
+	if err := st.Load(surfaceKind, s.loadSurface); err != nil {
+		return nil, err
+	}
+	if err := st.Load(entryKind, s.loadEntry); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// SetConversation says which conversation the agent is in. What is waiting for another one is held.
+func (s *Session) SetConversation(id string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if id == s.conversation {
+		return nil
+	}
+	if err := s.store.AddConversation(id); err != nil {
+		return err
+	}
+	// Learning the id of a conversation that had none does not make it another.
+	if s.conversation != s.run {
+		if err := s.holdWaiting(); err != nil {
+			return err
+		}
+		for _, d := range s.surfaces {
+			if d.Conversation == s.run && d.Audience == Agent {
+				d.Conversation = s.conversation
+			}
+		}
+	}
+	s.conversation = id
+	return nil
+}
+
+// conversationOf returns the conversation that an audience is in now.
+func (s *Session) conversationOf(a Audience) string {
+	if a == Shell {
+		return s.run
+	}
+	return s.conversation
+}
+
+// await lets go of the mutex until something has changed or ctx ends.
+func (s *Session) await(ctx context.Context) {
+	changed := s.changed
+	s.mu.Unlock()
+	defer s.mu.Lock()
+	select {
+	case <-changed:
+	case <-ctx.Done():
+	}
+}
+
+func (s *Session) wake() {
+	close(s.changed)
+	s.changed = make(chan struct{})
+}

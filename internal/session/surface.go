@@ -1,0 +1,137 @@
+package session
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/surface"
+)
+
+// CodeSurfaceNotFound is the code of an error about a surface that is not open.
+const CodeSurfaceNotFound = "surface_not_found"
+
+// MaxSurfaces is how many surfaces may be open at once.
+const MaxSurfaces = 500
+
+const surfaceKind = "surface"
+
+// A Surface is what the agent last drew under one id.
+type Surface struct {
+	ID     string         `json:"id"`
+	Title  string         `json:"title"`
+	Target surface.Target `json:"target"`
+	// Revision counts the draws, from 1.
+	Revision int `json:"revision"`
+	// Seq is its place among the tabs or in the timeline.
+	Seq          int64        `json:"seq"`
+	Audience     Audience     `json:"audience,omitempty"`
+	Conversation string       `json:"conversation"`
+	Root         surface.Tree `json:"root,omitzero"`
+}
+
+// A drawing is a surface with what pages have said about it.
+type drawing struct {
+	Surface
+	painted  int             // the highest revision that a page has drawn
+	reported map[string]bool // the problems of this revision
+}
+
+// encode returns the surface as it is stored and as the page gets it. The tree can be megabytes of
+// JSON that is known to be valid, so it does not go through the encoder.
+func (f Surface) encode() []byte {
+	root := f.Root.String()
+	f.Root = surface.Tree{}
+	head := jsonx.Marshal(f)
+	out := make([]byte, 0, len(head)+len(root)+8)
+	out = append(append(out, head[:len(head)-1]...), `,"root":`...)
+	return append(append(out, root...), '}')
+}
+
+func (s *Session) loadSurface(data []byte) error {
+	var d drawing
+	if err := json.Unmarshal(data, &d.Surface); err != nil {
+		return err
+	}
+	s.surfaces[d.ID] = &d
+	s.seq = max(s.seq, d.Seq)
+	return nil
+}
+
+// Draw adds a surface or replaces the one with its id. A title or target that the call left out stays as it was.
+func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var old Surface
+	if d := s.surfaces[draw.ID]; d != nil {
+		old = d.Surface
+	} else if len(s.surfaces) >= MaxSurfaces {
+		return Surface{}, fault.New(fault.LimitExceeded,
+			"A session holds at most %d surfaces. Draw over one by using its surface_id, or remove some with close_ui.", MaxSurfaces)
+	}
+	f := Surface{
+		ID:           draw.ID,
+		Title:        cmp.Or(draw.Title, old.Title, draw.ID),
+		Target:       cmp.Or(draw.Target, old.Target, surface.Canvas),
+		Revision:     old.Revision + 1,
+		Seq:          old.Seq,
+		Audience:     by,
+		Conversation: s.conversationOf(by),
+		Root:         draw.Tree(old.Root),
+	}
+	// A question asked again belongs after the user's answer, where the user is now looking.
+	if f.Target != old.Target || f.Target == surface.Inline && s.timeline.lastMessage > old.Seq {
+		f.Seq = s.seq + 1
+	}
+	data := f.encode()
+	if err := s.store.Commit(store.Record{Kind: surfaceKind, ID: f.ID, Data: data}); err != nil {
+		return Surface{}, err
+	}
+	s.seq = max(s.seq, f.Seq)
+	s.surfaces[f.ID] = &drawing{Surface: f}
+	s.dropProblems(f.ID)
+	s.publish(event("surface", data))
+	return f, nil
+}
+
+// CloseSurface removes a surface. Messages that came from it are still delivered.
+func (s *Session) CloseSurface(id string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.surfaces[id] == nil {
+		return s.noSurface(id)
+	}
+	if err := s.store.Commit(store.Record{Kind: surfaceKind, ID: id}); err != nil {
+		return err
+	}
+	delete(s.surfaces, id)
+	s.dropProblems(id)
+	s.publish(jsonx.Marshal(jsonx.Object{}.With("type", "surface_closed").With("id", id)))
+	s.wake()
+	return nil
+}
+
+// ordered returns the surfaces by their place.
+func (s *Session) ordered() []*drawing {
+	return slices.SortedFunc(maps.Values(s.surfaces), func(a, b *drawing) int { return cmp.Compare(a.Seq, b.Seq) })
+}
+
+func (s *Session) noSurface(id string) error {
+	const most = 20
+	var ids []string
+	for _, d := range slices.Backward(s.ordered()) {
+		if len(ids) == most {
+			ids = append(ids, "…")
+			break
+		}
+		ids = append(ids, strconv.Quote(d.ID))
+	}
+	return fault.New(CodeSurfaceNotFound, "There is no surface %q; the user may have closed it. Open surfaces: %s.",
+		id, cmp.Or(strings.Join(ids, ", "), "none"))
+}

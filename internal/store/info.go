@@ -1,0 +1,84 @@
+package store
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+	"github.com/google/uuid"
+)
+
+// Format is the version of session.json and of session.db, where it is SQLite's user_version.
+const Format = 1
+
+const infoFile = "session.json"
+
+// Info is what other processes may learn about a session without opening it.
+type Info struct {
+	Format  int    `json:"format"`
+	ID      string `json:"id"`
+	Name    string `json:"-"` // the folder's
+	Project string `json:"project"`
+	// Port is where the page was last served, or 0.
+	Port   int    `json:"port"`
+	Tokens Tokens `json:"tokens"`
+	// Conversations are the latest ids that agents gave for their conversations.
+	Conversations []string `json:"conversations,omitempty"`
+}
+
+// Tokens are the secrets that give access to a session.
+type Tokens struct {
+	// Owner is in the link that Easel opens or prints, and is the only one that can approve anything.
+	Owner string `json:"owner"`
+	// Viewer is in the link that the agent sees. It can look and click.
+	Viewer string `json:"viewer"`
+	// Caller calls tools over HTTP.
+	Caller string `json:"caller"`
+}
+
+func newInfo(name, project string) Info {
+	return Info{
+		Format: Format, ID: uuid.NewString(), Name: name, Project: project,
+		Tokens: Tokens{Owner: rand.Text(), Viewer: rand.Text(), Caller: rand.Text()},
+	}
+}
+
+func readInfo(dir string) (Info, error) {
+	path := filepath.Join(dir, infoFile)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Info{}, err
+	}
+	info := Info{Name: filepath.Base(dir)}
+	err = json.Unmarshal(data, &info)
+	// The format goes first, since a newer one may well not decode.
+	if info.Format > Format {
+		return Info{}, newerFormat(path, info.Format)
+	}
+	if err != nil {
+		return Info{}, damaged(path, err)
+	}
+	if t := info.Tokens; uuid.Validate(info.ID) != nil || t.Owner == "" || t.Viewer == "" || t.Caller == "" {
+		return Info{}, damaged(path, "its id or a token is missing")
+	}
+	return info, nil
+}
+
+func writeInfo(dir string, info Info) error {
+	data, err := json.MarshalIndent(info, "", "  ")
+	if err != nil {
+		return err
+	}
+	return maybe.WriteFile(filepath.Join(dir, infoFile), append(data, '\n'), 0o600)
+}
+
+func newerFormat(path string, format int) error {
+	return fmt.Errorf("%s was written by a newer Easel (format %d; this one reads up to %d), and was left as it is: upgrade Easel to open it", path, format, Format)
+}
+
+func damaged(path string, why any) error {
+	return fmt.Errorf("%s is damaged (%v), and was left as it is: restore it from a backup, or delete the session with `easel sessions rm`", path, why)
+}

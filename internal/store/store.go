@@ -1,0 +1,190 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// A Record is one stored value. Its kind belongs to the package that writes it.
+type Record struct {
+	Kind, ID string
+	// Data is JSON. In a commit, nil deletes the record.
+	Data []byte
+}
+
+// A Store is one session, locked by this process. It is safe for concurrent use.
+type Store struct {
+	dir string
+
+	mu      sync.Mutex
+	info    Info
+	lock    *flock.Flock // nil until the session exists on disk
+	db      *database    // nil until the first commit
+	loaded  map[string][]Record
+	touched time.Time
+	closed  bool
+}
+
+var errClosed = errors.New("the session is closed")
+
+func (p Project) blank(name string) *Store {
+	return &Store{dir: filepath.Join(p.dir, name), info: newInfo(name, p.Root)}
+}
+
+func (s *Store) load() error {
+	lock, err := acquire(s.dir)
+	if err != nil {
+		return err
+	}
+	if s.info, err = readInfo(s.dir); err == nil {
+		s.loaded, err = readRecords(filepath.Join(s.dir, dbFile))
+	}
+	if err != nil {
+		return errors.Join(err, lock.Close())
+	}
+	s.lock = lock
+	return nil
+}
+
+// Dir returns the session's folder, which may not exist yet.
+func (s *Store) Dir() string { return s.dir }
+
+// Info returns the session's description.
+func (s *Store) Info() Info {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.info
+}
+
+// Load calls decode with each record of a kind that the session had when it was opened, in the order of
+// their first commits. It then lets go of them, so it works once for each kind.
+func (s *Store) Load(kind string, decode func(data []byte) error) error {
+	s.mu.Lock()
+	records := s.loaded[kind]
+	delete(s.loaded, kind)
+	s.mu.Unlock()
+	for _, r := range records {
+		if err := decode(r.Data); err != nil {
+			return damaged(filepath.Join(s.dir, dbFile), fmt.Sprintf("%s %q: %v", kind, r.ID, err))
+		}
+	}
+	return nil
+}
+
+// Commit writes all of the records or none.
+func (s *Store) Commit(records ...Record) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := s.create()
+	if err == nil && s.db == nil {
+		s.db, err = openDatabase(filepath.Join(s.dir, dbFile))
+	}
+	if err == nil {
+		err = s.db.commit(records)
+	}
+	if err != nil {
+		return fmt.Errorf("save session %q in %s: %w", s.info.Name, s.dir, err)
+	}
+	s.touch()
+	return nil
+}
+
+// SetPort records where the page is served.
+func (s *Store) SetPort(port int) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.lock != nil && s.info.Port == port {
+		return nil
+	}
+	s.info.Port = port
+	return s.saveInfo()
+}
+
+// AddConversation records that the session serves a conversation. It does not by itself bring the
+// session into being.
+func (s *Store) AddConversation(id string) error {
+	const kept = 20
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if slices.Contains(s.info.Conversations, id) {
+		return nil
+	}
+	ids := slices.Concat(s.info.Conversations, []string{id})
+	s.info.Conversations = ids[max(0, len(ids)-kept):]
+	if s.lock == nil {
+		return nil
+	}
+	return s.saveInfo()
+}
+
+// Close releases the session. Closing twice is harmless.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil
+	}
+	s.closed = true
+	var err error
+	if s.db != nil {
+		err = s.db.close()
+	}
+	if s.lock != nil {
+		err = errors.Join(err, s.lock.Close())
+	}
+	return err
+}
+
+func (s *Store) saveInfo() error {
+	existed := s.lock != nil
+	err := s.create()
+	if err == nil && existed {
+		err = writeInfo(s.dir, s.info)
+	}
+	if err != nil {
+		return fmt.Errorf("save session %q in %s: %w", s.info.Name, s.dir, err)
+	}
+	return nil
+}
+
+// create makes the session's folder and takes its lock, unless that is done.
+func (s *Store) create() error {
+	if s.closed {
+		return errClosed
+	}
+	if s.lock != nil {
+		return nil
+	}
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return err
+	}
+	lock, err := acquire(s.dir)
+	if err != nil {
+		return err
+	}
+	if exists(filepath.Join(s.dir, infoFile)) {
+		err = errors.New("another process has since made a session of this name; start Easel again to take it up")
+	} else {
+		err = writeInfo(s.dir, s.info)
+	}
+	if err != nil {
+		return errors.Join(err, lock.Close())
+	}
+	s.lock = lock
+	return nil
+}
+
+// touch marks the session as used, which is the time of its session.json.
+func (s *Store) touch() {
+	if now := time.Now(); now.Sub(s.touched) > 100*time.Millisecond {
+		s.touched = now
+		_ = os.Chtimes(filepath.Join(s.dir, infoFile), now, now) // at worst the session looks older than it is
+	}
+}

@@ -1,0 +1,110 @@
+// Package web serves a session's page: its files, and the WebSocket that carries events to it and
+// requests from it.
+//
+// It listens on loopback only, and every route passes through one guard. The files are the same for
+// everyone; all else needs a token, which travels in the link's fragment and then in the socket's first
+// message, never in a cookie or a request line.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/ui"
+)
+
+// Config configures a [Server].
+type Config struct {
+	Session *session.Session
+	Tokens  store.Tokens
+	// Port is the port to listen on; by default, any that is free.
+	Port int
+	// HTMLNetwork lets html components reach the network.
+	HTMLNetwork bool
+}
+
+// A Server serves one session.
+type Server struct {
+	cfg      Config
+	port     int
+	http     *http.Server
+	requests map[string]handler
+	cancel   context.CancelFunc
+
+	mu     sync.Mutex // orders additions to active before Close's wait
+	closed bool
+	active sync.WaitGroup
+}
+
+// Listen starts a server. The caller must call [Server.Close].
+func Listen(cfg Config) (*Server, error) {
+	listener, err := net.Listen("tcp4", fmt.Sprintf("127.0.0.1:%d", cfg.Port))
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	s := &Server{cfg: cfg, port: listener.Addr().(*net.TCPAddr).Port, cancel: cancel, requests: sessionRequests(cfg.Session)}
+	s.http = &http.Server{
+		Handler:           guard(s.port, s.routes()),
+		ReadHeaderTimeout: 10 * time.Second,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+	}
+	s.active.Go(func() {
+		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			slog.Error("the page is no longer served", "error", err)
+		}
+	})
+	return s, nil
+}
+
+func (s *Server) routes() http.Handler {
+	files := ui.Files()
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, files, "index.html")
+	})
+	mux.Handle("GET /assets/{name}", http.FileServerFS(files))
+	mux.HandleFunc("GET /frame", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", framePolicy(s.cfg.HTMLNetwork))
+		http.ServeFileFS(w, r, files, "frame.html")
+	})
+	mux.HandleFunc("GET /ws", s.serveSocket)
+	return mux
+}
+
+// Port returns the port that the server listens on.
+func (s *Server) Port() int { return s.port }
+
+// Link returns the address of the page on a port, for the holder of a token.
+func Link(port int, token string) string {
+	return fmt.Sprintf("http://127.0.0.1:%d/#token=%s", port, token)
+}
+
+// Close disconnects every page, and returns when their requests have ended.
+func (s *Server) Close() error {
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	s.cancel()
+	err := s.http.Close()
+	s.active.Wait()
+	return err
+}
+
+// enter counts a socket as active, unless the server is closing. net/http does not track hijacked connections.
+func (s *Server) enter() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.closed {
+		s.active.Add(1)
+	}
+	return !s.closed
+}

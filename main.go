@@ -1,0 +1,10 @@
+// Easel gives a coding agent a canvas in the user's browser. See README.md.
+package main
+
+import (
+	"os"
+
+	"github.com/easel/easel/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }
