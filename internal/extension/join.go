@@ -19,6 +19,7 @@ type heldJoin struct {
 // join handles session.resume, which carries everything that the extension declares.
 func (r *run) join(req rpc.Request) {
 	m, e := r.m, r.ext
+	r.asked = true
 	o, err := parseOffer(req.Params, m.cfg.ReservedTools)
 	if err == nil {
 		err = os.MkdirAll(m.scopes.Workspace(), 0o700)

@@ -36,6 +36,7 @@ type run struct {
 
 	// These belong to the goroutine that reads the connection.
 	threw       string // what the process is dying of
+	asked       bool   // it has tried to join
 	logs, sends *rate.Limiter
 	muted       bool
 	slots       chan struct{} // one for each request in progress
@@ -94,6 +95,8 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 			err := process.Serve(r.handle)
 			if r.threw != "" {
 				err = errors.New(r.threw)
+			} else if !r.asked {
+				err = fmt.Errorf("%w before it had joined the session", err)
 			}
 			r.cancel(err)
 		})

@@ -15,7 +15,8 @@ const MaxFrame = 32 << 20
 const (
 	headerStart = "Content-Length: "
 	headerEnd   = "\r\n\r\n"
-	bodyStart   = `{"jsonrpc"`
+	// bodyStart is how both SDKs begin a message. It tells a frame from a printed HTTP response.
+	bodyStart = `{"jsonrpc"`
 	// longestHeader is how much stray output is held back, because it may be the start of a header.
 	longestHeader = 48
 )
@@ -41,23 +42,14 @@ func (s *scanner) next() ([]byte, error) {
 		s.held = append(s.held, b)
 		switch {
 		case b == '\n':
-			size, ok := s.header()
-			if !ok {
-				if !bytes.HasSuffix(s.held, []byte("\r\n")) || !bytes.Contains(s.held, []byte(headerStart)) {
-					s.release(len(s.held))
-				}
-				break
+			inHeader := bytes.HasSuffix(s.held, []byte("\r\n")) && bytes.Contains(s.held, []byte(headerStart))
+			if !inHeader || s.header() {
+				s.release(len(s.held))
 			}
-			if next, _ := s.r.Peek(1); string(next) == "{" {
-				return s.body("", size)
-			}
-			s.owed = size
-		case b == '"' && s.owed >= len(bodyStart) && bytes.HasSuffix(s.held, []byte(bodyStart)):
+		case b == '"' && s.owed > 0 && bytes.HasSuffix(s.held, []byte(bodyStart)):
 			s.held = s.held[:len(s.held)-len(bodyStart)]
 			s.release(len(s.held))
-			size := s.owed
-			s.owed = 0
-			return s.body(bodyStart, size)
+			return s.body()
 		}
 		if len(s.held) >= s.r.Size() {
 			s.release(len(s.held) - longestHeader)
@@ -65,28 +57,30 @@ func (s *scanner) next() ([]byte, error) {
 	}
 }
 
-// header consumes the frame header that ends the held bytes, if there is one.
-func (s *scanner) header() (size int, ok bool) {
+// header consumes the frame header that ends the held bytes, and reports whether there was one.
+func (s *scanner) header() bool {
 	text, ok := bytes.CutSuffix(s.held, []byte(headerEnd))
 	at := bytes.LastIndex(text, []byte(headerStart))
 	if !ok || at < 0 {
-		return 0, false
+		return false
 	}
 	size, err := strconv.Atoi(string(text[at+len(headerStart):]))
-	if err != nil || size < 0 {
-		return 0, false
+	if err != nil || size < len(bodyStart) {
+		return false
 	}
-	s.held = s.held[:at]
-	s.release(at)
-	return size, true
+	s.held, s.owed = s.held[:at], size
+	return true
 }
 
-func (s *scanner) body(start string, size int) ([]byte, error) {
+// body reads the rest of the message that is owed, after bodyStart.
+func (s *scanner) body() ([]byte, error) {
+	size := s.owed
+	s.owed = 0
 	if size > MaxFrame {
 		return nil, tooLarge(size)
 	}
 	body := make([]byte, size)
-	_, err := io.ReadFull(s.r, body[copy(body, start):])
+	_, err := io.ReadFull(s.r, body[copy(body, bodyStart):])
 	return body, err
 }
 

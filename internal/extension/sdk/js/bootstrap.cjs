@@ -64,7 +64,7 @@ function redirectSDK(folder) {
 function start() {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major < 20 || (major === 20 && minor < 6)) {
-    notify("easel.threw", { message: process.version, code: "NODE_TOO_OLD" });
+    notify("easel.threw", { message: process.versions.node, code: "NODE_TOO_OLD" });
     return;
   }
   process.on("uncaughtExceptionMonitor", report);
