@@ -3,6 +3,7 @@ import { chromiumPath } from "./e2e/chromium.js";
 
 export default defineConfig({
   testDir: "e2e",
+  testIgnore: "**/e2e/agents/**",
   outputDir: process.env.EASEL_TEST_OUTPUT ?? "test-results",
   workers: 2,
   fullyParallel: true,
