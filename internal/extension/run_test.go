@@ -74,6 +74,15 @@ func TestWaysToLoad(t *testing.T) {
 	})
 }
 
+func TestRequireOnANodeThatCannotRequireModules(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.cfg.Environ = append(w.cfg.Environ, "NODE_OPTIONS=--no-experimental-require-module")
+	w.writeFile("user:a", "extension.cjs", `require("@github/copilot-sdk/extension").joinSession();`)
+	w.start()
+	w.wantStatuses("user:a=running")
+}
+
 func TestJoiningAgain(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

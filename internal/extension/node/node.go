@@ -104,11 +104,15 @@ func (p *Process) Pid() int { return p.tree.Pid() }
 // Serve passes the extension's requests to handle, as [rpc.Conn.Serve] does, and returns why they ended.
 func (p *Process) Serve(handle func(rpc.Request)) error {
 	defer p.stdout.Close()
-	ended := make(chan error, 1)
-	go func() { ended <- p.Conn.Serve(handle, func(stray []byte) { _, _ = p.log.Write(stray) }) }()
+	var err error
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		err = p.Conn.Serve(handle, func(stray []byte) { _, _ = p.log.Write(stray) })
+	}()
 
 	select {
-	case err := <-ended:
+	case <-ended:
 		if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 			return err
 		}

@@ -11,6 +11,7 @@ function notify(method, params) {
 
 /** @param {NodeJS.ErrnoException} error */
 function report(error) {
+  if (process.listenerCount("uncaughtException") > 0) return; // the extension means to survive it
   notify("easel.threw", { message: String(error), code: String(Object(error).code) });
 }
 
@@ -18,7 +19,7 @@ function report(error) {
  * Makes both names of the SDK resolve to the given folder, ahead of any node_modules.
  * @param {string} folder
  */
-function redirectSDK(folder) {
+async function redirectSDK(folder) {
   /** @type {any} */
   const Module = require("node:module");
   const { join } = require("node:path");
@@ -46,18 +47,24 @@ function redirectSDK(folder) {
       resolve: (name, context, next) =>
         urls.has(name) ? { url: urls.get(name), shortCircuit: true } : next(name, context),
     });
-    return;
-  }
-  redirect(Module, "_resolveFilename", paths);
-  try {
-    // The versions without registerHooks no longer change, and their public hook starts a thread
-    // that every import then has to cross. So reach for the loader itself first.
-    const internal = "internal/modules/esm/loader";
-    redirect(require(internal).getOrInitializeCascadedLoader(), "defaultResolve", urls);
-  } catch (_) {
-    const hook = `const urls = new Map(${JSON.stringify([...urls])});
+  } else {
+    redirect(Module, "_resolveFilename", paths);
+    try {
+      // The versions without registerHooks no longer change, and their public hook starts a thread
+      // that every import then has to cross. So reach for the loader itself first.
+      const internal = "internal/modules/esm/loader";
+      redirect(require(internal).getOrInitializeCascadedLoader(), "defaultResolve", urls);
+    } catch (_) {
+      const hook = `const urls = new Map(${JSON.stringify([...urls])});
       export const resolve = (name, context, next) => next(urls.get(name) ?? name, context);`;
-    Module.register(`data:text/javascript,${encodeURIComponent(hook)}`);
+      Module.register(`data:text/javascript,${encodeURIComponent(hook)}`);
+    }
+  }
+  // A Node that cannot require an ES module still finds one that is in its cache.
+  if (!Object(process.features).require_module) {
+    for (const path of paths.values()) {
+      Module._cache[path] = { exports: await import(pathToFileURL(path).href), loaded: true };
+    }
   }
 }
 
@@ -71,17 +78,18 @@ function start() {
   // Processes that the extension forks do not inherit the flag that redirectSDK needs.
   process.execArgv = process.execArgv.filter((flag) => flag !== "--expose-internals");
   Object.assign(console, new console.Console(process.stderr));
-  redirectSDK(String(process.env.COPILOT_SDK_PATH));
 
-  import(require("node:url").pathToFileURL(String(process.env.EXTENSION_PATH)).href).then(
-    () => notify("easel.loaded", {}),
-    (error) => {
-      // An extension that did not load must end, whatever handlers it has set. Node's own report
-      // is the only one that shows where a syntax error is.
-      process.removeAllListeners("uncaughtException").removeAllListeners("unhandledRejection");
-      throw error;
-    },
-  );
+  redirectSDK(String(process.env.COPILOT_SDK_PATH))
+    .then(() => import(require("node:url").pathToFileURL(String(process.env.EXTENSION_PATH)).href))
+    .then(
+      () => notify("easel.loaded", {}),
+      (error) => {
+        // An extension that did not load must end, whatever handlers it has set. Node's own report
+        // is the only one that shows where a syntax error is.
+        process.removeAllListeners("uncaughtException").removeAllListeners("unhandledRejection");
+        throw error;
+      },
+    );
 }
 
 start();
