@@ -59,9 +59,11 @@ export function fitToContent(ask: (height: number) => void): void {
     await pause();
     // Still changing by itself, as in an animation, or hidden meanwhile.
     if (contentHeight() !== content || !innerWidth) return true;
-    // It may have grown just once, at an unlucky moment. Only content that overflows again is following.
-    if (content > asked && (await tryHeight(content)) > asked + 1) await tryHeight(wanted);
-    slack = contentHeight() - asked;
+    // It may have changed just once, at an unlucky moment. Content that follows the frame moves on in the
+    // same direction when the frame does, and comes back when the frame comes back.
+    const direction = Math.sign(content - asked);
+    const movedOn = Math.sign((await tryHeight(content)) - content) === direction;
+    if (!movedOn || near(await tryHeight(wanted), content)) slack = contentHeight() - asked;
     return true;
   }
 

@@ -3,6 +3,7 @@ import type { HtmlNode } from "../components.gen";
 import { useScope } from "../surface/scope";
 import { colorMode } from "../theme/theme";
 import { type ColorMode, tokens } from "../theme/tokens";
+import { useFocusGuard } from "./focus";
 import type { RelayReport, Show } from "./messages";
 import "./html.css";
 
@@ -64,6 +65,7 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
   const scope = useScope();
   const frame = useRef<HTMLIFrameElement>(null);
   const markLoaded = useRef<() => void>(null);
+  const returnFocus = useFocusGuard(frame);
   const fixed = !!node.height;
 
   function show(html?: string) {
@@ -79,6 +81,8 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
         return show(node.html);
       case "easel:loaded":
         return markLoaded.current?.();
+      case "easel:focus-taken":
+        return returnFocus();
       case "easel:height":
         return onHeight(data.height);
       case "easel:problem":
@@ -109,7 +113,6 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
       ref={frame}
       title={scope.title}
       sandbox="allow-scripts allow-forms"
-      allow="focus-without-user-activation 'none'"
       src="/frame"
       style={{ height: `${height}px` }}
     />

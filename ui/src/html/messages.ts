@@ -18,6 +18,11 @@ export interface Show {
   html?: string;
 }
 
+/** From the page to the relay: the focus has left a field for this frame. */
+export interface FocusCheck {
+  type: "easel:focused";
+}
+
 type Passed =
   | { type: "easel:loaded" }
   | { type: "easel:height"; height: number }
@@ -34,6 +39,8 @@ export type GuestReport =
 export type RelayReport =
   | Passed
   | { type: "easel:ready" }
+  /** Answers a {@link FocusCheck} if the user had no part in it. */
+  | { type: "easel:focus-taken" }
   | { type: "easel:action"; action: string; context: string; gesture: boolean };
 
 /** The bounds of an automatic height. Taller content scrolls. */

@@ -13,6 +13,7 @@ declare const PRELUDE: string;
 const MAX_PROBLEMS = 10;
 const MAX_PROBLEM_LENGTH = 500;
 const MAX_RESTORES = 5;
+const MAX_FOCUS_THEFTS = 3;
 /** Content that fills whatever it is given, such as `height: 100vh`, ends up this high. */
 const FIRST_HEIGHT = 400;
 
@@ -28,6 +29,7 @@ let height = FIRST_HEIGHT;
 let resizeTimer = 0;
 let loaded = false;
 let restores = 0;
+let focusThefts = 0;
 let repeating = false;
 let lastAction = "";
 
@@ -40,6 +42,17 @@ function allowance(burst: number, intervalMs: number): () => boolean {
     spentUntil = Math.max(spentUntil, now) + intervalMs;
     return true;
   };
+}
+
+/** A script that keeps taking the focus will catch a key meant for the page, so its gestures stop counting. */
+function userActed(): boolean {
+  return navigator.userActivation.isActive && focusThefts < MAX_FOCUS_THEFTS;
+}
+
+function checkFocus(): void {
+  if (navigator.userActivation.isActive) return;
+  focusThefts++;
+  tell({ type: "easel:focus-taken" });
 }
 
 function tell(report: RelayReport): void {
@@ -87,7 +100,7 @@ function act(action: unknown, value: unknown): void {
     problem('An a2ui:action was dropped: it needs a name, as in {type:"a2ui:action", action:"save"}.');
     return;
   }
-  const gesture = navigator.userActivation.isActive;
+  const gesture = userActed();
   try {
     const context = JSON.stringify(value ?? {});
     if (gesture && repeating && lastAction === action + context) return;
@@ -103,7 +116,7 @@ function act(action: unknown, value: unknown): void {
 
 function offerLink(url: unknown): void {
   if (typeof url !== "string" || !/^https?:\/\//i.test(url) || !URL.canParse(url)) return;
-  if (navigator.userActivation.isActive && mayLink()) tell({ type: "easel:link", url: new URL(url).href });
+  if (userActed() && mayLink()) tell({ type: "easel:link", url: new URL(url).href });
 }
 
 function hear(data: Record<string, unknown>): void {
@@ -135,7 +148,8 @@ function hear(data: Record<string, unknown>): void {
 }
 
 addEventListener("message", ({ source, data }) => {
-  if (source === parent) show(data);
+  if (source === parent && data.type === "easel:focused") checkFocus();
+  else if (source === parent) show(data);
   else if (source === guest.contentWindow && data) hear(data);
 });
 // The look may have changed while the guest was too young to hear of it.
@@ -143,6 +157,6 @@ guest.addEventListener("load", passLook);
 // A refused navigation leaves the browser's error page in the guest's place.
 addEventListener("securitypolicyviolation", () => {
   problem("The html tried to go to another page, which is blocked. Change the document in place.");
-  if (navigator.userActivation.isActive && restores++ < MAX_RESTORES) load();
+  if (userActed() && restores++ < MAX_RESTORES) load();
 });
 tell({ type: "easel:ready" });

@@ -21,12 +21,18 @@ interface GridProps {
 }
 
 export function Grid({ name, columns, view, sort, query, windowed, wraps, place, onSort }: GridProps) {
-  const { scroller, indexes, above, below, measure, onScroll } = useRowWindow(view.count, windowed, place);
+  const { scroller, indexes, above, below, restore, onScroll, onKeyDown } = useRowWindow(
+    view.count,
+    windowed,
+    wraps,
+    place,
+  );
   const shownQuery = useRef(query);
   useLayoutEffect(() => {
     if (shownQuery.current !== query) scroller.current?.scrollTo({ top: 0 });
+    else restore();
     shownQuery.current = query;
-  }, [query]);
+  }, [query, view]);
 
   const tracks = {
     "--tracks": columns.map((column) => `minmax(${column.minWidth}px,${column.width}fr)`).join(" "),
@@ -41,6 +47,7 @@ export function Grid({ name, columns, view, sort, query, windowed, wraps, place,
       aria-label={`${name} rows`}
       tabIndex={windowed ? 0 : undefined}
       onScroll={onScroll}
+      onKeyDown={onKeyDown}
     >
       <table aria-label={name} aria-rowcount={view.count + 1} style={windowed ? tracks : undefined}>
         <thead>
@@ -57,12 +64,7 @@ export function Grid({ name, columns, view, sort, query, windowed, wraps, place,
         </thead>
         <tbody style={{ paddingBlock: `${above}px ${below}px` }} onPointerOver={revealClipped}>
           {indexes.map((index) => (
-            <tr
-              key={index}
-              ref={windowed && wraps ? measure : undefined}
-              data-index={index}
-              aria-rowindex={index + 2}
-            >
+            <tr key={index} data-index={index} aria-rowindex={index + 2}>
               {columns.map((column, i) => (
                 <td key={column.key} class={alignment(column)}>
                   {cellText(view.at(index)?.[i])}

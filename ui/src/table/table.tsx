@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Column, TableNode } from "../components.gen";
 import { useScope } from "../surface/scope";
 import { layOut } from "./columns";
@@ -114,10 +114,8 @@ function countOf(shown: number, total: number): string {
 /** Copies the header and every row that passes the filter, in the order shown. */
 function Copy({ columns, view }: { columns: Column[]; view: RowView }) {
   const [outcome, setOutcome] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setOutcome(""), 2500);
-    return () => clearTimeout(timer);
-  }, [outcome]);
+  const reset = () => setOutcome("");
+  useLayoutEffect(reset, [view]);
 
   async function copy() {
     try {
@@ -129,7 +127,14 @@ function Copy({ columns, view }: { columns: Column[]; view: RowView }) {
   }
 
   return (
-    <button type="button" class="table-tool" title="Copy for a spreadsheet" aria-live="polite" onClick={copy}>
+    <button
+      type="button"
+      class="table-tool"
+      title="Copy for a spreadsheet"
+      aria-live="polite"
+      onClick={copy}
+      onBlur={reset}
+    >
       {outcome || "Copy"}
     </button>
   );

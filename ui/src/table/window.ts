@@ -18,9 +18,10 @@ type List = Virtualizer<HTMLDivElement, HTMLElement>;
 
 /**
  * Says which of `count` rows to draw in `scroller`, and how much space stands for the others: all of them
- * and none, unless `windowed`. It starts at `place` and keeps that up to date.
+ * and none, unless `windowed`. If their text `wraps`, it measures rows by their `data-index`.
+ * It starts at `place` and keeps that up to date.
  */
-export function useRowWindow(count: number, windowed: boolean, place: Place) {
+export function useRowWindow(count: number, windowed: boolean, wraps: boolean, place: Place) {
   const scroller = useRef<HTMLDivElement>(null);
   const [, redraw] = useReducer((n: number, _: List) => n + 1, 0);
   const options: ConstructorParameters<typeof Virtualizer<HTMLDivElement, HTMLElement>>[0] = {
@@ -41,11 +42,16 @@ export function useRowWindow(count: number, windowed: boolean, place: Place) {
   };
   const [list] = useState<List>(() => new Virtualizer(options));
   list.setOptions(options);
-  useLayoutEffect(() => list._willUpdate());
+  // The row at the top holds still while those above it are measured.
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ index }) => index < place.row;
   useLayoutEffect(() => {
-    scroller.current?.scrollTo({ left: place.left });
-    return list._didMount();
-  }, []);
+    list._willUpdate();
+    if (!windowed || !wraps) return;
+    scroller.current?.querySelectorAll<HTMLElement>("[data-index]").forEach(list.measureElement);
+    // Lets go of the rows that have left.
+    list.measureElement(null);
+  });
+  useLayoutEffect(() => list._didMount(), []);
 
   const items = list.getVirtualItems();
   return {
@@ -53,8 +59,19 @@ export function useRowWindow(count: number, windowed: boolean, place: Place) {
     indexes: windowed ? items.map((item) => item.index) : Array.from({ length: count }, (_, i) => i),
     above: items[0]?.start ?? 0,
     below: list.getTotalSize() - (items.at(-1)?.end ?? 0),
-    /** The ref for rows whose height depends on their text. */
-    measure: list.measureElement,
+    /** Undoes the reset that comes with being moved in the document. */
+    restore() {
+      const element = scroller.current;
+      if (!element) return;
+      element.scrollTop ||= list.scrollOffset ?? 0;
+      element.scrollLeft ||= place.left;
+    },
+    /** The browser's own End would stop short, since rows grow as they are measured. */
+    onKeyDown(event: KeyboardEvent) {
+      if (!windowed || event.key !== "End") return;
+      event.preventDefault();
+      list.scrollToEnd();
+    },
     onScroll({ currentTarget: { scrollTop, scrollLeft } }: { currentTarget: HTMLElement }) {
       const top = list.getVirtualItemForOffset(scrollTop);
       place.row = top?.index ?? 0;
