@@ -3,6 +3,7 @@ package surface
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -68,8 +69,10 @@ func ParseID(tool string, arguments json.RawMessage) (string, error) {
 }
 
 func (r *reader) arguments(rec *record, arguments json.RawMessage) object {
+	// Table cells reach the page as they came, and a browser drops a WebSocket that carries invalid UTF-8.
+	text := strings.ToValidUTF8(string(arguments), "\uFFFD")
 	o := object{}
-	if v, ok := r.decoded("", gjson.ParseBytes(arguments)); ok {
+	if v, ok := r.decoded("", gjson.Parse(text)); ok {
 		// Gemini CLI adds this argument to every tool, for its own use.
 		given := slices.DeleteFunc(membersOf(v), func(m member) bool { return m.name == "wait_for_previous" })
 		r.record("", rec, given, o)

@@ -57,8 +57,12 @@ func (r *reader) node(at string, given []member) any {
 	}
 
 	if props, ok := takeMember(&given, "props properties"); ok {
-		r.repair(at, "moved the fields out of %q", props.name)
-		given = append(given, membersOf(props.value)...)
+		if fields, _ := r.decoded(join(at, props.name), props.value); fields.IsObject() {
+			r.repair(at, "moved the fields out of %q", props.name)
+			given = append(given, membersOf(fields)...)
+		} else {
+			given = append(given, props)
+		}
 	}
 	o := object{}
 	k := r.kindOf(at, &given, o)
@@ -178,6 +182,12 @@ func finishText(r *reader, at string, o object) {
 	if o["variant"] != "code" && !strings.ContainsAny(content, "\n`") && escapedBreak.MatchString(content) {
 		r.repair(at, `read a literal \n as a line break`)
 		o["content"] = strings.ReplaceAll(content, `\n`, "\n")
+	}
+}
+
+func finishButton(r *reader, at string, o object) {
+	if strings.TrimSpace(o.text("label")) == "" {
+		r.refuse(join(at, "label"), "must say what the button does")
 	}
 }
 

@@ -23,12 +23,7 @@ var (
 	}()
 )
 
-func passOn(_ *reader, _ string, v gjson.Result) any {
-	if v.Raw == `""` {
-		return nil
-	}
-	return v
-}
+func passOn(_ *reader, _ string, v gjson.Result) any { return v }
 
 func passOnScalar(r *reader, at string, v gjson.Result) any {
 	if !isScalar(v) {
@@ -56,6 +51,12 @@ func finishOption(r *reader, at string, o object) {
 }
 
 func finishField(r *reader, at string, o object) {
+	// A blank name would be no key for the answer, and a blank label no name for the input.
+	for _, name := range []string{"name", "label"} {
+		if strings.TrimSpace(o.text(name)) == "" {
+			delete(o, name)
+		}
+	}
 	labelBy("name")(r, at, o)
 	options := o.list("options")
 	if len(options) == 0 {
@@ -95,7 +96,7 @@ func finishBounds(r *reader, at string, o object) {
 		v, ok := o[name].(gjson.Result)
 		delete(o, name)
 		switch {
-		case !ok || v.Raw == `""`:
+		case !ok:
 		case typ == "number" || typ == "date":
 			o[name] = readTyped(r, join(at, name), typ, v)
 		case typ == "text" || typ == "textarea" || typ == "multiselect":

@@ -85,7 +85,7 @@ var kinds = []kind{{
 	}},
 	synonyms: map[string]object{"tag": nil, "chip": nil},
 }, {
-	record: record{name: "button", fields: []field{
+	record: record{name: "button", finish: finishButton, fields: []field{
 		{name: "label", shape: textShape, required: true, aliases: "text content title"},
 		actionField,
 		{name: "variant", fallback: "primary", shape: oneOf(

@@ -23,7 +23,7 @@ type reader struct {
 	repairs    []repair
 	exceeded   *fault.Error
 
-	depth, components, rows int
+	depth, components, rows, cells int
 }
 
 // A repair is one kind of slip, however often it occurred.
@@ -117,7 +117,8 @@ func (r *reader) record(at string, rec *record, given []member, o object) bool {
 	sources, unknown := match(rec.fields, given)
 	for i, f := range rec.fields {
 		m := sources[i]
-		if m == nil {
+		// Models that must fill in every field write "" for one that they mean to leave out.
+		if m == nil || m.value.Raw == `""` && !f.required && !f.derived {
 			if f.required {
 				r.refuse(at, "%s needs %q (%s)", strings.ToLower(rec.name), f.name, f.shape.expected())
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 )
 
-// maxCells bounds rows times columns. Sparse rows would otherwise let a small call fill the memory.
+// maxCells bounds rows times columns, over all tables. Sparse rows would otherwise let a small call fill the memory.
 const maxCells = 10_000_000
 
 var (
@@ -20,7 +20,7 @@ var (
 	rowsShape = shape{
 		hint:       "[{<key>: value}]",
 		typescript: "(string | number | boolean | null)[][]",
-		read:       func(_ *reader, _ string, v gjson.Result) any { return v },
+		read:       passOn,
 	}
 )
 
@@ -46,8 +46,8 @@ func finishTable(r *reader, at string, o object) {
 		r.repair(at, "took the columns from the rows' keys")
 	}
 	columns := o.list("columns")
-	if len(rows)*len(columns) > maxCells {
-		r.exceed("A table holds at most %d cells; %s has %d rows of %d columns.", maxCells, at, len(rows), len(columns))
+	if r.cells += len(rows) * len(columns); r.cells > maxCells {
+		r.exceed("A surface holds at most %d table cells; %s has %d rows of %d columns.", maxCells, at, len(rows), len(columns))
 	}
 	if r.exceeded != nil || !r.unique(join(at, "columns"), columns, "key") {
 		return
