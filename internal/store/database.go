@@ -40,13 +40,20 @@ func connect(path, query string) (*sql.DB, error) {
 
 // readRecords checks and reads a database without changing it.
 func readRecords(path string) (map[string][]Record, error) {
-	if !exists(path) {
+	if size(path) == 0 {
+		// SQLite would take this for a new database, and delete the log.
+		if size(path+"-wal") > 0 {
+			return nil, damaged(path, "it is empty or missing, though its write-ahead log is not")
+		}
 		return nil, nil
 	}
 	// Even a reader makes a write-ahead log if there is none. It has to use one that a crash left.
 	query := "immutable=1"
 	if exists(path + "-wal") {
 		query = "mode=ro"
+		if exists(path + "-shm") {
+			query += "&readonly_shm=1" // or it would rebuild the log's index in place
+		}
 	}
 	db, err := connect(path, query)
 	if err != nil {
@@ -78,6 +85,15 @@ func readRecords(path string) (map[string][]Record, error) {
 		return nil, damaged(path, err)
 	}
 	return records, nil
+}
+
+// size returns a file's length, or 0 if there is no such file.
+func size(path string) int64 {
+	stat, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return stat.Size()
 }
 
 func selectAll(db *sql.DB) (map[string][]Record, error) {

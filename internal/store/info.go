@@ -3,7 +3,9 @@ package store
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -49,6 +51,9 @@ func newInfo(name, project string) Info {
 func readInfo(dir string) (Info, error) {
 	path := filepath.Join(dir, infoFile)
 	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Info{}, damaged(dir, infoFile+" is missing")
+	}
 	if err != nil {
 		return Info{}, err
 	}

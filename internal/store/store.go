@@ -103,8 +103,9 @@ func (s *Store) SetPort(port int) error {
 	if s.lock != nil && s.info.Port == port {
 		return nil
 	}
-	s.info.Port = port
-	return s.saveInfo()
+	info := s.info
+	info.Port = port
+	return s.saveInfo(info)
 }
 
 // AddConversation records that the session serves a conversation. It does not by itself bring the
@@ -117,11 +118,13 @@ func (s *Store) AddConversation(id string) error {
 		return nil
 	}
 	ids := slices.Concat(s.info.Conversations, []string{id})
-	s.info.Conversations = ids[max(0, len(ids)-kept):]
+	info := s.info
+	info.Conversations = ids[max(0, len(ids)-kept):]
 	if s.lock == nil {
+		s.info = info
 		return nil
 	}
-	return s.saveInfo()
+	return s.saveInfo(info)
 }
 
 // Close releases the session. Closing twice is harmless.
@@ -142,13 +145,16 @@ func (s *Store) Close() error {
 	return err
 }
 
-func (s *Store) saveInfo() error {
-	existed := s.lock != nil
+// saveInfo replaces the description. If that fails the old one stays, so that a retry writes again.
+func (s *Store) saveInfo(info Info) error {
+	old, existed := s.info, s.lock != nil
+	s.info = info
 	err := s.create()
 	if err == nil && existed {
 		err = writeInfo(s.dir, s.info)
 	}
 	if err != nil {
+		s.info = old
 		return fmt.Errorf("save session %q in %s: %w", s.info.Name, s.dir, err)
 	}
 	return nil
