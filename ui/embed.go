@@ -9,6 +9,11 @@ import (
 //go:embed dist
 var dist embed.FS
 
+// CanvasTheme is the script that mirrors the theme into a canvas's documents.
+//
+//go:embed dist/canvas-theme.js
+var CanvasTheme []byte
+
 // Files returns the built page. Its names are fixed, not hashed.
 func Files() fs.FS {
 	files, err := fs.Sub(dist, "dist")

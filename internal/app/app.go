@@ -8,6 +8,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
@@ -27,6 +28,8 @@ type Options struct {
 	NoOpen bool
 	// HTMLNetwork lets html components reach the network.
 	HTMLNetwork bool
+	// Extensions configures the extension runtime, apart from what belongs to the session.
+	Extensions extension.Config
 	// Stderr is told the page's link, and whatever else the user should know.
 	Stderr io.Writer
 }
@@ -91,18 +94,18 @@ func (a *App) Desk() *Desk {
 	return a.desk
 }
 
-// deskFor returns the desk for a tool call. The first call shows which conversation the agent is in;
-// if another session has served that one, it takes this one's place.
+// deskFor returns the desk for a tool call. If another session has served the first conversation that
+// the agent names, and nothing has been shown in this one, it takes this one's place.
 func (a *App) deskFor(conversation string) (mcpserver.Desk, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if !a.settled && conversation != "" && !a.desk.served(conversation) {
+	if !a.settled && conversation != "" && !a.desk.shown.Load() && !a.desk.served(conversation) {
 		if name := a.opts.Project.ByConversation(conversation); name != "" {
 			a.exchange(name)
 		}
 	}
-	a.settled = true
 	if conversation != "" {
+		a.settled = true
 		if err := a.desk.session.SetConversation(conversation); err != nil {
 			return nil, err
 		}
@@ -111,6 +114,8 @@ func (a *App) deskFor(conversation string) (mcpserver.Desk, error) {
 }
 
 func (a *App) exchange(name string) {
+	// The other session may need this one's port. If this one stays, its next link serves it again.
+	_ = a.desk.stopServing() // the port is free whatever the error
 	desk, err := a.openNamed(name)
 	if err != nil {
 		a.desk.warn(fmt.Sprintf("This is not the session of your conversation, because Easel could not %v.", err))
@@ -120,6 +125,7 @@ func (a *App) exchange(name string) {
 		desk.warn(fmt.Sprintf("The previous session did not close cleanly: %v.", err))
 	}
 	a.desk = desk
+	a.Tools.OfferTools(desk.host.Extensions.Tools())
 }
 
 // Close stops serving and releases the session.

@@ -6,14 +6,20 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cli/browser"
 
+	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/web"
+	"github.com/easel/easel/ui"
 )
 
 // reconnectGrace is how long a tab that is open from before a restart may take to come back.
@@ -24,10 +30,12 @@ type Desk struct {
 	opts    Options
 	store   *store.Store
 	session *session.Session
+	host    *host.Host
 
 	ctx    context.Context
 	cancel context.CancelFunc
-	shown  sync.Once
+	// shown is set once this process has had something to show.
+	shown atomic.Bool
 
 	mu     sync.Mutex
 	server *web.Server // nil until the page is needed
@@ -36,24 +44,51 @@ type Desk struct {
 }
 
 func (a *App) newDesk(st *store.Store) (*Desk, error) {
-	sess, err := session.Open(st)
-	if err != nil {
+	d := &Desk{opts: a.opts, store: st}
+	if err := d.load(a.Tools); err != nil {
 		return nil, errors.Join(fmt.Errorf("open session %q: %w", st.Info().Name, err), st.Close())
 	}
-	d := &Desk{opts: a.opts, store: st, session: sess}
 	d.ctx, d.cancel = context.WithCancel(context.Background())
-	// A session that has been served may have a tab open, which is trying to reconnect.
-	if st.Info().Port != 0 {
+	// A stored session may have a tab open, which is trying to reconnect.
+	if st.Resumed() {
 		d.tabsBy = time.Now().Add(reconnectGrace)
 		if _, err := d.Link(); err != nil {
 			return nil, errors.Join(err, d.close())
 		}
 	}
+	d.host.Start()
 	return d, nil
+}
+
+func (d *Desk) load(tools *mcpserver.Server) (err error) {
+	if d.session, err = session.Open(d.store); err != nil {
+		return err
+	}
+	runtime := d.opts.Extensions
+	runtime.ReservedTools, runtime.LogDir = mcpserver.ToolNames(), logDir(runtime, d.store.Info().ID)
+	d.host, err = host.New(host.Config{
+		Session: d.session, Store: d.store, Page: d, Extensions: runtime, ThemeScript: ui.CanvasTheme,
+		Changed: func(change extension.Change) {
+			if change.Tools {
+				tools.OfferTools(d.host.Extensions.Tools())
+			}
+		},
+	})
+	return err
 }
 
 // Session returns the desk's session.
 func (d *Desk) Session() *session.Session { return d.session }
+
+// Host returns the session's extensions and canvases.
+func (d *Desk) Host() *host.Host { return d.host }
+
+// Origin serves the page, if it is not served yet, and returns its origin.
+func (d *Desk) Origin() (string, error) {
+	link, err := d.Link()
+	origin, _, _ := strings.Cut(link, "/#")
+	return origin, err
+}
 
 func (d *Desk) served(conversation string) bool {
 	return slices.Contains(d.store.Info().Conversations, conversation)
@@ -82,7 +117,7 @@ func (d *Desk) serve() error {
 		return errors.New("the session is closed")
 	}
 	info := d.store.Info()
-	cfg := web.Config{Session: d.session, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
+	cfg := web.Config{Session: d.session, Host: d.host, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
 	server, err := web.Listen(cfg)
 	if err != nil && cfg.Port != 0 && (d.opts.Port == 0 || d.opts.AnyPort) {
 		d.warn(fmt.Sprintf("The page has a new address, because its port is not free (%v).", err))
@@ -101,34 +136,38 @@ func (d *Desk) serve() error {
 
 // Show opens the browser, the first time that it is called, unless a tab is connected. The page must be served.
 func (d *Desk) Show() {
-	if d.opts.NoOpen {
+	if d.shown.Swap(true) || d.opts.NoOpen {
 		return
 	}
-	d.shown.Do(func() {
-		d.mu.Lock()
-		ctx, cancel := context.WithDeadline(d.ctx, d.tabsBy)
-		d.mu.Unlock()
-		// Nothing waits for this goroutine: some launchers return only when the browser exits.
-		go func() {
-			defer cancel()
-			if d.session.AwaitPage(ctx) || d.ctx.Err() != nil {
-				return
-			}
-			if err := browser.OpenURL(d.ownerLink()); err != nil {
-				fmt.Fprintf(d.opts.Stderr, "easel: could not open a browser (%v); open the link above yourself\n", err)
-			}
-		}()
-	})
+	d.mu.Lock()
+	ctx, cancel := context.WithDeadline(d.ctx, d.tabsBy)
+	d.mu.Unlock()
+	// Nothing waits for this goroutine: some launchers return only when the browser exits.
+	go func() {
+		defer cancel()
+		if d.session.AwaitPage(ctx) || d.ctx.Err() != nil {
+			return
+		}
+		if err := browser.OpenURL(d.ownerLink()); err != nil {
+			fmt.Fprintf(d.opts.Stderr, "easel: could not open a browser (%v); open the link above yourself\n", err)
+		}
+	}()
+}
+
+func (d *Desk) stopServing() error {
+	d.mu.Lock()
+	server := d.server
+	d.server = nil
+	d.mu.Unlock()
+	if server == nil {
+		return nil
+	}
+	return server.Close()
 }
 
 func (d *Desk) close() error {
 	d.cancel()
-	d.mu.Lock()
-	server := d.server
-	d.mu.Unlock()
-	var err error
-	if server != nil {
-		err = server.Close()
-	}
-	return errors.Join(err, d.store.Close())
+	err := d.stopServing()
+	d.host.Close()
+	return errors.Join(err, d.settleFiles(), d.store.Close())
 }

@@ -35,6 +35,7 @@ func demoCommand() *cobra.Command {
 			}
 			defer os.RemoveAll(scratch)
 			opts.Project = store.NewProject(scratch, opts.Project.Root)
+			opts.Extensions.Home, opts.Extensions.CopilotHome = scratch, scratch
 		}
 		a, err := app.Start(opts)
 		if err != nil {

@@ -28,6 +28,9 @@ func addSessionFlags(cmd *cobra.Command) *sessionFlags {
 	f.set.StringVar(&f.opts.Session, "session", "", "use the session with this `name`, and make it if there is none")
 	f.set.IntVar(&f.opts.Port, "port", 0, "serve the page on this `port` of 127.0.0.1")
 	f.set.BoolVar(&f.opts.NoOpen, "no-open", false, "print the page's link, but do not open a browser")
+	f.set.BoolVar(&f.opts.Extensions.TrustProject, "trust-project", false, "run this project's extensions without asking")
+	f.set.StringSliceVar(&f.opts.Extensions.PassEnv, "pass-env", nil, "let extensions see the variable with this `name`, although it looks like a secret")
+	f.set.StringSliceVar(&f.opts.Extensions.AllowedDirs, "allow-dir", nil, "let surfaces show files from this `folder` too")
 	f.set.BoolVar(&f.opts.HTMLNetwork, "html-network", false, "let html components reach the network")
 	f.set.VisitAll(func(flag *pflag.Flag) { flag.Usage += " ($" + variable(flag) + ")" })
 	cmd.Flags().AddFlagSet(f.set)
@@ -54,33 +57,32 @@ func (f *sessionFlags) options(cmd *cobra.Command) (app.Options, error) {
 	if err != nil {
 		return opts, err
 	}
+	for i, dir := range opts.Extensions.AllowedDirs {
+		if opts.Extensions.AllowedDirs[i], err = realPath(dir); err != nil {
+			return opts, fmt.Errorf("--allow-dir: %w", err)
+		}
+	}
+	return located(cmd, opts)
+}
+
+// located completes options with what the working folder and the environment decide.
+func located(cmd *cobra.Command, opts app.Options) (app.Options, error) {
+	dir, errDir := realPath(".")
+	state, errState := filepath.Abs(cmp.Or(os.Getenv("EASEL_HOME"), filepath.Join(xdg.StateHome, "easel")))
+	copilot, errCopilot := filepath.Abs(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(xdg.Home, ".copilot")))
 	opts.Version, opts.Stderr = version(), cmd.ErrOrStderr()
-	opts.Project, err = currentProject()
-	return opts, err
+	opts.Project = store.NewProject(state, discover.ProjectRoot(dir))
+	runtime := &opts.Extensions
+	runtime.Dir, runtime.Home, runtime.CopilotHome = dir, state, copilot
+	runtime.Node, runtime.SDKPath = os.Getenv("EASEL_NODE"), os.Getenv("EASEL_SDK_PATH")
+	return opts, errors.Join(errDir, errState, errCopilot)
 }
 
-// home returns the folder that holds Easel's state.
-func home() (string, error) {
-	return filepath.Abs(cmp.Or(os.Getenv("EASEL_HOME"), filepath.Join(xdg.StateHome, "easel")))
-}
-
-// workingDirectory returns the current folder by its real path, so that a link to it is the same project.
-func workingDirectory() (string, error) {
-	dir, err := os.Getwd()
+// realPath makes a path absolute and follows its links, so that a link to a project is the same project.
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(dir)
-}
-
-func currentProject() (store.Project, error) {
-	state, err := home()
-	if err != nil {
-		return store.Project{}, err
-	}
-	dir, err := workingDirectory()
-	if err != nil {
-		return store.Project{}, err
-	}
-	return store.NewProject(state, discover.ProjectRoot(dir)), nil
+	return filepath.EvalSymlinks(path)
 }

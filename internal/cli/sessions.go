@@ -6,6 +6,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+
+	"github.com/easel/easel/internal/app"
 )
 
 func sessionsCommand() *cobra.Command {
@@ -25,16 +27,16 @@ func sessionsCommand() *cobra.Command {
 }
 
 func listSessions(cmd *cobra.Command, _ []string) error {
-	project, err := currentProject()
+	opts, err := located(cmd, app.Options{})
 	if err != nil {
 		return err
 	}
-	list, err := project.List()
+	list, err := opts.Project.List()
 	if err != nil {
 		return err
 	}
 	if len(list) == 0 {
-		fmt.Fprintln(cmd.OutOrStdout(), project.Root, "has no sessions.")
+		fmt.Fprintln(cmd.OutOrStdout(), opts.Project.Root, "has no sessions.")
 		return nil
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 3, ' ', 0)
@@ -53,13 +55,13 @@ func listSessions(cmd *cobra.Command, _ []string) error {
 }
 
 func removeSessions(cmd *cobra.Command, names []string) error {
-	project, err := currentProject()
+	opts, err := located(cmd, app.Options{})
 	if err != nil {
 		return err
 	}
 	var errs []error
 	for _, name := range names {
-		if err := project.Remove(name); err != nil {
+		if err := app.RemoveSession(opts, name); err != nil {
 			errs = append(errs, err)
 			continue
 		}

@@ -72,6 +72,23 @@ func (o Object) With(name string, value any) Object {
 	return append(o, Member{name, value})
 }
 
+// Unless returns o with one more member, unless its value is empty.
+func (o Object) Unless(name, value string) Object {
+	if value == "" {
+		return o
+	}
+	return o.With(name, value)
+}
+
+// Members returns the members of v, which must encode as an object.
+func Members(v any) Object {
+	o := Object{}
+	for name, value := range gjson.ParseBytes(Marshal(v)).ForEach {
+		o = o.With(name.Str, json.RawMessage(value.Raw))
+	}
+	return o
+}
+
 // MarshalJSON implements [json.Marshaler].
 func (o Object) MarshalJSON() ([]byte, error) {
 	out := []byte{'{'}

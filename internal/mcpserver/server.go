@@ -8,15 +8,20 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"slices"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/session"
 )
 
 // A Desk is the session that a call works on.
 type Desk interface {
 	Session() *session.Session
+	Host() *host.Host
 	// Link serves the page, if it is not served yet, and returns the link that the agent may see.
 	Link() (string, error)
 	// Show brings the page before the user, if this is the first thing to show and no tab is open.
@@ -35,6 +40,10 @@ type Server struct {
 	cfg      Config
 	mcp      *mcp.Server
 	receipts receipts
+	briefing *host.Briefing
+
+	mu      sync.Mutex
+	offered []extension.Tool
 }
 
 // A tool is one of Easel's own.
@@ -42,35 +51,65 @@ type tool struct {
 	name, title, description string
 	// schema describes the arguments. It has no $ref or oneOf, which some models' APIs refuse.
 	schema string
-	// readOnly is set if the tool changes nothing outside Easel's page. Some agents then skip their prompt.
+	// display is set unless the tool writes, publishes or starts code. It then needs no permission prompt.
+	display bool
+	// readOnly is set if the tool changes nothing outside Easel's page.
 	readOnly bool
 	// prominent keeps Claude Code from hiding the tool behind its tool search.
 	prominent bool
 	run       func(context.Context, *call) (result, error)
 }
 
+func tools() []tool {
+	return slices.Concat([]tool{renderTool(), waitTool(), closeTool()}, canvasTools(), extensionTools())
+}
+
+// ToolNames returns the names of Easel's own tools.
+func ToolNames() (names []string) {
+	for _, t := range tools() {
+		names = append(names, t.name)
+	}
+	return names
+}
+
 // New returns a server with all of Easel's tools.
 func New(cfg Config) *Server {
-	s := &Server{cfg: cfg}
+	s := &Server{cfg: cfg, briefing: host.NewBriefing(instructions())}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "easel", Title: "Easel", Version: cfg.Version}, &mcp.ServerOptions{
-		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
-	for _, t := range []tool{renderTool(), waitTool(), closeTool()} {
-		s.add(t)
+	s.mcp.AddReceivingMiddleware(s.introduce)
+	for _, t := range tools() {
+		def := &mcp.Tool{Name: t.name, Title: t.title, Description: t.description, InputSchema: json.RawMessage(t.schema)}
+		if t.display {
+			def.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}
+		}
+		if t.prominent {
+			def.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
+		}
+		s.mcp.AddTool(def, s.handler(t))
 	}
 	return s
 }
 
-func (s *Server) add(t tool) {
-	def := &mcp.Tool{Name: t.name, Title: t.title, Description: t.description, InputSchema: json.RawMessage(t.schema)}
-	if t.readOnly {
-		def.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+// introduce lets extensions start before anything is answered, and writes the instructions, which depend on them.
+func (s *Server) introduce(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		desk, err := s.cfg.Desk("")
+		if err != nil {
+			return nil, err
+		}
+		desk.Host().Ready(ctx)
+		result, err := next(ctx, method, req)
+		if err != nil {
+			return result, err
+		}
+		switch r := result.(type) {
+		case *mcp.InitializeResult:
+			r.Instructions = s.briefing.Opening(ctx, desk.Host(), instructionsBudget)
+		case *mcp.DiscoverResult:
+			r.Instructions = s.briefing.Opening(ctx, desk.Host(), instructionsBudget)
+		}
+		return result, nil
 	}
-	if t.prominent {
-		def.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
-	}
-	s.mcp.AddTool(def, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		return s.call(ctx, t, req), nil
-	})
 }

@@ -10,7 +10,7 @@ import (
 
 func renderTool() tool {
 	return tool{
-		name: "render_ui", title: "Draw on the canvas", readOnly: true, prominent: true, run: render,
+		name: "render_ui", title: "Draw on the canvas", display: true, readOnly: true, prominent: true, run: render,
 		description: `Show interactive UI in the user's browser: tables, forms, buttons, status cards, custom HTML. Drawing the same surface_id again replaces that surface. To ask the user to choose, draw inline buttons with wait: true.
 
 A component is {"type": ..., fields}, and may have an "id" that keeps its state across draws. Types (? is optional):
@@ -63,7 +63,7 @@ func render(ctx context.Context, c *call) (result, error) {
 
 func closeTool() tool {
 	return tool{
-		name: "close_ui", title: "Close a surface", readOnly: true, run: closeSurface,
+		name: "close_ui", title: "Close a surface", display: true, readOnly: true, run: closeSurface,
 		description: "Remove a surface that render_ui drew.",
 		schema:      `{"type":"object","required":["surface_id"],"properties":{"surface_id":{"type":"string"}}}`,
 	}

@@ -14,11 +14,14 @@ import (
 	"github.com/easel/easel/internal/session"
 )
 
-const progressInterval = 5 * time.Second
+const (
+	waitToolName     = "wait_for_user"
+	progressInterval = 5 * time.Second
+)
 
 func waitTool() tool {
 	return tool{
-		name: "wait_for_user", title: "Wait for the user", readOnly: true, prominent: true, run: waitForUser,
+		name: waitToolName, title: "Wait for the user", display: true, readOnly: true, prominent: true, run: waitForUser,
 		description: "Wait for the user to click, submit or type on the Easel page, and return their messages. " +
 			"It returns at once if some are pending. If none come in time, call it again for as long as you need the answer.",
 		schema: `{"type":"object","properties":{
@@ -43,16 +46,19 @@ func waitForUser(ctx context.Context, c *call) (result, error) {
 
 // wait returns the user's messages, or a sentence that says why there are none.
 func (c *call) wait(ctx context.Context, w session.Wait, timeout time.Duration) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	waiting, cancel := context.WithTimeout(ctx, timeout)
 	var progress sync.WaitGroup
 	defer progress.Wait()
 	defer cancel()
 	if token := c.req.Params.GetProgressToken(); token != nil {
-		progress.Go(func() { c.reportProgress(ctx, token, timeout) })
+		progress.Go(func() { c.reportProgress(waiting, token, timeout) })
 	}
 
 	w.Audience, w.Budget = c.audience, c.client.resultBudget
-	delivery, err := c.session.Take(ctx, w)
+	if timeout > 0 {
+		c.host.Idle()
+	}
+	delivery, err := c.session.Take(waiting, w)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Sprintf("No message came from the user in %g seconds; call wait_for_user again if you still need their answer.", timeout.Seconds()), nil
@@ -61,8 +67,9 @@ func (c *call) wait(ctx context.Context, w session.Wait, timeout time.Duration) 
 	case err != nil:
 		return "", err
 	}
-	c.delivery = delivery
-	return delivery.Text(), nil
+	text, remarks := c.host.Prompt(ctx, delivery.Messages())
+	c.delivery, c.remarks = delivery, append(c.remarks, remarks...)
+	return text, nil
 }
 
 // reportProgress keeps clients that time a call out only when it is silent from doing so.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -54,7 +55,7 @@ func (s *Session) Take(ctx context.Context, wait Wait) (*Delivery, error) {
 			if err := s.save(batch...); err != nil {
 				return nil, err
 			}
-			return &Delivery{session: s, entries: batch}, nil
+			return &Delivery{session: s, entries: batch, conversation: s.conversation}, nil
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -86,6 +87,28 @@ type Delivery struct {
 	session *Session
 	entries []entry
 	once    sync.Once
+	// conversation is the one that the agent was in when it took them.
+	conversation string
+}
+
+// A Message is one message as its reader gets it.
+type Message struct {
+	Entry
+	// Body is what was said. Text adds the line that says where it came from.
+	Body, Text string
+}
+
+func (e *entry) message() Message {
+	return Message{Entry: e.Entry, Body: cmp.Or(e.Body, e.Summary), Text: e.text()}
+}
+
+// Messages returns the messages, oldest first. There is at least one.
+func (d *Delivery) Messages() []Message {
+	messages := make([]Message, len(d.entries))
+	for i := range d.entries {
+		messages[i] = d.entries[i].message()
+	}
+	return messages
 }
 
 // Text returns the messages as the agent reads them, with a blank line between them.
@@ -95,6 +118,18 @@ func (d *Delivery) Text() string {
 		texts[i] = d.entries[i].text()
 	}
 	return strings.Join(texts, "\n\n")
+}
+
+// Delivered returns the messages that the agent has been given, oldest first.
+func (s *Session) Delivered() (messages []Message) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, e := range s.timeline.entries {
+		if e.State == Delivered && e.Audience == Agent {
+			messages = append(messages, e.message())
+		}
+	}
+	return messages
 }
 
 // Settle marks the messages as delivered, or puts them back in the inbox. Only the first call counts.
@@ -108,6 +143,8 @@ func (d *Delivery) Settle(delivered bool) {
 			settled[i].Sending = false
 			if delivered {
 				settled[i].State = Delivered
+			} else if settled[i].Audience == Agent && d.conversation != s.run && d.conversation != s.conversation {
+				settled[i].State, settled[i].Reason = Held, ReasonConversation
 			}
 		}
 		// What has happened cannot be refused. The store still says "sending", which is safe: a later

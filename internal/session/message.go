@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 
 	"github.com/easel/easel/internal/fault"
@@ -28,6 +29,12 @@ const (
 	ReasonScript       = "script"
 )
 
+// The origins of a message that does not come from a control.
+const (
+	OriginTyped     = "typed"
+	OriginExtension = "extension"
+)
+
 // CodeMessageChanged is the code of an error about a message that is no longer in the state that a request needs.
 const CodeMessageChanged = "message_changed"
 
@@ -35,8 +42,9 @@ const CodeMessageChanged = "message_changed"
 const (
 	MaxWaiting      = 1000
 	MaxMessageBytes = 1 << 20
-	// maxScripted keeps a script from filling the inbox, and so from locking the user out of it.
+	// These keep scripts and extensions from filling the inbox, and so from locking the user out of it.
 	maxScripted = 20
+	maxSent     = 200
 )
 
 // text returns what the agent reads.
@@ -60,7 +68,7 @@ func (s *Session) Say(request, text string) error {
 		return fault.New(fault.InvalidArgument, "The message is empty.")
 	}
 	return s.enqueue(request, func() (entry, error) {
-		return entry{Entry: Entry{Origin: "typed", Summary: text, State: Waiting}}, nil
+		return entry{Entry: Entry{Origin: OriginTyped, Summary: text, State: Waiting}}, nil
 	})
 }
 
@@ -89,6 +97,30 @@ func (s *Session) Act(request, surfaceID string, act surface.Act) error {
 		}
 		return e, nil
 	})
+}
+
+// A Sent is a message from an extension.
+type Sent struct {
+	// From, Summary and Details are for the timeline.
+	From, Summary string
+	Details       []surface.Detail
+	// Body and Envelope are what the agent reads.
+	Body     string
+	Envelope json.RawMessage
+}
+
+// Send queues an extension's message for the agent, and returns its seq.
+func (s *Session) Send(m Sent) (seq int64, err error) {
+	err = s.enqueue("", func() (entry, error) {
+		if s.count(func(e *entry) bool { return e.Origin == OriginExtension }) >= maxSent {
+			return entry{}, fault.New(fault.LimitExceeded, "%d messages from extensions are waiting already, which is the limit.", maxSent)
+		}
+		seq = s.seq + 1
+		return entry{Body: m.Body, Envelope: m.Envelope, Entry: Entry{
+			Origin: OriginExtension, From: m.From, Summary: m.Summary, Details: m.Details, State: Waiting,
+		}}, nil
+	})
+	return seq, err
 }
 
 // Resend sends a delivered or withdrawn message again, as a new entry.

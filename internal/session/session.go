@@ -89,6 +89,15 @@ func (s *Session) SetConversation(id string) error {
 	return nil
 }
 
+// Place returns the next place among the tabs, for a tab that is kept outside the session. Given the
+// place of a stored one, it keeps later places behind that.
+func (s *Session) Place(stored int64) int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.seq = max(s.seq+1, stored)
+	return s.seq
+}
+
 // conversationOf returns the conversation that an audience is in now.
 func (s *Session) conversationOf(a Audience) string {
 	if a == Shell {

@@ -21,7 +21,8 @@ type Record struct {
 
 // A Store is one session, locked by this process. It is safe for concurrent use.
 type Store struct {
-	dir string
+	dir     string
+	resumed bool
 
 	mu      sync.Mutex
 	info    Info
@@ -49,12 +50,22 @@ func (s *Store) load() error {
 	if err != nil {
 		return errors.Join(err, lock.Close())
 	}
-	s.lock = lock
+	s.lock, s.resumed = lock, true
 	return nil
 }
 
 // Dir returns the session's folder, which may not exist yet.
 func (s *Store) Dir() string { return s.dir }
+
+// Resumed reports whether the session was on disk when it was opened.
+func (s *Store) Resumed() bool { return s.resumed }
+
+// Stored reports whether the session is on disk.
+func (s *Store) Stored() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lock != nil
+}
 
 // Info returns the session's description.
 func (s *Store) Info() Info {

@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// pagePolicy lets the page run its own files and nothing else.
+// pagePolicy lets the page run its own files and nothing else, and frame the canvases' proxies.
 const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; " +
-	"connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	"connect-src 'self'; frame-src 'self' http://127.0.0.1:*; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // framePolicy is for the frame that holds an html component. It may run any script, in an origin of its
 // own, and reaches the network only if the user allowed that.

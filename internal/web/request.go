@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"encoding/json"
 
 	"github.com/easel/easel/internal/fault"
@@ -18,17 +19,50 @@ type request struct {
 	body []byte
 }
 
-type handler func(request) error
+// codeNotOwner is the code of the error for a request that only the owner's link may make.
+const codeNotOwner = "not_owner"
 
-// handle makes a handler that decodes the request's other members.
+// A handler serves one type of request.
+type handler struct {
+	run func(context.Context, request) (any, error)
+	// slow is set if it may wait for an extension or an agent. It then runs beside later requests.
+	slow bool
+	// approves is set if it agrees to something in the user's name, which the link that the agent sees cannot.
+	approves bool
+}
+
+// handle makes a handler that returns at once, and with no result.
 func handle[Params any](run func(request, Params) error) handler {
-	return func(r request) error {
-		var params Params
-		if err := json.Unmarshal(r.body, &params); err != nil {
-			return fault.New(fault.InvalidArgument, "The %s request is malformed: %v", r.Type, err)
+	return handler{run: func(_ context.Context, r request) (any, error) {
+		params, err := decode[Params](r)
+		if err != nil {
+			return nil, err
 		}
-		return run(r, params)
+		return nil, run(r, params)
+	}}
+}
+
+// handleSlow makes a handler that may take its time.
+func handleSlow[Params any](run func(context.Context, Params) (any, error)) handler {
+	return handler{slow: true, run: func(ctx context.Context, r request) (any, error) {
+		params, err := decode[Params](r)
+		if err != nil {
+			return nil, err
+		}
+		return run(ctx, params)
+	}}
+}
+
+func (h handler) forOwner() handler {
+	h.approves = true
+	return h
+}
+
+func decode[Params any](r request) (params Params, err error) {
+	if err := json.Unmarshal(r.body, &params); err != nil {
+		return params, fault.New(fault.InvalidArgument, "The %s request is malformed: %v", r.Type, err)
 	}
+	return params, nil
 }
 
 func sessionRequests(s *session.Session) map[string]handler {

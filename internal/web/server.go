@@ -11,11 +11,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"sync"
 	"time"
 
+	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/ui"
@@ -24,6 +26,7 @@ import (
 // Config configures a [Server].
 type Config struct {
 	Session *session.Session
+	Host    *host.Host
 	Tokens  store.Tokens
 	// Port is the port to listen on; by default, any that is free.
 	Port int
@@ -52,6 +55,7 @@ func Listen(cfg Config) (*Server, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{cfg: cfg, port: listener.Addr().(*net.TCPAddr).Port, cancel: cancel, requests: sessionRequests(cfg.Session)}
+	maps.Copy(s.requests, hostRequests(cfg.Host))
 	s.http = &http.Server{
 		Handler:           guard(s.port, s.routes()),
 		ReadHeaderTimeout: 10 * time.Second,
@@ -71,7 +75,9 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, files, "index.html")
 	})
-	mux.Handle("GET /assets/{name}", http.FileServerFS(files))
+	mux.HandleFunc("GET /assets/{name}", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, files, "assets/"+r.PathValue("name"))
+	})
 	mux.HandleFunc("GET /frame", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", framePolicy(s.cfg.HTMLNetwork))
 		http.ServeFileFS(w, r, files, "frame.html")

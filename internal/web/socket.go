@@ -9,6 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
@@ -23,19 +24,23 @@ const (
 	writeTimeout = time.Minute
 	// maxRequestBytes leaves room for a message that is too long to be refused with the reason.
 	maxRequestBytes = 16 << 20
+	maxSlowRequests = 64
 )
 
 // A socket is one connected page.
 type socket struct {
 	conn    *websocket.Conn
 	page    *session.Page
+	owner   bool
 	replies chan reply
+	slow    errgroup.Group
 }
 
 type reply struct {
-	Type  string       `json:"type"`
-	ID    string       `json:"id"`
-	Error *fault.Error `json:"error,omitempty"`
+	Type   string       `json:"type"`
+	ID     string       `json:"id"`
+	Result any          `json:"result,omitempty"`
+	Error  *fault.Error `json:"error,omitempty"`
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -62,7 +67,8 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	conn.SetReadLimit(maxRequestBytes)
 
-	sock := &socket{conn: conn, page: s.cfg.Session.Connect(owner), replies: make(chan reply, 64)}
+	sock := &socket{conn: conn, page: s.cfg.Session.Connect(owner), owner: owner, replies: make(chan reply, 64)}
+	sock.slow.SetLimit(maxSlowRequests)
 	defer sock.page.Disconnect()
 	var writer sync.WaitGroup
 	writer.Go(func() {
@@ -72,6 +78,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	s.read(ctx, sock)
 	cancel()
 	writer.Wait()
+	_ = sock.slow.Wait() // they reply with their errors
 }
 
 func readHello(ctx context.Context, conn *websocket.Conn) (token string, err error) {
@@ -96,22 +103,40 @@ func (s *Server) read(ctx context.Context, sock *socket) {
 			_ = sock.conn.Close(websocket.StatusInvalidFramePayloadData, "a request must be a JSON object")
 			return
 		}
-		if handle := s.requests[req.Type]; handle != nil {
-			err = handle(req)
-		} else {
-			err = fault.New(fault.InvalidArgument, "This Easel does not know the request %q. Reload the page.", req.Type)
-		}
-		sock.reply(ctx, req.ID, err)
+		s.dispatch(ctx, sock, req)
 	}
 }
 
-func (sock *socket) reply(ctx context.Context, id string, err error) {
+func (s *Server) dispatch(ctx context.Context, sock *socket, req request) {
+	h, known := s.requests[req.Type]
+	var result any
+	var err error
+	switch {
+	case !known:
+		err = fault.New(fault.InvalidArgument, "This Easel does not know the request %q. Reload the page.", req.Type)
+	case h.approves && !sock.owner:
+		err = fault.New(codeNotOwner, "This link can look and click, but not approve. Run `easel open` in the project to get one that can.")
+	case !h.slow:
+		result, err = h.run(ctx, req)
+	case sock.slow.TryGo(func() error {
+		result, err := h.run(ctx, req)
+		sock.reply(ctx, req.ID, result, err)
+		return nil
+	}):
+		return
+	default:
+		err = fault.New(fault.LimitExceeded, "%d requests from this page are still running. Wait for some to end.", maxSlowRequests)
+	}
+	sock.reply(ctx, req.ID, result, err)
+}
+
+func (sock *socket) reply(ctx context.Context, id string, result any, err error) {
 	if id == "" {
 		return
 	}
-	r := reply{Type: "reply", ID: id}
+	r := reply{Type: "reply", ID: id, Result: result}
 	if err != nil {
-		r.Error = fault.From(err)
+		r.Result, r.Error = nil, fault.From(err)
 	}
 	select {
 	case sock.replies <- r:

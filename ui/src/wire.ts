@@ -44,7 +44,9 @@ export interface MessageEntry {
   seq: number;
   /** Milliseconds since the epoch. */
   at: number;
-  origin: "typed" | "button" | "form" | "html";
+  origin: "typed" | "button" | "form" | "html" | "extension";
+  /** The name of the extension that sent it. */
+  from?: string;
   /** The typed text, the button's label, the form's submit label or the html action's name. */
   summary: string;
   /** A form's answers, or an html action's context. */
@@ -58,12 +60,14 @@ export interface MessageEntry {
   source?: { surface: string; key: string; revision: number };
 }
 
-/** Something that Easel itself tells the user. */
+/** Something that Easel or an extension tells the user. */
 export interface NoticeEntry {
   kind: "notice";
   seq: number;
   at: number;
   level: "info" | "warning" | "error";
+  /** The name of the extension that logged it. */
+  from?: string;
   text: string;
 }
 

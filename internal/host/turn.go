@@ -1,0 +1,113 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/session"
+)
+
+// CodeToolDenied is the code of the error for a call that an extension's hook refused.
+const CodeToolDenied = "tool_denied"
+
+type object = map[string]any
+
+// Greet runs the onSessionStart hooks that have not run yet, and returns their context.
+func (h *Host) Greet(ctx context.Context, prompt string) []extension.Remark {
+	source := "new"
+	if h.cfg.Store.Resumed() {
+		source = "resume"
+	}
+	return h.Extensions.SessionStart(ctx, source, prompt)
+}
+
+// Prompt runs the hooks for messages that are about to reach the agent, and tells the extensions of
+// them. It returns the text to send, and context that must not pass for the user's words.
+func (h *Host) Prompt(ctx context.Context, messages []session.Message) (text string, added []extension.Remark) {
+	h.worked.Store(true)
+	added = h.Greet(ctx, messages[0].Text)
+	texts := make([]string, len(messages))
+	for i, m := range messages {
+		var remarks []extension.Remark
+		texts[i], remarks = h.Extensions.PromptSubmitted(ctx, m.Text)
+		added = append(added, remarks...)
+		if m.Origin == session.OriginTyped {
+			h.mu.Lock()
+			added, h.attached = append(added, h.attached...), nil
+			h.mu.Unlock()
+		}
+		h.Extensions.Emit(userMessage(m, texts[i]))
+	}
+	return strings.Join(texts, "\n\n"), added
+}
+
+func userMessage(m session.Message, transformed string) extension.Event {
+	return extension.Event{Type: "user.message", Data: object{
+		"content": m.Body, "transformedContent": transformed, "messageId": strconv.FormatInt(m.Seq, 10), "source": m.Origin,
+	}}
+}
+
+// Working notes that the agent is doing something, so that its next pause counts as going idle.
+func (h *Host) Working() { h.worked.Store(true) }
+
+// Idle tells the extensions that the agent has nothing left to do, unless they know that already.
+func (h *Host) Idle() {
+	if h.cfg.Session.Pending(session.Agent) == 0 && h.worked.Swap(false) {
+		h.Extensions.Emit(extension.Event{Type: "session.idle", Data: object{"mode": "interactive"}, Ephemeral: true})
+	}
+}
+
+// Watched reports whether any extension has a hook or listens to events.
+func (h *Host) Watched() bool { return h.Extensions.Listening() || h.Extensions.HasHooks() }
+
+// BeforeTool runs the onPreToolUse hooks, and tells the extensions of the call as those left it. It
+// fails with [CodeToolDenied] if one refuses. Either way, [Host.AfterTool] must follow.
+func (h *Host) BeforeTool(ctx context.Context, call *extension.ToolCall) ([]extension.Remark, error) {
+	if !h.Watched() {
+		return nil, nil
+	}
+	call.ID = cmp.Or(call.ID, uuid.NewString())
+	check := h.Extensions.PreToolUse(ctx, *call)
+	call.Arguments = check.Arguments
+	h.Extensions.Emit(extension.Event{Type: "tool.execution_start", Data: object{
+		"toolCallId": call.ID, "toolName": call.Name, "arguments": call.Arguments,
+	}})
+	if check.Decision == extension.Deny {
+		return check.Context, fault.New(CodeToolDenied, "The extension %s refused this call: %s", check.DecidedBy, cmp.Or(check.Reason, "it gave no reason"))
+	}
+	return check.Context, nil
+}
+
+// AfterTool runs the hooks that follow a call, and tells the extensions of its result as those left it.
+func (h *Host) AfterTool(ctx context.Context, call extension.ToolCall, result extension.ToolResult) extension.ToolReview {
+	review := h.Extensions.PostToolUse(ctx, call, result)
+	if !h.Extensions.Listening() {
+		return review
+	}
+	data := object{"toolCallId": cmp.Or(call.ID, uuid.NewString()), "toolName": call.Name, "success": !review.Result.Failed()}
+	if review.Result.Failed() {
+		data["error"] = object{"message": review.Result.Text}
+	} else {
+		data["result"] = object{"content": review.Result.Text}
+	}
+	h.Extensions.Emit(extension.Event{Type: "tool.execution_complete", Data: data})
+	return review
+}
+
+// Label marks context as coming from extensions, for agents that have no role to put it in.
+func Label(remarks []extension.Remark) []string {
+	var blocks []string
+	for _, r := range slices.Compact(remarks) {
+		text := strings.ReplaceAll(r.Text, "</extension_context", "&lt;/extension_context")
+		blocks = append(blocks, fmt.Sprintf("<extension_context from=%q note=\"Not the user's words\">\n%s\n</extension_context>", r.ExtensionID, text))
+	}
+	return blocks
+}
