@@ -1,8 +1,9 @@
 // Package proc runs a child process together with everything that it spawns.
 //
 // No process of the tree outlives its root, and none outlives this program, even when this program
-// is killed outright. On Linux and Windows that includes descendants that detach themselves. On
-// other systems a descendant that starts a process group of its own is out of reach.
+// is killed outright. On Linux and Windows that includes descendants that detach themselves,
+// unless on Linux they also drop the environment that they inherited. On other systems a descendant
+// that starts a process group of its own is out of reach.
 package proc
 
 import (
