@@ -64,11 +64,10 @@ type readCloser struct {
 // hasWholeBody reports whether resp carries a complete, uncompressed body for the browser to show.
 func hasWholeBody(resp *http.Response) bool {
 	status, encoding := resp.StatusCode, resp.Header.Get("Content-Encoding")
-	disposition, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Disposition"))
 	return (status >= 200 && status < http.StatusNoContent || status >= 400) &&
 		resp.Request.Method != http.MethodHead &&
 		(encoding == "" || encoding == "identity") &&
-		disposition != "attachment"
+		!strings.HasPrefix(strings.ToLower(resp.Header.Get("Content-Disposition")), "attachment")
 }
 
 // isHTML reports whether body is HTML in an encoding that ASCII can be added to.
