@@ -5,8 +5,8 @@
 // - Work out `src = frameUrl(url, colorMode.peek())` once for each frame, not at each change of mode.
 // - To reload, make a new frame. A `src` that differs only in its fragment does not load again.
 // - Call `postTheme(frame, mode)` when the mode changes, and on "load" for a change during loading.
-// - To pop out, link to `frameUrl(url, mode)` with rel="noopener". The window follows later changes
-//   through the frame, so keep that mounted while its tab is in the background.
+// - To pop out, link to `frameUrl(url, mode)` with rel="noopener". The window follows changes of mode
+//   and of `url` through the frame, so keep that mounted while its tab is in the background.
 
 import type { ColorMode } from "../theme/tokens";
 import { MESSAGE_TYPE, markHash, type ThemeMessage } from "./protocol";

@@ -3,6 +3,7 @@
 
 import { slot } from "../storage";
 import type { ColorMode } from "../theme/tokens";
+import { followFrame } from "./popout";
 import { asMode, MESSAGE_TYPE, unmarkHash } from "./protocol";
 import { canvasTokens } from "./tokens";
 
@@ -68,6 +69,7 @@ function start(): void {
     told = asMode(saved.read());
     apply();
   }
+  followFrame(mode !== undefined);
 
   // The observer runs before the body's first script, and the animation frame before its first paint.
   const awaitingBody = new MutationObserver(() => {

@@ -1,0 +1,113 @@
+import { expect } from "@playwright/test";
+import { test } from "./canvas-host.js";
+
+const documented = `background-color-default border-color-default text-color-default text-color-muted
+  color-focus-outline font-sans font-mono font-weight-semibold text-body-medium leading-body-medium
+  true-color-red true-color-red-muted true-color-blue true-color-blue-muted`;
+const common = `color-white background-color-muted border-color-muted text-title-medium text-title-large
+  true-color-green true-color-orange true-color-purple true-color-yellow`;
+
+/** A canvas whose own first script, which comes before any paint, notes what it finds. */
+const probe = `function look() {
+  const style = getComputedStyle(document.documentElement);
+  return {
+    missing: ${JSON.stringify(`${documented} ${common}`.split(/\s+/))}.filter((name) => !style.getPropertyValue("--" + name)),
+    marks: [document.documentElement, document.body].map((element) => ({ ...element.dataset, class: element.className })),
+    address: location.pathname + location.search + location.hash,
+    standards: document.compatMode === "CSS1Compat",
+    scripts: document.scripts.length,
+  };
+}
+var first = look(), messages = [];
+addEventListener("message", (event) => messages.push(event.data));`;
+
+const canvas =
+  ({ headers, head = "", script = `<script nonce="own">${probe}</script>`, body = "" } = {}) =>
+  (request, response) => {
+    if (request.url === "/probe.js")
+      return response.writeHead(200, { "Content-Type": "text/javascript" }).end(probe);
+    response.writeHead(200, { "Content-Type": "text/html", ...headers });
+    response.end(`<!doctype html><html><head>${head}</head><body>${script}${body}`);
+  };
+
+function themed(mode, address) {
+  const marks = {
+    colorMode: mode,
+    themeTone: mode,
+    lightTheme: "light",
+    darkTheme: "dark",
+    themeSource: "easel",
+    visualMode: "default",
+    class: "pointer-on-hover",
+  };
+  return { missing: [], marks: [marks, marks], address, standards: true, scripts: 1 };
+}
+
+const csp = (policy) => ({ "Content-Security-Policy": policy });
+
+test("the theme is there before a canvas's first script, whatever its policy", async ({ host }) => {
+  const policies = {
+    none: {},
+    nonce: { headers: csp("default-src 'none'; script-src 'nonce-own'; style-src 'nonce-own'") },
+    self: { headers: csp("default-src 'self'"), script: '<script src="/probe.js"></script>' },
+    inline: { headers: csp("default-src 'unsafe-inline'"), script: `<script>${probe}</script>` },
+    meta: { head: `<meta http-equiv="Content-Security-Policy" content="default-src 'nonce-own'">` },
+    unframeable: { headers: { "X-Frame-Options": "DENY" } },
+  };
+  for (const [index, [name, options]] of Object.entries(policies).entries()) {
+    const [mode, address] = index % 2 ? ["light", "/"] : ["dark", "/app?token=a%20b#/route?x=1&y"];
+    const frame = await host.show((await host.serve(canvas(options))) + address, mode);
+    expect(await frame.evaluate("first"), name).toEqual(themed(mode, address));
+  }
+});
+
+test("a change reaches the frame, its next page and a popped-out window", async ({ host, page, context }) => {
+  const frame = await host.show(await host.serve(canvas({ body: '<a href="/next">Next</a>' })), "dark");
+  const popped = await context.newPage();
+  await popped.goto(await page.evaluate((url) => host.frameUrl(url, "dark"), frame.url()));
+  expect(await popped.evaluate("first")).toEqual(themed("dark", "/"));
+
+  await host.switchTo("light");
+  for (const view of [frame, popped])
+    await expect.poll(() => view.evaluate("look()")).toEqual(themed("light", "/"));
+  expect(await frame.evaluate("messages")).toEqual([]);
+
+  await host.switchTo("dark");
+  await expect(frame.locator("html")).toHaveAttribute("data-color-mode", "dark");
+  await frame.getByRole("link").click();
+  await frame.waitForURL("**/next");
+  expect(await frame.evaluate("first")).toEqual(themed("dark", "/next"));
+
+  // A restarted provider has another server and another token.
+  await host.show(`${await host.serve(canvas())}/?token=new`, "dark");
+  await popped.waitForURL(/token=new/);
+  expect(await popped.evaluate("first")).toEqual(themed("dark", "/?token=new"));
+});
+
+test("only a canvas that uses the theme turns dark, and never what it frames", async ({ host }) => {
+  const head =
+    "<style>:root { --text-color-default: #000 } body { color: var(--text-color-default) }</style>";
+  const follower = await host.show(await host.serve(canvas({ head })), "dark");
+  await expect(follower.locator("html")).toHaveCSS("color-scheme", "dark");
+  await expect(follower.locator("body")).not.toHaveCSS("color", "rgb(0, 0, 0)");
+
+  const [outer, inner] = [canvas({ body: '<iframe src="/preview"></iframe>' }), canvas()];
+  const server = await host.serve((request, response) =>
+    (request.url === "/" ? outer : inner)(request, response),
+  );
+  const plain = await host.show(server, "dark");
+  await expect(plain.locator("html")).toHaveCSS("color-scheme", "normal");
+  expect((await plain.childFrames()[0].evaluate("first")).marks).toEqual([{ class: "" }, { class: "" }]);
+});
+
+test("a canvas comes back by itself, with its storage, when its provider moves", async ({ host }) => {
+  const frame = await host.show(await host.serve(canvas()), "dark");
+  await frame.evaluate("localStorage.draft = 'kept'");
+  await host.target();
+  await frame.evaluate("location.reload()");
+  await expect(frame.getByRole("heading")).toHaveText("Waiting for the canvas");
+
+  await host.target(await host.serve(canvas({ body: "<h1>Back</h1>" })));
+  await expect(frame.getByRole("heading")).toHaveText("Back");
+  expect(await frame.evaluate("[localStorage.draft, first.marks[0].colorMode]")).toEqual(["kept", "dark"]);
+});
