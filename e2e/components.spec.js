@@ -26,7 +26,7 @@ test("body text and list items are markdown", async ({ easel, page }) => {
     ),
   );
   await expect(panel(page).getByRole("heading", { name: "Plan" })).toBeVisible();
-  await expect(panel(page).locator("p")).toHaveText("Bold, a &amp; b, R&D, ?a=1&copyx; and docs");
+  await expect(panel(page).locator("p").first()).toHaveText("Bold, a &amp; b, R&D, ?a=1&copyx; and docs");
   await expect(panel(page).locator("strong")).toHaveText("Bold");
   await expect(page.getByRole("link", { name: "docs" })).toHaveAttribute("rel", "noopener noreferrer");
   await expect(page.getByRole("checkbox")).toBeChecked();

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "./easel.js";
-import { button, buttonIn, card, clicked, INLINE, log, panel, stack, tab, text } from "./nodes.js";
+import { button, buttonIn, card, clicked, framed, INLINE, log, panel, stack, tab, text } from "./nodes.js";
 
 const secondary = { variant: "secondary" };
 
@@ -129,7 +129,7 @@ test("free-form html", async ({ easel, page }) => {
       ">Load 30 days</button>
     </div>`;
   await easel.show("chart", { type: "html", html }, { title: "Weekly Traffic" });
-  await buttonIn(page.frameLocator("iframe"), "Load 30 days").click();
+  await buttonIn(framed(page), "Load 30 days").click();
   expect(await easel.wait()).toBe(
     '[canvas: refresh_chart] {"range":"30d"}\n{"surface_id":"chart","source":"html"}',
   );

@@ -61,7 +61,7 @@ test("a message waits, can be withdrawn, is delivered and can be sent again", as
 
 test("a message that is too long is refused and stays in the box", async ({ easel, page }) => {
   await easel.show("s", deploy);
-  const long = `${"x".repeat(1023)} `.repeat(1025);
+  const long = `${"word ".repeat(4)}${" ".repeat(1 << 20)}`;
   await say(page, long);
   await expect(page.getByRole("alert")).toContainText("1 MiB at most");
   expect((await messageBox(page).inputValue()).length).toBe(long.length);

@@ -10,6 +10,7 @@ export const paragraphs = (count) => Array.from({ length: count }, (_, i) => tex
 export const INLINE = { target: "inline" };
 
 export const panel = (page) => page.locator("[role=tabpanel]:not([inert])");
+export const framed = (page) => page.frameLocator("iframe").frameLocator("iframe");
 export const log = (page) => page.getByRole("log");
 export const tab = (page, name) => page.getByRole("tab", { name, exact: true });
 export const buttonIn = (place, name) => place.getByRole("button", { name, exact: true });

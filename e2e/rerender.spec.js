@@ -7,6 +7,7 @@ import {
   card,
   clicked,
   form,
+  framed,
   INLINE,
   log,
   message,
@@ -21,7 +22,7 @@ import {
 
 const notes = form("save", { name: "notes", label: "Notes", type: "textarea" });
 const scratchpad = { type: "html", html: '<input aria-label="Scratch">' };
-const scratch = (page) => page.frameLocator("iframe").getByLabel("Scratch");
+const scratch = (page) => framed(page).getByLabel("Scratch");
 
 test("draft, focus, caret and frames survive wherever their nodes move", async ({ easel, page }) => {
   await easel.show("s", scratchpad);

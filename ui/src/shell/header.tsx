@@ -36,13 +36,14 @@ export function Header({ session, children }: { session?: Session; children?: Co
 
 function AgentStatus({ session }: { session: Session }) {
   const agent = session.agent.value;
-  const name = agent.name || "Agent";
   const state = session.connection.status.value === "online" ? agent.state : "offline";
-  const text = { listening: `${name} is listening`, away: `${name} is not listening`, offline: "Offline" };
   return (
     <p class="agent-status" data-state={state} role="status">
       <span class="dot" />
-      <span>{text[state]}</span>
+      <span class="agent-words">
+        {state !== "offline" && <span class="agent-name">{agent.name || "Agent"} is </span>}
+        {{ listening: "listening", away: "not listening", offline: "Offline" }[state]}
+      </span>
     </p>
   );
 }
