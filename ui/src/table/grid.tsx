@@ -66,7 +66,7 @@ export function Grid({ name, columns, view, sort, query, windowed, wraps, place,
           {indexes.map((index) => (
             <tr key={index} data-index={index} aria-rowindex={index + 2}>
               {columns.map((column, i) => (
-                <td key={column.key} class={alignment(column)}>
+                <td key={column.key} class={columnClass(column)}>
                   {cellText(view.at(index)?.[i])}
                 </td>
               ))}
@@ -78,15 +78,16 @@ export function Grid({ name, columns, view, sort, query, windowed, wraps, place,
   );
 }
 
-function alignment(column: ColumnLayout): string | undefined {
-  return column.numeric ? "table-number" : undefined;
+function columnClass({ numeric, width, minWidth }: ColumnLayout): string | undefined {
+  if (numeric) return "table-number";
+  return width > minWidth ? "table-prose" : undefined;
 }
 
 function Heading({ column, sort, onSort }: { column: ColumnLayout } & Pick<GridProps, "sort" | "onSort">) {
   return (
     <th
       scope="col"
-      class={alignment(column)}
+      class={columnClass(column)}
       aria-sort={sort && (sort.descending ? "descending" : "ascending")}
     >
       <button type="button" onClick={() => onSort(column)}>

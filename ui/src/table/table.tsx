@@ -14,20 +14,20 @@ const WINDOW_ABOVE = 25;
 const CLIP_ABOVE = 200;
 
 /** What the user has done to a table. */
-function newState() {
+function newState(rows: number) {
   return {
     /** By key, so that it follows its column when others come and go. */
     sort: signal<{ key: string; descending: boolean }>(),
     /** Undefined until the user types. From then on the field stays, however few rows are left. */
     filter: signal<string>(),
-    wraps: signal<boolean>(),
+    wraps: signal(rows <= CLIP_ABOVE),
     place: { row: 0, inset: 0, left: 0 },
   };
 }
 
 export function Table({ node }: { node: TableNode }) {
   const scope = useScope();
-  const state = scope.keep(`table ${node.key}`, newState);
+  const state = scope.keep(`table ${node.key}`, () => newState(node.rows.length));
   const source = useMemo(() => inlineRows(node.rows), [node.rows]);
   const columns = useMemo(() => layOut(node.columns, source.sample), [node.columns, source]);
 
@@ -40,7 +40,7 @@ export function Table({ node }: { node: TableNode }) {
   const name = node.title || scope.title;
   const filters = source.total > FILTER_ABOVE || filter !== undefined;
   const windowed = source.total > WINDOW_ABOVE;
-  const wraps = !windowed || (state.wraps.value ?? source.total <= CLIP_ABOVE);
+  const wraps = !windowed || state.wraps.value;
 
   /** Ascending, then descending, then as the agent sent it. */
   function cycleSort({ key }: Column) {
@@ -88,7 +88,7 @@ export function Table({ node }: { node: TableNode }) {
       )}
       <Grid
         // Wrapping changes every row's height, so the grid starts afresh at the same row.
-        key={wraps}
+        key={state.wraps.value}
         name={name}
         columns={columns}
         view={view}
