@@ -71,7 +71,10 @@ func (r *run) handle(req rpc.Request) {
 			m.workers.Go(func() {
 				result, err := r.command(req)
 				<-r.slots
-				r.reply(req, result, err)
+				// A process that is being stopped, perhaps by its own reload, should not die of a rejection.
+				if r.ctx.Err() == nil {
+					r.reply(req, result, err)
+				}
 			})
 		default:
 			r.reply(req, nil, fault.New(fault.LimitExceeded, "At most %d requests can be in progress.", maxRequests))
