@@ -39,15 +39,19 @@ for (const agent of agents) {
     const turn = sandbox.start(agent.ask("Draft the invitation", "easel"));
     await page.goto(rendered(await turn.until(drawn)).page);
     await expect(page.getByRole("status").filter({ hasText: agent.name })).toBeVisible();
-    await turn.until(buttonIn(log(page), "Formal").click());
-    await turn.until(buttonIn(log(page), "Post it").click());
+    for (const label of ["Formal", "Post it"]) {
+      await turn.until(buttonIn(log(page), label).waitFor());
+      await buttonIn(log(page), label).click();
+    }
     expect(await turn.finished()).toContain("Posted, in a formal tone.");
 
     await test.step("the model got Easel's instructions and tools whole", async () => {
       const request = await confirmed;
       const server = await easel.start();
-      // Copilot CLI drops the instructions of servers that it does not know.
-      expect.soft(request.everything.includes(server.getInstructions())).toBe(agent !== copilot);
+      // OpenCode indents a server's instructions, and Copilot CLI drops them unless a flag allows them.
+      const instructions = server.getInstructions().split("\n").filter(Boolean);
+      const received = instructions.filter((line) => request.everything.includes(line));
+      expect.soft(received).toEqual(agent === copilot ? [] : instructions);
       for (const { name, description, inputSchema, _meta } of (await server.listTools()).tools) {
         if (agent === claude && !_meta?.["anthropic/alwaysLoad"]) {
           // Claude Code gives such a tool's name, and the rest when the model searches for it.
