@@ -25,11 +25,9 @@ const scriptPath = "/.easel/theme.js"
 // Config describes a [Proxy].
 type Config struct {
 	// Port is the port to listen on if it is free. Otherwise, or if it is zero, the system picks one.
-	// Keep [Proxy.Port] and ask for it again: the page's localStorage belongs to it.
+	// Keep [Proxy.Port] and ask for it again: the page's localStorage belongs to it, so it
+	// must never go to another extension.
 	Port int
-	// Reserved reports whether a port that the system picked is kept for another canvas, whose
-	// stored data this one must not inherit. If nil, none is.
-	Reserved func(port int) bool
 	// Script is JavaScript that runs in each document before anything of the document's own.
 	// If empty, documents get no script.
 	Script []byte
@@ -54,11 +52,12 @@ type connKey struct{}
 
 // Listen starts a proxy with no target.
 func Listen(config Config) (*Proxy, error) {
-	listener, err := listen(config.Port, config.Reserved)
+	listener, err := listen(config.Port)
 	if err != nil {
 		return nil, fmt.Errorf("listen for a canvas: %w", err)
 	}
-	p := &Proxy{config: config, port: portOf(listener), served: make(chan struct{}), entry: "/"}
+	port := listener.Addr().(*net.TCPAddr).Port
+	p := &Proxy{config: config, port: port, served: make(chan struct{}), entry: "/"}
 	p.server = &http.Server{
 		Handler:           http.HandlerFunc(p.serve),
 		ReadHeaderTimeout: time.Minute,
@@ -74,22 +73,14 @@ func Listen(config Config) (*Proxy, error) {
 	return p, nil
 }
 
-func listen(wanted int, reserved func(int) bool) (net.Listener, error) {
+func listen(wanted int) (net.Listener, error) {
 	if wanted != 0 {
 		if listener, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(wanted)); err == nil {
 			return listener, nil
 		}
 	}
-	for {
-		listener, err := net.Listen("tcp4", "127.0.0.1:0")
-		if err != nil || reserved == nil || !reserved(portOf(listener)) {
-			return listener, err
-		}
-		defer listener.Close() // held until the end, so that the system does not pick it again
-	}
+	return net.Listen("tcp4", "127.0.0.1:0")
 }
-
-func portOf(listener net.Listener) int { return listener.Addr().(*net.TCPAddr).Port }
 
 // Port returns the port that the proxy listens on.
 func (p *Proxy) Port() int { return p.port }

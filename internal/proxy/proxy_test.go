@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -186,20 +185,6 @@ func TestPort(t *testing.T) {
 	if again := start(t, Config{Port: first.Port()}); again.Port() != first.Port() {
 		t.Errorf("port %d came back as %d", first.Port(), again.Port())
 	}
-
-	var offered []int
-	p := start(t, Config{Reserved: func(port int) bool {
-		offered = append(offered, port)
-		return len(offered) < 3
-	}})
-	if len(offered) != 3 || p.Port() != offered[2] {
-		t.Errorf("took port %d of %v, of which the first two are reserved", p.Port(), offered)
-	}
-	freed, err := net.Listen("tcp4", fmt.Sprint("127.0.0.1:", offered[0]))
-	if err != nil {
-		t.Fatalf("a reserved port is still held: %v", err)
-	}
-	freed.Close()
 }
 
 func TestStreamsEndWithTheirTarget(t *testing.T) {
