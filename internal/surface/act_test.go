@@ -10,10 +10,10 @@ import (
 	"github.com/easel/easel/internal/fault"
 )
 
-// actOn returns an act on the node at a path of the tree, with the given input from the page.
-func actOn(t *testing.T, tree Tree, path, input string) Act {
+// actOn returns an act on the root of the tree, with the given input from the page.
+func actOn(t *testing.T, tree Tree, input string) Act {
 	t.Helper()
-	node := gjson.Get(tree.String(), path)
+	node := gjson.Parse(tree.String())
 	act := Act{Key: node.Get("key").Str, Sig: node.Get("sig").Str}
 	if err := json.Unmarshal([]byte(input), &act); err != nil {
 		t.Fatal(err)
@@ -43,7 +43,7 @@ func TestMessages(t *testing.T) {
 {"surface_id":"s","source":"html"}`,
 	}} {
 		tree, _ := draw(t, c.component, Tree{})
-		m, err := tree.Act("s", actOn(t, tree, "@this", c.input))
+		m, err := tree.Act("s", actOn(t, tree, c.input))
 		if got := m.Headline + "\n" + string(m.Envelope); err != nil || got != c.want {
 			t.Errorf("got %s, %v\nwant %s", got, err, c.want)
 		}
@@ -64,12 +64,12 @@ func TestBadAnswers(t *testing.T) {
 		{`"type":"multiselect","options":["a","b"],"max":1`, `["a","b"]`, "at most 1 choices"},
 	} {
 		tree, _ := draw(t, formWith(`{"name":"n",`+c[0]+`}`), Tree{})
-		_, err := tree.Act("s", actOn(t, tree, "@this", `{"values":{"n":`+c[1]+`}}`))
+		_, err := tree.Act("s", actOn(t, tree, `{"values":{"n":`+c[1]+`}}`))
 		wantFault(t, err, CodeFormInvalid, c[2])
 	}
 	tree, _ := draw(t, `{"html":"x"}`, Tree{})
 	for _, input := range []string{`{"action":"a\nb"}`, `{}`, `{"action":"a","context":"{"}`} {
-		_, err := tree.Act("s", actOn(t, tree, "@this", input))
+		_, err := tree.Act("s", actOn(t, tree, input))
 		wantFault(t, err, fault.InvalidArgument, "html action")
 	}
 }
@@ -77,7 +77,7 @@ func TestBadAnswers(t *testing.T) {
 func TestClickCountsOnlyOnAnUnchangedControl(t *testing.T) {
 	const button = `{"type":"button","id":"b","label":"Pay 5","action":"pay","context":1}`
 	seen, _ := draw(t, button, Tree{})
-	click := actOn(t, seen, "@this", `{}`)
+	click := actOn(t, seen, `{}`)
 
 	moved, _ := draw(t, `["new",`+strings.Replace(button, "{", `{"variant":"danger",`, 1)+`]`, seen)
 	if _, err := moved.Act("s", click); err != nil {
