@@ -214,6 +214,8 @@ test("unchanged html keeps its state across redraws and tab switches", async ({ 
   const input = guest(page).getByRole("textbox");
   await input.click();
   await page.keyboard.type("half a ");
+  const width = () => input.evaluate(() => document.body.offsetWidth || Infinity);
+  const widthAlone = await width();
 
   const children = [
     { type: "text", content: "Inserted" },
@@ -221,6 +223,8 @@ test("unchanged html keeps its state across redraws and tab switches", async ({ 
   ];
   await easel.render("h", { type: "stack", children }, { title: "Editor" });
   await expect(page.getByText("Inserted")).toBeVisible();
+  await expect.poll(width, "the frame has settled in the card").toBeLessThan(widthAlone);
+  await expect(input).toBeFocused();
   await page.keyboard.type("thought");
   await expect(input).toHaveValue("half a thought");
   await page.getByRole("tab", { name: "other" }).click();

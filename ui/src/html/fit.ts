@@ -17,6 +17,11 @@ function contentHeight(): number {
   return Math.ceil(bottoms.reduce((a, b) => Math.max(a, b), body.scrollHeight)) + scrollbar;
 }
 
+/** False while the frame is hidden, and for a moment when it is moved. */
+export function isLaidOut(): boolean {
+  return innerWidth > 0 && document.documentElement.getClientRects().length > 0;
+}
+
 /** Under zoom, a frame's height is rounded to the screen's pixels. */
 function near(a: number, b: number): boolean {
   return Math.abs(a - b) <= (Number.isInteger(devicePixelRatio) ? 0 : 1);
@@ -45,8 +50,7 @@ export function fitToContent(ask: (height: number) => void): void {
 
   /** Resolves to false once there is nothing to change. */
   async function step(): Promise<boolean> {
-    // A hidden frame has no layout to measure.
-    if (!innerWidth) return false;
+    if (!isLaidOut()) return false;
     if (root.scrollHeight > root.clientHeight) slack = Math.max(slack, 0);
     const wanted = contentHeight() - slack;
     if (near(clampHeight(wanted), asked)) return false;
@@ -58,7 +62,7 @@ export function fitToContent(ask: (height: number) => void): void {
     }
     await pause();
     // Still changing by itself, as in an animation, or hidden meanwhile.
-    if (contentHeight() !== content || !innerWidth) return true;
+    if (contentHeight() !== content || !isLaidOut()) return true;
     // It may have changed just once, at an unlucky moment. Content that follows the frame moves on in the
     // same direction when the frame does, and comes back when the frame comes back.
     const direction = Math.sign(content - asked);

@@ -1,7 +1,7 @@
 // Runs in the agent's document, ahead of its html. It is a convenience and not a guard: whatever it does,
 // the agent's script could undo.
 
-import { fitToContent } from "./fit";
+import { fitToContent, isLaidOut } from "./fit";
 import type { GuestReport, Look } from "./messages";
 
 // Taken now: a script's `var parent` would replace the global.
@@ -59,6 +59,14 @@ function followLink(event: MouseEvent): void {
   else problem(`The user clicked a link to "${href.slice(0, 80)}". Only #fragments and http(s) links work.`);
 }
 
+/** A frame that a redraw moves is without layout for a moment, and the browser then drops its focus. */
+async function keepFocus({ target }: FocusEvent): Promise<void> {
+  if (isLaidOut() || !(target instanceof HTMLElement)) return;
+  do await new Promise(requestAnimationFrame);
+  while (!isLaidOut() && document.hasFocus());
+  if (document.hasFocus() && document.activeElement === document.body) target.focus({ preventScroll: true });
+}
+
 const firstLook = document.querySelector("meta") as HTMLMetaElement;
 wear(JSON.parse(decodeURIComponent(firstLook.content)));
 firstLook.remove();
@@ -70,6 +78,7 @@ addEventListener("message", ({ source, data }) => {
 });
 addEventListener("mousedown", ({ detail }) => tell({ type: "easel:press", repeat: detail > 1 }), true);
 addEventListener("keydown", ({ repeat }) => tell({ type: "easel:press", repeat }), true);
+addEventListener("focusout", keepFocus);
 addEventListener("click", followLink);
 // The html's own handlers have run by now, and there is nowhere to submit to.
 addEventListener("submit", (event) => {
