@@ -17,6 +17,7 @@ import (
 // Options configure an [App].
 type Options struct {
 	Version string
+	Mode    mcpserver.Mode
 	Project store.Project
 	// Session names the session. By default the project's latest is resumed if it can be.
 	Session string
@@ -49,7 +50,7 @@ type App struct {
 // Start opens a session. For a new one it writes nothing and serves nothing yet. The caller must call [App.Close].
 func Start(opts Options) (*App, error) {
 	a := &App{opts: opts, settled: opts.Session != ""}
-	a.Tools = mcpserver.New(mcpserver.Config{Version: opts.Version, Desk: a.deskFor})
+	a.Tools = mcpserver.New(mcpserver.Config{Version: opts.Version, Mode: opts.Mode, Desk: a.deskFor})
 	var err error
 	if opts.Session != "" {
 		a.desk, err = a.openNamed(opts.Session)
@@ -92,6 +93,14 @@ func (a *App) Desk() *Desk {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return a.desk
+}
+
+// Settle keeps the present session, whichever conversation an agent names. Call it once the session's
+// address has been given out.
+func (a *App) Settle() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.settled = true
 }
 
 // deskFor returns the desk for a tool call. If another session has served the first conversation that

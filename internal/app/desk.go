@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -25,12 +26,20 @@ import (
 // reconnectGrace is how long a tab that is open from before a restart may take to come back.
 const reconnectGrace = 2500 * time.Millisecond
 
+const toolsPath = "/mcp"
+
+// ToolsURL returns where a session that is being served answers MCP.
+func ToolsURL(info store.Info) string {
+	return fmt.Sprintf("http://127.0.0.1:%d%s", info.Port, toolsPath)
+}
+
 // A Desk is one open session with its page.
 type Desk struct {
 	opts    Options
 	store   *store.Store
 	session *session.Session
 	host    *host.Host
+	routes  map[string]http.Handler
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -44,7 +53,7 @@ type Desk struct {
 }
 
 func (a *App) newDesk(st *store.Store) (*Desk, error) {
-	d := &Desk{opts: a.opts, store: st}
+	d := &Desk{opts: a.opts, store: st, routes: map[string]http.Handler{toolsPath: a.Tools.Handler()}}
 	if err := d.load(a.Tools); err != nil {
 		return nil, errors.Join(fmt.Errorf("open session %q: %w", st.Info().Name, err), st.Close())
 	}
@@ -79,6 +88,9 @@ func (d *Desk) load(tools *mcpserver.Server) (err error) {
 
 // Session returns the desk's session.
 func (d *Desk) Session() *session.Session { return d.session }
+
+// Info describes the session, with its port once the page is served.
+func (d *Desk) Info() store.Info { return d.store.Info() }
 
 // Host returns the session's extensions and canvases.
 func (d *Desk) Host() *host.Host { return d.host }
@@ -117,7 +129,7 @@ func (d *Desk) serve() error {
 		return errors.New("the session is closed")
 	}
 	info := d.store.Info()
-	cfg := web.Config{Session: d.session, Host: d.host, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
+	cfg := web.Config{Session: d.session, Host: d.host, Routes: d.routes, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
 	server, err := web.Listen(cfg)
 	if err != nil && cfg.Port != 0 && (d.opts.Port == 0 || d.opts.AnyPort) {
 		d.warn(fmt.Sprintf("The page has a new address, because its port is not free (%v).", err))

@@ -33,7 +33,7 @@ func Main() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(mcpCommand(), demoCommand(), openCommand(), sessionsCommand(), extCommand())
+	root.AddCommand(mcpCommand(), demoCommand(), serveCommand(), callCommand(), openCommand(), sessionsCommand(), extCommand())
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "easel:", err)
 		return 1

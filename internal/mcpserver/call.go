@@ -23,6 +23,7 @@ type call struct {
 	req      *mcp.CallToolRequest
 	id       string // what extensions know it by
 	args     json.RawMessage
+	mode     Mode
 	client   client
 	audience session.Audience
 	desk     Desk
@@ -46,25 +47,39 @@ type result struct {
 
 func (s *Server) handler(t tool) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		c := &call{req: req, args: orEmpty(req.Params.Arguments), client: clientOf(req.ClientInfo())}
-		conversation, _ := req.Params.Meta["threadId"].(string) // Codex's
+		c := &call{req: req, mode: s.cfg.Mode, args: orEmpty(req.Params.Arguments), client: clientOf(req.ClientInfo())}
+		if x := exchangeOf(ctx); x != nil {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(x.abandoned, cancel)()
+			if x.shell {
+				c.audience, c.client = session.Shell, client{maxWait: shellWait}
+			} else if c.client.name == "" {
+				c.client = clientOf(&mcp.Implementation{Name: x.userAgent}) // older clients introduce themselves only once
+			}
+		}
 		var err error
 		if len(c.args) > MaxCallBytes {
 			err = errTooLarge()
 		} else {
-			c.desk, err = s.cfg.Desk(conversation)
+			c.desk, err = s.cfg.Desk(s.conversationOf(ctx, c))
 		}
 		if err != nil {
 			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{jsonBlock(fault.From(err))}}, nil
 		}
 		c.session, c.host = c.desk.Session(), c.desk.Host()
-		c.session.SetAgentName(c.client.name)
-		c.remarks = c.host.Greet(ctx, "")
+		if c.audience == session.Agent && c.mode != Chat {
+			c.session.SetAgentName(c.client.name)
+			c.remarks = c.host.Greet(ctx, "")
+		}
 
 		r := c.perform(ctx, t)
 		content := c.content(r)
-		for _, text := range slices.Concat(host.Label(c.remarks), s.briefing.News(ctx, c.host)) {
-			content = append(content, &mcp.TextContent{Text: text})
+		if c.audience == session.Agent {
+			for _, text := range slices.Concat(host.Label(c.remarks), s.briefing.News(ctx, c.host)) {
+				content = append(content, &mcp.TextContent{Text: text})
+			}
 		}
 		if c.delivery != nil {
 			s.receipts.expect(ctx, req, c.delivery.Settle)
@@ -82,7 +97,7 @@ func (c *call) perform(ctx context.Context, t tool) result {
 			t, c.args = extensionTool(inner.Name), orEmpty(unquoted(inner.Arguments))
 		}
 	}
-	if t.name != waitToolName {
+	if t.name != waitToolName && c.audience == session.Agent {
 		c.host.Working()
 	}
 	hooked := extension.ToolCall{Name: t.name, Arguments: c.args}
@@ -116,6 +131,15 @@ func (r result) forHooks() extension.ToolResult {
 		out.Type = "failure"
 	}
 	return out
+}
+
+// link serves the page, and returns its link if the caller may see it.
+func (c *call) link() (string, error) {
+	link, err := c.desk.Link()
+	if c.mode == Chat {
+		link = ""
+	}
+	return link, err
 }
 
 func errTooLarge() error {

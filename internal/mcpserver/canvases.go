@@ -49,8 +49,8 @@ func openCanvas(ctx context.Context, c *call, req canvas.OpenRequest) (result, e
 	}
 	fields := jsonx.Object{}.With("instanceId", opening.InstanceID).
 		Unless("url", opening.URL).With("title", opening.Title).Unless("status", opening.Status).With("reopen", opening.Reopen)
-	link, err := c.desk.Link()
-	return result{fields: fields.With("page", link)}, err
+	link, err := c.link()
+	return result{fields: fields.Unless("page", link)}, err
 }
 
 func listCapabilities(ctx context.Context, c *call, args struct{ CanvasID, ExtensionID string }) (result, error) {

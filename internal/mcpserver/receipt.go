@@ -17,7 +17,7 @@ type receipt struct {
 	report    func(delivered bool)
 }
 
-// receipts finds the receipt of a request by its Extra, the one thing that the SDK passes from a
+// receipts finds the receipt of a request on stdio by its Extra, the one thing that the SDK passes from a
 // transport to a handler.
 type receipts struct {
 	byExtra sync.Map // *mcp.RequestExtra to *receipt
@@ -25,12 +25,15 @@ type receipts struct {
 
 // expect has report called once it is known whether the response to req was delivered.
 func (rs *receipts) expect(ctx context.Context, req *mcp.CallToolRequest, report func(delivered bool)) {
-	found, ok := rs.byExtra.Load(req.Extra)
-	if !ok {
-		report(ctx.Err() == nil)
+	var r *receipt
+	if x := exchangeOf(ctx); x != nil {
+		r = &x.receipt
+	} else if found, ok := rs.byExtra.Load(req.Extra); ok {
+		r = found.(*receipt)
+	} else {
+		report(false) // its id is in use, so the client could not tell the response from another
 		return
 	}
-	r := found.(*receipt)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.settled {
@@ -38,6 +41,12 @@ func (rs *receipts) expect(ctx context.Context, req *mcp.CallToolRequest, report
 	} else {
 		r.report = report
 	}
+}
+
+func (r *receipt) expected() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.report != nil && !r.settled
 }
 
 func (r *receipt) cancel() {

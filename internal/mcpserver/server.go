@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -31,6 +32,7 @@ type Desk interface {
 // Config configures a [Server].
 type Config struct {
 	Version string
+	Mode    Mode
 	// Desk returns the desk for a call, given the agent's id for its conversation, which may be empty.
 	Desk func(conversation string) (Desk, error)
 }
@@ -41,6 +43,7 @@ type Server struct {
 	mcp      *mcp.Server
 	receipts receipts
 	briefing *host.Briefing
+	called   atomic.Bool // over stdio
 
 	mu      sync.Mutex
 	offered []extension.Tool
@@ -72,6 +75,14 @@ func ToolNames() (names []string) {
 	return names
 }
 
+// IsDisplayTool reports whether a tool of Easel's needs no permission prompt.
+func IsDisplayTool(name string) bool {
+	return slices.ContainsFunc(tools(), func(t tool) bool { return t.name == name && t.display })
+}
+
+// Briefing returns what keeps the server's agent informed.
+func (s *Server) Briefing() *host.Briefing { return s.briefing }
+
 // New returns a server with all of Easel's tools.
 func New(cfg Config) *Server {
 	s := &Server{cfg: cfg, briefing: host.NewBriefing(instructions())}
@@ -101,7 +112,7 @@ func (s *Server) introduce(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		desk.Host().Ready(ctx)
 		result, err := next(ctx, method, req)
-		if err != nil {
+		if x := exchangeOf(ctx); err != nil || s.cfg.Mode == Chat || x != nil && x.shell {
 			return result, err
 		}
 		switch r := result.(type) {

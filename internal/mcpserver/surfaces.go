@@ -35,7 +35,7 @@ func render(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	link, err := c.desk.Link()
+	link, err := c.link()
 	if err != nil {
 		return result{}, err
 	}
@@ -49,12 +49,18 @@ func render(ctx context.Context, c *call) (result, error) {
 		With("surface_id", drawn.ID).
 		With("revision", drawn.Revision).
 		With("painted", c.session.AwaitPaint(ctx, drawn)).
-		With("page", link)}
+		Unless("page", link)}
 	if len(draw.Repairs) > 0 {
 		r.fields = r.fields.With("repairs", draw.Repairs)
 	}
 	if draw.Wait {
-		if r.text, err = c.wait(ctx, session.Wait{}, c.client.maxWait); err != nil {
+		var wait session.Wait
+		if c.audience == session.Shell {
+			wait.Surface = drawn.ID // several scripts may be asking at once
+		}
+		if r.text, err = c.wait(ctx, wait, c.client.maxWait); err != nil && c.audience == session.Shell {
+			return result{}, err
+		} else if err != nil {
 			r.text = "The surface is drawn, but waiting failed: " + err.Error()
 		}
 	}

@@ -55,7 +55,7 @@ func (c *call) wait(ctx context.Context, w session.Wait, timeout time.Duration) 
 	}
 
 	w.Audience, w.Budget = c.audience, c.client.resultBudget
-	if timeout > 0 {
+	if timeout > 0 && c.audience == session.Agent {
 		c.host.Idle()
 	}
 	delivery, err := c.session.Take(waiting, w)
@@ -63,12 +63,15 @@ func (c *call) wait(ctx context.Context, w session.Wait, timeout time.Duration) 
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Sprintf("No message came from the user in %g seconds; call wait_for_user again if you still need their answer.", timeout.Seconds()), nil
 	case errors.Is(err, session.ErrSuperseded):
-		return "No message came before a newer wait took over.", nil
+		return "No message came before the turn ended or a newer wait took over.", nil
 	case err != nil:
 		return "", err
 	}
+	if c.delivery = delivery; c.audience == session.Shell {
+		return delivery.Text(), nil
+	}
 	text, remarks := c.host.Prompt(ctx, delivery.Messages())
-	c.delivery, c.remarks = delivery, append(c.remarks, remarks...)
+	c.remarks = append(c.remarks, remarks...)
 	return text, nil
 }
 

@@ -12,6 +12,10 @@ const (
 	Listening = "listening"
 	// Away means that messages wait until the agent asks for them.
 	Away = "away"
+	// Busy means that the agent is in a turn, and gets messages when that ends.
+	Busy = "busy"
+	// Idle means that a message would start a turn.
+	Idle = "idle"
 )
 
 // An AgentStatus is what the page says about the agent.
@@ -27,9 +31,24 @@ func (s *Session) SetAgentName(name string) {
 	s.setAgent(AgentStatus{Name: name, State: s.agent.State})
 }
 
+// SetTurn says whether the agent is [Busy], [Idle] or [Away], for a front that can tell. Anything but
+// busy ends the waits of the agent's tool calls, which can outlive their turn.
+func (s *Session) SetTurn(state string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.turn = state
+	for _, w := range s.waiters {
+		w.superseded = w.superseded || state != Busy && w.listens()
+	}
+	s.updateAgent()
+	s.wake()
+}
+
+func (w *waiter) listens() bool { return w.Audience == Agent && !w.Background && !w.superseded }
+
 func (s *Session) updateAgent() {
-	status := AgentStatus{Name: s.agent.Name, State: Away}
-	if slices.ContainsFunc(s.waiters, func(w *waiter) bool { return w.Audience == Agent }) {
+	status := AgentStatus{Name: s.agent.Name, State: s.turn}
+	if slices.ContainsFunc(s.waiters, (*waiter).listens) {
 		status.State = Listening
 	}
 	s.setAgent(status)

@@ -10,7 +10,7 @@ import (
 	"sync"
 )
 
-// ErrSuperseded ends a wait when a newer one asks for the same messages. An agent can abandon a call
+// ErrSuperseded ends a wait when a newer one asks for the same messages, or the agent's turn is over. An agent can abandon a call
 // without saying so, and the abandoned wait must not take what the new one is for.
 var ErrSuperseded = errors.New("a newer wait took over")
 
@@ -21,6 +21,8 @@ type Wait struct {
 	Surface string
 	// Budget, if set, is about how many bytes the reader can take at once. One message always goes.
 	Budget int
+	// Background marks the wait of a bridge or a chat, which leaves messages to a tool call that waits.
+	Background bool
 }
 
 type waiter struct {
@@ -34,13 +36,14 @@ func (s *Session) Take(ctx context.Context, wait Wait) (*Delivery, error) {
 	defer s.mu.Unlock()
 	me := &waiter{Wait: wait}
 	for _, w := range s.waiters {
-		w.superseded = w.superseded || w.Audience == me.Audience && w.Surface == me.Surface
+		w.superseded = w.superseded || w.Audience == me.Audience && w.Surface == me.Surface && w.Background == me.Background
 	}
 	s.waiters = append(s.waiters, me)
 	s.wake()
 	defer func() {
 		s.waiters = slices.DeleteFunc(s.waiters, func(w *waiter) bool { return w == me })
 		s.updateAgent()
+		s.wake()
 	}()
 	for {
 		if me.superseded {
@@ -60,6 +63,9 @@ func (s *Session) Take(ctx context.Context, wait Wait) (*Delivery, error) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
+		if wait.Surface != "" && s.surfaces[wait.Surface] == nil {
+			return nil, s.noSurface(wait.Surface)
+		}
 		s.updateAgent()
 		s.await(ctx)
 	}
@@ -69,7 +75,7 @@ func (s *Session) Take(ctx context.Context, wait Wait) (*Delivery, error) {
 func (s *Session) batch(w Wait) (batch []entry) {
 	size := 0
 	for _, old := range s.timeline.undelivered {
-		if !old.ready(w.Audience) || w.Surface != "" && (old.Source == nil || old.Source.Surface != w.Surface) {
+		if !w.wants(old) || s.yields(w, old) {
 			continue
 		}
 		if size += len(old.text()); w.Budget > 0 && size > w.Budget && len(batch) > 0 {
@@ -80,6 +86,17 @@ func (s *Session) batch(w Wait) (batch []entry) {
 		batch = append(batch, e)
 	}
 	return batch
+}
+
+func (w Wait) wants(e *entry) bool {
+	return e.ready(w.Audience) && (w.Surface == "" || e.Source != nil && e.Source.Surface == w.Surface)
+}
+
+// yields reports whether another wait has the better claim to a message than w.
+func (s *Session) yields(w Wait, e *entry) bool {
+	return slices.ContainsFunc(s.waiters, func(other *waiter) bool {
+		return !other.superseded && other.wants(e) && (w.Background && !other.Background || w.Surface == "" && other.Surface != "")
+	})
 }
 
 // A Delivery is messages on their way to a reader, who must call [Delivery.Settle].

@@ -35,6 +35,7 @@ type Session struct {
 	seq          int64
 	conversation string
 	agent        AgentStatus
+	turn         string
 	surfaces     map[string]*drawing
 	timeline     timeline
 	waiters      []*waiter
@@ -50,6 +51,7 @@ func Open(st *store.Store) (*Session, error) {
 		store: st, run: run, conversation: run,
 		changed:  make(chan struct{}),
 		agent:    AgentStatus{State: Away},
+		turn:     Away,
 		surfaces: map[string]*drawing{},
 		timeline: timeline{requests: map[string]bool{}},
 		topics:   map[string][]byte{},

@@ -2,11 +2,12 @@
 // requests from it.
 //
 // It listens on loopback only, and every route passes through one guard. The files are the same for
-// everyone; all else needs a token, which travels in the link's fragment and then in the socket's first
-// message, never in a cookie or a request line.
+// everyone; all else needs a token. The page's travels in the link's fragment and then in the socket's
+// first message, never in a cookie or a request line.
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -28,6 +30,8 @@ type Config struct {
 	Session *session.Session
 	Host    *host.Host
 	Tokens  store.Tokens
+	// Routes are served to programs that hold the caller's token, by their [http.ServeMux] patterns.
+	Routes map[string]http.Handler
 	// Port is the port to listen on; by default, any that is free.
 	Port int
 	// HTMLNetwork lets html components reach the network.
@@ -83,7 +87,26 @@ func (s *Server) routes() http.Handler {
 		http.ServeFileFS(w, r, files, "frame.html")
 	})
 	mux.HandleFunc("GET /ws", s.serveSocket)
+	for pattern, handler := range s.cfg.Routes {
+		mux.Handle(pattern, s.forCallers(handler))
+	}
 	return mux
+}
+
+// forCallers asks for the caller's token: as a bearer token or, from clients that take only a URL, in the query.
+func (s *Server) forCallers(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		token := cmp.Or(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.URL.Query().Get("token"))
+		if !sameToken(token, s.cfg.Tokens.Caller) {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			http.Error(w, "this needs the session's caller token, which `easel serve` prints", http.StatusUnauthorized)
+			return
+		}
+		if s.enter() {
+			defer s.active.Done()
+			next.ServeHTTP(w, r)
+		}
+	})
 }
 
 // Port returns the port that the server listens on.
@@ -105,7 +128,7 @@ func (s *Server) Close() error {
 	return err
 }
 
-// enter counts a socket as active, unless the server is closing. net/http does not track hijacked connections.
+// enter counts a request as active, unless the server is closing. net/http's Close waits for none.
 func (s *Server) enter() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

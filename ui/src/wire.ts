@@ -24,8 +24,11 @@ export interface SessionInfo {
 export interface Agent {
   /** Such as "Claude Code"; empty until the agent has introduced itself. */
   name: string;
-  /** "listening" while a wait is open; when "away", messages stay waiting until the agent asks for them. */
-  state: "listening" | "away";
+  /**
+   * A message reaches the agent at once if it is "listening" (a wait is open) or "idle" (it can be woken), when its
+   * turn ends if it is "busy", and only when it asks if it is "away".
+   */
+  state: "listening" | "idle" | "busy" | "away";
 }
 
 export interface Surface {
@@ -78,16 +81,111 @@ export interface Fault {
   message: string;
 }
 
+/** An open canvas of an extension. The Go side is internal/host/panel.go. */
+export interface CanvasInstance {
+  instanceId: string;
+  extensionId: string;
+  extensionName: string;
+  canvasId: string;
+  title: string;
+  status?: string;
+  /** Its proxy's address. There is none while it is stale, or if the canvas has no page. */
+  url?: string;
+  state: "ready" | "stale";
+  /** It is stale, and its canvas is not declared at present. */
+  dormant?: boolean;
+  /** Why the last attempt to bring it back failed. */
+  problem?: string;
+  /** Its place among the tabs. */
+  seq: number;
+  /** Changes whenever its frame must load anew. */
+  loads: number;
+  /** Counts the times that someone asked to see it. */
+  asked: number;
+}
+
+/** The keywords of JSON Schema that the page reads. */
+export interface Schema {
+  type?: string | string[];
+  title?: string;
+  description?: string;
+  default?: unknown;
+  enum?: unknown[];
+  minimum?: number;
+  maximum?: number;
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  additionalProperties?: unknown;
+  required?: string[];
+  minProperties?: number;
+  oneOf?: unknown;
+  anyOf?: unknown;
+  allOf?: unknown;
+  $ref?: string;
+}
+
+export interface CanvasAction {
+  name: string;
+  description?: string;
+  inputSchema?: Schema;
+}
+
+/** A canvas that can be opened. */
+export interface CanvasInfo {
+  extensionId: string;
+  canvasId: string;
+  displayName: string;
+  description: string;
+  inputSchema?: Schema;
+  actions: CanvasAction[];
+}
+
+/** What an extension gets only by consent: withheld variables, and the right to answer permission requests. */
+export interface Access {
+  env?: string[];
+  permissions?: boolean;
+}
+
+export interface ExtensionInfo {
+  id: string;
+  name: string;
+  source: "project" | "user" | "session";
+  status: "untrusted" | "idle" | "starting" | "running" | "failed" | "disabled";
+  dir: string;
+  problem?: string;
+  /** What it wants and the user has not decided on, and what it wants and was refused. */
+  asks?: Access;
+  denied?: Access;
+}
+
+/** The result of "inspect_extension". */
+export interface ExtensionDetails {
+  logPath: string;
+  logTail: string;
+  withheld?: string[];
+}
+
 export type ServerEvent =
   /** The whole state, which replaces the page's: first on every connection, and again if the page fell behind. */
-  | { type: "snapshot"; session: SessionInfo; owner: boolean; agent: Agent; surfaces: Surface[]; entries: Entry[] }
+  | {
+      type: "snapshot";
+      session: SessionInfo;
+      owner: boolean;
+      agent: Agent;
+      surfaces: Surface[];
+      entries: Entry[];
+    }
   | { type: "surface"; surface: Surface }
   | { type: "surface_closed"; id: string }
   /** Adds an entry, or replaces the one with its seq. */
   | { type: "entry"; entry: Entry }
   | { type: "agent"; agent: Agent }
+  /** Each of these three follows every snapshot, and comes again whenever it changes. */
+  | { type: "canvases"; canvases: CanvasInstance[] }
+  | { type: "catalog"; catalog: CanvasInfo[] }
+  | { type: "extensions"; extensions: ExtensionInfo[] }
   /** Answers the request with this id, after its effect is stored and its events are sent. */
-  | { type: "reply"; id: string; error?: Fault };
+  | { type: "reply"; id: string; result?: unknown; error?: Fault };
 
 /** A form's answers: a boolean for a checkbox, option values for a multiselect, else the text as typed. */
 export type FormValues = Record<string, string | boolean | string[]>;
@@ -116,6 +214,18 @@ export type Request =
   /** Sends a delivered or withdrawn message again, as a new entry. */
   | { type: "resend"; seq: number }
   | { type: "close"; surface: string };
+
+/** Sent with a random `id`, and never repeated. Replies come in any order. The Go side is internal/web/canvas.go. */
+export type HostRequest =
+  | { type: "open_canvas"; canvasId: string; extensionId: string; instanceId?: string; input?: unknown }
+  | { type: "invoke_action"; instanceId: string; actionName: string; input?: unknown }
+  | { type: "close_canvas"; instanceId: string }
+  | { type: "inspect_extension"; extension: string }
+  /** This and the rest need the owner's link. */
+  | { type: "reload_extensions"; extension?: string }
+  | { type: "trust_extensions"; extensions: string[] }
+  | { type: "decide_access"; extension: string; access: Access; allow: boolean }
+  | { type: "disable_extension" | "enable_extension"; extension: string };
 
 /** Sent without an id, and not answered. */
 export type Report =
