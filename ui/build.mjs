@@ -1,8 +1,8 @@
 // Builds the page into ui/dist, or into the folder given as the argument. Names are fixed and the output
 // depends only on the source, so CI can rebuild it and compare.
 
-import { copyFile, rm } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { copyFile, rm, writeFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildCanvasTheme } from "./src/canvas-theme/build.mjs";
@@ -41,14 +41,39 @@ const common = {
   logLevel: "warning",
 };
 
+/**
+ * Writes a split build, in which each `import()` has a file (see src/lazy.tsx). esbuild tells its chunks apart
+ * by a hash, for which this puts a number where one is needed.
+ * @param {import("esbuild").OutputFile[]} outputs
+ */
+async function writeUnhashed(outputs) {
+  const hash = /-[A-Z0-9]{8}(?=\.\w+$)/;
+  // app.css has the styles of every chunk.
+  const files = outputs.filter(({ path }) => !(path.endsWith(".css") && hash.test(path)));
+  /** @type {Map<string, string>} */
+  const names = new Map();
+  for (const hashed of files.map(({ path }) => basename(path))) {
+    let name = hashed.replace(hash, "");
+    for (let n = 2; [...names.values()].includes(name); n++) name = hashed.replace(hash, `-${n}`);
+    names.set(hashed, name);
+  }
+  for (const { path, text } of files) {
+    const linked = [...names].reduce((code, [hashed, name]) => code.replaceAll(hashed, name), text);
+    await writeFile(join(assets, names.get(basename(path)) ?? ""), linked);
+  }
+}
+
 await rm(assets, { recursive: true, force: true });
 await build({ ...common, entryPoints: { boot: "src/theme/boot.ts" }, format: "iife" });
-await build({
+const app = await build({
   ...common,
+  splitting: true,
+  write: false,
   entryPoints: { app: "src/main.tsx" },
   format: "esm",
   banner: { css: await themeCss() },
 });
+await writeUnhashed(app.outputFiles);
 await copyFile(join(root, "src/icon.svg"), join(assets, "icon.svg"));
 await copyFile(join(root, "src/index.html"), join(outdir, "index.html"));
 await buildFrame(outdir);

@@ -72,6 +72,9 @@ func New(cfg Config) (*Host, error) {
 	if err := h.panels.restore(); err != nil {
 		return nil, err
 	}
+	// A page that outlived an earlier process must learn even that there is nothing.
+	cfg.Session.Publish("catalog", h.Canvases.Catalog())
+	h.publishExtensions()
 	return h, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/jsonx"
@@ -23,16 +24,20 @@ type panel struct {
 	Seq int64 `json:"seq"`
 	// Port is its proxy's, which decides whose localStorage the canvas sees.
 	Port int `json:"port,omitempty"`
+	// Asked counts the requests to see it. It is stored so that a page does not take a restart for one.
+	Asked int `json:"asked,omitempty"`
 
-	proxy        *proxy.Proxy
-	loads, asked int
+	proxy *proxy.Proxy
+	// loads never repeats a value, even across a restart, which a page may notice only afterwards.
+	loads   int64
+	closing bool
 }
 
 // A tab is a panel as the page sees it. ui/src/wire.ts describes the fields.
 type tab struct {
 	canvas.Instance
 	Seq   int64 `json:"seq"`
-	Loads int   `json:"loads"`
+	Loads int64 `json:"loads"`
 	Asked int   `json:"asked"`
 }
 
@@ -98,7 +103,10 @@ func (ps *panels) open(o canvas.Opening, embedder string) (err error) {
 		p.Seq = ps.host.cfg.Session.Place(0)
 	}
 	stored := p.record()
-	p.Instance = o.Instance
+	p.Instance, p.loads = o.Instance, max(p.loads+1, time.Now().UnixMilli())
+	if !o.Revived {
+		p.Asked++
+	}
 	if o.URL != "" && p.proxy == nil {
 		config := proxy.Config{Port: p.Port, Script: ps.host.cfg.ThemeScript, Embedder: embedder}
 		if p.proxy, err = ps.origins.listen(ps.host.folderOf(o.ExtensionID), o.InstanceID, config); err != nil {
@@ -120,10 +128,6 @@ func (ps *panels) open(o canvas.Opening, embedder string) (err error) {
 		p.disconnect()
 	} else if err := p.proxy.SetTarget(o.URL); err != nil {
 		return err
-	}
-	p.loads++
-	if !o.Revived {
-		p.asked++
 	}
 	ps.byID[o.InstanceID] = &p
 	ps.publish()
@@ -150,7 +154,13 @@ func (ps *panels) Stale(i canvas.Instance) {
 	ps.events.Stale(i)
 }
 
-func (ps *panels) Closing(i canvas.Instance) { ps.change(i, (*panel).disconnect) }
+// Closing takes the tab away at once, since the extension may take seconds to let go.
+func (ps *panels) Closing(i canvas.Instance) {
+	ps.change(i, func(p *panel) {
+		p.closing = true
+		p.disconnect()
+	})
+}
 
 func (ps *panels) Closed(i canvas.Instance) {
 	ps.change(i, func(p *panel) {
@@ -183,7 +193,10 @@ func (ps *panels) change(i canvas.Instance, do func(*panel)) {
 func (ps *panels) publish() {
 	tabs := []tab{}
 	for _, p := range ps.byID {
-		t := tab{Instance: p.Instance, Seq: p.Seq, Loads: p.loads, Asked: p.asked}
+		if p.closing {
+			continue
+		}
+		t := tab{Instance: p.Instance, Seq: p.Seq, Loads: p.loads, Asked: p.Asked}
 		if t.URL != "" {
 			t.URL = p.proxy.URL()
 		}

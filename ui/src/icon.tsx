@@ -1,6 +1,7 @@
 const paths = {
   check: "M3 8.5l3.2 3.2L13 4.5",
   close: "M4.5 4.5l7 7M11.5 4.5l-7 7",
+  plus: "M8 3.5v9M3.5 8h9",
   down: "M8 3v10M4 9l4 4 4-4",
   clock: "M8 2a6 6 0 100 12A6 6 0 008 2zM8 5v3l2 1.5",
   sidebar:

@@ -1,5 +1,12 @@
 import { batch, signal } from "@preact/signals";
-import { CLOSE_UNAUTHORIZED, type Hello, type Report, type Request, type ServerEvent } from "../wire";
+import {
+  CLOSE_UNAUTHORIZED,
+  type Hello,
+  type HostRequest,
+  type Report,
+  type Request,
+  type ServerEvent,
+} from "../wire";
 import { Tokens } from "./tokens";
 
 export type Status = "connecting" | "online" | "offline" | "unauthorized";
@@ -28,7 +35,7 @@ export class Connection {
   }
 
   /** Sends the message if the page is online, and returns whether it did. */
-  send(message: Report | (Request & { id: string })): boolean {
+  send(message: Report | ((Request | HostRequest) & { id: string })): boolean {
     if (this.status.peek() !== "online" || this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify(message));
     return true;

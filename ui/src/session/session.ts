@@ -1,6 +1,7 @@
 import { computed, type Signal, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { Host } from "../canvas/state";
 import { storedSignal } from "../stored-signal";
 import type { Agent, Entry, MessageEntry, Request, ServerEvent, SessionInfo, Surface } from "../wire";
 import type { Connection } from "./connection";
@@ -24,6 +25,7 @@ export class Session {
   readonly composing: Signal<string>;
   readonly drafts: Drafts;
   readonly outbox: Outbox;
+  readonly host: Host;
   readonly #kept = new Map<string, Map<string, unknown>>();
 
   /** Each surface's latest message. */
@@ -41,6 +43,7 @@ export class Session {
   ) {
     this.composing = storedSignal("sessionStorage", `message:${info.id}`, "");
     this.drafts = new Drafts(info.id);
+    this.host = new Host(connection);
     this.outbox = new Outbox(info.id, connection, (refused, reason) => this.#refuse(refused, reason));
   }
 
@@ -59,6 +62,7 @@ export class Session {
   }
 
   apply(event: ServerEvent): void {
+    this.host.apply(event);
     switch (event.type) {
       case "snapshot":
         this.agent.value = event.agent;

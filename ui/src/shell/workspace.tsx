@@ -1,4 +1,5 @@
 import { useMemo, useRef } from "preact/hooks";
+import { ExtensionPrompts } from "../canvas/entry";
 import { Icon } from "../icon";
 import { useSession } from "../session/session";
 import { storedSignal } from "../stored-signal";
@@ -47,10 +48,12 @@ export function Workspace() {
       </Header>
       <main class="workspace">
         <ConnectionBanner />
+        <ExtensionPrompts />
         <div class="panes" data-folded={folded} style={{ "--timeline-share": `${share.value}%` }}>
           <Timeline id={TIMELINE} items={items} />
           {!folded && <Divider share={share} controls={TIMELINE} />}
-          <Canvas tabs={tabs} />
+          {/* Tabs that came later would pass for new ones, and take the place of the one last in view. */}
+          {session.host.instances.value && <Canvas tabs={tabs} />}
         </div>
         <RefusalToast />
       </main>

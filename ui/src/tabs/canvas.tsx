@@ -1,6 +1,7 @@
 import "./tabs.css";
 import { useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { LauncherButton } from "../canvas/entry";
 import { useSession } from "../session/session";
 import { Placeholder } from "../shell/placeholder";
 import { Selection } from "./selection";
@@ -28,24 +29,31 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
   if (!active) {
     return (
       <section class="canvas" aria-label="Canvas">
+        <div class="tab-bar">
+          <LauncherButton />
+        </div>
         <Placeholder title="Nothing on the canvas yet">
-          Ask your agent to show a table, a form or a chart. It appears here as a tab.
+          Ask your agent to show a table, a form or a chart, or open an extension's canvas with +.
         </Placeholder>
       </section>
     );
   }
   return (
     <section class="canvas" aria-label="Canvas">
-      <Strip
-        tabs={tabs}
-        active={active}
-        isUpdated={(tab) => selection.isUpdated(tab)}
-        onSelect={(tab, by) => {
-          resumeWork();
-          selection.select(tab);
-          setChoice({ by });
-        }}
-      />
+      <div class="tab-bar">
+        <Strip
+          tabs={tabs}
+          active={active}
+          isUpdated={(tab) => selection.isUpdated(tab)}
+          onSelect={(tab, by) => {
+            resumeWork();
+            selection.select(tab);
+            setChoice({ by });
+          }}
+        />
+        <LauncherButton />
+        <div class="tab-tools">{active.tools}</div>
+      </div>
       <div class="tab-panels" onInput={resumeWork}>
         {selection.drawn.map((tab) => (
           <Panel key={tab.id} tab={tab} active={tab === active} refocus={choice?.by === "pointer"} />

@@ -25,13 +25,16 @@ export class Selection {
   }
 
   /**
-   * Takes the current tabs, and returns the one in view. A new tab comes into view unless the user is `busy`,
-   * an updated one never does, and a closed one gives way to its neighbour.
+   * Takes the current tabs, and returns the one in view. A new or summoned tab comes into view unless the
+   * user is `busy`, an updated one never does, and a closed one gives way to its neighbour.
    */
   update(tabs: readonly Tab[], busy: boolean): Tab | undefined {
     const before = this.#tabs.map(({ id }) => id);
     const open = new Map(tabs.map((tab) => [tab.id, tab]));
-    const added = tabs.findLast(({ id }) => !before.includes(id));
+    const previous = new Map(this.#tabs.map(({ id, revision }) => [id, revision]));
+    const added = tabs.findLast((tab) =>
+      tab.summons ? previous.get(tab.id) !== tab.revision : !previous.has(tab.id),
+    );
     const current = open.get(this.#active ?? "");
     const neighbour = tabs[before.indexOf(this.#active ?? "")] ?? tabs.at(-1);
     const active = (busy ? current : undefined) ?? added ?? current ?? neighbour;

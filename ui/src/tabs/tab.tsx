@@ -1,5 +1,6 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { instanceTabs } from "../canvas/entry";
 import type { Session } from "../session/session";
 import { SurfaceView } from "../surface/surface";
 
@@ -12,7 +13,11 @@ export interface Tab {
   seq: number;
   /** Changes whenever there is something new to see. */
   revision: number;
+  /** A new revision is a request to see it, and not a mere update. */
+  summons?: boolean;
   content: VNode;
+  /** Shown at the end of the strip while it is in view. */
+  tools?: VNode;
   close(): void;
 }
 
@@ -21,14 +26,17 @@ export function tabsOf(session: Session): ReadonlySignal<Tab[]> {
   return computed(() =>
     [...session.surfaces.value.values()]
       .filter(({ target }) => target === "canvas")
-      .map((surface) => ({
-        id: `surface:${surface.id}`,
-        title: surface.title,
-        seq: surface.seq,
-        revision: surface.revision,
-        content: <SurfaceView surface={surface} />,
-        close: () => session.request({ type: "close", surface: surface.id }, `Close ${surface.title}`),
-      }))
+      .map(
+        (surface): Tab => ({
+          id: `surface:${surface.id}`,
+          title: surface.title,
+          seq: surface.seq,
+          revision: surface.revision,
+          content: <SurfaceView surface={surface} />,
+          close: () => session.request({ type: "close", surface: surface.id }, `Close ${surface.title}`),
+        }),
+      )
+      .concat(instanceTabs(session))
       .sort((a, b) => a.seq - b.seq),
   );
 }

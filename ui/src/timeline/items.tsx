@@ -47,7 +47,10 @@ function entryItem(entry: Entry): Item {
         key,
         entry.seq,
         entry.level !== "info",
-        <p class={`notice notice-${entry.level}`}>{entry.text}</p>,
+        <p class={`notice notice-${entry.level}`}>
+          {entry.from && <strong class="notice-from">{entry.from} </strong>}
+          {entry.text}
+        </p>,
       );
   }
 }

@@ -3,7 +3,13 @@ import type { Pending } from "../session/outbox";
 import { useSession } from "../session/session";
 import type { MessageEntry } from "../wire";
 
-const ORIGINS = { typed: "", button: "Clicked", form: "Submitted", html: "From embedded page" };
+const ORIGINS = {
+  typed: "",
+  button: "Clicked",
+  form: "Submitted",
+  html: "From embedded page",
+  extension: "From",
+};
 const STATES = { waiting: "Waiting", held: "Held", delivered: "Delivered", withdrawn: "Withdrawn" };
 const REASONS = {
   restart: "Easel restarted before the agent had taken this. Send it if it still applies.",
@@ -34,7 +40,7 @@ export function Message({ entry }: { entry: MessageEntry }) {
         )}
       </div>
       <p class="message-meta" title={new Date(entry.at).toLocaleString()}>
-        {ORIGINS[entry.origin] && <span>{ORIGINS[entry.origin]}</span>}
+        {ORIGINS[entry.origin] && <span>{[ORIGINS[entry.origin], entry.from].join(" ").trim()}</span>}
         <span>{STATES[state]}</span>
         {state !== "held" && (
           <button type="button" class="button-link" {...press(state === "waiting" ? "withdraw" : "resend")}>

@@ -1,0 +1,75 @@
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { once } from "../once";
+import { useSession } from "../session/session";
+import type { HostRequest } from "../wire";
+
+/** Sends one request at a time, and keeps the reason if it fails. */
+export function useAsk() {
+  const { host } = useSession();
+  const running = useRef(false);
+  const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
+
+  async function ask<Result>(request: HostRequest, then?: (result: Result) => void): Promise<void> {
+    if (running.current) return;
+    running.current = true;
+    setState({ busy: true });
+    try {
+      then?.(await host.ask<Result>(request));
+      setState({});
+    } catch (error) {
+      setState({ error: (error as Error).message });
+    }
+    running.current = false;
+  }
+  return { ...state, ask };
+}
+
+export type Asker = ReturnType<typeof useAsk>;
+
+interface ButtonProps {
+  asker: Asker;
+  request: HostRequest;
+  /** Only the owner's link may make the request. */
+  approves?: boolean;
+  primary?: boolean;
+  /** Its name for a screen reader, where the text alone would not tell it from its neighbours. */
+  label?: string;
+  onDone?(): void;
+  children: ComponentChildren;
+}
+
+/** A button that makes a request. It keeps the focus while it waits, which a disabled one would lose. */
+export function AskButton({ asker, request, approves, primary, label, onDone, children }: ButtonProps) {
+  const { host } = useSession();
+  return (
+    <button
+      type="button"
+      class={primary ? "button button-small button-primary" : "button button-small"}
+      aria-label={label}
+      aria-disabled={asker.busy}
+      disabled={approves && !host.owner.value}
+      {...once(() => asker.ask(request, onDone))}
+    >
+      {children}
+    </button>
+  );
+}
+
+export function Failure({ text }: { text?: string }) {
+  return text ? (
+    <p class="notice notice-error" role="alert">
+      {text}
+    </p>
+  ) : null;
+}
+
+/** Says how to get a link that can approve, if this page has none. */
+export function ViewerHint() {
+  return useSession().host.owner.value ? null : (
+    <p class="notice notice-warning">
+      This page has the agent's link, which cannot approve, start or stop extensions. Run{" "}
+      <code>easel open</code> in the project for one that can.
+    </p>
+  );
+}

@@ -1,0 +1,58 @@
+// What the rest of the page draws of extensions. All else here loads only in a session that needs it.
+
+import { Icon } from "../icon";
+import { lazy } from "../lazy";
+import { type Session, useSession } from "../session/session";
+import type { Tab } from "../tabs/tab";
+
+const views = () => import("./extensions");
+const InstanceView = lazy(async () => (await views()).InstanceView);
+const InstanceTools = lazy(async () => (await views()).InstanceTools);
+const Launcher = lazy(async () => (await views()).Launcher);
+const ConsentBar = lazy(async () => (await views()).ConsentBar);
+
+/** A tab for each open canvas instance. */
+export function instanceTabs({ host, refusal }: Session): Tab[] {
+  return (host.instances.value ?? []).map((instance) => ({
+    id: `canvas:${instance.instanceId}`,
+    title: instance.title,
+    seq: instance.seq,
+    revision: instance.asked,
+    summons: true,
+    content: <InstanceView instance={instance} />,
+    tools: <InstanceTools key={instance.instanceId} instance={instance} />,
+    close: () =>
+      host.ask({ type: "close_canvas", instanceId: instance.instanceId }).catch(({ message }) => {
+        refusal.value = { summary: `Close ${instance.title}`, reason: message };
+      }),
+  }));
+}
+
+/** The "+" after the tabs. */
+export function LauncherButton() {
+  const { host } = useSession();
+  return (
+    <button
+      type="button"
+      class="button-icon tab-add"
+      aria-label="Open a canvas"
+      title="Open a canvas, or manage extensions"
+      aria-haspopup="dialog"
+      onClick={host.openLauncher}
+    >
+      <Icon name="plus" />
+      {host.undecided.value.length > 0 && <span class="dot" />}
+    </button>
+  );
+}
+
+/** What extensions ask of the user, and the launcher while it is open. */
+export function ExtensionPrompts() {
+  const { host } = useSession();
+  return (
+    <>
+      {host.undecided.value.length > 0 && <ConsentBar />}
+      {host.launcherOpen.value && <Launcher />}
+    </>
+  );
+}

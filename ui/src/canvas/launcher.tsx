@@ -1,0 +1,172 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "../icon";
+import { useSession } from "../session/session";
+import type { CanvasInfo, ExtensionInfo } from "../wire";
+import { AskButton, Failure, useAsk, ViewerHint } from "./ask";
+import { accessInWords, Questions } from "./consent";
+import { InputForm } from "./input-form";
+import { Log } from "./log";
+import { needsInput, takesInput } from "./schema";
+
+/** The dialog behind "+". It opens canvases without the agent, and manages the extensions. */
+export function Launcher() {
+  const { host } = useSession();
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const close = () => dialog.current?.close();
+  const asker = useAsk();
+  const catalog = host.catalog.value;
+  const extensions = host.extensions.value;
+  const decided = extensions.filter(({ status }) => status !== "untrusted");
+
+  return (
+    <dialog
+      ref={dialog}
+      class="launcher panel"
+      aria-labelledby="launcher-title"
+      onClose={() => {
+        host.launcherOpen.value = false;
+      }}
+      onPointerDown={(event) => event.target === dialog.current && close()}
+    >
+      <header>
+        <h2 id="launcher-title">Canvases and extensions</h2>
+        <button type="button" class="button-icon" aria-label="Close" onClick={close}>
+          <Icon name="close" />
+        </button>
+      </header>
+      <div class="launcher-body">
+        <ViewerHint />
+        <Questions />
+        {catalog.length > 0 && (
+          <section aria-label="Canvases">
+            <h3 class="launcher-heading">Canvases</h3>
+            <ul class="rows">
+              {catalog.map((canvas) => (
+                <CanvasRow key={`${canvas.extensionId} ${canvas.canvasId}`} canvas={canvas} onOpen={close} />
+              ))}
+            </ul>
+          </section>
+        )}
+        {decided.length > 0 && (
+          <section aria-label="Extensions">
+            <h3 class="launcher-heading">Extensions</h3>
+            <ul class="rows">
+              {decided.map((extension) => (
+                <ExtensionRow key={extension.id} extension={extension} />
+              ))}
+            </ul>
+          </section>
+        )}
+        {extensions.length === 0 && (
+          <p class="quiet">
+            No extension is installed. Ask your agent to make a canvas, or put one that was written for GitHub
+            Copilot in <code>.github/extensions</code> or <code>~/.copilot/extensions</code> and reload.
+          </p>
+        )}
+      </div>
+      <footer>
+        <p class="quiet">Reloading finds new extensions and restarts those that run.</p>
+        <AskButton asker={asker} request={{ type: "reload_extensions" }} approves>
+          Reload all
+        </AskButton>
+        <Failure text={asker.error} />
+      </footer>
+    </dialog>
+  );
+}
+
+function CanvasRow({ canvas, onOpen }: { canvas: CanvasInfo; onOpen(): void }) {
+  const { canvasId, extensionId, displayName, inputSchema } = canvas;
+  const asker = useAsk();
+  const [asking, setAsking] = useState(false);
+  const request = { type: "open_canvas", canvasId, extensionId } as const;
+  const required = needsInput(inputSchema);
+  const shared = useSession().host.catalog.value.some((c) => c !== canvas && c.displayName === displayName);
+  return (
+    <li>
+      <div class="row-text">
+        <strong>{displayName}</strong> {shared && <span class="path">{extensionId}</span>}
+        <p class="quiet clamped" title={canvas.description}>
+          {canvas.description}
+        </p>
+      </div>
+      {takesInput(inputSchema) && (
+        <button
+          type="button"
+          class={required ? "button button-small" : "button-link"}
+          aria-label={required ? `Open ${displayName}…` : `Options for ${displayName}`}
+          aria-expanded={asking}
+          onClick={() => setAsking(!asking)}
+        >
+          {required ? "Open…" : "Options"}
+        </button>
+      )}
+      {!required && !asking && (
+        <AskButton asker={asker} request={request} label={`Open ${displayName}`} onDone={onOpen}>
+          Open
+        </AskButton>
+      )}
+      {asking && (
+        <InputForm
+          schema={inputSchema}
+          verb="Open"
+          busy={asker.busy}
+          onSubmit={(input) => asker.ask({ ...request, input }, onOpen)}
+        />
+      )}
+      <Failure text={asker.error} />
+    </li>
+  );
+}
+
+function ExtensionRow({ extension }: { extension: ExtensionInfo }) {
+  const { id, name, status, denied } = extension;
+  const asker = useAsk();
+  const [logShown, setLogShown] = useState(false);
+  const button = (verb: string, type: "reload_extensions" | "disable_extension" | "enable_extension") => (
+    <AskButton asker={asker} request={{ type, extension: id }} label={`${verb} ${name}`} approves>
+      {verb}
+    </AskButton>
+  );
+  return (
+    <li>
+      <div class="row-text">
+        <strong title={extension.dir}>{name}</strong>{" "}
+        <span class="status-chip" data-status={status}>
+          {status}
+        </span>{" "}
+        <span class="quiet">
+          {extension.source}
+          {status === "idle" && " · starts on first use"}
+        </span>
+      </div>
+      <button
+        type="button"
+        class="button-link"
+        aria-label={`Log of ${name}`}
+        aria-expanded={logShown}
+        onClick={() => setLogShown(!logShown)}
+      >
+        Log
+      </button>
+      {status !== "disabled" && button("Restart", "reload_extensions")}
+      {status === "disabled" ? button("Enable", "enable_extension") : button("Disable", "disable_extension")}
+      {extension.problem && !extension.asks?.env && <p class="notice notice-error">{extension.problem}</p>}
+      {denied && (
+        <p class="notice">
+          You did not allow it to {accessInWords(denied)}.{" "}
+          <AskButton
+            asker={asker}
+            request={{ type: "decide_access", extension: id, access: denied, allow: true }}
+            approves
+          >
+            Allow after all
+          </AskButton>
+        </p>
+      )}
+      <Failure text={asker.error} />
+      {logShown && <Log extension={extension} />}
+    </li>
+  );
+}
