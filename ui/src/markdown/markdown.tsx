@@ -4,6 +4,7 @@ import "./markdown.css";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
+import { Code } from "../code/code";
 
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
 const EMBEDDED_IMAGE = /^data:image\//i;
@@ -16,15 +17,6 @@ export function Markdown({ source }: { source: string }) {
       </div>
     ),
     [source],
-  );
-}
-
-export function CodeBlock({ text }: { text: string }) {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <pre class="code-block" tabIndex={0}>
-      <code>{text}</code>
-    </pre>
   );
 }
 
@@ -59,7 +51,7 @@ function drawToken(token: MarkedToken): ComponentChildren {
     case "del":
       return h(token.type, null, draw(token.tokens));
     case "code":
-      return <CodeBlock text={token.text} />;
+      return <Code text={token.text} language={token.lang?.match(/^[\w+#-]+/)?.[0]} />;
     case "codespan":
       return <code>{token.text}</code>;
     case "hr":

@@ -1,9 +1,10 @@
+import { Code } from "../code/code";
 import type { BadgeNode, ListNode, ProgressNode, TextNode } from "../components.gen";
-import { CodeBlock, Markdown } from "../markdown/markdown";
+import { Markdown } from "../markdown/markdown";
 
 export function Text({ node: { variant, content } }: { node: TextNode }) {
   if (variant === "body") return <Markdown source={content} />;
-  if (variant === "code") return <CodeBlock text={content} />;
+  if (variant === "code") return <Code text={content} />;
   const Tag = variant === "caption" || !content.trim() ? "p" : "h2";
   return (
     <Tag class={`text-${variant}`} dir="auto">
