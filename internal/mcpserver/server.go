@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/session"
 )
@@ -23,6 +24,8 @@ import (
 type Desk interface {
 	Session() *session.Session
 	Host() *host.Host
+	// Folders returns where the files that a surface names may lie.
+	Folders() feed.Folders
 	// Link serves the page, if it is not served yet, and returns the link that the agent may see.
 	Link() (string, error)
 	// Show brings the page before the user, if this is the first thing to show and no tab is open.

@@ -15,7 +15,7 @@ func Describe() string {
 		}
 		lines = append(lines, line)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, sourceDoc), "\n")
 }
 
 // Types returns the names of the components.
@@ -32,6 +32,9 @@ func kindNames(kinds []kind) []string {
 func (rec *record) describe() string {
 	var parts []string
 	for _, f := range rec.fields {
+		if f.quiet {
+			continue
+		}
 		part := f.name
 		// Models are taught to send what finish could derive, since what they say is better than a guess.
 		if !f.required && !f.derived && f.name != "children" {

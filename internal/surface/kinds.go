@@ -32,6 +32,7 @@ type field struct {
 	derived  bool   // may be left out, and finish then fills it in
 	aliases  string // other names that models use, separated by spaces
 	doc      string
+	quiet    bool // left out of the tool's description
 }
 
 var (

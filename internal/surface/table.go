@@ -24,7 +24,10 @@ var (
 	}
 )
 
-func finishTable(r *reader, at string, o object) {
+func finishTable(r *reader, at string, o object) { finishData(r, at, o) }
+
+// finishRows lays out the rows that came with a component.
+func finishRows(r *reader, at string, o object) {
 	var rows []gjson.Result
 	if v, ok := o["rows"].(gjson.Result); ok {
 		r.each(join(at, "rows"), v, func(i int, row gjson.Result) {
@@ -40,10 +43,12 @@ func finishTable(r *reader, at string, o object) {
 	if len(o.list("columns")) == 0 {
 		o["columns"] = inferColumns(rows)
 		if len(o.list("columns")) == 0 {
-			r.refuse(at, `table needs "columns" ([{key, label}]) and "rows" ([{<key>: value}])`)
+			r.refuse(at, `%s needs "rows" ([{<key>: value}]) or "source" (a file's path)`, o["type"])
 			return
 		}
-		r.repair(at, "took the columns from the rows' keys")
+		if o["type"] == "table" {
+			r.repair(at, "took the columns from the rows' keys")
+		}
 	}
 	columns := o.list("columns")
 	if r.cells += len(rows) * len(columns); r.cells > maxCells {

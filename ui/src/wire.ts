@@ -184,6 +184,8 @@ export type ServerEvent =
   | { type: "canvases"; canvases: CanvasInstance[] }
   | { type: "catalog"; catalog: CanvasInfo[] }
   | { type: "extensions"; extensions: ExtensionInfo[] }
+  /** For each `source` that is being followed, a number that changes with the file. */
+  | { type: "feeds"; feeds: Record<string, number> }
   /** Answers the request with this id, after its effect is stored and its events are sent. */
   | { type: "reply"; id: string; result?: unknown; error?: Fault };
 
@@ -217,6 +219,7 @@ export type Request =
 
 /** Sent with a random `id`, and never repeated. Replies come in any order. The Go side is internal/web/canvas.go. */
 export type HostRequest =
+  | DataRequest
   | { type: "open_canvas"; canvasId: string; extensionId: string; instanceId?: string; input?: unknown }
   | { type: "invoke_action"; instanceId: string; actionName: string; input?: unknown }
   | { type: "close_canvas"; instanceId: string }
@@ -226,6 +229,9 @@ export type HostRequest =
   | { type: "trust_extensions"; extensions: string[] }
   | { type: "decide_access"; extension: string; access: Access; allow: boolean }
   | { type: "disable_extension" | "enable_extension"; extension: string };
+
+/** Asks for the data of a table or chart. The Go side is internal/web/data.go, and ui/src/data has the results. */
+export type DataRequest = { type: "series"; surface: string; key: string };
 
 /** Sent without an id, and not answered. */
 export type Report =

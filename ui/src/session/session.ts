@@ -20,6 +20,8 @@ export class Session {
   readonly surfaces = signal<ReadonlyMap<string, Surface>>(new Map());
   /** In order of seq. */
   readonly entries = signal<readonly Entry[]>([]);
+  /** For each file that tables and charts follow, a number that changes with it. */
+  readonly feeds = signal<Readonly<Record<string, number>>>({});
   readonly refusal = signal<Refusal>();
   /** The text in the Message box. */
   readonly composing: Signal<string>;
@@ -81,6 +83,9 @@ export class Session {
         break;
       case "agent":
         this.agent.value = event.agent;
+        break;
+      case "feeds":
+        this.feeds.value = event.feeds;
         break;
       case "reply":
         this.outbox.settle(event.id, event.error);

@@ -1,0 +1,20 @@
+package app
+
+import (
+	"os"
+	"slices"
+
+	"github.com/easel/easel/internal/extension/discover"
+	"github.com/easel/easel/internal/feed"
+)
+
+// Folders returns where the files that the session's surfaces name may lie.
+func (d *Desk) Folders() feed.Folders {
+	runtime := d.opts.Extensions
+	own := []string{discover.ProjectRoot(runtime.Dir), workspaceDir(runtime, d.store.Info().ID), os.TempDir()}
+	// Agents write to /tmp wherever the system's own temp folder is, as on macOS.
+	if os.PathSeparator == '/' {
+		own = append(own, "/tmp")
+	}
+	return feed.Folders{Base: runtime.Dir, Allowed: slices.Concat(own, runtime.AllowedDirs)}
+}
