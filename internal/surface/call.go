@@ -57,8 +57,8 @@ func Parse(arguments json.RawMessage) (*Draw, error) {
 // Tree returns the drawn tree, in which each node has the key that it had in the previous one.
 // It may be called once.
 func (d *Draw) Tree(previous Tree) Tree {
-	assignKeys(d.root, previous)
-	return Tree{string(jsonx.Marshal(d.root))}
+	newKeyer(previous).assign(flatten(nil, d.root))
+	return Tree{text: string(jsonx.Marshal(d.root))}
 }
 
 // ParseID reads the arguments of a tool that takes a surface's id alone.

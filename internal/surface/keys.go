@@ -32,8 +32,8 @@ type keyed struct {
 	anchored bool // its base is more than its type, so it says where its container went
 }
 
-func assignKeys(root object, previous Tree) {
-	k := keyer{unchanged: map[string][]string{}, parents: map[string]string{}, taken: map[string]bool{}, next: map[string]int{}}
+func newKeyer(previous Tree) *keyer {
+	k := &keyer{unchanged: map[string][]string{}, parents: map[string]string{}, taken: map[string]bool{}, next: map[string]int{}}
 	previous.walk(func(node, container members) bool {
 		key := node["key"].Str
 		if sig := node["sig"].Str; sig != "" {
@@ -45,8 +45,10 @@ func assignKeys(root object, previous Tree) {
 		}
 		return true
 	})
+	return k
+}
 
-	nodes := flatten(nil, root)
+func (k *keyer) assign(nodes []keyed) {
 	for _, n := range nodes {
 		twin := n.base + n.text("sig")
 		if keys := k.unchanged[twin]; len(keys) > 0 {
@@ -73,10 +75,8 @@ func assignKeys(root object, previous Tree) {
 // flatten lists the nodes in document order, and signs the controls.
 func flatten(nodes []keyed, o object) []keyed {
 	typ := o.text("type")
-	k := &kinds[slices.IndexFunc(kinds, func(k kind) bool { return k.name == typ })]
-	if k.control {
-		o["sig"] = digest(meaning(o))
-	}
+	k := kindNamed(typ)
+	sign(o)
 	var identity []any
 	switch {
 	case o["id"] != nil:
@@ -93,6 +93,13 @@ func flatten(nodes []keyed, o object) []keyed {
 		nodes = flatten(nodes, child)
 	}
 	return nodes
+}
+
+// sign gives a control the sig by which a click says what the user saw.
+func sign(o object) {
+	if kindNamed(o.text("type")).control {
+		o["sig"] = digest(meaning(o))
+	}
 }
 
 // meaning is what a control says and sends, less what only styles it or helps to fill it in.

@@ -11,6 +11,7 @@ package surface
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -41,17 +42,35 @@ const (
 
 // A Tree is a component and its descendants in canonical JSON, as ui/src/components.gen.ts describes it.
 // The zero Tree has no components.
-type Tree struct{ text string }
+type Tree struct {
+	// text holds a tree as it was drawn or stored, and root one that has been patched since.
+	text string
+	root *node
+}
 
 // String returns the tree's JSON.
-func (t Tree) String() string { return t.text }
+func (t Tree) String() string {
+	if t.root == nil {
+		return t.text
+	}
+	var out strings.Builder
+	t.root.encode(&out)
+	return out.String()
+}
+
+func (t Tree) nodes() *node {
+	if t.root != nil {
+		return t.root
+	}
+	return parseNode(gjson.Parse(t.text))
+}
 
 // MarshalJSON implements [json.Marshaler].
-func (t Tree) MarshalJSON() ([]byte, error) { return json.RawMessage(t.text), nil }
+func (t Tree) MarshalJSON() ([]byte, error) { return json.RawMessage(t.String()), nil }
 
 // UnmarshalJSON implements [json.Unmarshaler], for a tree that this package once made.
 func (t *Tree) UnmarshalJSON(data []byte) error {
-	t.text = string(data)
+	*t = Tree{text: string(data)}
 	return nil
 }
 
@@ -69,8 +88,8 @@ func (t Tree) walk(visit func(node, parent members) bool) {
 		}
 		return more
 	}
-	if t.text != "" {
-		descend(gjson.Parse(t.text), nil)
+	if text := t.String(); text != "" {
+		descend(gjson.Parse(text), nil)
 	}
 }
 
