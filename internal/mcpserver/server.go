@@ -67,7 +67,7 @@ type tool struct {
 }
 
 func tools() []tool {
-	return slices.Concat([]tool{renderTool(), waitTool(), closeTool()}, canvasTools(), extensionTools())
+	return slices.Concat([]tool{renderTool(), waitTool(), updateTool(), readTool(), closeTool()}, canvasTools(), extensionTools())
 }
 
 // ToolNames returns the names of Easel's own tools.

@@ -43,16 +43,7 @@ func render(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	c.desk.Show()
-
-	r := result{about: drawn.ID, fields: jsonx.Object{}.
-		With("surface_id", drawn.ID).
-		With("revision", drawn.Revision).
-		With("painted", c.session.AwaitPaint(ctx, drawn)).
-		Unless("page", link)}
-	if len(draw.Repairs) > 0 {
-		r.fields = r.fields.With("repairs", draw.Repairs)
-	}
+	r := c.drawn(ctx, drawn, link, draw.Repairs)
 	if draw.Wait {
 		var wait session.Wait
 		if c.audience == session.Shell {
@@ -65,6 +56,20 @@ func render(ctx context.Context, c *call) (result, error) {
 		}
 	}
 	return r, nil
+}
+
+// drawn shows a new revision to the user, and returns the result that says so.
+func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string) result {
+	c.desk.Show()
+	r := result{about: f.ID, fields: jsonx.Object{}.
+		With("surface_id", f.ID).
+		With("revision", f.Revision).
+		With("painted", c.session.AwaitPaint(ctx, f)).
+		Unless("page", link)}
+	if len(repairs) > 0 {
+		r.fields = r.fields.With("repairs", repairs)
+	}
+	return r
 }
 
 func closeTool() tool {

@@ -60,6 +60,9 @@ func Open(st *store.Store) (*Session, error) {
 	if err := st.Load(surfaceKind, s.loadSurface); err != nil {
 		return nil, err
 	}
+	if err := st.Load(patchKind, s.loadPatch); err != nil {
+		return nil, err
+	}
 	if err := st.Load(entryKind, s.loadEntry); err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
-	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -36,9 +35,11 @@ type Surface struct {
 	Root         surface.Tree `json:"root,omitzero"`
 }
 
-// A drawing is a surface with what pages have said about it.
+// A drawing is one revision of a surface, with what pages have said about it.
 type drawing struct {
 	Surface
+	journal
+	drafts   surface.Drafts
 	painted  int             // the highest revision that a page has drawn
 	reported map[string]bool // the problems of this revision
 }
@@ -55,7 +56,7 @@ func (f Surface) encode() []byte {
 }
 
 func (s *Session) loadSurface(data []byte) error {
-	var d drawing
+	d := drawing{journal: journal{room: len(data)}}
 	if err := json.Unmarshal(data, &d.Surface); err != nil {
 		return err
 	}
@@ -68,9 +69,9 @@ func (s *Session) loadSurface(data []byte) error {
 func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var old Surface
+	var old drawing
 	if d := s.surfaces[draw.ID]; d != nil {
-		old = d.Surface
+		old = *d
 	} else if len(s.surfaces) >= MaxSurfaces {
 		return Surface{}, fault.New(fault.LimitExceeded,
 			"A session holds at most %d surfaces. Draw over one by using its surface_id, or remove some with close_ui.", MaxSurfaces)
@@ -90,11 +91,11 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 		f.Seq = s.seq + 1
 	}
 	data := f.encode()
-	if err := s.store.Commit(store.Record{Kind: surfaceKind, ID: f.ID, Data: data}); err != nil {
+	if err := s.saveWhole(f.ID, data); err != nil {
 		return Surface{}, err
 	}
 	s.seq = max(s.seq, f.Seq)
-	s.surfaces[f.ID] = &drawing{Surface: f}
+	s.surfaces[f.ID] = &drawing{Surface: f, journal: journal{room: len(data)}, drafts: old.drafts}
 	s.dropProblems(f.ID)
 	s.publish(event("surface", data))
 	return f, nil
@@ -107,7 +108,7 @@ func (s *Session) CloseSurface(id string) error {
 	if s.surfaces[id] == nil {
 		return s.noSurface(id)
 	}
-	if err := s.store.Commit(store.Record{Kind: surfaceKind, ID: id}); err != nil {
+	if err := s.saveWhole(id, nil); err != nil {
 		return err
 	}
 	delete(s.surfaces, id)
@@ -115,6 +116,24 @@ func (s *Session) CloseSurface(id string) error {
 	s.publish(jsonx.Marshal(jsonx.Object{}.With("type", "surface_closed").With("id", id)))
 	s.wake()
 	return nil
+}
+
+// Surfaces returns the open surfaces by their place.
+func (s *Session) Surfaces() []Surface {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var list []Surface
+	for _, d := range s.ordered() {
+		list = append(list, d.Surface)
+	}
+	return list
+}
+
+func (s *Session) find(id string) (*drawing, error) {
+	if d := s.surfaces[id]; d != nil {
+		return d, nil
+	}
+	return nil, s.noSurface(id)
 }
 
 // ordered returns the surfaces by their place.

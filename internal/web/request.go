@@ -71,9 +71,11 @@ func sessionRequests(s *session.Session) map[string]handler {
 		Surface string
 	}
 	type params struct {
+		surface.DraftPath
 		Surface, Text string
 		Seq           int64
 		Revision      int
+		Value         json.RawMessage
 	}
 	return map[string]handler{
 		"act":      handle(func(r request, p act) error { return s.Act(r.ID, p.Surface, p.Act) }),
@@ -89,6 +91,10 @@ func sessionRequests(s *session.Session) map[string]handler {
 		}),
 		"painted": handle(func(r request, p params) error {
 			r.page.Painted(p.Surface, p.Revision)
+			return nil
+		}),
+		"draft": handle(func(_ request, p params) error {
+			s.NoteDraft(p.Surface, p.DraftPath, p.Value)
 			return nil
 		}),
 		"problem": handle(func(_ request, p params) error {

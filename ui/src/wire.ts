@@ -42,6 +42,15 @@ export interface Surface {
   root: Component;
 }
 
+/** A change to the component with this key. */
+export interface Edit {
+  key: string;
+  /** Replaces fields, and removes those given as null. `append` then adds to lists. */
+  set?: Record<string, unknown>;
+  append?: Record<string, unknown[]>;
+  remove?: boolean;
+}
+
 export interface MessageEntry {
   kind: "message";
   seq: number;
@@ -176,6 +185,8 @@ export type ServerEvent =
       entries: Entry[];
     }
   | { type: "surface"; surface: Surface }
+  /** Takes a surface from the revision before to this one. */
+  | { type: "patch"; patch: { surface: string; revision: number; edits: Edit[] } }
   | { type: "surface_closed"; id: string }
   /** Adds an entry, or replaces the one with its seq. */
   | { type: "entry"; entry: Entry }
@@ -237,5 +248,7 @@ export type DataRequest = { type: "series"; surface: string; key: string };
 export type Report =
   /** The page has drawn this revision. Problems that came with it are sent first. */
   | { type: "painted"; surface: string; revision: number }
+  /** What the user has entered and not sent, for read_ui; with no value, that there is nothing. */
+  | { type: "draft"; surface: string; key: string; field: string; value?: unknown }
   /** A script error, a blocked load or a component that failed to draw, worded for the agent. */
   | { type: "problem"; surface: string; text: string };

@@ -1,6 +1,10 @@
 import { type Signal, signal } from "@preact/signals";
 import { type Slot, slot } from "../storage";
 import type { FormValues } from "../wire";
+import type { Connection } from "./connection";
+
+/** How much of a long answer the server is told. */
+const REPORTED_LENGTH = 4000;
 
 /** What the user entered in one field. */
 export interface Draft {
@@ -15,8 +19,10 @@ export type DraftPath = [surface: string, key: string, field: string];
 export class Drafts {
   readonly #saved: Slot<Record<string, Draft>>;
   readonly #cells = new Map<string, Signal<Draft | undefined>>();
+  readonly #connection: Connection;
 
-  constructor(session: string) {
+  constructor(session: string, connection: Connection) {
+    this.#connection = connection;
     this.#saved = slot("localStorage", `drafts:${session}`);
     for (const [name, draft] of Object.entries(this.#saved.read() ?? {})) this.#cell(name).value = draft;
   }
@@ -31,6 +37,13 @@ export class Drafts {
     this.#cell(name).value = draft;
     // Storage is read again because another tab may have added drafts of its own.
     this.#saved.write({ ...this.#saved.read(), [name]: draft });
+    this.#report(path, draft);
+  }
+
+  /** Tells a server that has just been reached what it may have missed. */
+  reportAll(): void {
+    for (const [name, draft] of Object.entries(this.#saved.read() ?? {}))
+      this.#report(JSON.parse(name), draft);
   }
 
   /** Forgets the drafts of every surface that is not open. */
@@ -39,6 +52,12 @@ export class Drafts {
     for (const name of this.#cells.keys()) if (!lives(name)) this.#cells.delete(name);
     const kept = Object.entries(this.#saved.read() ?? {}).filter(([name]) => lives(name));
     this.#saved.write(kept.length ? Object.fromEntries(kept) : undefined);
+  }
+
+  #report([surface, key, field]: DraftPath, { value, answered }: Draft): void {
+    const long = typeof value === "string" && value.length > REPORTED_LENGTH;
+    const told = long ? `${value.slice(0, REPORTED_LENGTH).toWellFormed()}…` : value;
+    this.#connection.send({ type: "draft", surface, key, field, value: answered ? undefined : told });
   }
 
   #cell(name: string): Signal<Draft | undefined> {

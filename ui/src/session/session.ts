@@ -7,6 +7,7 @@ import type { Agent, Entry, MessageEntry, Request, ServerEvent, SessionInfo, Sur
 import type { Connection } from "./connection";
 import { Drafts } from "./drafts";
 import { Outbox, type Pending } from "./outbox";
+import { edited } from "./patch";
 
 /** A request that came to nothing, worded for the user. */
 export interface Refusal {
@@ -44,7 +45,7 @@ export class Session {
     readonly connection: Connection,
   ) {
     this.composing = storedSignal("sessionStorage", `message:${info.id}`, "");
-    this.drafts = new Drafts(info.id);
+    this.drafts = new Drafts(info.id, connection);
     this.host = new Host(connection);
     this.outbox = new Outbox(info.id, connection, (refused, reason) => this.#refuse(refused, reason));
   }
@@ -71,10 +72,20 @@ export class Session {
         this.entries.value = event.entries.toSorted((a, b) => a.seq - b.seq);
         this.#retain(event.surfaces.map((surface) => this.#known(surface)));
         this.outbox.flush();
+        this.drafts.reportAll();
         break;
       case "surface":
         this.surfaces.value = new Map(this.surfaces.value).set(event.surface.id, event.surface);
         break;
+      case "patch": {
+        const { surface: id, revision, edits } = event.patch;
+        const old = this.surfaces.value.get(id);
+        if (old) {
+          const root = edits.reduce(edited, old.root);
+          this.surfaces.value = new Map(this.surfaces.value).set(id, { ...old, revision, root });
+        }
+        break;
+      }
       case "surface_closed":
         this.#retain([...this.surfaces.value.values()].filter(({ id }) => id !== event.id));
         break;
