@@ -3,6 +3,7 @@ package extension
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -30,6 +31,9 @@ type Config struct {
 	Skip          []string // names of extension folders to ignore, in every scope
 	Only          string   // one folder to run alone, trusted and never idle, in place of discovery
 	AllowedDirs   []string // reported to extensions that ask which folders the session may use
+
+	Preload string    // a module that each process imports ahead of its entry file, to observe it
+	Stray   io.Writer // gets a copy of any standard output that is no message
 
 	JoinTimeout  time.Duration // by default 30 seconds
 	HookTimeout  time.Duration // by default 30 seconds

@@ -46,25 +46,34 @@ type extension struct {
 
 // load ends any process and takes the status that the finding calls for. With start, that is not idle.
 func (e *extension) load(start bool) {
-	f, cfg := e.found, e.m.cfg
 	e.crashes = nil
-	switch {
-	case f.Entry == "":
-		e.halt(Failed, "the folder has no "+discover.EntryName+". "+cmp.Or(f.Hint, "Add one that calls joinSession."))
-	case e.suspended || f.consent.Disabled && cfg.Only == "":
-		e.halt(Disabled, "")
-	case f.Source == discover.Project && !f.consent.Trusted && !cfg.TrustProject && cfg.Only == "":
-		e.halt(Untrusted, "it will not run until the user trusts it, on the page or with `easel ext trust`")
-		if f.unreadable != nil {
-			e.problem = f.unreadable.Error()
+	switch status, problem := e.obstacle(); {
+	case status != "":
+		e.halt(status, problem)
+		if status == Untrusted {
+			e.m.watchTrust()
 		}
-		e.m.watchTrust()
-	case f.cached != nil && !start:
+	case e.found.cached != nil && !start:
 		e.halt(Idle, "")
-		e.offer = f.cached
+		e.offer = e.found.cached
 	default:
 		e.launch(0)
 	}
+}
+
+// obstacle returns the status that keeps the extension from running, if there is one, and why.
+func (e *extension) obstacle() (Status, string) {
+	switch f, cfg := e.found, e.m.cfg; {
+	case f.Entry == "":
+		return Failed, "the folder has no " + discover.EntryName + ". " + cmp.Or(f.Hint, "Add one that calls joinSession.")
+	case e.suspended || f.consent.Disabled && cfg.Only == "":
+		return Disabled, ""
+	case f.Source != discover.Project || f.consent.Trusted || cfg.TrustProject || cfg.Only != "":
+		return "", ""
+	case f.unreadable != nil:
+		return Untrusted, f.unreadable.Error()
+	}
+	return Untrusted, "it will not run until the user trusts it, on the page or with `easel ext trust`"
 }
 
 // halt ends any process and withdraws everything.

@@ -1,9 +1,11 @@
 package extension
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
+	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/extension/discover"
 )
 
@@ -52,6 +54,22 @@ func (m *Manager) List() []Info {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return append([]Info{}, m.list()...)
+}
+
+// Installed is [Manager.List] outside a session. It runs nothing and writes nothing, so an extension
+// that a session would run is [Idle]. Of the required fields, cfg needs only the three folders.
+func Installed(cfg Config) []Info {
+	cfg.Canvases = canvas.NewRegistry(canvas.Config{})
+	m := New(cfg)
+	defer m.cancel()
+	list := []Info{}
+	for _, f := range m.survey() {
+		e := &extension{m: m, id: f.ID, name: f.Name, found: f}
+		e.status, e.problem = e.obstacle()
+		e.status = cmp.Or(e.status, Idle)
+		list = append(list, e.info())
+	}
+	return list
 }
 
 func (m *Manager) list() []Info {

@@ -116,7 +116,7 @@ func (r *run) spawn() (*node.Process, error) {
 	r.ext.log.Printf("starting %s", r.found.Entry)
 	return node.Start(node.Spec{
 		Node: cfg.Node, Modules: filepath.Join(cfg.Home, "extensions", "sdk"), SDK: cfg.SDKPath,
-		Entry: r.found.Entry, Dir: cfg.Dir, Log: r.ext.log,
+		Entry: r.found.Entry, Dir: cfg.Dir, Log: r.ext.log, Preload: cfg.Preload, Stray: cfg.Stray,
 		Env: slices.Concat(visible, []string{"SESSION_ID=" + cfg.SessionID, "COPILOT_HOME=" + cfg.CopilotHome}),
 	})
 }

@@ -33,6 +33,8 @@ type Spec struct {
 	Dir     string
 	Env     []string
 	Log     io.Writer
+	Preload string    // a module to import ahead of Entry
+	Stray   io.Writer // gets, as Log does, any standard output that is no message
 }
 
 // A Process is a running extension. Its owner must call [Process.Serve] and [Process.Stop].
@@ -41,7 +43,7 @@ type Process struct {
 
 	tree          *proc.Process
 	stdin, stdout *os.File
-	log           io.Writer
+	stray         io.Writer
 }
 
 // Start starts an extension's process.
@@ -67,8 +69,14 @@ func Start(spec Spec) (*Process, error) {
 	cmd.Env = append([]string{}, spec.Env...)
 	cmd.Env = append(cmd.Env, "EXTENSION_PATH="+spec.Entry, "COPILOT_SDK_PATH="+sdkPath,
 		"COPILOT_EXTENSION_PARENT_PID="+strconv.Itoa(os.Getpid()))
+	if spec.Preload != "" {
+		cmd.Args = append(cmd.Args, spec.Preload)
+	}
 
-	p := &Process{log: spec.Log}
+	p := &Process{stray: spec.Log}
+	if spec.Stray != nil {
+		p.stray = io.MultiWriter(spec.Log, spec.Stray)
+	}
 	if err := p.start(cmd); err != nil {
 		return nil, fmt.Errorf("start %q: %w", program, err)
 	}
@@ -108,7 +116,7 @@ func (p *Process) Serve(handle func(rpc.Request)) error {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		err = p.Conn.Serve(handle, func(stray []byte) { _, _ = p.log.Write(stray) })
+		err = p.Conn.Serve(handle, func(stray []byte) { _, _ = p.stray.Write(stray) })
 	}()
 
 	select {

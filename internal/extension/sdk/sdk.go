@@ -16,7 +16,8 @@ import (
 )
 
 // Bootstrap is the name of the file that Node runs, in the folder from [Install]. It imports the file
-// named by EXTENSION_PATH, with the SDK taken from the folder named by COPILOT_SDK_PATH.
+// named by EXTENSION_PATH, with the SDK taken from the folder named by COPILOT_SDK_PATH. An
+// argument names a module to import first.
 const Bootstrap = "bootstrap.cjs"
 
 //go:embed js

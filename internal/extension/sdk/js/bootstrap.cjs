@@ -79,8 +79,11 @@ function start() {
   process.execArgv = process.execArgv.filter((flag) => flag !== "--expose-internals");
   Object.assign(console, new console.Console(process.stderr));
 
+  const load = (/** @type {string} */ path) => import(require("node:url").pathToFileURL(path).href);
+  const [preload] = process.argv.splice(2);
   redirectSDK(String(process.env.COPILOT_SDK_PATH))
-    .then(() => import(require("node:url").pathToFileURL(String(process.env.EXTENSION_PATH)).href))
+    .then(() => preload && load(preload))
+    .then(() => load(String(process.env.EXTENSION_PATH)))
     .then(
       () => notify("easel.loaded", {}),
       (error) => {
