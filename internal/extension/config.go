@@ -29,6 +29,7 @@ type Config struct {
 	TrustProject  bool     // run project extensions without asking, and without recording that
 	ReservedTools []string // names that no extension's tool may have
 	Skip          []string // names of extension folders to ignore, in every scope
+	SessionOnly   bool     // ignore the project's and the user's extensions, which the agent runs itself
 	Only          string   // one folder to run alone, trusted and never idle, in place of discovery
 	AllowedDirs   []string // reported to extensions that ask which folders the session may use
 

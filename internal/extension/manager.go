@@ -194,7 +194,9 @@ func (m *Manager) survey() []finding {
 	if m.cfg.Only != "" {
 		folders = append(folders, m.scopes.Folder(discover.Project, m.cfg.Only))
 	} else {
-		folders = slices.DeleteFunc(m.scopes.Scan(), func(f discover.Folder) bool { return slices.Contains(m.cfg.Skip, f.Name) })
+		folders = slices.DeleteFunc(m.scopes.Scan(), func(f discover.Folder) bool {
+			return slices.Contains(m.cfg.Skip, f.Name) || m.cfg.SessionOnly && f.Source != discover.Session
+		})
 	}
 	if len(folders) == 0 {
 		return nil

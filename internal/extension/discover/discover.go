@@ -25,6 +25,10 @@ const (
 // EntryName is the file that an extension starts from.
 const EntryName = "extension.mjs"
 
+// BridgeName is the folder of Easel's own bridge among the user's extensions. It is for Copilot CLI
+// alone to run, so it is never found.
+const BridgeName = "easel-bridge"
+
 // Scopes locates the folders that hold extensions.
 type Scopes struct {
 	Project     string // the project's root, as from [ProjectRoot]
@@ -80,6 +84,9 @@ func (s Scopes) Scan() []Folder {
 		root := s.Dir(source)
 		children, _ := os.ReadDir(root)
 		for _, child := range children {
+			if source == User && child.Name() == BridgeName {
+				continue
+			}
 			if f := s.Folder(source, filepath.Join(root, child.Name())); f.Entry != "" || f.Hint != "" {
 				found = append(found, f)
 			}
