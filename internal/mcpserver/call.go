@@ -63,7 +63,7 @@ func (s *Server) handler(t tool) mcp.ToolHandler {
 		if len(c.args) > MaxCallBytes {
 			err = errTooLarge()
 		} else {
-			c.desk, err = s.cfg.Desk(s.conversationOf(ctx, c))
+			c.desk, err = s.deskFor(ctx, c)
 		}
 		if err != nil {
 			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{jsonBlock(fault.From(err))}}, nil
@@ -77,7 +77,7 @@ func (s *Server) handler(t tool) mcp.ToolHandler {
 		r := c.perform(ctx, t)
 		content := c.content(r)
 		if c.audience == session.Agent {
-			for _, text := range slices.Concat(host.Label(c.remarks), s.briefing.News(ctx, c.host)) {
+			for _, text := range slices.Concat(host.Label(c.remarks), s.briefing.News(ctx, c.host), s.correction(c.mode)) {
 				content = append(content, &mcp.TextContent{Text: text})
 			}
 		}

@@ -46,15 +46,20 @@ func clientOf(info *mcp.Implementation) client {
 	}
 }
 
-// conversationOf returns the id of the conversation that a call says it is from, or "". A variable is
-// read for the first call alone, since it is not kept up to date, and only for the agent that sets
-// it, since one that another has started inherits it.
-func (s *Server) conversationOf(ctx context.Context, c *call) string {
-	if id, _ := c.req.Params.Meta["threadId"].(string); id != "" { // Codex's
-		return id
+// deskFor returns the desk of the conversation that a call is from, and settles the call's mode.
+func (s *Server) deskFor(ctx context.Context, c *call) (Desk, error) {
+	conversation, _ := c.req.Params.Meta["threadId"].(string) // Codex's
+	if exchangeOf(ctx) != nil {
+		return s.cfg.Desk(conversation)
 	}
-	if exchangeOf(ctx) != nil || s.called.Swap(true) {
-		return ""
+	bridged := s.cfg.Bridge != nil && s.cfg.Bridge.Called(conversation)
+	if s.cfg.Bridge != nil && !bridged {
+		c.mode = Waiting
 	}
-	return os.Getenv(c.client.conversationVariable)
+	// A variable is read for the first call alone, and only with no bridge to ask, since it is not kept up
+	// to date; and only for the agent that sets it, since one that another has started inherits it.
+	if first := !s.called.Swap(true); first && !bridged && conversation == "" {
+		conversation = os.Getenv(c.client.conversationVariable)
+	}
+	return s.cfg.Desk(conversation)
 }

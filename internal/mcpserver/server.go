@@ -36,6 +36,8 @@ type Desk interface {
 type Config struct {
 	Version string
 	Mode    Mode
+	// Bridge, if set, is asked at each of the agent's calls whether the mode still holds.
+	Bridge Bridge
 	// Desk returns the desk for a call, given the agent's id for its conversation, which may be empty.
 	Desk func(conversation string) (Desk, error)
 }
@@ -47,6 +49,8 @@ type Server struct {
 	receipts receipts
 	briefing *host.Briefing
 	called   atomic.Bool // over stdio
+	// bridgeBroken is what the agent was last told.
+	bridgeBroken atomic.Bool
 
 	mu      sync.Mutex
 	offered []extension.Tool
@@ -83,18 +87,23 @@ func IsDisplayTool(name string) bool {
 	return slices.ContainsFunc(tools(), func(t tool) bool { return t.name == name && t.display })
 }
 
+// Instructions returns what an agent is told as it connects, for one that drops a server's instructions.
+func (s *Server) Instructions(ctx context.Context, h *host.Host) string {
+	return s.briefing.Opening(ctx, h, instructionsBudget)
+}
+
 // Briefing returns what keeps the server's agent informed.
 func (s *Server) Briefing() *host.Briefing { return s.briefing }
 
 // New returns a server with all of Easel's tools.
 func New(cfg Config) *Server {
-	s := &Server{cfg: cfg, briefing: host.NewBriefing(instructions())}
+	s := &Server{cfg: cfg, briefing: host.NewBriefing(instructions(cfg.Mode))}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "easel", Title: "Easel", Version: cfg.Version}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
 	s.mcp.AddReceivingMiddleware(s.introduce)
 	for _, t := range tools() {
-		def := &mcp.Tool{Name: t.name, Title: t.title, Description: t.description, InputSchema: json.RawMessage(t.schema)}
+		def := &mcp.Tool{Name: t.name, Title: t.title, Description: cfg.Mode.word(t.description), InputSchema: json.RawMessage(t.schema)}
 		if t.display {
 			def.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}
 		}
@@ -120,9 +129,9 @@ func (s *Server) introduce(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		switch r := result.(type) {
 		case *mcp.InitializeResult:
-			r.Instructions = s.briefing.Opening(ctx, desk.Host(), instructionsBudget)
+			r.Instructions = s.Instructions(ctx, desk.Host())
 		case *mcp.DiscoverResult:
-			r.Instructions = s.briefing.Opening(ctx, desk.Host(), instructionsBudget)
+			r.Instructions = s.Instructions(ctx, desk.Host())
 		}
 		return result, nil
 	}

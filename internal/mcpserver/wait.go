@@ -23,7 +23,7 @@ func waitTool() tool {
 	return tool{
 		name: waitToolName, title: "Wait for the user", display: true, readOnly: true, prominent: true, run: waitForUser,
 		description: "Wait for the user to click, submit or type on the Easel page, and return their messages. " +
-			"It returns at once if some are pending. If none come in time, call it again for as long as you need the answer.",
+			"It returns at once if some are pending. " + Waiting.waiting(),
 		schema: `{"type":"object","properties":{
 			"timeout_seconds":{"type":"number","description":"0 only checks. By default, the longest that this client allows"}}}`,
 	}
@@ -60,6 +60,8 @@ func (c *call) wait(ctx context.Context, w session.Wait, timeout time.Duration) 
 	}
 	delivery, err := c.session.Take(waiting, w)
 	switch {
+	case errors.Is(err, context.DeadlineExceeded) && (c.mode == Bridged || c.mode == Chat) && c.audience == session.Agent:
+		return fmt.Sprintf("No message came from the user in %g seconds; end your turn, and their answer will start the next.", timeout.Seconds()), nil
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Sprintf("No message came from the user in %g seconds; call wait_for_user again if you still need their answer.", timeout.Seconds()), nil
 	case errors.Is(err, session.ErrSuperseded):
