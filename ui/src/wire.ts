@@ -1,6 +1,7 @@
 // What the page and the server say to each other over the WebSocket at /ws, one JSON object a message.
 // The Go side is internal/session/event.go and internal/web/request.go.
 
+import type { ChatEntry, ChatEvent, ChatRequest, ImageNote, PromptRequest } from "./chat/wire";
 import type { Component } from "./components.gen";
 
 /** The page's first message. A wrong token closes the socket with {@link CLOSE_UNAUTHORIZED}. */
@@ -63,9 +64,12 @@ export interface MessageEntry {
   summary: string;
   /** A form's answers, or an html action's context. */
   details?: { label: string; value: string }[];
+  images?: ImageNote[];
   state: "waiting" | "held" | "delivered" | "withdrawn";
-  /** Why a message is held: Easel restarted, its surface is from an earlier conversation, or a script sent it. */
-  reason?: "restart" | "conversation" | "script";
+  /** Why a message is held: Easel restarted, its surface is from an earlier conversation, or a script or a paused extension sent it. */
+  reason?: "restart" | "conversation" | "script" | "loop";
+  /** The latest seq when the agent took it, if that was not its own. */
+  after?: number;
   /** The agent has, or may have, seen this message before. */
   redelivered?: boolean;
   /** The control that it came from, and the revision that its surface had then. */
@@ -83,7 +87,7 @@ export interface NoticeEntry {
   text: string;
 }
 
-export type Entry = MessageEntry | NoticeEntry;
+export type Entry = MessageEntry | NoticeEntry | ChatEntry;
 
 export interface Fault {
   code: string;
@@ -175,6 +179,7 @@ export interface ExtensionDetails {
 }
 
 export type ServerEvent =
+  | ChatEvent
   /** The whole state, which replaces the page's: first on every connection, and again if the page fell behind. */
   | {
       type: "snapshot";
@@ -220,6 +225,7 @@ export type Request =
   /** Refused with "control_changed" unless the surface still has this key with this sig. */
   | ({ type: "act"; surface: string; key: string; sig: string } & ActInput)
   | { type: "say"; text: string }
+  | PromptRequest
   /** Lets a held message go to the agent. */
   | { type: "release"; seq: number }
   /** Takes back a waiting message, or discards a held one. */
@@ -230,6 +236,7 @@ export type Request =
 
 /** Sent with a random `id`, and never repeated. Replies come in any order. The Go side is internal/web/canvas.go. */
 export type HostRequest =
+  | ChatRequest
   | DataRequest
   | { type: "open_canvas"; canvasId: string; extensionId: string; instanceId?: string; input?: unknown }
   | { type: "invoke_action"; instanceId: string; actionName: string; input?: unknown }

@@ -1,7 +1,7 @@
 // Markdown goes from marked's tokens straight to nodes and is never an HTML string, so markup in it stays text.
 
 import "./markdown.css";
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Lexer, type MarkedToken, type Token, type Tokens, type TokensList } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { Code } from "../code/code";
@@ -13,17 +13,21 @@ export function Markdown({ source }: { source: string }) {
   return useMemo(
     () => (
       <div class="markdown" dir="auto">
-        {draw(levelHeadings(Lexer.lex(source, { gfm: true, breaks: true })))}
+        {draw(levelHeadings(lex(source)))}
       </div>
     ),
     [source],
   );
 }
 
+export function lex(source: string): TokensList {
+  return Lexer.lex(source, { gfm: true, breaks: true });
+}
+
 /** A heading's depth sets its size. Its level fits it under the page's own heading, skipping none. */
 type Heading = Tokens.Heading & { level?: number };
 
-function levelHeadings(tokens: Token[]): Token[] {
+export function levelHeadings(tokens: Token[]): Token[] {
   const open: number[] = [];
   return tokens.map((token) => {
     if (token.type !== "heading") return token;
@@ -36,7 +40,7 @@ function draw(tokens: Token[]): ComponentChildren {
   return (tokens as MarkedToken[]).map(drawToken);
 }
 
-function drawToken(token: MarkedToken): ComponentChildren {
+export function drawToken(token: MarkedToken): ComponentChildren {
   switch (token.type) {
     case "space":
     case "def":

@@ -36,10 +36,11 @@ export class Outbox {
   async send(request: Request, summary: string): Promise<boolean> {
     const json = JSON.stringify(request);
     const queue = this.pending.peek();
-    if (request.type !== "say" && queue.some((p) => JSON.stringify(p.request) === json)) return false;
+    if (!("text" in request) && queue.some((p) => JSON.stringify(p.request) === json)) return false;
 
     const item: Pending = { id: crypto.randomUUID(), request, summary, sent: false };
-    if (new Blob([json]).size > MAX_MESSAGE_BYTES) {
+    // A prompt's images have a limit of their own.
+    if (new Blob([request.type === "prompt" ? request.text : json]).size > MAX_MESSAGE_BYTES) {
       this.#onRefusal(
         item,
         `A message can hold ${MAX_MESSAGE_BYTES >> 20} MiB at most. Shorten it and try again.`,

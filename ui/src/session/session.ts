@@ -2,6 +2,7 @@ import { computed, type Signal, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { Host } from "../canvas/state";
+import type { ChatState, TextEntry } from "../chat/wire";
 import { storedSignal } from "../stored-signal";
 import type { Agent, Entry, MessageEntry, Request, ServerEvent, SessionInfo, Surface } from "../wire";
 import type { Connection } from "./connection";
@@ -23,12 +24,15 @@ export class Session {
   readonly entries = signal<readonly Entry[]>([]);
   /** For each file that tables and charts follow, a number that changes with it. */
   readonly feeds = signal<Readonly<Record<string, number>>>({});
+  /** Undefined unless Easel runs the agent itself. */
+  readonly chat = signal<ChatState>();
   readonly refusal = signal<Refusal>();
   /** The text in the Message box. */
   readonly composing: Signal<string>;
   readonly drafts: Drafts;
   readonly outbox: Outbox;
   readonly host: Host;
+  readonly #texts = new WeakMap<TextEntry, Signal<string>>();
   readonly #kept = new Map<string, Map<string, unknown>>();
 
   /** Each surface's latest message. */
@@ -64,6 +68,13 @@ export class Session {
     return kept.get(key) as T;
   }
 
+  /** An entry's text so far. It grows apart from {@link entries}, so that only its own row is redrawn. */
+  textOf(entry: TextEntry): Signal<string> {
+    const text = this.#texts.get(entry) ?? signal(entry.text);
+    this.#texts.set(entry, text);
+    return text;
+  }
+
   apply(event: ServerEvent): void {
     this.host.apply(event);
     switch (event.type) {
@@ -92,6 +103,14 @@ export class Session {
       case "entry":
         this.entries.value = withEntry(this.entries.value, event.entry);
         break;
+      case "delta": {
+        const entry = this.entries.value.findLast(({ seq }) => seq === event.seq);
+        if (entry) this.textOf(entry as TextEntry).value += event.text;
+        break;
+      }
+      case "chat":
+        this.chat.value = event.chat;
+        break;
       case "agent":
         this.agent.value = event.agent;
         break;
@@ -119,7 +138,7 @@ export class Session {
 
   #refuse({ request, summary }: Pending, reason: string): void {
     this.refusal.value = { summary, reason };
-    if (request.type === "say") {
+    if ("text" in request) {
       this.composing.value = [request.text, this.composing.value].filter(Boolean).join("\n");
     }
   }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { ChatMenu } from "../chat/entry";
 import type { Session } from "../session/session";
 import { colorMode, toggleColorMode } from "../theme/theme";
 
@@ -22,6 +23,7 @@ export function Header({ session, children }: { session?: Session; children?: Co
         )}
       </h1>
       {session && <AgentStatus session={session} />}
+      {session?.chat.value && <ChatMenu chat={session.chat.value} />}
       <button
         type="button"
         class="button"
@@ -42,7 +44,15 @@ function AgentStatus({ session }: { session: Session }) {
       <span class="dot" />
       <span class="agent-words">
         {state !== "offline" && <span class="agent-name">{agent.name || "Agent"} is </span>}
-        {{ listening: "listening", away: "not listening", offline: "Offline" }[state]}
+        {
+          {
+            listening: "listening",
+            idle: "idle",
+            busy: "working",
+            away: "not listening",
+            offline: "Offline",
+          }[state]
+        }
       </span>
     </p>
   );

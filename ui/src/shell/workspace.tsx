@@ -16,7 +16,8 @@ const TIMELINE = "timeline";
 /** A session's page: the timeline beside the canvas. */
 export function Workspace() {
   const session = useSession();
-  const share = useMemo(() => storedSignal("localStorage", "timeline-share", 30), []);
+  const [shareKey, usualShare] = session.chat.value ? ["chat-share", 38] : ["timeline-share", 30];
+  const share = useMemo(() => storedSignal("localStorage", shareKey, usualShare), [shareKey]);
   const wantsFolded = useMemo(() => storedSignal("sessionStorage", "timeline-folded", false), []);
   const tabs = useMemo(() => tabsOf(session), [session]).value;
   const items = useMemo(() => itemsOf(session), [session]).value;
@@ -24,7 +25,7 @@ export function Workspace() {
   // Without a tab, folding would leave nothing to look at.
   const folded = wantsFolded.value && tabs.length > 0;
   const seen = useRef(0);
-  if (!folded) seen.current = items.at(-1)?.seq ?? 0;
+  if (!folded) seen.current = items.reduce((latest, { seq }) => Math.max(latest, seq), 0);
   const unseen = items.some((item) => item.seq > seen.current && item.urgent);
 
   return (

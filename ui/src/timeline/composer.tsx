@@ -1,6 +1,7 @@
+import type { ComponentProps } from "preact";
 import { useSession } from "../session/session";
 
-/** The Message box. Enter sends, and Shift+Enter starts a new line. */
+/** The Message box and its Send button. */
 export function Composer({ onSend }: { onSend(): void }) {
   const session = useSession();
   const text = session.composing;
@@ -16,24 +17,42 @@ export function Composer({ onSend }: { onSend(): void }) {
 
   return (
     <form class="composer panel" onSubmit={send}>
-      <textarea
-        aria-label="Message"
-        placeholder="Message the agent"
-        dir="auto"
-        rows={text.value.split("\n", 8).length}
-        value={text.value}
-        onInput={(event) => {
-          text.value = event.currentTarget.value;
-        }}
-        onKeyDown={(event) => {
-          // Safari ends a composition before the Enter that confirms it, and marks that key with code 229.
-          const composing = event.isComposing || event.keyCode === 229;
-          if (event.key === "Enter" && !event.shiftKey && !composing) send(event);
-        }}
-      />
+      <MessageBox placeholder="Message the agent" />
       <button type="submit" class="button button-primary">
         Send
       </button>
     </form>
+  );
+}
+
+interface BoxProps extends ComponentProps<"textarea"> {
+  /** Sees each key first, and returns whether it took it. */
+  onKey?(event: KeyboardEvent): boolean;
+}
+
+/** Enter submits its form, and Shift+Enter starts a new line. */
+export function MessageBox({ onKey, ...props }: BoxProps) {
+  const text = useSession().composing;
+  return (
+    <textarea
+      {...props}
+      aria-label="Message"
+      dir="auto"
+      rows={text.value.split("\n", 8).length}
+      value={text.value}
+      onInput={(event) => {
+        text.value = event.currentTarget.value;
+      }}
+      onKeyDown={(event) => {
+        // Safari ends a composition before the Enter that confirms it, and marks that key with code 229.
+        if (event.isComposing || event.keyCode === 229) return;
+        if (onKey?.(event)) {
+          event.preventDefault();
+        } else if (event.key === "Enter" && !event.shiftKey) {
+          event.preventDefault();
+          event.currentTarget.form?.requestSubmit();
+        }
+      }}
+    />
   );
 }

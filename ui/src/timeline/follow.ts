@@ -3,34 +3,60 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 /** How near the end, in pixels, still counts as being there. */
 const SLACK = 24;
 
-/** Keeps a scrolling element at its end as its one child grows, unless the user has scrolled away. */
+/**
+ * Keeps a scrolling element at its end as its one child grows. Once the user has scrolled away, it keeps the row
+ * that they read in place instead, whatever changes above it. Browsers' own anchoring does so only in part.
+ */
 export function useFollow() {
   const scroller = useRef<HTMLDivElement>(null);
   const [following, setFollowing] = useState(true);
+  const resume = useRef(() => {});
 
   useLayoutEffect(() => {
     const element = scroller.current;
-    if (!element?.firstElementChild) return;
+    const content = element?.firstElementChild;
+    if (!element || !content) return;
     let follow = true;
     let top = 0;
-    // Growth also moves the end away, so only moving up counts as leaving it.
-    const track = () => {
+    let anchors: { row: Element; offset: number }[] = [];
+    const offsetOf = (row: Element) => row.getBoundingClientRect().top - content.getBoundingClientRect().top;
+
+    const settle = (resized: boolean) => {
       const atEnd = element.scrollHeight - element.clientHeight - element.scrollTop <= SLACK;
+      // Growth also moves the end away, so only moving up counts as leaving it.
       follow = atEnd || (follow && element.scrollTop >= top);
+      const anchor = anchors.find(({ row }) => row.isConnected);
+      const shift = anchor ? offsetOf(anchor.row) - anchor.offset : 0;
+      if (follow && resized) element.scrollTop = element.scrollHeight;
+      else if (!follow && Math.abs(shift) >= 0.5) element.scrollTop += shift;
       top = element.scrollTop;
+      const edge = element.getBoundingClientRect().top;
+      anchors = follow ? [] : rowsAt(content, edge).map((row) => ({ row, offset: offsetOf(row) }));
       setFollowing(follow);
     };
-    const observer = new ResizeObserver(() => {
-      track();
-      if (follow) element.scrollTop = element.scrollHeight;
-      top = element.scrollTop;
-    });
+    const observer = new ResizeObserver(() => settle(true));
     observer.observe(element);
-    observer.observe(element.firstElementChild);
-    element.addEventListener("scroll", track);
+    observer.observe(content);
+    element.addEventListener("scroll", () => settle(false));
+    // What the user unfolds stays under their pointer, even at the end.
+    element.addEventListener("click", ({ target }) => {
+      if (!(target as Element).closest("summary")) return;
+      top = Number.POSITIVE_INFINITY;
+    });
+    resume.current = () => {
+      follow = true;
+      top = 0;
+      settle(true);
+    };
     return () => observer.disconnect();
   }, []);
 
-  const jumpToEnd = () => scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  return { scroller, following, jumpToEnd };
+  return { scroller, following, jumpToEnd: () => resume.current() };
+}
+
+/** The first row that reaches below `edge`, and then its page, which outlasts it. */
+function rowsAt(parent: Element, edge: number): Element[] {
+  const child = [...parent.children].find((child) => child.getBoundingClientRect().bottom > edge);
+  if (!child) return [];
+  return child.matches(".timeline-page") ? [...rowsAt(child, edge), child] : [child];
 }

@@ -1,5 +1,7 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { ChatRow } from "../chat/entry";
+import type { ChatEntry } from "../chat/wire";
 import type { Session } from "../session/session";
 import { SurfaceView } from "../surface/surface";
 import type { Entry, Surface } from "../wire";
@@ -7,25 +9,71 @@ import { Message } from "./message";
 
 /** One row of the timeline. */
 export interface Item {
+  key: string;
   seq: number;
   /** It asks something of the user, so a folded timeline points it out. */
   urgent: boolean;
+  /** It may hold a frame, which would reload if the row moved from one page to another. */
+  alone?: boolean;
   content: VNode;
 }
+
+type Source = Entry | Surface;
 
 /** A session's entries and inline surfaces, in order. */
 export function itemsOf(session: Session): ReadonlySignal<Item[]> {
   // Preact skips a node that it has drawn before, so reusing items makes a long timeline cheap to extend.
-  const made = new WeakMap<Entry | Surface, Item>();
-  const item = (source: Entry | Surface) => {
-    const result = made.get(source) ?? ("kind" in source ? entryItem(source) : surfaceItem(source));
-    made.set(source, result);
-    return result;
+  const made = new WeakMap<Source, { item: Item; from: Source[] }>();
+  const item = (run: Source[]) => {
+    const first = run[0] as Source;
+    let known = made.get(first);
+    if (!known || !same(known.from, run)) {
+      known = { item: "kind" in first ? entryItem(first, run) : surfaceItem(first), from: run };
+      made.set(first, known);
+    }
+    return known.item;
   };
+  const chatting = computed(() => !!session.chat.value);
+
   return computed(() => {
     const inline = [...session.surfaces.value.values()].filter(({ target }) => target === "inline");
-    return [...session.entries.value, ...inline].map(item).sort((a, b) => a.seq - b.seq);
+    const place = chatting.value ? placeInChat : ({ seq }: Source) => seq;
+    const runs: Source[][] = [];
+    for (const source of [...session.entries.value, ...inline].sort((a, b) => place(a) - place(b))) {
+      if (isSilent(source)) continue;
+      const run = runs.at(-1);
+      if (run && isStep(source) && isStep(run[0] as Source)) run.push(source);
+      else runs.push([source]);
+    }
+    return runs.map(item);
   });
+}
+
+export function same<T>(a: readonly T[], b: readonly T[]): boolean {
+  return a.length === b.length && a.every((value, index) => value === b[index]);
+}
+
+/** A chat reads in the order that the agent lived it: a message stays last until it is taken, and then stays there. */
+function placeInChat(source: Source): number {
+  if (!("origin" in source)) return source.seq;
+  if (source.state === "waiting") return Number.MAX_SAFE_INTEGER;
+  return ((source.state === "delivered" && source.after) || source.seq) + 0.5;
+}
+
+/** What a display tool did is on the page already. */
+function isSilent(source: Source): boolean {
+  return (
+    "kind" in source && source.kind === "tool" && !!source.data.display && source.data.status !== "failed"
+  );
+}
+
+/** Steps fold away together. An edit that was made, and a question that is open, stay in view. */
+function isStep(source: Source): boolean {
+  if (!("kind" in source)) return false;
+  if (source.kind === "tool") {
+    return source.data.status !== "completed" || !source.data.content?.some(({ type }) => type === "diff");
+  }
+  return source.kind === "thought" || (source.kind === "permission" && !source.live);
 }
 
 function row(key: string, seq: number, urgent: boolean, body: VNode): Item {
@@ -34,10 +82,10 @@ function row(key: string, seq: number, urgent: boolean, body: VNode): Item {
       {body}
     </div>
   );
-  return { seq, urgent, content };
+  return { key, seq, urgent, content };
 }
 
-function entryItem(entry: Entry): Item {
+function entryItem(entry: Entry, run: Source[]): Item {
   const key = `entry:${entry.seq}`;
   switch (entry.kind) {
     case "message":
@@ -52,17 +100,22 @@ function entryItem(entry: Entry): Item {
           {entry.text}
         </p>,
       );
+    default:
+      return row(
+        key,
+        entry.seq,
+        !isStep(entry),
+        <ChatRow of={isStep(entry) ? (run as ChatEntry[]) : entry} />,
+      );
   }
 }
 
 function surfaceItem(surface: Surface): Item {
-  return row(
-    `surface:${surface.id}`,
-    surface.seq,
-    true,
+  const body = (
     // biome-ignore lint/a11y/useSemanticElements: a surface is not a set of fields
     <div class="inline-surface" role="group" aria-label={surface.title} data-root={surface.root.type}>
       <SurfaceView surface={surface} />
-    </div>,
+    </div>
   );
+  return { ...row(`surface:${surface.id}`, surface.seq, true, body), alone: true };
 }

@@ -15,6 +15,7 @@ const REASONS = {
   restart: "Easel restarted before the agent had taken this. Send it if it still applies.",
   conversation: "This answers something from an earlier conversation. Send it if it still applies.",
   script: "A script sent this without a click from you. Send it only if you agree.",
+  loop: "The extension was paused when it sent this. Send it if it still applies.",
 };
 
 /** Something that the user sent, with how far it got and what they can still do about it. */
@@ -25,7 +26,14 @@ export function Message({ entry }: { entry: MessageEntry }) {
     once(() => session.request({ type, seq }, summary));
 
   return (
-    <article class="message" data-state={state}>
+    <article class="message" data-state={state} data-origin={entry.origin}>
+      {!!entry.images?.length && (
+        <p class="message-images">
+          {entry.images.map(({ name, thumbnail }) => (
+            <img src={thumbnail} alt={name} title={name} />
+          ))}
+        </p>
+      )}
       <div class="bubble">
         <p dir="auto">{summary}</p>
         {!!entry.details?.length && (
@@ -70,7 +78,7 @@ export function Message({ entry }: { entry: MessageEntry }) {
 export function Unsent() {
   const { connection, outbox } = useSession();
   if (connection.status.value === "online") return null;
-  const isMessage = ({ request }: Pending) => ["say", "act", "resend"].includes(request.type);
+  const isMessage = ({ request }: Pending) => ["say", "prompt", "act", "resend"].includes(request.type);
   return outbox.pending.value.filter(isMessage).map(({ id, summary, sent }) => (
     <article key={id} class="timeline-item message" data-state="unsent">
       <p class="bubble" dir="auto">

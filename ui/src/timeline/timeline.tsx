@@ -1,22 +1,33 @@
 import "./timeline.css";
+import { useState } from "preact/hooks";
+import { ChatFoot, ChatTail } from "../chat/entry";
 import { Icon } from "../icon";
 import { useSession } from "../session/session";
 import { Composer } from "./composer";
 import { useFollow } from "./follow";
 import type { Item } from "./items";
 import { Unsent } from "./message";
+import { paginator } from "./pages";
 
-/** Messages, notices and inline surfaces, above the Message box. */
+/** Messages, notices, a chat's turns and inline surfaces, above the Message box. */
 export function Timeline({ id, items }: { id: string; items: readonly Item[] }) {
   const { scroller, following, jumpToEnd } = useFollow();
+  const [paginate] = useState(paginator);
+  const chat = useSession().chat.value;
   return (
-    <section id={id} class="timeline" aria-label="Timeline">
+    <section id={id} class="timeline" aria-label="Timeline" data-chat={!!chat}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div ref={scroller} class="timeline-scroll" role="log" aria-label="History" tabIndex={0}>
         <div class="timeline-items">
-          {items.map((item) => item.content)}
+          {paginate(items)}
           <Unsent />
-          <p class="timeline-empty">The agent's questions appear here, along with what you click and type.</p>
+          {chat ? (
+            <ChatTail chat={chat} />
+          ) : (
+            <p class="timeline-empty">
+              The agent's questions appear here, along with what you click and type.
+            </p>
+          )}
         </div>
       </div>
       <div class="timeline-foot">
@@ -25,8 +36,14 @@ export function Timeline({ id, items }: { id: string; items: readonly Item[] }) 
             <Icon name="down" size={14} /> Latest
           </button>
         )}
-        <WaitingHint />
-        <Composer onSend={jumpToEnd} />
+        {chat ? (
+          <ChatFoot chat={chat} onSend={jumpToEnd} />
+        ) : (
+          <>
+            <WaitingHint />
+            <Composer onSend={jumpToEnd} />
+          </>
+        )}
       </div>
     </section>
   );
