@@ -15,7 +15,8 @@ export function useAsk() {
     running.current = true;
     setState({ busy: true });
     try {
-      then?.(await host.ask<Result>(request));
+      const result = await host.ask<Result>(request);
+      then?.(result);
       setState({});
     } catch (error) {
       setState({ error: (error as Error).message });
