@@ -134,6 +134,9 @@ func (m *Manager) query(method string) any {
 			"workingDirectory": m.cfg.Dir, "workspacePath": m.scopes.Workspace(), "clientName": "easel",
 			"isRemote": false, "alreadyInUse": false, "currentMode": "interactive", "sessionLimits": nil,
 		}
+	case "account.getQuota":
+		// Easel has no account, and so no quota.
+		return object{"quotaSnapshots": object{}}
 	case "session.usage.getMetrics":
 		// Easel calls no model, so it has spent nothing.
 		return object{

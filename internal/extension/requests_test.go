@@ -65,6 +65,7 @@ func TestSessionRPC(t *testing.T) {
 			{[]any{"rpc.usage.getMetrics"}, "value.totalUserRequests", "0"},
 			{[]any{"getEvents"}, "value.0.data.content", "earlier"},
 			{[]any{"abort"}, "value", ""},
+			{[]any{"connection.sendRequest", "account.getQuota", object{}}, "value.quotaSnapshots", "{}"},
 			{[]any{"connection.sendRequest", "sessions.list", object{}}, "error", "sessions.list is not supported"},
 		} {
 			got := w.call(c.call...)
