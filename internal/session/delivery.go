@@ -83,6 +83,9 @@ func (s *Session) batch(w Wait) (batch []entry) {
 		}
 		e := *old
 		e.Sending = true
+		if s.seq > e.Seq {
+			e.After = s.seq
+		}
 		batch = append(batch, e)
 	}
 	return batch

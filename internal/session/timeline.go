@@ -41,6 +41,7 @@ type Entry struct {
 	Details     []surface.Detail `json:"details,omitempty"`
 	State       State            `json:"state,omitempty"`
 	Reason      string           `json:"reason,omitempty"`
+	After       int64            `json:"after,omitempty"`
 	Redelivered bool             `json:"redelivered,omitempty"`
 	Source      *Source          `json:"source,omitempty"`
 	Audience    Audience         `json:"audience,omitempty"`
