@@ -1,11 +1,34 @@
-import { expect } from "@playwright/test";
-import { test } from "./canvas-host.js";
+// The theme in a canvas's document, and what else its proxy must keep working.
+
+import axe from "axe-core";
+import { test as base } from "./canvas.js";
+import { expect } from "./easel.js";
+
+const test = base.extend({
+  host: async ({ canvases, page }, use) => {
+    canvases.install("viewer");
+    let shown = 0;
+    const switchTo = (colorScheme) => page.emulateMedia({ colorScheme });
+    await use({
+      serve: (handler) => canvases.serve(handler),
+      switchTo,
+      /** Shows a URL in place of what was shown, and returns the frame once it has loaded. */
+      async show(url, mode) {
+        await switchTo(mode);
+        if (shown) await expect(page.locator("html")).toHaveAttribute("data-color-mode", mode);
+        const title = `Canvas ${++shown}`;
+        await canvases.open("viewer", "viewer", { url, title });
+        return canvases.frame(title);
+      },
+    });
+  },
+});
 
 const documented = `background-color-default border-color-default text-color-default text-color-muted
   color-focus-outline font-sans font-mono font-weight-semibold text-body-medium leading-body-medium
   true-color-red true-color-red-muted true-color-blue true-color-blue-muted`;
 const common = `color-white background-color-muted border-color-muted text-title-medium text-title-large
-  true-color-green true-color-orange true-color-purple true-color-yellow`;
+  true-color-green true-color-orange true-color-purple true-color-yellow color-canvas-subtle`;
 
 /** A canvas whose own first script, which comes before any paint, notes what it finds. */
 const probe = `function look() {
@@ -64,7 +87,7 @@ test("the theme is there before a canvas's first script, whatever its policy", a
 test("a change reaches the frame, its next page and a popped-out window", async ({ host, page, context }) => {
   const frame = await host.show(await host.serve(canvas({ body: '<a href="/next">Next</a>' })), "dark");
   const popped = await context.newPage();
-  await popped.goto(await page.evaluate((url) => host.frameUrl(url, "dark"), frame.url()));
+  await popped.goto(await page.getByRole("link", { name: "Pop out" }).getAttribute("href"));
   expect(await popped.evaluate("first")).toEqual(themed("dark", "/"));
 
   await host.switchTo("light");
@@ -100,14 +123,57 @@ test("only a canvas that uses the theme turns dark, and never what it frames", a
   expect((await plain.childFrames()[0].evaluate("first")).marks).toEqual([{ class: "" }, { class: "" }]);
 });
 
-test("a canvas comes back by itself, with its storage, when its provider moves", async ({ host }) => {
-  const frame = await host.show(await host.serve(canvas()), "dark");
-  await frame.evaluate("localStorage.draft = 'kept'");
-  await host.target();
-  await frame.evaluate("location.reload()");
-  await expect(frame.getByRole("heading")).toHaveText("Waiting for the canvas");
+test("the colours stay readable in the ways that canvases combine them", async ({ host }) => {
+  const samples = ["red", "orange", "yellow", "green", "blue", "purple"].map((name) => {
+    const color = `var(--true-color-${name})`;
+    return `<p style="color: ${color}">Text</p>
+      <p style="color: ${color}; background: var(--true-color-${name}-muted)">Badge</p>
+      <h1 style="color: #fff; background: ${color}">Button</h1>`;
+  });
+  const body = `<style>body { color: var(--text-color-default); background: var(--background-color-default) }</style>
+    <p style="background: var(--color-canvas-subtle, #f6f8fa)">Card</p>${samples.join("")}`;
+  const url = await host.serve(canvas({ body }));
+  for (const mode of ["light", "dark"]) {
+    const frame = await host.show(url, mode);
+    await frame.evaluate(axe.source);
+    const { passes, violations } = await frame.evaluate("axe.run({ runOnly: 'color-contrast' })");
+    expect(violations.flatMap(({ nodes }) => nodes.map(({ html }) => html))).toEqual([]);
+    expect(passes[0].nodes).toHaveLength(19);
+  }
+});
 
-  await host.target(await host.serve(canvas({ body: "<h1>Back</h1>" })));
-  await expect(frame.getByRole("heading")).toHaveText("Back");
-  expect(await frame.evaluate("[localStorage.draft, first.marks[0].colorMode]")).toEqual(["kept", "dark"]);
+test("a frame from a canvas's second server loads, and follows the mode", async ({ host, page }) => {
+  const style = "<style>p { color: #000 } @media (prefers-color-scheme: dark) { p { color: #fff } }</style>";
+  const second = await host.serve(canvas({ head: style, body: "<p>Preview</p>" }));
+  const headers = csp("frame-src http://127.0.0.1:*");
+  const frame = await host.show(
+    await host.serve(canvas({ headers, body: `<iframe src="${second}"></iframe>` })),
+    "light",
+  );
+  await page.emulateMedia({ colorScheme: null }); // which would answer for every frame
+  const preview = frame.frameLocator("iframe").getByText("Preview");
+  await expect(preview).toHaveCSS("color", "rgb(0, 0, 0)");
+  await page.getByRole("button", { name: "Theme" }).click();
+  await expect(preview).toHaveCSS("color", "rgb(255, 255, 255)");
+});
+
+test("a popped-out canvas waits for its extension, and comes back with its storage", async ({
+  host,
+  canvases,
+  page,
+  context,
+}) => {
+  await canvases.visitAsOwner();
+  const frame = await host.show(await host.serve(canvas({ body: "<h1>Back</h1>" })), "dark");
+  await frame.evaluate("localStorage.draft = 'kept'");
+  const address = frame.url();
+  await (await canvases.launcher()).getByRole("button", { name: "Disable viewer" }).click();
+  await expect(page.getByText("viewer is turned off")).toBeVisible();
+  const popped = await context.newPage();
+  await popped.goto(address);
+  await expect(popped.getByRole("heading")).toHaveText("Waiting for the canvas");
+
+  await page.getByRole("button", { name: "Enable viewer" }).click();
+  await expect(popped.getByRole("heading")).toHaveText("Back");
+  expect(await popped.evaluate("[localStorage.draft, first.marks[0].colorMode]")).toEqual(["kept", "dark"]);
 });

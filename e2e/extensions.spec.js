@@ -1,0 +1,196 @@
+// Extensions in a session: consent, steering the agent, and the life of their processes.
+
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { sdks, test } from "./canvas.js";
+import { binary, expect, expectAccessible } from "./easel.js";
+
+const probe = "internal/extension/testdata/probe";
+const texts = (result) => result.content.map(({ text }) => text);
+
+/** Whether something listens at an address. Unlike a process id, a port is gone as soon as its holder ends. */
+function listens(address) {
+  const { hostname, port } = new URL(address);
+  return new Promise((resolve) => {
+    const socket = connect(port, hostname);
+    socket.on("error", () => resolve(false)).on("connect", () => resolve(!!socket.destroy()));
+  });
+}
+
+test("a project's extension runs only once the owner trusts it", async ({ easel, canvases, page }) => {
+  for (const name of ["first", "second"]) {
+    const code = `(await import("node:fs")).writeFileSync("${name}.ran", "");
+      await joinSession({ canvases: [createCanvas({ id: "${name}", displayName: "${name}", description: "A test.", open: () => ({}) })] });`;
+    canvases.write(name, code, "project");
+  }
+  const ran = () => ["first", "second"].filter((name) => existsSync(join(easel.project, `${name}.ran`)));
+  const reloaded = await easel.call("extensions_reload");
+  expect(reloaded.extensions.map(({ status }) => status)).toEqual(["untrusted", "untrusted"]);
+  expect((await easel.refused("open_canvas", { canvasId: "first" })).message).toContain("first is untrusted");
+
+  await easel.show("hello", { type: "text", content: "Hello" });
+  await page.getByRole("button", { name: "Review" }).click();
+  await expect(page.getByRole("button", { name: "Trust first" })).toBeDisabled();
+  await expect(page.getByRole("dialog")).toContainText("easel open");
+  expect(ran()).toEqual([]);
+
+  await canvases.visitAsOwner();
+  await page.getByRole("button", { name: "Review" }).click();
+  await expect(page.getByRole("button", { name: "Trust all 2" })).toBeEnabled();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Trust first" }).click();
+  await page.getByRole("button", { name: "Open first" }).click();
+  await expect(canvases.tab("first")).toBeVisible();
+  expect(ran()).toEqual(["first"]);
+
+  execFileSync(binary, ["ext", "trust", "second"], { cwd: easel.project, env: easel.env });
+  await expect(page.getByRole("button", { name: "Review" })).toBeHidden();
+  await canvases.open("second");
+  expect(ran()).toEqual(["first", "second"]);
+});
+
+for (const [sdk, sdkPath] of Object.entries(sdks)) {
+  test(`a secret is withheld until it is granted, with ${sdk}`, async ({ easel, canvases, page }) => {
+    Object.assign(easel.env, {
+      EASEL_SDK_PATH: sdkPath,
+      ASKED_TOKEN: "a",
+      OTHER_TOKEN: "b",
+      PASSED_TOKEN: "c",
+    });
+    easel.args = ["--pass-env", "PASSED_TOKEN"];
+    const code = `const handler = () => Object.keys(process.env).filter((name) => name.endsWith("_TOKEN")).sort();
+      await joinSession({ requestedEnvironmentVariables: ["ASKED_TOKEN"], tools: [{ name: "secrets", description: "", handler }] });`;
+    canvases.write("vault", code);
+    await canvases.visitAsOwner();
+    await expect(page.getByText("vault asks to read the secret variable ASKED_TOKEN.")).toBeVisible();
+    await page.getByRole("button", { name: "Review" }).click();
+    await page.getByRole("button", { name: "Deny" }).click();
+    await expect(page.getByRole("dialog").getByText("running", { exact: true })).toBeVisible();
+    expect(await easel.call("secrets")).toEqual(["PASSED_TOKEN"]);
+
+    await page.getByRole("button", { name: "Allow after all" }).click();
+    await expect
+      .poll(async () => texts(await easel.raw("secrets"))[0])
+      .toBe('["ASKED_TOKEN","PASSED_TOKEN"]');
+    expect((await canvases.inspect("vault")).withheld).toEqual(["OTHER_TOKEN"]);
+  });
+
+  test(`hooks, instructions, messages and events work over MCP with ${sdk}`, async ({
+    easel,
+    canvases,
+    page,
+  }) => {
+    easel.env.EASEL_SDK_PATH = sdkPath;
+    await easel.start();
+    canvases.install("coach");
+    const told = texts(await easel.raw("extensions_reload"));
+    const drawn = texts(
+      await easel.raw("render_ui", { surface_id: "plan", component: { type: "text", content: "Run" } }),
+    );
+    expect(told.join()).toMatch(/<easel_instructions.*Answer as a coach would\..*friendly buttons/s);
+    expect([...told, ...drawn].join()).toMatch(/<extension_context from="user:coach".*\nWarm up first\./);
+    await page.goto(JSON.parse(drawn[0]).page);
+    await expect(canvases.tab("Training plan")).toBeVisible();
+    expect(await easel.refused("close_ui", { surface_id: "plan" })).toMatchObject({ code: "tool_denied" });
+    expect(texts(await easel.raw("read_ui", { surface_id: "none" }))[1]).toContain("Shake off read_ui.");
+
+    await page.getByRole("textbox", { name: "Message" }).fill("Faster");
+    await page.keyboard.press("Enter");
+    expect(texts(await easel.raw("wait_for_user"))).toEqual([
+      "Faster!",
+      expect.stringContaining("Be brief."),
+    ]);
+
+    await easel.raw("coach_ask");
+    await expect(page.getByText("Asking now.")).toBeVisible();
+    await expect(page.getByText("Review, please")).toBeVisible();
+    expect(await easel.wait()).toMatch(
+      /^Review the plan\.\n\{"source":"extension","extensionId":"user:coach".*mjs/,
+    );
+    await easel.wait(0.01); // going back to waiting ends the turn
+    await expect(page.getByText("The agent is <b>done</b>.")).toBeVisible();
+    expect(await easel.call("coach_events")).toEqual(
+      expect.arrayContaining([
+        "tool.execution_start render_ui",
+        "tool.execution_complete render_ui",
+        "user.message",
+        "session.idle",
+      ]),
+    );
+
+    await easel.stop();
+    await easel.start();
+    await page.reload();
+    await expect(page.getByText("The agent is <b>done</b>.")).toBeVisible();
+    await expect(page.getByText("Asking now.")).toBeHidden();
+  });
+
+  test(`canvases outlive a crash and kill -9, and processes do not, with ${sdk}`, async ({
+    easel,
+    canvases,
+  }) => {
+    easel.env.EASEL_SDK_PATH = sdkPath;
+    canvases.install(probe);
+    await canvases.open("probe", "p", { title: "Kept" });
+    const body = canvases.view("Kept").locator("body");
+    const origin = await body.evaluate(() => {
+      localStorage.draft = "kept";
+      window.old = true;
+      return location.origin;
+    });
+    const expectBack = () =>
+      expect(async () => {
+        const seen = await body.evaluate(() => [
+          window.old,
+          document.body.textContent,
+          localStorage.draft,
+          location.origin,
+        ]);
+        expect(seen).toEqual([undefined, "probe", "kept", origin]);
+      }).toPass();
+
+    const crashed = await easel.refused("invoke_canvas_action", { instanceId: "p", actionName: "crash" });
+    expect(crashed.code).toBe("canvas_provider_unavailable");
+    expect(await canvases.act("p", "echo", { n: 1 })).toEqual({ n: 1 });
+    await expectBack();
+
+    // The worst case: a child that ignores SIGTERM, of an extension that no longer reads its input.
+    const servers = [(await canvases.open("probe", "p")).url, `http://${await canvases.act("p", "child")}`];
+    easel.raw("invoke_canvas_action", { instanceId: "p", actionName: "spin" }).catch(() => {});
+    await expect.poll(async () => (await canvases.inspect("probe")).logTail).toContain("spinning");
+    expect(await Promise.all(servers.map(listens))).toEqual([true, true]);
+    await body.evaluate("window.old = true");
+    await easel.kill();
+    await expect.poll(() => Promise.all(servers.map(listens))).toEqual([false, false]);
+
+    expect((await canvases.act("p", "state")).opened).toMatchObject([{ instanceId: "p" }]);
+    await expectBack();
+  });
+}
+
+test("an unused extension costs no process in the next session", async ({ easel, canvases }) => {
+  canvases.install("tally");
+  await easel.call("list_canvas_capabilities", { canvasId: "tally" });
+  await easel.stop();
+
+  expect((await easel.start()).getInstructions()).toContain("Keeps a count.");
+  const idle = await canvases.inspect("tally");
+  expect([idle.status, idle.pid]).toEqual(["idle", undefined]);
+  await canvases.open("tally");
+  expect(await canvases.inspect("tally")).toMatchObject({ status: "running", pid: expect.any(Number) });
+});
+
+test("without Node, extensions say what they need and surfaces still work", async ({
+  easel,
+  canvases,
+  page,
+}) => {
+  easel.env.PATH = easel.root;
+  canvases.install("tally");
+  expect((await easel.refused("open_canvas", { canvasId: "tally" })).message).toMatch(/Node.*EASEL_NODE/s);
+  await easel.show("hello", { type: "text", content: "Still here" });
+  await expect(page.getByText("Still here")).toBeVisible();
+  await expect(await canvases.launcher()).toContainText("EASEL_NODE");
+});
