@@ -93,6 +93,10 @@ func (e *editor) append(at string, path []*node, list gjson.Result) {
 		e.refuse(at, `a %s has no rows, items or children to add to; use "set" with any of %s`, n.kind().name, n.kind().fieldNames())
 		return
 	}
+	if source := n.fields["source"]; source.Exists() {
+		e.refuse(at, "this %s follows the file %q; append to the file instead", n.kind().name, clip(source.Str))
+		return
+	}
 	if wrapped := membersOf(list); list.IsObject() && len(wrapped) == 1 && wrapped[0].name == f.name && wrapped[0].value.IsArray() {
 		e.repair(at, "took the list out of %q", f.name)
 		list = wrapped[0].value
@@ -111,15 +115,22 @@ func (e *editor) append(at string, path []*node, list gjson.Result) {
 	}
 }
 
+// rivals are the fields that say the same thing in two ways. Setting one drops the other.
+var rivals = map[string]string{"rows": "source", "source": "rows", "old": "diff", "new": "diff", "diff": "new"}
+
 // reread reads n with some fields given anew and some children added, and returns nil if that is refused.
 // The children that n keeps are not read again: each stands in the result as its key and other plain fields.
 func (e *editor) reread(at string, n *node, given []member, added []object) object {
 	k := n.kind()
 	o := object{"type": k.name, "id": n.fields["id"].Value(), "key": n.key()}
 	sources, _ := match(k.fields, given)
+	gives := func(name string) bool {
+		i := slices.IndexFunc(k.fields, func(f field) bool { return f.name == name })
+		return i >= 0 && sources[i] != nil && !isNull(*sources[i])
+	}
 	for i, f := range k.fields {
 		switch {
-		case sources[i] != nil:
+		case sources[i] != nil || gives(rivals[f.name]):
 		case f.name == "children":
 			o[f.name] = append(standIns(n.children), added...)
 		case f.name == "rows" && n.rows != nil:
