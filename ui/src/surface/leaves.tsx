@@ -1,8 +1,12 @@
 import { Code } from "../code/code";
 import type { BadgeNode, ListNode, ProgressNode, TextNode } from "../components.gen";
-import { Markdown } from "../markdown/markdown";
+import { Markdown } from "../markdown/entry";
+import { lazyView } from "./loading";
 
-export function Text({ node: { variant, content } }: { node: TextNode }) {
+const CodeView = lazyView(async () => (await import("./code")).CodeView);
+
+export function Text({ node }: { node: TextNode }) {
+  const { variant, content, language } = node;
   if (variant === "body") return <Markdown source={content} />;
   if (variant === "code") return <Code text={content} />;
   const Tag = variant === "caption" || !content.trim() ? "p" : "h2";
