@@ -46,6 +46,7 @@ type Config struct {
 type Host struct {
 	Extensions *extension.Manager
 	Canvases   *canvas.Registry
+	Installs   *Installs
 
 	cfg     Config
 	panels  *panels
@@ -68,6 +69,7 @@ func New(cfg Config) (*Host, error) {
 	runtime := cfg.Extensions
 	runtime.SessionID, runtime.Canvases, runtime.Host = cfg.Store.Info().ID, h.Canvases, guests{h}
 	h.Extensions = extension.New(runtime)
+	h.Installs = newInstalls(h)
 	h.panels.events = h.Extensions.CanvasEvents()
 	if err := h.panels.restore(); err != nil {
 		return nil, err
@@ -82,6 +84,7 @@ func New(cfg Config) (*Host, error) {
 func (h *Host) Start() {
 	h.readyBy = time.Now().Add(startupWait)
 	h.Extensions.Start()
+	h.Installs.refresh()
 }
 
 // Ready waits until the extensions have started, but only in the first moments after [Host.Start].
@@ -95,6 +98,7 @@ func (h *Host) Ready(ctx context.Context) {
 
 // Close ends every extension. Open canvases stay in the store, and come back with the session.
 func (h *Host) Close() {
+	h.Installs.close()
 	h.panels.close()
 	h.Extensions.Close(context.Background())
 }

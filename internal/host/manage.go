@@ -27,9 +27,9 @@ func (h *Host) Lookup(ctx context.Context, canvasID, extensionID string) (canvas
 		return c, err
 	}
 	const most = 5
-	var absent []string
+	absent := h.Installs.absences()
 	for _, info := range h.Extensions.List() {
-		if info.Status == extension.Running || info.Status == extension.Idle || len(absent) == most {
+		if info.Status == extension.Running || info.Status == extension.Idle || len(absent) >= most {
 			continue
 		}
 		absent = append(absent, strings.TrimSuffix(fmt.Sprintf("%s is %s: %.300s", info.ID, info.Status, info.Problem), ": "))

@@ -71,7 +71,7 @@ type tool struct {
 }
 
 func tools() []tool {
-	return slices.Concat([]tool{renderTool(), waitTool(), updateTool(), readTool(), closeTool()}, canvasTools(), extensionTools())
+	return slices.Concat([]tool{renderTool(), waitTool(), updateTool(), readTool(), closeTool()}, canvasTools(), extensionTools(), sharingTools())
 }
 
 // ToolNames returns the names of Easel's own tools.

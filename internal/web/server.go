@@ -60,6 +60,7 @@ func Listen(cfg Config) (*Server, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{cfg: cfg, port: listener.Addr().(*net.TCPAddr).Port, cancel: cancel, requests: sessionRequests(cfg.Session)}
 	maps.Copy(s.requests, hostRequests(cfg.Host))
+	maps.Copy(s.requests, installRequests(cfg.Host.Installs))
 	s.http = &http.Server{
 		Handler:           guard(s.port, s.routes()),
 		ReadHeaderTimeout: 10 * time.Second,

@@ -90,6 +90,8 @@ func (p Plan) Advice() string {
 type Package struct {
 	Plan
 	bundle *bundle.Bundle
+	// force is the user's leave to replace whatever is in Dir when the time comes.
+	force bool
 }
 
 // A download is what a source gave.
@@ -136,7 +138,7 @@ func Fetch(ctx context.Context, req Request) (*Package, error) {
 		return nil, fault.New(fault.InvalidArgument, `%q cannot name an extension. Give it a name (--name) of up to 64 letters, digits, ".", "-" and "_".`, name)
 	}
 	folder := req.Scopes.Folder(location, filepath.Join(root, name))
-	p := &Package{bundle: d.bundle, Plan: Plan{
+	p := &Package{bundle: d.bundle, force: req.Force, Plan: Plan{
 		ID: folder.ID, Name: name, Location: location, Dir: folder.Dir,
 		Origin: d.origin, Files: d.bundle.List(), Skipped: d.bundle.Skipped, Needs: missingPackages(d.bundle),
 	}}

@@ -80,7 +80,7 @@ func (p *Package) place(home string) (err error) {
 	if err := s.settle(); err != nil {
 		return err
 	}
-	if _, err := occupied(s.dir, p.Replaces); err != nil {
+	if _, err := occupied(s.dir, p.force); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.settle()) }()

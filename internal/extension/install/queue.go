@@ -183,5 +183,6 @@ func (q Queue) install(p Pending) error {
 	if b.Digest() != p.Digest {
 		return fault.New(bundle.CodeRefused, "The files of %s have changed since they were fetched. Decline it, and install it anew.", p.Name)
 	}
-	return (&Package{p.Plan, b}).place(q.Home)
+	// The user agreed to a replacement only if they were shown one.
+	return (&Package{p.Plan, b, p.Replaces}).place(q.Home)
 }
