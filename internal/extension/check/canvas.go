@@ -188,6 +188,7 @@ func (t trial) checkReserved(ctx context.Context) {
 // checkReopen calls open again in the same process: for the same instance, and then for another.
 func (t trial) checkReopen(ctx context.Context, served bool) {
 	const reuse = "Keep each instance's server in a Map by ctx.instanceId, reuse it in open, and listen on port 0."
+	_ = t.open(ctx, first, t.input) // waits for the restart, if an action has crashed the process
 	s, before := t.step("reopen"), t.servers()
 	// The registry spares the provider a repeated open, unless the instance is stale.
 	t.canvases.ProviderDown(t.folder.ID)

@@ -3,7 +3,7 @@
 //
 // The extension runs on the real runtime, in a session and a COPILOT_HOME that are thrown away. Its
 // canvases are opened and closed, but no tool runs, and no action that the caller has not named.
-// Check the probe's types with "npx tsc -p internal/extension/scaffold".
+// Check the probe's types with "npx tsc -p internal/extension/sdk".
 package check
 
 import (

@@ -31,7 +31,9 @@ function note(kind, fields) {
 
 /** Returns the file and line of the innermost caller that is neither Node's nor Easel's. */
 function caller() {
-  const places = String(new Error().stack).matchAll(/(?:\(|at (?:async )?)((?:file:|\/|\w:\\).*:\d+):\d+\)?$/gm);
+  const places = String(new Error().stack).matchAll(
+    /(?:\(|at (?:async )?)((?:file:|\/|\w:\\).*:\d+):\d+\)?$/gm,
+  );
   return [...places].map(([, place]) => place).find((place) => !place.startsWith(ownFolder));
 }
 
@@ -52,7 +54,10 @@ function before(owner, name, observe) {
 // Easel sends these to the log, but they print on standard output everywhere else.
 for (const name of ["log", "info", "debug", "dir", "table"]) {
   before(console, name, (_, ...args) =>
-    note("console", { text: `console.${name} printed ${JSON.stringify(format(...args).slice(0, 80))}`, at: caller() }),
+    note("console", {
+      text: `console.${name} printed ${JSON.stringify(format(...args).slice(0, 80))}`,
+      at: caller(),
+    }),
   );
 }
 
@@ -96,6 +101,24 @@ async function abandonChildren() {
 }
 
 /**
+ * Has `observe` called when a property is read, until somebody assigns to it.
+ * @param {any} object
+ * @param {string} name
+ * @param {() => void} observe
+ */
+function onRead(object, name, observe) {
+  const value = object[name];
+  Object.defineProperty(object, name, {
+    configurable: true,
+    get() {
+      observe();
+      return value;
+    },
+    set: (value) => Object.defineProperty(object, name, { value, writable: true, enumerable: true }),
+  });
+}
+
+/**
  * Wraps one of a canvas's handlers, to see what it makes of its context.
  * @param {string} canvas
  * @param {string} name
@@ -103,22 +126,15 @@ async function abandonChildren() {
  */
 function watched(canvas, name, handler) {
   /** @this {unknown} */
-  return async function (/** @type {{canvasId: string}} */ ctx) {
+  return async function (/** @type {object} */ ctx) {
     /** @type {string | undefined} */
     let misread;
     let read = false;
-    Object.defineProperties(ctx, {
-      id: {
-        get() {
-          misread = caller();
-        },
-      },
-      canvasId: {
-        get() {
-          read = true;
-          return canvas;
-        },
-      },
+    onRead(ctx, "id", () => {
+      misread = caller();
+    });
+    onRead(ctx, "canvasId", () => {
+      read = true;
     });
     try {
       const result = await handler.call(this, ctx);
@@ -142,7 +158,7 @@ function watch(canvas) {
   seen.add(canvas);
   const { id, actions } = canvas.declaration;
   for (const name of ["open", "onClose"]) {
-    if (typeof canvas[name] === "function") canvas[name] = watched(id, name, canvas[name]);
+    if (typeof canvas[name] === "function") Reflect.set(canvas, name, watched(id, name, canvas[name]));
   }
   for (const { name } of actions ?? []) {
     const handler = canvas.actionHandlers?.get(name);

@@ -23,7 +23,9 @@ import (
 //go:embed guide.md
 var Guide string
 
-//go:embed templates
+// Every new extension gets the files in editor, and then those of its template.
+//
+//go:embed editor templates
 var templates embed.FS
 
 // The kinds of extension that [Create] writes.
@@ -94,12 +96,8 @@ func write(folder, template string, fill *strings.Replacer) (err error) {
 			}
 		}
 	}()
-	files, err := fs.Sub(templates, template)
-	if err != nil {
-		return err
-	}
-	copyFile := func(name string) error {
-		text, err := fs.ReadFile(files, name)
+	copyFile := func(from, name string) error {
+		text, err := templates.ReadFile(from + "/" + name)
 		if err != nil {
 			return fmt.Errorf("read the template: %w", err)
 		}
@@ -111,24 +109,27 @@ func write(folder, template string, fill *strings.Replacer) (err error) {
 		_, err = fill.WriteString(file, string(text))
 		return errors.Join(err, file.Close())
 	}
-	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || name == "." || name == entryName:
+	for _, from := range []string{"editor", template} {
+		err := fs.WalkDir(templates, from, func(source string, entry fs.DirEntry, err error) error {
+			name := strings.TrimPrefix(source, from+"/")
+			switch {
+			case err != nil || source == from || name == entryName:
+				return err
+			case !entry.IsDir():
+				return copyFile(from, name)
+			}
+			path := filepath.Join(folder, name)
+			if err := os.Mkdir(path, 0o777); err != nil {
+				return err
+			}
+			made = append(made, path)
+			return nil
+		})
+		if err != nil {
 			return err
-		case !entry.IsDir():
-			return copyFile(name)
 		}
-		path := filepath.Join(folder, name)
-		if err := os.Mkdir(path, 0o777); err != nil {
-			return err
-		}
-		made = append(made, path)
-		return nil
-	})
-	if err != nil {
-		return err
 	}
-	return copyFile(entryName)
+	return copyFile(template, entryName)
 }
 
 // title turns "triage-board" into "Triage board".

@@ -1,4 +1,5 @@
-// __TITLE__: an extension that gives the agent one tool. After an edit, call extensions_reload.
+// __TITLE__: an extension that gives the agent one tool.
+// `easel ext dev` reloads it as you edit. In an agent's session, call extensions_reload.
 // Debug with console.error, which goes to the extension's log.
 
 import { joinSession } from "@github/copilot-sdk/extension";

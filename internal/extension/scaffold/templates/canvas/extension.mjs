@@ -1,4 +1,5 @@
-// __TITLE__: a checklist that the user and the agent share. After an edit, call extensions_reload.
+// __TITLE__: a checklist that the user and the agent share.
+// `easel ext dev` reloads it as you edit. In an agent's session, call extensions_reload.
 // This file declares the canvas, store.mjs keeps the data, and server.mjs serves page/.
 // Debug with console.error, which goes to the extension's log.
 
