@@ -11,6 +11,7 @@ func extCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "ext", Short: "Work with extensions", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 	cmd.AddCommand(extNewCommand())
 	cmd.AddCommand(extListCommand())
+	cmd.AddCommand(extDevCommand())
 	cmd.AddCommand(extCheckCommand())
 	cmd.AddCommand(extTrustCommand())
 	cmd.AddCommand(extShareCommand())

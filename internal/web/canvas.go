@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/extension"
@@ -32,6 +33,12 @@ func hostRequests(h *host.Host) map[string]handler {
 		"inspect_extension": handleSlow(func(_ context.Context, p named) (any, error) { return m.Inspect(p.Extension) }),
 		"reload_extensions": handleSlow(func(ctx context.Context, p named) (any, error) {
 			return nil, m.Reload(ctx, p.Extension)
+		}).forOwner(),
+		"call_extension_tool": handleSlow(func(ctx context.Context, p struct {
+			Name      string
+			Arguments json.RawMessage
+		}) (any, error) {
+			return m.CallTool(ctx, extension.ToolCall{Name: p.Name, Arguments: p.Arguments})
 		}).forOwner(),
 		"trust_extensions": handleSlow(func(_ context.Context, p struct{ Extensions []string }) (any, error) {
 			return nil, m.Trust(p.Extensions...)
