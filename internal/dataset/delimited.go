@@ -1,0 +1,186 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A dialect is the syntax of a CSV or TSV file. It forgives what encoding/csv refuses, and finds one cell of
+// a row without copying any.
+type dialect struct {
+	// delimiter is lineEnd in a file of one column.
+	delimiter, lineEnd byte
+}
+
+// maxQuoted is the length of the longest quoted cell. A quote that is not closed by then was a stray one.
+const maxQuoted = 4 << 20
+
+// The ways that a cell can start.
+const (
+	bare     = iota
+	quoted   // with a quote that closes just before the cell ends
+	unclosed // with a quote that text yet to come may close
+)
+
+// measure returns the length of the cell at the start of s, up to its delimiter or line end.
+func (d dialect) measure(s string) (length, form int) {
+	start := 0
+	for start < len(s) && s[start] == ' ' {
+		start++
+	}
+	if start < len(s) && s[start] == '"' {
+		if length, form = d.measureQuoted(s, start+1); form == quoted {
+			return length, form
+		}
+	}
+	for length = start; length < len(s) && s[length] != d.delimiter && s[length] != d.lineEnd; {
+		length++
+	}
+	return length, form
+}
+
+func (d dialect) measureQuoted(s string, i int) (length, form int) {
+	for {
+		next := strings.IndexByte(s[i:min(len(s), max(i, maxQuoted))], '"')
+		switch i += next + 1; {
+		case next < 0 && len(s) < maxQuoted:
+			return 0, unclosed
+		case next < 0:
+			return 0, bare
+		case i < len(s) && s[i] == '"':
+			i++
+			continue
+		}
+		for ; i < len(s) && s[i] != d.delimiter && s[i] != d.lineEnd; i++ {
+			if s[i] != ' ' && s[i] != '\r' {
+				return 0, bare // as in: "Big" deal
+			}
+		}
+		return i, quoted
+	}
+}
+
+// cutCell returns the text of a row's first cell, and the cells after it.
+func (d dialect) cutCell(row string) (cell, rest string, more bool) {
+	length, form := d.measure(row)
+	cell = strings.TrimSpace(row[:length])
+	if form == quoted {
+		cell = strings.ReplaceAll(strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`), "\r\n", "\n")
+	}
+	return cell, row[min(length+1, len(row)):], length < len(row)
+}
+
+func (d dialect) cell(row string, column int) string {
+	for range column {
+		length, _ := d.measure(row)
+		row = row[min(length+1, len(row)):]
+	}
+	cell, _, _ := d.cutCell(row)
+	return cell
+}
+
+func (d dialect) split(row string, cells []string) {
+	for i := range cells {
+		cells[i], row, _ = d.cutCell(row)
+	}
+}
+
+// appendCells appends all the cells of a row, or one more than a table can have.
+func (d dialect) appendCells(cells []string, row string) []string {
+	for more := true; more && len(cells) <= MaxColumns; {
+		var cell string
+		cell, row, more = d.cutCell(row)
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+// cutRow returns the first row of a text. If the row has not ended, it is all of the text, and open says
+// whether it stops inside quotes.
+func (d dialect) cutRow(text string) (row, rest string, ended, open bool) {
+	end := strings.IndexByte(text, d.lineEnd)
+	if end < 0 {
+		end = len(text)
+	}
+	if strings.IndexByte(text[:end], '"') >= 0 {
+		for end = 0; ; end++ {
+			length, form := d.measure(text[end:])
+			if form == unclosed {
+				return text, "", false, true
+			}
+			if end += length; end == len(text) || text[end] == d.lineEnd {
+				break
+			}
+		}
+	}
+	return strings.TrimSuffix(text[:end], "\r"), text[min(end+1, len(text)):], end < len(text), false
+}
+
+// extent returns how many cells there are up to the last that is not empty.
+func extent(cells []string) int {
+	n := len(cells)
+	for n > 0 && cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// A delimitedReader adds the rows of a CSV or TSV file to its table.
+type delimitedReader struct {
+	dialect
+	table  *Table
+	header []string
+	// widened is set once a row has had more cells than the header.
+	widened bool
+}
+
+func (r *delimitedReader) read(text string, final bool) (tail string, taken bool, err error) {
+	t := r.table
+	t.rows = slices.Grow(t.rows, min(strings.Count(text, string(r.lineEnd))+1, MaxRows))
+	for text != "" {
+		row, rest, ended, open := r.cutRow(text)
+		switch {
+		case open:
+			t.unfinished = fmt.Sprintf("The row that starts %q opens a quote that is never closed", clip(row, 40))
+			return text, false, nil
+		case !ended && strings.TrimSpace(row) == "":
+			return text, false, nil
+		case !ended && (!final || len(r.appendCells(nil, row)) < max(len(r.header), 1)):
+			t.unfinished = fmt.Sprintf("The last line, %q, has no line end", clip(row, 40))
+			return text, false, nil
+		}
+		if err := r.add(row); err != nil || !ended {
+			return text, true, err
+		}
+		text = rest
+	}
+	return "", false, nil
+}
+
+// add adds a row, unless it is empty or is the header again, as in files that were joined.
+func (r *delimitedReader) add(row string) error {
+	t := r.table
+	row = strings.TrimPrefix(row, "\uFEFF")
+	first, _, _ := r.cutCell(row)
+	ordinary := first != "" && (len(r.header) == 0 || first != r.header[0]) && row != "```"
+	if ordinary && strings.Count(row, string(r.delimiter)) < len(t.columns) {
+		return t.addRow(row)
+	}
+	var buf [16]string
+	cells := r.appendCells(buf[:0], row)
+	cells = cells[:extent(cells)]
+	if len(cells) == 0 || row == "```" || len(cells) > 1 && slices.Equal(cells, r.header) {
+		return nil
+	}
+	if len(cells) > len(t.columns) && len(r.header) > 0 && !r.widened {
+		r.widened = true
+		t.remarks.note("Row %d has more cells than the header, so numbered columns were added. A delimiter inside a cell needs quotes.", len(t.rows)+1)
+	}
+	for len(t.columns) < len(cells) {
+		if err := t.addColumn(""); err != nil {
+			return err
+		}
+	}
+	return t.addRow(row)
+}

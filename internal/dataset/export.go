@@ -1,0 +1,46 @@
+package dataset
+
+import (
+	"encoding/csv"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var signedNumber = regexp.MustCompile(`^[-+]\p{Sc}?\.?\d[\d.,]*(?:e[-+]?\d+)?%?$`)
+
+// inert puts an apostrophe before a cell that a spreadsheet would run as a formula. ui/src/table/export.ts
+// does the same for inline tables.
+func inert(cell string) string {
+	start := strings.TrimLeftFunc(cell, unicode.IsSpace)
+	if start == "" || isDigit(start[0]) || isLetter(start[0]) || strings.IndexAny(start, "=+-@＝＋－＠") != 0 || signedNumber.MatchString(cell) {
+		return cell
+	}
+	return "'" + cell
+}
+
+// Export returns a function that writes the rows that a query picks now, under a header, with cells as typed
+// and a delimiter between them. The function may run while the table changes.
+func (t *Table) Export(q Query, header []string, delimiter rune) func(io.Writer) error {
+	order, count := t.order(q)
+	order = slices.Clone(order)
+	rows, syntax, all := t.rows, t.syntax, make([]string, len(t.columns))
+	return func(w io.Writer) error {
+		out := csv.NewWriter(w)
+		out.Comma, out.UseCRLF = delimiter, delimiter == ','
+		record := slices.Clone(header)
+		for i := 0; ; i++ {
+			for j, cell := range record {
+				record[j] = inert(cell)
+			}
+			if err := out.Write(record); err != nil || i == count {
+				out.Flush()
+				return out.Error()
+			}
+			syntax.split(rows[rowAt(order, i)], all)
+			record = appendChosen(record[:0], all, q.Columns)
+		}
+	}
+}

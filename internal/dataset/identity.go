@@ -1,0 +1,95 @@
+package dataset
+
+import (
+	"encoding/json"
+	"hash/fnv"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A row's id is a digest of its content, a dot, and the count of equal rows above it. So it follows the row
+// when others come, go or move, and names nothing once the row has changed. ui/src/table/identity.ts gives
+// inline rows the same ids.
+
+// IDs returns the ids of the rows at some positions.
+func (t *Table) IDs(rows []int) []string {
+	digests := t.digested()
+	above, places, last := map[uint64]int{}, map[int]int{}, -1
+	for i, row := range rows {
+		above[digests[row]], places[row], last = 0, i, max(last, row)
+	}
+	ids := make([]string, len(rows))
+	for row, digest := range digests[:last+1] {
+		if n, wanted := above[digest]; wanted {
+			if i, ok := places[row]; ok {
+				ids[i] = id(digest, n)
+			}
+			above[digest]++
+		}
+	}
+	return ids
+}
+
+// Find returns the position of the row with each id, or -1 where there is none.
+func (t *Table) Find(ids []string) []int {
+	above, found := map[uint64]int{}, map[string]int{}
+	for _, id := range ids {
+		text, _, _ := strings.Cut(id, ".")
+		digest, _ := strconv.ParseUint(text, 36, 64) // what is no digest matches no id below
+		above[digest], found[id] = 0, -1
+	}
+	for row, digest := range t.digested() {
+		if n, wanted := above[digest]; wanted {
+			if _, ok := found[id(digest, n)]; ok {
+				found[id(digest, n)] = row
+			}
+			above[digest]++
+		}
+	}
+	rows := make([]int, len(ids))
+	for i, id := range ids {
+		rows[i] = found[id]
+	}
+	return rows
+}
+
+func id(digest uint64, above int) string {
+	return strconv.FormatUint(digest, 36) + "." + strconv.Itoa(above)
+}
+
+func (t *Table) digested() []uint64 {
+	sum, cells := fnv.New64a(), make([]string, len(t.columns))
+	for _, row := range t.rows[len(t.digests):] {
+		if t.inline {
+			t.syntax.split(row, cells)
+			row = strings.Join(cells, "\x1f")
+		}
+		sum.Reset()
+		_, _ = io.WriteString(sum, row) // a hash takes all it is given
+		t.digests = append(t.digests, sum.Sum64())
+	}
+	return t.digests
+}
+
+// Values returns a row's cells in every column: strings as typed or, where the row is JSON, the values that it has.
+func (t *Table) Values(row int) []any {
+	values := make([]any, len(t.columns))
+	if rows, ok := t.syntax.(jsonRows); ok {
+		rows.each(t.rows[row], func(i int, v gjson.Result) bool {
+			if values[i] = jsonText(v); v.Type != gjson.String && json.Valid([]byte(v.Raw)) {
+				values[i] = json.RawMessage(v.Raw)
+			}
+			return true
+		})
+		return values
+	}
+	cells := make([]string, len(t.columns))
+	t.syntax.split(t.rows[row], cells)
+	for i, cell := range cells {
+		values[i] = cell
+	}
+	return values
+}

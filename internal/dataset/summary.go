@@ -1,0 +1,101 @@
+package dataset
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+)
+
+// A Summary tells whoever named a file what was found in it.
+type Summary struct {
+	Rows    int      `json:"rows"`
+	Columns []Column `json:"columns"`
+	Remarks
+}
+
+// Remarks are what a reader of the table should know.
+type Remarks struct {
+	Ambiguities []Ambiguity `json:"ambiguities,omitempty"`
+	// Notes say what was left out or looks wrong.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// An Ambiguity is something that could be read in another way.
+type Ambiguity struct {
+	// Option settles it: delimiter, header_row, decimal, date_order or encoding.
+	Option  string `json:"option"`
+	Message string `json:"message"`
+}
+
+// A summary lists no more than this.
+const (
+	maxSummaryColumns = 100
+	maxNotes          = 8
+)
+
+// doubt adds an ambiguity, unless there is one that the same option settles.
+func (r *Remarks) doubt(option, format string, args ...any) {
+	if !slices.ContainsFunc(r.Ambiguities, func(a Ambiguity) bool { return a.Option == option }) {
+		r.Ambiguities = append(r.Ambiguities, Ambiguity{option, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (r *Remarks) note(format string, args ...any) {
+	if len(r.Notes) < maxNotes {
+		r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+	}
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|summe|gesamt):?$`)
+
+// Summary describes the table.
+func (t *Table) Summary() Summary {
+	s := Summary{Rows: len(t.rows), Columns: t.Columns(), Remarks: Remarks{slices.Clone(t.remarks.Ambiguities), slices.Clone(t.remarks.Notes)}}
+	if len(s.Columns) > maxSummaryColumns {
+		s.note("These are the first %d of %d columns.", maxSummaryColumns, len(s.Columns))
+		s.Columns = s.Columns[:maxSummaryColumns]
+	}
+	if t.unfinished != "" {
+		s.note("%s, so it is taken as half-written and not shown yet.", t.unfinished)
+	} else if len(t.columns) == 0 {
+		s.note("The file is empty so far.")
+	}
+	if len(t.rows) > 1 {
+		if first := t.syntax.cell(t.rows[len(t.rows)-1], 0); totalLabel.MatchString(first) {
+			s.note("The last row starts with %q. It is sorted and plotted like any other.", first)
+		}
+	}
+	for _, c := range t.columns {
+		t.remarkOn(c, &s.Remarks)
+	}
+	return s
+}
+
+func (t *Table) remarkOn(c *column, r *Remarks) {
+	name := clip(c.name, 60)
+	if t.decimalOpen(c) {
+		r.doubt("decimal", `%q in column %q could be a fraction or thousands. Read with decimal "%c"; set decimal to "." or ",".`,
+			c.openNumber, name, c.reading.decimal)
+	}
+	if t.orderOpen(c) {
+		r.doubt("date_order", `%q in column %q could start with the day or the month. Read as %s; set date_order to dmy, mdy or ymd.`,
+			c.openDate, name, c.reading.order)
+	}
+	switch c.reading.typ {
+	case Number:
+		if t.opts.Decimal == "" && c.openNumber != "" && c.points > 0 && c.commas > 0 {
+			r.doubt("decimal", `Column %q has both decimal points and decimal commas. %q is read with decimal "%c"; set decimal to "." or ",".`,
+				name, c.openNumber, c.reading.decimal)
+		}
+		if c.notNumber != "" {
+			r.note("Column %q has cells that are not numbers, such as %q. They sort last, and charts skip them.", name, clip(c.notNumber, 40))
+		}
+	case Date:
+		if t.opts.DateOrder == "" && c.openDate != "" && c.dayFirst > 0 && c.monthFirst > 0 {
+			r.doubt("date_order", "Column %q has dates in both orders. %q is read as %s; set date_order to dmy or mdy.", name, c.openDate, c.reading.order)
+		}
+		if c.notDate != "" {
+			r.note("Column %q has cells that are not dates, such as %q. They sort last, and charts skip them.", name, clip(c.notDate, 40))
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package dataset
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// appendFolded appends text in lower case and without accents.
+func appendFolded(dst []byte, s string) []byte {
+	for i := range len(s) {
+		c := s[i]
+		if c >= utf8.RuneSelf {
+			for _, r := range norm.NFKD.String(strings.ToLower(s[i:])) {
+				if r < 0x300 || r > 0x36f {
+					dst = utf8.AppendRune(dst, r)
+				}
+			}
+			break
+		}
+		if c-'A' < 26 {
+			c += 'a' - 'A'
+		}
+		dst = append(dst, c)
+	}
+	return dst
+}
+
+// asciiOrder is how a browser orders what is neither a digit nor a letter. x/text/collate would give the
+// same, and the order of other scripts too, but takes seconds for a million cells.
+const asciiOrder = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+
+// The bytes of a text's key, below those of letters.
+const (
+	keyEnd = iota
+	keyTie
+	keyControl
+	keyPunctuation
+	keyNumber = keyPunctuation + len(asciiOrder) // and above, by its count of digits
+)
+
+// maxKeyText is how much of a long cell decides its place.
+const maxKeyText = 512
+
+// appendTextKey appends bytes that order text as a person would: whatever its case and accents, and with
+// "file2" before "file10". Texts that differ only in those follow each other, plain and lower case first.
+func appendTextKey(key []byte, cell string) []byte {
+	cell = cell[:min(len(cell), maxKeyText)]
+	var buf [64]byte
+	folded := appendFolded(buf[:0], cell)
+	for i := 0; i < len(folded); i++ {
+		switch c := folded[i]; {
+		case c-'a' < 26 || c >= utf8.RuneSelf:
+			key = append(key, c)
+		case isDigit(c):
+			for i+1 < len(folded) && folded[i] == '0' && isDigit(folded[i+1]) {
+				i++
+			}
+			start := i
+			for i+1 < len(folded) && isDigit(folded[i+1]) {
+				i++
+			}
+			key = append(append(key, byte(min(keyNumber+i-start, 'a'-1))), folded[start:i+1]...)
+		default:
+			key = append(key, byte(keyPunctuation+strings.IndexByte(asciiOrder, c)))
+		}
+	}
+	if string(folded) != cell {
+		key = append(key, keyTie)
+		for i := range len(cell) {
+			if c := cell[i]; isLetter(c) {
+				key = append(key, c^0x20)
+			} else if c >= utf8.RuneSelf {
+				key = append(key, c)
+			}
+		}
+	}
+	return append(key, keyEnd)
+}

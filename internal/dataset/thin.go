@@ -1,0 +1,134 @@
+package dataset
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+)
+
+func total(tracks [][]point) (n int) {
+	for _, points := range tracks {
+		n += len(points)
+	}
+	return n
+}
+
+func counted(n int) string { return humanize.Comma(int64(n)) }
+
+// rounded returns a point's y without the error that adding fractions leaves, as in 0.30000000000000004.
+func rounded(pt point) float64 {
+	if pt.count < 2 || pt.y == math.Trunc(pt.y) {
+		return pt.y
+	}
+	y, _ := strconv.ParseFloat(strconv.FormatFloat(pt.y, 'g', 14, 64), 64)
+	return y
+}
+
+// thinLines cuts each long track into runs, and keeps the lowest and highest point of each, and the two ends.
+// What one track keeps the others keep too, if they have it, so that they can be stacked and compared.
+func thinLines(tracks [][]point, most int) [][]point {
+	if !slices.ContainsFunc(tracks, func(points []point) bool { return len(points) > most }) {
+		return tracks
+	}
+	runs := max(most/2/len(tracks), 50)
+	kept := make([]map[int]bool, len(tracks))
+	shared := map[float64]bool{}
+	for i, points := range tracks {
+		kept[i] = map[int]bool{0: true, len(points) - 1: true}
+		for run := range runs {
+			start, end := run*len(points)/runs, (run+1)*len(points)/runs
+			low, high := start, start
+			for j := start; j < end; j++ {
+				if y := points[j].y; y < points[low].y || math.IsNaN(points[low].y) {
+					low = j
+				}
+				if y := points[j].y; y > points[high].y || math.IsNaN(points[high].y) {
+					high = j
+				}
+			}
+			kept[i][low], kept[i][high] = true, true
+		}
+		for j := range kept[i] {
+			shared[points[j].x] = true
+		}
+	}
+	thinned := make([][]point, len(tracks))
+	for i, points := range tracks {
+		for x := range shared {
+			if j, found := slices.BinarySearchFunc(points, x, func(pt point, x float64) int { return cmp.Compare(pt.x, x) }); found {
+				kept[i][j] = true
+			}
+		}
+		for _, j := range slices.Sorted(maps.Keys(kept[i])) {
+			thinned[i] = append(thinned[i], points[j])
+		}
+	}
+	return thinned
+}
+
+// thinCloud lays a grid over each long track and keeps one point in each square, so that the cloud keeps its
+// shape and its outliers. The extremes of x and y stay.
+func thinCloud(tracks [][]point) [][]point {
+	side := max(100/math.Sqrt(float64(len(tracks))), 20)
+	thinned := slices.Clone(tracks)
+	for i, points := range tracks {
+		if len(points) <= 2*maxPoints {
+			continue
+		}
+		low, high := 0, 0
+		for j, pt := range points {
+			if pt.y < points[low].y || math.IsNaN(points[low].y) {
+				low = j
+			}
+			if pt.y > points[high].y || math.IsNaN(points[high].y) {
+				high = j
+			}
+		}
+		step := func(v, from, to float64) int { return int((v - from) / cmp.Or(to-from, 1) * side) }
+		// The points are in order of x, so one column of the grid is enough.
+		column, taken := -1, map[int]bool{}
+		thinned[i] = nil
+		for j, pt := range points {
+			if math.IsNaN(pt.y) {
+				continue
+			}
+			if c := step(pt.x, points[0].x, points[len(points)-1].x); c != column {
+				column = c
+				clear(taken)
+			}
+			if square := step(pt.y, points[low].y, points[high].y); !taken[square] || j == low || j == high || j == len(points)-1 {
+				taken[square] = true
+				thinned[i] = append(thinned[i], pt)
+			}
+		}
+	}
+	return thinned
+}
+
+// otherSlice is the count of the point that stands for a pie's smallest slices.
+const otherSlice = math.MaxUint32
+
+// largestSlices keeps each track's largest points, and adds up the rest in one more.
+func largestSlices(tracks [][]point) [][]point {
+	kept := slices.Clone(tracks)
+	for i, points := range tracks {
+		if len(points) <= maxSlices {
+			continue
+		}
+		points = slices.Clone(points)
+		slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(b.y, a.y) })
+		other := point{x: math.MaxFloat64, count: otherSlice}
+		for _, pt := range points[maxSlices-1:] {
+			if !math.IsNaN(pt.y) {
+				other.y += pt.y
+			}
+		}
+		kept[i] = append(points[:maxSlices-1], other)
+		slices.SortFunc(kept[i], func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	}
+	return kept
+}
