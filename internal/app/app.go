@@ -8,6 +8,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/session"
@@ -29,8 +30,12 @@ type Options struct {
 	NoOpen bool
 	// HTMLNetwork lets html components reach the network.
 	HTMLNetwork bool
+	// Chrome names the browser that capture_ui drives. By default one is looked for.
+	Chrome string
 	// Extensions configures the extension runtime, apart from what belongs to the session.
 	Extensions extension.Config
+	// Chat is for the mode of that name. See [Desk.StartChat].
+	Chat chat.Options
 	// Stderr is told the page's link, and whatever else the user should know.
 	Stderr io.Writer
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cli/browser"
 
+	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/mcpserver"
@@ -39,6 +40,7 @@ type Desk struct {
 	store   *store.Store
 	session *session.Session
 	host    *host.Host
+	chat    *chat.Chat // nil unless Easel runs the agent
 	routes  map[string]http.Handler
 
 	ctx    context.Context
@@ -83,7 +85,10 @@ func (d *Desk) load(tools *mcpserver.Server) (err error) {
 			}
 		},
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return d.loadChat(tools)
 }
 
 // Session returns the desk's session.
@@ -94,6 +99,9 @@ func (d *Desk) Info() store.Info { return d.store.Info() }
 
 // Host returns the session's extensions and canvases.
 func (d *Desk) Host() *host.Host { return d.host }
+
+// Chrome returns the browser that the user named for taking pictures, if any.
+func (d *Desk) Chrome() string { return d.opts.Chrome }
 
 // Origin serves the page, if it is not served yet, and returns its origin.
 func (d *Desk) Origin() (string, error) {
@@ -129,7 +137,7 @@ func (d *Desk) serve() error {
 		return errors.New("the session is closed")
 	}
 	info := d.store.Info()
-	cfg := web.Config{Session: d.session, Host: d.host, Routes: d.routes, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
+	cfg := web.Config{Session: d.session, Host: d.host, Chat: d.chat, Folders: d.Folders(), Routes: d.routes, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
 	server, err := web.Listen(cfg)
 	if err != nil && cfg.Port != 0 && (d.opts.Port == 0 || d.opts.AnyPort) {
 		d.warn(fmt.Sprintf("The page has a new address, because its port is not free (%v).", err))
@@ -179,6 +187,9 @@ func (d *Desk) stopServing() error {
 
 func (d *Desk) close() error {
 	d.cancel()
+	if d.chat != nil {
+		d.chat.Close()
+	}
 	err := d.stopServing()
 	d.host.Close()
 	return errors.Join(err, d.settleFiles(), d.store.Close())

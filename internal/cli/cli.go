@@ -26,6 +26,7 @@ func Main() int {
 	root := &cobra.Command{
 		Use:           "easel",
 		Short:         "A canvas in your browser, for any coding agent",
+		Long:          "A canvas in your browser, for any coding agent. With no command, this is `easel chat`.",
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -33,7 +34,8 @@ func Main() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(mcpCommand(), demoCommand(), serveCommand(), callCommand(), openCommand(), sessionsCommand(), extCommand())
+	runChat(root)
+	root.AddCommand(chatCommand(), mcpCommand(), demoCommand(), serveCommand(), callCommand(), openCommand(), sessionsCommand(), extCommand())
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "easel:", err)
 		return 1

@@ -1,18 +1,13 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"net"
 	"os"
-	"sync"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/easel/easel/internal/app"
+	"github.com/easel/easel/internal/chat"
+	"github.com/easel/easel/internal/chat/agent"
 	"github.com/easel/easel/internal/store"
-	"github.com/easel/easel/internal/tour"
 )
 
 func demoCommand() *cobra.Command {
@@ -37,24 +32,10 @@ func demoCommand() *cobra.Command {
 			opts.Project = store.NewProject(scratch, opts.Project.Root)
 			opts.Extensions.Home, opts.Extensions.CopilotHome = scratch, scratch
 		}
-		a, err := app.Start(opts)
-		if err != nil {
-			return err
-		}
-		if _, err := a.Desk().Link(); err != nil {
-			return errors.Join(err, a.Close())
-		}
-		fmt.Fprintln(opts.Stderr, "This is a scripted tour. Press Ctrl-C to end it.")
-
-		client, server := net.Pipe()
-		var serving sync.WaitGroup
-		serving.Go(func() {
-			defer server.Close()
-			_ = a.Tools.Serve(cmd.Context(), server, server) // the tour sees any failure as its own
-		})
-		err = tour.Run(cmd.Context(), &mcp.IOTransport{Reader: client, Writer: client})
-		serving.Wait()
-		return errors.Join(err, a.Close())
+		opts.Extensions.SessionOnly = true
+		spec := tourSpec()
+		opts.Chat = chat.Options{Agents: []agent.Spec{spec}, Agent: spec.ID}
+		return converse(cmd, opts, "This is a scripted tour. Press Ctrl-C to end it.")
 	}
 	return cmd
 }

@@ -56,6 +56,7 @@ func (g guests) Send(m extension.Message) (string, error) {
 		envelope = envelope.With("attachments", m.Attachments)
 	}
 	sent.Envelope = jsonx.Marshal(envelope)
+	sent.Looping = g.chat != nil && g.chat.Looping(m.ExtensionID, m.ExtensionName)
 	seq, err := g.cfg.Session.Send(sent)
 	return strconv.FormatInt(seq, 10), err
 }
@@ -101,14 +102,21 @@ func (g guests) Attach(extensionID string, attachments json.RawMessage) error {
 	return g.cfg.Session.Notify(session.Notice{Level: session.Info, Text: text, Ephemeral: true})
 }
 
-func (guests) Abort() error {
+func (g guests) Abort() error {
+	if g.chat != nil {
+		g.chat.Stop()
+		return nil
+	}
 	return errors.New("session.abort is not supported here: Easel cannot stop an agent that runs in a terminal")
 }
 
 func (g guests) History() []extension.Event {
+	if g.chat != nil {
+		return g.chat.History()
+	}
 	var events []extension.Event
 	for _, m := range g.cfg.Session.Delivered() {
-		event := userMessage(m, m.Text)
+		event := UserMessage(m, m.Text)
 		event.ID, event.Timestamp = strconv.FormatInt(m.Seq, 10), time.UnixMilli(m.At).UTC()
 		events = append(events, event)
 	}
@@ -118,6 +126,9 @@ func (g guests) History() []extension.Event {
 func (g guests) Changed(change extension.Change) {
 	if change.List {
 		g.publishExtensions()
+	}
+	if change.Commands && g.chat != nil {
+		g.chat.CommandsChanged()
 	}
 	if change.SystemMessage {
 		g.briefings.Add(1)

@@ -50,6 +50,7 @@ type Host struct {
 
 	cfg     Config
 	panels  *panels
+	chat    Chat // nil outside a chat
 	readyBy time.Time
 	// briefings counts the changes to what an agent should be told.
 	briefings atomic.Int64

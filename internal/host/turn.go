@@ -44,12 +44,13 @@ func (h *Host) Prompt(ctx context.Context, messages []session.Message) (text str
 			added, h.attached = append(added, h.attached...), nil
 			h.mu.Unlock()
 		}
-		h.Extensions.Emit(userMessage(m, texts[i]))
+		h.Extensions.Emit(UserMessage(m, texts[i]))
 	}
 	return strings.Join(texts, "\n\n"), added
 }
 
-func userMessage(m session.Message, transformed string) extension.Event {
+// UserMessage returns the event for a message that reached the agent as the transformed text.
+func UserMessage(m session.Message, transformed string) extension.Event {
 	return extension.Event{Type: "user.message", Data: object{
 		"content": m.Body, "transformedContent": transformed, "messageId": strconv.FormatInt(m.Seq, 10), "source": m.Origin,
 	}}
@@ -71,8 +72,14 @@ func (h *Host) Watched() bool { return h.Extensions.Listening() || h.Extensions.
 // BeforeTool runs the onPreToolUse hooks, and tells the extensions of the call as those left it. It
 // fails with [CodeToolDenied] if one refuses. Either way, [Host.AfterTool] must follow.
 func (h *Host) BeforeTool(ctx context.Context, call *extension.ToolCall) ([]extension.Remark, error) {
+	check, err := h.CheckTool(ctx, call)
+	return check.Context, err
+}
+
+// CheckTool is [Host.BeforeTool] with all that the hooks said.
+func (h *Host) CheckTool(ctx context.Context, call *extension.ToolCall) (extension.ToolCheck, error) {
 	if !h.Watched() {
-		return nil, nil
+		return extension.ToolCheck{}, nil
 	}
 	call.ID = cmp.Or(call.ID, uuid.NewString())
 	check := h.Extensions.PreToolUse(ctx, *call)
@@ -81,25 +88,30 @@ func (h *Host) BeforeTool(ctx context.Context, call *extension.ToolCall) ([]exte
 		"toolCallId": call.ID, "toolName": call.Name, "arguments": call.Arguments,
 	}})
 	if check.Decision == extension.Deny {
-		return check.Context, fault.New(CodeToolDenied, "The extension %s refused this call: %s", check.DecidedBy, cmp.Or(check.Reason, "it gave no reason"))
+		return check, fault.New(CodeToolDenied, "The extension %s refused this call: %s", check.DecidedBy, cmp.Or(check.Reason, "it gave no reason"))
 	}
-	return check.Context, nil
+	return check, nil
 }
 
 // AfterTool runs the hooks that follow a call, and tells the extensions of its result as those left it.
 func (h *Host) AfterTool(ctx context.Context, call extension.ToolCall, result extension.ToolResult) extension.ToolReview {
 	review := h.Extensions.PostToolUse(ctx, call, result)
+	h.ToolEnded(call, review.Result)
+	return review
+}
+
+// ToolEnded tells the extensions of a call's result.
+func (h *Host) ToolEnded(call extension.ToolCall, result extension.ToolResult) {
 	if !h.Extensions.Listening() {
-		return review
+		return
 	}
-	data := object{"toolCallId": cmp.Or(call.ID, uuid.NewString()), "toolName": call.Name, "success": !review.Result.Failed()}
-	if review.Result.Failed() {
-		data["error"] = object{"message": review.Result.Text}
+	data := object{"toolCallId": cmp.Or(call.ID, uuid.NewString()), "toolName": call.Name, "success": !result.Failed()}
+	if result.Failed() {
+		data["error"] = object{"message": result.Text}
 	} else {
-		data["result"] = object{"content": review.Result.Text}
+		data["result"] = object{"content": result.Text}
 	}
 	h.Extensions.Emit(extension.Event{Type: "tool.execution_complete", Data: data})
-	return review
 }
 
 // Label marks context as coming from extensions, for agents that have no role to put it in.

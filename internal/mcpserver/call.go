@@ -101,7 +101,7 @@ func (c *call) perform(ctx context.Context, t tool) result {
 		c.host.Working()
 	}
 	hooked := extension.ToolCall{Name: t.name, Arguments: c.args}
-	remarks, err := c.host.BeforeTool(ctx, &hooked)
+	remarks, err := c.admit(ctx, t, &hooked)
 	c.id, c.args, c.remarks = hooked.ID, hooked.Arguments, append(c.remarks, remarks...)
 	var r result
 	if err == nil {

@@ -49,6 +49,9 @@ func clientOf(info *mcp.Implementation) client {
 // deskFor returns the desk of the conversation that a call is from, and settles the call's mode.
 func (s *Server) deskFor(ctx context.Context, c *call) (Desk, error) {
 	conversation, _ := c.req.Params.Meta["threadId"].(string) // Codex's
+	if s.cfg.Mode == Chat {
+		return s.cfg.Desk("") // the chat knows the conversation
+	}
 	if exchangeOf(ctx) != nil {
 		return s.cfg.Desk(conversation)
 	}

@@ -45,6 +45,14 @@ func (m Mode) receiving() string {
 	}
 }
 
+// finding says how the user gets to the page.
+func (m Mode) finding() string {
+	if m == Chat {
+		return ` The user reads this conversation on the same page, as markdown. Easel's tools are those of the MCP server "easelchat".`
+	}
+	return ` The browser opens by itself; if the user cannot find the page, give them the "page" link from a result.`
+}
+
 // waiting is the advice in wait_for_user's description.
 func (m Mode) waiting() string {
 	if m == Waiting || m == Held {

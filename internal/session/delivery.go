@@ -81,6 +81,9 @@ func (s *Session) batch(w Wait) (batch []entry) {
 		if size += len(old.text()); w.Budget > 0 && size > w.Budget && len(batch) > 0 {
 			break
 		}
+		if len(batch) > 0 && (old.Command || batch[0].Command) {
+			break
+		}
 		e := *old
 		e.Sending = true
 		if s.seq > e.Seq {
@@ -92,7 +95,7 @@ func (s *Session) batch(w Wait) (batch []entry) {
 }
 
 func (w Wait) wants(e *entry) bool {
-	return e.ready(w.Audience) && (w.Surface == "" || e.Source != nil && e.Source.Surface == w.Surface)
+	return e.ready(w.Audience) && (w.Background || !e.Command) && (w.Surface == "" || e.Source != nil && e.Source.Surface == w.Surface)
 }
 
 // yields reports whether another wait has the better claim to a message than w.
@@ -116,10 +119,13 @@ type Message struct {
 	Entry
 	// Body is what was said. Text adds the line that says where it came from.
 	Body, Text string
+	// Files and Command are those of a [Typed].
+	Files   []string
+	Command bool
 }
 
 func (e *entry) message() Message {
-	return Message{Entry: e.Entry, Body: cmp.Or(e.Body, e.Summary), Text: e.text()}
+	return Message{Entry: e.Entry, Body: cmp.Or(e.Body, e.Summary), Text: e.text(), Files: e.Files, Command: e.Command}
 }
 
 // Messages returns the messages, oldest first. There is at least one.
@@ -145,7 +151,7 @@ func (s *Session) Delivered() (messages []Message) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, e := range s.timeline.entries {
-		if e.State == Delivered && e.Audience == Agent {
+		if e.State == Delivered && e.Audience == Agent && !e.Local {
 			messages = append(messages, e.message())
 		}
 	}

@@ -27,6 +27,7 @@ const (
 	ReasonRestart      = "restart"
 	ReasonConversation = "conversation"
 	ReasonScript       = "script"
+	ReasonLoop         = "loop"
 )
 
 // The origins of a message that does not come from a control.
@@ -107,6 +108,8 @@ type Sent struct {
 	// Body and Envelope are what the agent reads.
 	Body     string
 	Envelope json.RawMessage
+	// Looping holds it back, since the extension is paused.
+	Looping bool
 }
 
 // Send queues an extension's message for the agent, and returns its seq.
@@ -116,9 +119,13 @@ func (s *Session) Send(m Sent) (seq int64, err error) {
 			return entry{}, fault.New(fault.LimitExceeded, "%d messages from extensions are waiting already, which is the limit.", maxSent)
 		}
 		seq = s.seq + 1
-		return entry{Body: m.Body, Envelope: m.Envelope, Entry: Entry{
+		e := entry{Body: m.Body, Envelope: m.Envelope, Entry: Entry{
 			Origin: OriginExtension, From: m.From, Summary: m.Summary, Details: m.Details, State: Waiting,
-		}}, nil
+		}}
+		if m.Looping {
+			e.State, e.Reason = Held, ReasonLoop
+		}
+		return e, nil
 	})
 	return seq, err
 }
@@ -129,6 +136,9 @@ func (s *Session) Resend(request string, seq int64) error {
 		old := s.timeline.find(seq)
 		if old == nil || old.State != Delivered && old.State != Withdrawn {
 			return entry{}, fault.New(CodeMessageChanged, "Only a delivered or withdrawn message can be sent again.")
+		}
+		if old.Local {
+			return entry{}, fault.New(CodeMessageChanged, "This command was for an extension, not the agent. Type it again to run it again.")
 		}
 		e := *old
 		e.State, e.Redelivered = Waiting, old.Redelivered || old.State == Delivered

@@ -45,10 +45,18 @@ type Entry struct {
 	Redelivered bool             `json:"redelivered,omitempty"`
 	Source      *Source          `json:"source,omitempty"`
 	Audience    Audience         `json:"audience,omitempty"`
+	Images      []Image          `json:"images,omitempty"`
+	// Local marks one that was not for the agent.
+	Local bool `json:"local,omitempty"`
 
 	// Of a notice:
 	Level string `json:"level,omitempty"`
 	Text  string `json:"text,omitempty"`
+
+	// Of the kinds that a chat adds, which may also have Text:
+	Data        json.RawMessage `json:"data,omitempty"`
+	Live        bool            `json:"live,omitempty"`
+	Interrupted bool            `json:"interrupted,omitempty"`
 }
 
 // A Source is the control that a message came from.
@@ -68,6 +76,13 @@ type entry struct {
 	Request string `json:"request,omitempty"`
 	// Sending marks a waiting message that is on its way to the agent.
 	Sending bool `json:"sending,omitempty"`
+	// Files and Command are those of a [Typed].
+	Files   []string `json:"files,omitempty"`
+	Command bool     `json:"command,omitempty"`
+}
+
+func (e *entry) record() store.Record {
+	return store.Record{Kind: entryKind, ID: strconv.FormatInt(e.Seq, 10), Data: jsonx.Marshal(e)}
 }
 
 type timeline struct {
@@ -122,6 +137,7 @@ func (s *Session) loadEntry(data []byte) error {
 		e.State, e.Reason = Held, ReasonRestart
 		e.Redelivered, e.Sending = e.Redelivered || e.Sending, false
 	}
+	e.Live, e.Interrupted = false, e.Live || e.Interrupted
 	s.timeline.put(&e)
 	s.seq = max(s.seq, e.Seq)
 	return nil
@@ -140,7 +156,7 @@ func (s *Session) save(entries ...entry) error {
 	}
 	records := make([]store.Record, len(entries))
 	for i, e := range entries {
-		records[i] = store.Record{Kind: entryKind, ID: strconv.FormatInt(e.Seq, 10), Data: jsonx.Marshal(e)}
+		records[i] = e.record()
 	}
 	if err := s.store.Commit(records...); err != nil {
 		return err

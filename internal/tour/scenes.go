@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -8,7 +9,12 @@ import (
 	"math/rand/v2"
 	"strings"
 	"time"
+
+	"github.com/coder/acp-go-sdk"
 )
+
+// stepTime is how long each step of the pretend job takes.
+const stepTime = 450 * time.Millisecond
 
 // ui is a component, or a tool's arguments.
 type ui = map[string]any
@@ -16,66 +22,96 @@ type ui = map[string]any
 //go:embed chart.html
 var chartHTML string
 
-var stops = []struct{ action, label string }{
-	{"table", "A big table"}, {"form", "A form"}, {"html", "Custom HTML"}, {"progress", "A running job"},
+// A scene is one stop of the tour, with a button that plays it.
+type scene struct {
+	action, label string
+	play          func(context.Context, *tour) error
+}
+
+// scenes returns the stops in the order in which they are offered.
+func (t *tour) scenes() []scene {
+	scenes := []scene{
+		{"table", "A big table", showTable},
+		{"form", "A form", showForm},
+		{"html", "Custom HTML", showHTML},
+		{"progress", "A running job", showJob},
+	}
+	if t.hasNode() {
+		scenes = append(scenes, scene{"extension", "An extension", showExtension})
+	}
+	return scenes
 }
 
 func (t *tour) begin(ctx context.Context) error {
 	err := t.draw(ctx, "welcome", "Welcome", stack(
 		text("heading", "A canvas for your coding agent"),
-		text("body", "This is a **scripted tour**, with no model behind it. It calls the same tools that your agent would, and reads your clicks the same way."),
+		text("body", "Your agent talks on the left and draws on the right."),
 		ui{"type": "columns", "children": []ui{
 			card("The agent draws", text("body", "One call to `render_ui` shows a table, a form or a page of its own HTML.")),
 			card("You click", text("body", "Buttons and forms go back as messages. So does whatever you type in the box.")),
 			card("Nothing is lost", text("body", "Reload the page, or let the agent redraw: your drafts and your place are kept.")),
 		}},
-		card("Add it to your agent", text("code", "claude mcp add easel -- easel mcp\ncodex mcp add easel -- easel mcp")),
+		card("Use it with your agent", text("code", "easel               # chat here, with the agent that you have\neasel setup claude  # or keep the agent in its terminal")),
 	))
 	if err != nil {
+		return err
+	}
+	if err := t.say(ctx, "This is a **scripted tour**, with no model behind it. It calls the same tools that your agent would, and reads your clicks the same way."); err != nil {
 		return err
 	}
 	return t.offer(ctx, "What would you like to see?")
 }
 
-// offer asks which stop is next, and makes the first unseen one the obvious choice.
-func (t *tour) offer(ctx context.Context, question string, before ...ui) error {
+// offer asks which stop is next, and makes the first unseen one the obvious choice. Drawn again, the
+// question moves down to where the user is.
+func (t *tour) offer(ctx context.Context, question string) error {
 	var buttons []ui
 	variant := "primary"
-	for _, stop := range stops {
-		button := ui{"type": "button", "label": stop.label, "action": stop.action, "variant": "secondary"}
-		if !t.visited[stop.action] {
+	for _, s := range t.scenes() {
+		button := ui{"type": "button", "label": s.label, "action": s.action, "variant": "secondary"}
+		if !t.visited[s.action] {
 			button["variant"], variant = variant, "secondary"
 		}
 		buttons = append(buttons, button)
 	}
-	return t.say(ctx, append(before, text("subheading", question), ui{"type": "stack", "direction": "horizontal", "children": buttons})...)
+	menu := stack(text("subheading", question), ui{"type": "stack", "direction": "horizontal", "children": buttons})
+	_, err := t.call(ctx, "render_ui", ui{"surface_id": "next", "target": "inline", "component": menu})
+	return err
 }
 
 func (t *tour) answer(ctx context.Context, m message) error {
-	t.visited[m.action] = true
-	var remark string
-	var err error
-	switch m.action {
-	case "table":
-		remark, err = "**Test packages** has 20,000 made-up rows. Sort them, filter them, copy them.", t.draw(ctx, "packages", "Test packages", packages())
-	case "form":
-		remark, err = "Fill in some of **Release**, and reload the page: your draft stays.", t.draw(ctx, "release", "Release", releaseForm())
-	case "html":
-		remark, err = "**Build times** is plain HTML in a sandbox. Click a bar.", t.draw(ctx, "builds", "Build times", card("Minutes per build", ui{"type": "html", "html": chartHTML}))
-	case "progress":
-		remark, err = "**Deploy** was one surface, drawn again at each step.", t.deploy(ctx)
-	case "publish":
-		var answers struct{ Version string }
-		_ = json.Unmarshal(m.payload, &answers) // typed text can look like a form's message; the version is then empty
-		return t.offer(ctx, "What next?", text("body", "Nothing was published, but an agent would now have this:"), text("code", m.text),
-			ui{"type": "badge", "label": strings.TrimSpace("Ready to publish " + answers.Version), "color": "success"})
-	default:
-		return t.offer(ctx, "What next?", text("body", "An agent would have received exactly this:"), text("code", m.text))
+	for _, s := range t.scenes() {
+		if s.action == m.action {
+			t.visited[s.action] = true
+			return s.play(ctx, t)
+		}
 	}
-	if err != nil {
+	remark := "An agent would have received exactly this:"
+	if m.action == "publish" {
+		remark = "Nothing was published, but an agent would now have this:"
+	}
+	// Indented, it is a block of code whatever it holds.
+	return t.say(ctx, remark+"\n\n    "+strings.ReplaceAll(m.text, "\n", "\n    "))
+}
+
+// present draws a surface, and then remarks on it.
+func (t *tour) present(ctx context.Context, id, title string, component ui, remark string) error {
+	if err := t.draw(ctx, id, title, component); err != nil {
 		return err
 	}
-	return t.offer(ctx, "What next?", text("body", remark))
+	return t.say(ctx, "**"+title+"** "+remark)
+}
+
+func showTable(ctx context.Context, t *tour) error {
+	return t.present(ctx, "packages", "Test packages", packages(), "has 20,000 made-up rows. Sort them, filter them, copy them.")
+}
+
+func showForm(ctx context.Context, t *tour) error {
+	return t.present(ctx, "release", "Release", releaseForm(), "keeps your draft. Fill in some of it, and reload the page.")
+}
+
+func showHTML(ctx context.Context, t *tour) error {
+	return t.present(ctx, "builds", "Build times", card("Minutes per build", ui{"type": "html", "html": chartHTML}), "is plain HTML in a sandbox. Click a bar.")
 }
 
 func packages() ui {
@@ -112,27 +148,28 @@ func releaseForm() ui {
 	}})
 }
 
-func (t *tour) deploy(ctx context.Context) error {
-	steps := []string{"Built the image", "Ran the tests", "Migrated the database", "Moved traffic over"}
-	pace := time.NewTicker(600 * time.Millisecond)
-	defer pace.Stop()
-	for done := 1; ; done++ {
-		badge := ui{"type": "badge", "label": "Running", "color": "info"}
-		if done == len(steps) {
-			badge = ui{"type": "badge", "label": "Live", "color": "success"}
+func showJob(ctx context.Context, t *tour) error {
+	steps := []string{"Build the image", "Run the tests", "Migrate the database", "Move traffic over"}
+	for done := range len(steps) + 1 {
+		plan := make([]acp.PlanEntry, len(steps))
+		for i, step := range steps {
+			plan[i] = acp.PlanEntry{Content: step, Priority: acp.PlanEntryPriorityMedium, Status: acp.PlanEntryStatusPending}
+			if i < done {
+				plan[i].Status = acp.PlanEntryStatusCompleted
+			} else if i == done {
+				plan[i].Status = acp.PlanEntryStatusInProgress
+			}
 		}
-		err := t.draw(ctx, "deploy", "Deploy", card("A pretend deploy", badge,
-			ui{"type": "progress", "value": 100 * done / len(steps), "label": fmt.Sprintf("Step %d of %d", done, len(steps))},
-			ui{"type": "list", "ordered": true, "items": steps[:done]}))
-		if err != nil || done == len(steps) {
+		badge, label := ui{"type": "badge", "label": "Live", "color": "success"}, "Done"
+		if done < len(steps) {
+			badge, label = ui{"type": "badge", "label": "Running", "color": "info"}, steps[done]
+		}
+		status := card("A pretend deploy", badge, ui{"type": "progress", "value": 100 * done / len(steps), "label": label})
+		if err := cmp.Or(t.update(ctx, acp.UpdatePlan(plan...)), t.draw(ctx, "deploy", "Deploy", status), pause(ctx, stepTime)); err != nil {
 			return err
 		}
-		select {
-		case <-pace.C:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
 	}
+	return t.say(ctx, "**Deploy** was one surface, drawn again at each step.")
 }
 
 func stack(children ...ui) ui { return ui{"type": "stack", "children": children} }

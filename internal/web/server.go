@@ -19,6 +19,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/easel/easel/internal/chat"
+	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
@@ -29,7 +31,11 @@ import (
 type Config struct {
 	Session *session.Session
 	Host    *host.Host
-	Tokens  store.Tokens
+	// Chat is nil unless Easel runs the agent.
+	Chat   *chat.Chat
+	Tokens store.Tokens
+	// Folders are where the files that a surface names may lie.
+	Folders feed.Folders
 	// Routes are served to programs that hold the caller's token, by their [http.ServeMux] patterns.
 	Routes map[string]http.Handler
 	// Port is the port to listen on; by default, any that is free.
@@ -59,7 +65,9 @@ func Listen(cfg Config) (*Server, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{cfg: cfg, port: listener.Addr().(*net.TCPAddr).Port, cancel: cancel, requests: sessionRequests(cfg.Session)}
+	maps.Copy(s.requests, surfaceRequests(cfg))
 	maps.Copy(s.requests, hostRequests(cfg.Host))
+	maps.Copy(s.requests, chatRequests(cfg.Chat))
 	maps.Copy(s.requests, installRequests(cfg.Host.Installs))
 	s.http = &http.Server{
 		Handler:           guard(s.port, s.routes()),

@@ -1,0 +1,122 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/coder/acp-go-sdk"
+	"github.com/tidwall/gjson"
+)
+
+// A Failure is an error after which the agent must be started again. ui/src/chat/wire.ts describes the fields.
+type Failure struct {
+	Kind    string `json:"kind"`
+	Cause   string `json:"cause"`
+	Next    string `json:"next"`
+	Command string `json:"command,omitempty"`
+	Log     string `json:"log,omitempty"`
+}
+
+func (f *Failure) Error() string { return f.Cause }
+
+const codeAuthRequired = -32000
+
+func (s Spec) unstartable(err error) *Failure {
+	f := &Failure{Kind: "missing", Next: "Install it, then try again.", Command: s.install}
+	switch state := s.Find().State; {
+	case state == NoAdapter:
+		f.Cause = fmt.Sprintf("%s is installed, but Easel talks to it through the adapter %s, which is not.", s.Name, s.Command[0])
+	case state == Missing && s.install != "":
+		f.Cause = fmt.Sprintf("%s is not installed: there is no %s on the PATH.", s.Name, s.Command[0])
+	default:
+		f.Cause, f.Next, f.Command = fmt.Sprintf("%s could not be started: %v.", s.Name, err), "Check the command, then try again.", ""
+	}
+	return f
+}
+
+// Refused returns the failure of an agent that runs, but will not do what Easel needs.
+func (a *Agent) Refused(what string, err error) *Failure {
+	if f, ok := errors.AsType[*Failure](err); ok {
+		return f
+	}
+	cause := err.Error()
+	if errors.Is(err, context.DeadlineExceeded) {
+		cause = "it did not answer in time"
+	}
+	return &Failure{
+		Kind: "protocol", Cause: fmt.Sprintf("%s could not %s: %s.", a.Name, what, strings.TrimSuffix(cause, ".")), Log: a.log.String(),
+		Next: "Check that it works in a terminal and that its command speaks the Agent Client Protocol, then try again.",
+	}
+}
+
+// Crash says how the agent ended. Call it once [Agent.Done] is closed.
+func (a *Agent) Crash() *Failure {
+	how := "closed its output"
+	if a.process != nil {
+		select {
+		case <-a.process.Done():
+			how = "exited"
+			if err := a.process.Err(); err != nil {
+				how = fmt.Sprintf("ended unexpectedly (%v)", err)
+			}
+		case <-time.After(exitGrace):
+		}
+	}
+	return &Failure{Kind: "crashed", Cause: fmt.Sprintf("%s %s.", a.Name, how), Next: "Start it again. The conversation is kept.", Log: a.log.String()}
+}
+
+// explain turns the error of a request into a [Failure], or else into the agent's own words.
+func (a *Agent) explain(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	refusal, ok := errors.AsType[*acp.RequestError](err)
+	if !ok {
+		return err
+	}
+	text := refusal.Message
+	for _, detail := range gjson.GetManyBytes(refusal.Data, "@this", "details", "message", "error") {
+		if !strings.Contains(text, detail.Str) {
+			text += ": " + detail.Str
+		}
+	}
+	if refusal.Code == codeAuthRequired {
+		return &Failure{
+			Kind: "login", Cause: fmt.Sprintf("%s needs you to log in (%s).", a.Name, strings.TrimSuffix(text, ".")),
+			Next: "Log in with the agent in a terminal, then try again.", Command: a.spec.login,
+		}
+	}
+	if a.broken() {
+		return a.Crash()
+	}
+	return errors.New(text)
+}
+
+const tailBytes = 4 << 10
+
+// A tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, p...)
+	t.text = t.text[max(0, len(t.text)-tailBytes):]
+	return len(p), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(strings.ToValidUTF8(string(t.text), ""))
+}

@@ -1,0 +1,252 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/session"
+)
+
+// handlerWait is how long a question is kept from the user, for an extension's handler to answer it.
+const handlerWait = 300 * time.Millisecond
+
+// A question is a permission prompt. ui/src/chat/wire.ts describes the fields.
+type question struct {
+	Tool    toolView       `json:"tool"`
+	Options []agent.Option `json:"options"`
+	Chosen  string         `json:"chosen,omitempty"`
+	By      string         `json:"by,omitempty"`
+	Reason  string         `json:"reason,omitempty"`
+
+	seq int64
+	// closed is closed when the fields have their last values.
+	closed chan struct{}
+}
+
+// option returns the first option of a kind, or one with no id.
+func (q *question) option(kind string) agent.Option {
+	return q.find(func(o agent.Option) bool { return o.Kind == kind })
+}
+
+func (q *question) chosen() agent.Option {
+	return q.find(func(o agent.Option) bool { return o.ID == q.Chosen })
+}
+
+func (q *question) find(match func(agent.Option) bool) agent.Option {
+	if i := slices.IndexFunc(q.Options, match); i >= 0 {
+		return q.Options[i]
+	}
+	return agent.Option{}
+}
+
+// Permit answers the agent's own request for permission.
+func (l listener) Permit(ctx context.Context, asked agent.Question) string {
+	c := l.Chat
+	c.mu.Lock()
+	if !c.about(asked.Conversation) {
+		c.mu.Unlock()
+		return ""
+	}
+	t, s := c.track(asked.Tool), c.sitting
+	q := &question{Tool: c.viewOf(t, true), Options: asked.Options}
+	t.asked = true
+	c.beforeTool(t)
+	request := t.permissionRequest()
+	c.mu.Unlock()
+
+	if once := q.option(agent.AllowOnce); q.Tool.Easel != "" && once.ID != "" {
+		return once.ID // the server asks, if the tool needs that
+	}
+	checked := make(chan extension.ToolCheck, 1)
+	c.feed.add(func() { checked <- t.check })
+	select {
+	case check := <-checked:
+		c.decide(ctx, s, q, check, request)
+	case <-ctx.Done():
+	}
+	return q.Chosen
+}
+
+// permissionRequest describes a call in the terms of onPermissionRequest.
+func (t *tool) permissionRequest() object {
+	call := t.forHooks()
+	request := object{"kind": "mcp", "toolCallId": call.ID, "toolName": call.Name, "args": call.Arguments, "intention": t.Title}
+	switch {
+	case call.Name == "bash":
+		request["kind"], request["fullCommandText"] = "shell", gjson.GetBytes(call.Arguments, "command").String()
+	case t.Kind == "edit" || t.Kind == "delete" || t.Kind == "move":
+		request["kind"], request["fileName"] = "write", t.path()
+	case t.Kind == "read" || t.Kind == "search":
+		request["kind"], request["path"] = "read", t.path()
+	case t.Kind == "fetch":
+		request["kind"], request["url"] = "url", gjson.GetBytes(call.Arguments, "url").Str
+	}
+	return request
+}
+
+// Authorize implements [host.Chat].
+func (c *Chat) Authorize(ctx context.Context, call extension.ToolCall, check extension.ToolCheck) error {
+	declared := c.extensionTool(call.Name)
+	c.mu.Lock()
+	s, agreed := c.sitting, c.allowed[call.Name] || declared.SkipPermission
+	c.mu.Unlock()
+	if agreed && check.Decision != extension.Ask {
+		return nil
+	}
+	q := &question{
+		Tool:    toolView{Title: call.Name, Kind: "other", Status: agent.Pending, Easel: call.Name, Input: indented(call.Arguments)},
+		Options: []agent.Option{{ID: agent.AllowOnce, Name: "Allow", Kind: agent.AllowOnce}},
+	}
+	// Each thing that is published or brought in deserves a look of its own.
+	if call.Name != "share_extension" && call.Name != "install_extension" && check.Decision != extension.Ask {
+		q.Options = append(q.Options, agent.Option{ID: agent.AllowAlways, Name: "Allow in this conversation", Kind: agent.AllowAlways})
+	}
+	q.Options = append(q.Options, agent.Option{ID: agent.RejectOnce, Name: "Reject", Kind: agent.RejectOnce})
+	request := object{"kind": "custom-tool", "toolCallId": call.ID, "toolName": call.Name, "toolDescription": declared.Description, "args": call.Arguments}
+	if declared.Name == "" {
+		request["kind"] = "extension-management"
+	}
+
+	switch c.decide(ctx, s, q, check, request); {
+	case q.Chosen == agent.AllowAlways:
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		s.allowed[call.Name] = true
+	case q.Chosen == agent.AllowOnce:
+	case q.By != "":
+		return fault.New(codePermissionDenied, "The extension %s refused this call: %s", q.By, cmp.Or(q.Reason, "it gave no reason"))
+	case q.Chosen == "":
+		return fault.New(codePermissionDenied, "The user did not answer, so %s was not run.", call.Name)
+	default:
+		return fault.New(codePermissionDenied, "The user refused this call. Do not repeat it; ask what they want instead.")
+	}
+	return nil
+}
+
+const codePermissionDenied = "permission_denied"
+
+// decide has a question answered: by a hook, by an extension's handler or by the user, whoever is first.
+// It leaves q.Chosen empty if the question is called off.
+func (c *Chat) decide(ctx context.Context, s *sitting, q *question, check extension.ToolCheck, request object) {
+	q.closed = make(chan struct{})
+	if d := check.Decision; d == extension.Allow || d == extension.Deny {
+		if c.overrule(s, q, extension.Verdict{ExtensionID: check.DecidedBy, Approved: d == extension.Allow, Feedback: check.Reason}) {
+			return
+		}
+	}
+	handlers := c.host.Extensions.RequestPermission(request)
+	defer func() { handlers.Complete(q.chosen().Allows()) }()
+	verdicts := handlers.Answered
+	if check.Decision == extension.Ask {
+		verdicts = nil // the hook wants the user's word
+	}
+	var wait time.Duration
+	if handlers.Expected {
+		wait = handlerWait
+	}
+	show := time.After(wait)
+	for {
+		select {
+		case <-show:
+			c.pose(s, q)
+		case v := <-verdicts:
+			c.overrule(s, q, v)
+		case <-ctx.Done():
+			c.mu.Lock()
+			c.conclude(q)
+			c.mu.Unlock()
+			return
+		case <-q.closed:
+			return
+		}
+	}
+}
+
+// wanted reports whether a question of this sitting may still be answered. The caller holds c.mu.
+func (c *Chat) wanted(s *sitting) bool { return c.sitting == s && c.view.Status != stopping }
+
+// pose shows a question to the user.
+func (c *Chat) pose(s *sitting, q *question) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.wanted(s) || q.concluded() {
+		c.conclude(q)
+		return
+	}
+	c.endText(false)
+	q.seq = c.record(session.Entry{Kind: kindPermission, Live: true, Data: jsonx.Marshal(q)})
+	c.questions[q.seq] = q
+}
+
+// overrule answers a question for an extension, unless that would allow more than this one call.
+func (c *Chat) overrule(s *sitting, q *question, v extension.Verdict) (concluded bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	option := q.option(agent.RejectOnce)
+	if v.Approved {
+		if option = q.option(agent.AllowOnce); option.ID == "" {
+			return false
+		}
+	}
+	if c.wanted(s) && !q.concluded() {
+		q.Chosen, q.By, q.Reason = option.ID, v.ExtensionID, v.Feedback
+		// The protocol has no room for a reason, so the agent gets it with its next prompt.
+		if !v.Approved && q.Reason != "" && q.Tool.Easel == "" {
+			s.remarks = append(s.remarks, extension.Remark{ExtensionID: q.By, Text: "Refused " + clip(q.Tool.Title, 200) + ": " + q.Reason})
+		}
+	}
+	c.conclude(q)
+	return true
+}
+
+// Answer gives the user's answer to the question with this seq.
+func (c *Chat) Answer(seq int64, option string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	q := c.questions[seq]
+	if q == nil {
+		return fault.New("permission_closed", "This question is no longer open.")
+	}
+	if !slices.ContainsFunc(q.Options, func(o agent.Option) bool { return o.ID == option }) {
+		return fault.New(fault.InvalidArgument, "This question has no option %q.", option)
+	}
+	q.Chosen = option
+	c.conclude(q)
+	return nil
+}
+
+func (q *question) concluded() bool {
+	select {
+	case <-q.closed:
+		return true
+	default:
+		return false
+	}
+}
+
+// conclude records a question as it stands, if anybody saw it. Only the first call counts. The caller holds c.mu.
+func (c *Chat) conclude(q *question) {
+	if q.concluded() {
+		return
+	}
+	if q.seq != 0 || q.By != "" {
+		q.Tool.Input = clip(q.Tool.Input, maxTextBytes)
+		c.record(session.Entry{Kind: kindPermission, Seq: q.seq, Interrupted: q.Chosen == "" && q.By == "", Data: jsonx.Marshal(q)})
+	}
+	delete(c.questions, q.seq)
+	close(q.closed)
+}
+
+func (c *Chat) closeQuestions() {
+	for _, q := range c.questions {
+		c.conclude(q)
+	}
+}

@@ -1,0 +1,101 @@
+package chat
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/session"
+)
+
+// The limits of a message's images.
+const (
+	maxImages         = 8
+	maxImageBytes     = 10 << 20
+	maxThumbnailBytes = 32 << 10
+)
+
+// A PastedImage is a picture from the page. ui/src/chat/wire.ts describes the fields.
+type PastedImage struct{ Name, Data, Thumbnail string }
+
+// Say takes what the user typed: a message for the agent, or a slash command. It takes effect once for each request id.
+func (c *Chat) Say(request, text string, images []PastedImage) error {
+	if strings.TrimSpace(text) == "" && len(images) == 0 {
+		return fault.New(fault.InvalidArgument, "The message is empty.")
+	}
+	typed := session.Typed{Text: text}
+	if err := c.attach(&typed, images); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.session.Seen(request) {
+		return nil
+	}
+	command, args := c.commandIn(text)
+	typed.Command, typed.Handled = command.Name != "", command.Extension != ""
+	if err := c.session.Type(request, typed); err != nil {
+		return err
+	}
+	if typed.Handled && c.ctx.Err() == nil {
+		c.workers.Go(func() {
+			if err := c.host.Extensions.RunCommand(c.ctx, command.Name, args); err != nil && c.ctx.Err() == nil {
+				c.notify(session.Error, "", err.Error())
+			}
+		})
+	}
+	return nil
+}
+
+// commandIn returns the command that a text begins with, or one with no name. Other text may begin with a slash, as a path does.
+func (c *Chat) commandIn(text string) (command agent.Command, args string) {
+	if !strings.HasPrefix(text, "/") {
+		return command, ""
+	}
+	word, all := strings.Fields(text)[0], c.allCommands()
+	if i := slices.IndexFunc(all, func(known agent.Command) bool { return "/"+known.Name == word }); i >= 0 {
+		command = all[i]
+	}
+	return command, strings.TrimSpace(text[len(word):])
+}
+
+// attach saves images in the workspace, where they outlast a restart and an agent that takes none can read them.
+func (c *Chat) attach(typed *session.Typed, images []PastedImage) error {
+	if len(images) > maxImages {
+		return fault.New(fault.LimitExceeded, "A message takes at most %d images.", maxImages)
+	}
+	files, size := make([][]byte, len(images)), 0
+	dir := filepath.Join(c.host.Extensions.Scopes().Workspace(), "attachments")
+	for i, image := range images {
+		name := fmt.Sprintf("%.100s", cmp.Or(image.Name, "image"))
+		data, err := base64.StdEncoding.DecodeString(image.Data)
+		format := strings.TrimPrefix(http.DetectContentType(data), "image/")
+		if err != nil || !slices.Contains([]string{"png", "jpeg", "gif", "webp"}, format) {
+			return fault.New(fault.InvalidArgument, "%q is not a PNG, JPEG, GIF or WebP image.", name)
+		}
+		if size += len(data); size > maxImageBytes {
+			return fault.New(fault.LimitExceeded, "The images of a message may be at most %d MiB together.", maxImageBytes>>20)
+		}
+		if len(image.Thumbnail) > maxThumbnailBytes || !strings.HasPrefix(image.Thumbnail, "data:image/") {
+			image.Thumbnail = ""
+		}
+		sum := sha256.Sum256(data)
+		files[i] = data
+		typed.Images = append(typed.Images, session.Image{Name: name, Thumbnail: image.Thumbnail})
+		typed.Files = append(typed.Files, filepath.Join(dir, fmt.Sprintf("image-%x.%s", sum[:8], format)))
+	}
+	for i, data := range files {
+		if err := cmp.Or(os.MkdirAll(dir, 0o700), os.WriteFile(typed.Files[i], data, 0o600)); err != nil {
+			return fmt.Errorf("save the image: %w", err)
+		}
+	}
+	return nil
+}
