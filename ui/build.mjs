@@ -31,6 +31,27 @@ async function themeCss() {
   ].join("\n");
 }
 
+/** The heavy libraries, by the name of the one file that each becomes. An export takes only those that it uses. */
+const libraries = {
+  echarts: "src/chart/echarts.lib.ts",
+  hljs: "src/code/hljs.lib.ts",
+  mermaid: "src/diagram/mermaid.lib.ts",
+};
+
+/**
+ * Points `import("./name.lib")` at the library's file.
+ * @type {import("esbuild").Plugin}
+ */
+const linkLibraries = {
+  name: "libraries",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.lib$/ }, ({ path }) => ({
+      path: `/assets/${basename(path, ".lib")}.js`,
+      external: true,
+    }));
+  },
+};
+
 /** @type {import("esbuild").BuildOptions} */
 const common = {
   absWorkingDir: root,
@@ -39,6 +60,7 @@ const common = {
   minify: true,
   target: ["es2023", "chrome120", "firefox121", "safari17.2"],
   logLevel: "warning",
+  plugins: [linkLibraries],
 };
 
 /**
@@ -65,6 +87,7 @@ async function writeUnhashed(outputs) {
 
 await rm(assets, { recursive: true, force: true });
 await build({ ...common, entryPoints: { boot: "src/theme/boot.ts" }, format: "iife" });
+await build({ ...common, entryPoints: libraries, format: "esm" });
 const app = await build({
   ...common,
   splitting: true,

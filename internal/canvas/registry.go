@@ -143,6 +143,16 @@ func (r *Registry) Instances() []Instance {
 	return instances
 }
 
+// Instance returns an open instance, or fails with [CodeInstanceNotFound].
+func (r *Registry) Instance(instanceID string) (Instance, error) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if p := r.panel(instanceID); p != nil && p.State != "" {
+		return p.Instance, nil
+	}
+	return Instance{}, r.noInstance(instanceID)
+}
+
 func (r *Registry) panel(instanceID string) *panel {
 	for _, p := range r.panels {
 		if p.InstanceID == instanceID {

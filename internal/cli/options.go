@@ -72,6 +72,7 @@ func located(cmd *cobra.Command, opts app.Options) (app.Options, error) {
 	copilot, errCopilot := filepath.Abs(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(xdg.Home, ".copilot")))
 	opts.Version, opts.Stderr = version(), cmd.ErrOrStderr()
 	opts.Project = store.NewProject(state, discover.ProjectRoot(dir))
+	opts.Chrome = os.Getenv("EASEL_CHROME")
 	runtime := &opts.Extensions
 	runtime.Dir, runtime.Home, runtime.CopilotHome = dir, state, copilot
 	runtime.Node, runtime.SDKPath = os.Getenv("EASEL_NODE"), os.Getenv("EASEL_SDK_PATH")

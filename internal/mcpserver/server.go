@@ -26,6 +26,8 @@ type Desk interface {
 	Host() *host.Host
 	// Folders returns where the files that a surface names may lie.
 	Folders() feed.Folders
+	// Chrome returns the browser that the user named for taking pictures, if any.
+	Chrome() string
 	// Link serves the page, if it is not served yet, and returns the link that the agent may see.
 	Link() (string, error)
 	// Show brings the page before the user, if this is the first thing to show and no tab is open.
@@ -71,7 +73,7 @@ type tool struct {
 }
 
 func tools() []tool {
-	return slices.Concat([]tool{renderTool(), waitTool(), updateTool(), readTool(), closeTool()}, canvasTools(), extensionTools(), sharingTools())
+	return slices.Concat([]tool{renderTool(), waitTool(), updateTool(), readTool(), captureTool(), closeTool()}, canvasTools(), extensionTools(), sharingTools())
 }
 
 // ToolNames returns the names of Easel's own tools.

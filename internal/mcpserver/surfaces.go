@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/picture"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
 )
@@ -34,6 +35,11 @@ func render(ctx context.Context, c *call) (result, error) {
 	draw, err := surface.Parse(c.args)
 	if err != nil {
 		return result{}, err
+	}
+	for _, path := range draw.ImageFiles() {
+		if err := picture.Check(c.desk.Folders(), path); err != nil {
+			return result{}, err
+		}
 	}
 	link, err := c.link()
 	if err != nil {

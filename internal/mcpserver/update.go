@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/picture"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -36,13 +37,32 @@ func update(ctx context.Context, c *call) (result, error) {
 	}
 	var revision surface.Revision
 	drawn, err := c.session.Revise(c.audience, u.ID, func(t surface.Tree) (_ surface.Revision, err error) {
-		revision, err = u.Revise(t)
-		return revision, err
+		if revision, err = u.Revise(t); err != nil {
+			return revision, err
+		}
+		return revision, checkNewImages(c, t, revision.Tree)
 	})
 	if err != nil {
 		return result{}, err
 	}
 	return c.drawn(ctx, drawn, link, revision.Repairs), nil
+}
+
+// checkNewImages leaves alone the files that were named before, so that one which is gone blocks no update.
+func checkNewImages(c *call, before, after surface.Tree) error {
+	paths := after.ImageFiles()
+	if len(paths) == 0 {
+		return nil
+	}
+	known := before.ImageFiles()
+	for key, path := range paths {
+		if known[key] != path {
+			if err := picture.Check(c.desk.Folders(), path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func readTool() tool {

@@ -19,6 +19,7 @@ const (
 type Page struct {
 	session *Session
 	owner   bool
+	unseen  bool // no user is looking at it
 	ready   chan struct{}
 
 	// Guarded by the session's mutex.
@@ -29,10 +30,15 @@ type Page struct {
 }
 
 // Connect adds a page, whose first event is a snapshot. The caller must call [Page.Disconnect].
-func (s *Session) Connect(owner bool) *Page {
+func (s *Session) Connect(owner bool) *Page { return s.connect(&Page{owner: owner}) }
+
+// Observe is [Session.Connect] for a page that no user sees. Nothing waits for it, or takes it for an open tab.
+func (s *Session) Observe() *Page { return s.connect(&Page{unseen: true, silent: true}) }
+
+func (s *Session) connect(p *Page) *Page {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	p := &Page{session: s, owner: owner, ready: make(chan struct{}, 1), behind: true}
+	p.session, p.ready, p.behind = s, make(chan struct{}, 1), true
 	p.ready <- struct{}{}
 	s.pages[p] = true
 	s.wake()
@@ -52,10 +58,19 @@ func (p *Page) Disconnect() {
 func (s *Session) AwaitPage(ctx context.Context) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for len(s.pages) == 0 && ctx.Err() == nil {
+	for !s.anyPageSeen() && ctx.Err() == nil {
 		s.await(ctx)
 	}
-	return len(s.pages) > 0
+	return s.anyPageSeen()
+}
+
+func (s *Session) anyPageSeen() bool {
+	for p := range s.pages {
+		if !p.unseen {
+			return true
+		}
+	}
+	return false
 }
 
 // Ready receives a value when [Page.Events] may have something to return.

@@ -17,6 +17,8 @@ type Act struct {
 	Sig string `json:"sig"`
 	// Values are a form's answers.
 	Values map[string]json.RawMessage `json:"values"`
+	// Point is where a chart was clicked.
+	Point *Point `json:"point"`
 	// Action, Context and Gesture come from an html frame. Context is a JSON text.
 	Action  string `json:"action"`
 	Context string `json:"context"`
@@ -77,6 +79,12 @@ func (t Tree) Act(surfaceID string, act Act) (Message, error) {
 			return Message{}, err
 		}
 		m.Summary = control["submit_label"].Str
+	case "chart":
+		var err error
+		if m.Summary, m.Details, err = chosenPoint(control, act.Point); err != nil {
+			return Message{}, err
+		}
+		payload = act.Point
 	default:
 		context := cmp.Or(act.Context, "{}")
 		if !validName(act.Action) {

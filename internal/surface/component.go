@@ -13,6 +13,7 @@ var (
 	componentShape = shape{typescript: "Component", hint: "component", read: (*reader).component}
 	childrenShape  = listOf(shape{typescript: "Component", hint: "component", read: readChild})
 	itemShape      = shape{typescript: "string", read: readItem}
+	figureShape    = shape{typescript: "string", read: readFigure}
 	heightShape    = shape{typescript: "number", hint: "number", read: readHeight}
 )
 
@@ -72,6 +73,9 @@ func (r *reader) node(at string, given []member) any {
 	o["type"] = k.name
 	if id, ok := takeMember(&given, idField.name); ok && id.value.Raw != `""` {
 		o["id"] = idField.shape.read(r, join(at, "id"), id.value)
+	}
+	if k.reshape != nil {
+		given = k.reshape(r, at, given)
 	}
 	if !r.record(at, &k.record, given, o) {
 		return nil
@@ -142,6 +146,14 @@ func readItem(r *reader, at string, v gjson.Result) any {
 	return readText(r, at, v)
 }
 
+// readFigure reads a number, which keeps its digits, or any text.
+func readFigure(r *reader, at string, v gjson.Result) any {
+	if v.Type == gjson.Number {
+		return v.Raw
+	}
+	return readText(r, at, v)
+}
+
 func readHeight(r *reader, at string, v gjson.Result) any {
 	if among(v.Str, "auto") || strings.HasSuffix(v.Str, "%") || strings.HasSuffix(v.Str, "vh") || v.Raw == "0" {
 		r.repair(at, "read %s as no fixed height", clip(v.Raw))
@@ -178,6 +190,7 @@ func finishColumns(r *reader, at string, o object) {
 var escapedBreak = regexp.MustCompile(`\\n(\\n|[-*] |#+ |\d+\. )|[.!?]\\n[A-Z]`)
 
 func finishText(r *reader, at string, o object) {
+	finishCode(r, at, o)
 	content := o.text("content")
 	if o["variant"] != "code" && !strings.ContainsAny(content, "\n`") && escapedBreak.MatchString(content) {
 		r.repair(at, `read a literal \n as a line break`)
@@ -193,6 +206,10 @@ func finishButton(r *reader, at string, o object) {
 
 func finishProgress(r *reader, at string, o object) {
 	r.clamp(at, o, "value", 0, 100)
+}
+
+func finishMetric(r *reader, at string, o object) {
+	r.clamp(at, o, "progress", 0, 100)
 }
 
 func finishHTML(r *reader, at string, o object) {

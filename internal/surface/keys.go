@@ -105,6 +105,9 @@ func sign(o object) {
 // meaning is what a control says and sends, less what only styles it or helps to fill it in.
 func meaning(o object) []any {
 	parts := []any{o["label"], o["action"], o["context"], o["disabled"] == true, o["submit_label"], o["html"]}
+	if o["type"] == "chart" {
+		parts = append(parts, o["source"], o["x"], o["y"], o["series"], o["aggregate"])
+	}
 	for _, f := range o.list("fields") {
 		parts = append(parts, f["name"], f["label"], f["type"], f["options"])
 	}
@@ -112,7 +115,7 @@ func meaning(o object) []any {
 }
 
 // stateRank orders types by how much the user loses if the page has to make one anew.
-var stateRank = map[string]int{"html": 4, "form": 3, "table": 3, "card": 2, "stack": 2, "columns": 2}
+var stateRank = map[string]int{"html": 4, "form": 3, "table": 3, "tabs": 3, "chart": 3, "card": 2, "stack": 2, "columns": 2}
 
 // inheritFromChildren gives a container the key of the one that held its most stateful child before.
 func (k *keyer) inheritFromChildren(n keyed) {

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/jsonx"
 )
 
 // maxListed bounds the faults, and the repairs, that one result spells out.
@@ -97,6 +98,10 @@ func located(at, text string) string {
 type member struct {
 	name  string
 	value gjson.Result
+}
+
+func memberOf(name string, value any) member {
+	return member{name, gjson.ParseBytes(jsonx.Marshal(value))}
 }
 
 // membersOf lists an object's members. Models write null for a field that they mean to leave out.

@@ -35,6 +35,12 @@ var (
 	jsonShape   = shape{typescript: "unknown", hint: "object", read: readJSON}
 )
 
+// hinted returns s with another hint.
+func hinted(s shape, hint string) shape {
+	s.hint = hint
+	return s
+}
+
 func isScalar(v gjson.Result) bool { return v.Type != gjson.JSON && v.Type != gjson.Null }
 
 // scalarText is a string's content, or a number or boolean as it was written.

@@ -34,6 +34,8 @@ type socket struct {
 	owner   bool
 	replies chan reply
 	slow    errgroup.Group
+	// captured is set for the page that capture_ui looks at. It may ask and report, but not speak for the user.
+	captured bool
 }
 
 type reply struct {
@@ -67,7 +69,12 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	conn.SetReadLimit(maxRequestBytes)
 
-	sock := &socket{conn: conn, page: s.cfg.Session.Connect(owner), owner: owner, replies: make(chan reply, 64)}
+	sock := &socket{conn: conn, owner: owner, captured: r.URL.Query().Has("capture"), replies: make(chan reply, 64)}
+	if sock.captured {
+		sock.page = s.cfg.Session.Observe()
+	} else {
+		sock.page = s.cfg.Session.Connect(owner)
+	}
 	sock.slow.SetLimit(maxSlowRequests)
 	defer sock.page.Disconnect()
 	var writer sync.WaitGroup
@@ -114,6 +121,7 @@ func (s *Server) dispatch(ctx context.Context, sock *socket, req request) {
 	switch {
 	case !known:
 		err = fault.New(fault.InvalidArgument, "This Easel does not know the request %q. Reload the page.", req.Type)
+	case sock.captured && !h.slow && req.Type != "problem":
 	case h.approves && !sock.owner:
 		err = fault.New(codeNotOwner, "This link can look and click, but not approve. Run `easel open` in the project to get one that can.")
 	case !h.slow:

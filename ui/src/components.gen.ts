@@ -52,16 +52,39 @@ export interface ColumnsNode extends Node {
   widths?: number[];
 }
 
+export interface TabsNode extends Node {
+  type: "tabs";
+  children: TabNode[];
+}
+
+export interface TabNode extends Node {
+  type: "tab";
+  label: string;
+  children: Component[];
+}
+
 export interface TextNode extends Node {
   type: "text";
   content: string;
   variant: "body" | "heading" | "subheading" | "caption" | "code";
+  language?: string;
 }
 
 export interface BadgeNode extends Node {
   type: "badge";
   label: string;
   color: "default" | "success" | "warning" | "error" | "info";
+}
+
+export interface MetricNode extends Node {
+  type: "metric";
+  label: string;
+  value: string;
+  unit?: string;
+  delta?: string;
+  color: "default" | "success" | "warning" | "error" | "info";
+  progress?: number;
+  caption?: string;
 }
 
 export interface ButtonNode extends Control {
@@ -78,6 +101,28 @@ export interface TableNode extends Node {
   title?: string;
   columns: Column[];
   rows: (string | number | boolean | null)[][];
+}
+
+export interface ChartNode extends Control {
+  type: "chart";
+  kind: "line" | "bar" | "area" | "scatter" | "pie";
+  title?: string;
+  x: string;
+  y: string[];
+  series?: string;
+  aggregate?: "sum" | "avg" | "min" | "max" | "count";
+  stacked?: boolean;
+  height?: number;
+  action?: string;
+  context?: unknown;
+  columns: Column[];
+  rows?: (string | number | boolean | null)[][];
+  source?: string;
+  delimiter?: string;
+  header_row?: number;
+  decimal?: "." | ",";
+  date_order?: "dmy" | "mdy" | "ymd";
+  encoding?: string;
 }
 
 export interface FormNode extends Control {
@@ -104,6 +149,28 @@ export interface DividerNode extends Node {
   type: "divider";
 }
 
+export interface ImageNode extends Node {
+  type: "image";
+  src: string;
+  alt?: string;
+  caption?: string;
+  height?: number;
+}
+
+export interface DiffNode extends Node {
+  type: "diff";
+  diff?: string;
+  old?: string;
+  new?: string;
+  path?: string;
+}
+
+export interface DiagramNode extends Node {
+  type: "diagram";
+  mermaid: string;
+  title?: string;
+}
+
 export interface HtmlNode extends Control {
   type: "html";
   html: string;
@@ -114,12 +181,19 @@ export type Component =
   | CardNode
   | StackNode
   | ColumnsNode
+  | TabsNode
+  | TabNode
   | TextNode
   | BadgeNode
+  | MetricNode
   | ButtonNode
   | TableNode
+  | ChartNode
   | FormNode
   | ListNode
   | ProgressNode
   | DividerNode
+  | ImageNode
+  | DiffNode
+  | DiagramNode
   | HtmlNode;

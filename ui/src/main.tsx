@@ -1,6 +1,7 @@
 import "./theme/base.css";
 import { signal } from "@preact/signals";
 import { render } from "preact";
+import { lazy } from "./lazy";
 import { Connection } from "./session/connection";
 import { Session } from "./session/session";
 import { App } from "./shell/app";
@@ -13,4 +14,11 @@ const connection: Connection = new Connection((event) => {
   session.value?.apply(event);
 });
 
-render(<App connection={connection} session={session} />, document.getElementById("app") as HTMLElement);
+const Capture = lazy(async () => (await import("./capture/capture")).Capture);
+const captured = new URLSearchParams(location.search).get("capture");
+if (captured) document.documentElement.dataset.easel = "drawing";
+
+render(
+  captured ? <Capture id={captured} session={session} /> : <App connection={connection} session={session} />,
+  document.getElementById("app") as HTMLElement,
+);

@@ -3,6 +3,8 @@
 
 import type { ChatEntry, ChatEvent, ChatRequest, ImageNote, PromptRequest } from "./chat/wire";
 import type { Component } from "./components.gen";
+import type { DevState } from "./dev/wire";
+import type { InstallRequest, PendingInstall } from "./install/wire";
 
 /** The page's first message. A wrong token closes the socket with {@link CLOSE_UNAUTHORIZED}. */
 export interface Hello {
@@ -57,7 +59,7 @@ export interface MessageEntry {
   seq: number;
   /** Milliseconds since the epoch. */
   at: number;
-  origin: "typed" | "button" | "form" | "html" | "extension";
+  origin: "typed" | "button" | "form" | "html" | "chart" | "extension";
   /** The name of the extension that sent it. */
   from?: string;
   /** The typed text, the button's label, the form's submit label or the html action's name. */
@@ -178,6 +180,13 @@ export interface ExtensionDetails {
   withheld?: string[];
 }
 
+/** The file of an image component. The Go side is internal/picture. */
+export interface Picture {
+  /** A data URL. */
+  url: string;
+  version: string;
+}
+
 export type ServerEvent =
   | ChatEvent
   /** The whole state, which replaces the page's: first on every connection, and again if the page fell behind. */
@@ -196,10 +205,13 @@ export type ServerEvent =
   /** Adds an entry, or replaces the one with its seq. */
   | { type: "entry"; entry: Entry }
   | { type: "agent"; agent: Agent }
-  /** Each of these three follows every snapshot, and comes again whenever it changes. */
+  /** Each of these follows every snapshot, and comes again whenever it changes. */
   | { type: "canvases"; canvases: CanvasInstance[] }
   | { type: "catalog"; catalog: CanvasInfo[] }
   | { type: "extensions"; extensions: ExtensionInfo[] }
+  /** Only under `easel ext dev`. */
+  | { type: "dev"; dev: DevState }
+  | { type: "installs"; installs: PendingInstall[] }
   /** For each `source` that is being followed, a number that changes with the file. */
   | { type: "feeds"; feeds: Record<string, number> }
   /** Answers the request with this id, after its effect is stored and its events are sent. */
@@ -211,6 +223,8 @@ export type FormValues = Record<string, string | boolean | string[]>;
 /** What a control adds to an "act" request. A button adds nothing. */
 export interface ActInput {
   values?: FormValues;
+  /** The point of a chart: its x as typed, its value and the name of its series. */
+  point?: { x: string; y: number; series: string };
   /** From an html frame: its action's name, its context as JSON text, and whether a user's gesture caused it. */
   action?: string;
   context?: string;
@@ -236,6 +250,9 @@ export type Request =
 
 /** Sent with a random `id`, and never repeated. Replies come in any order. The Go side is internal/web/canvas.go. */
 export type HostRequest =
+  /** Answered with a {@link Picture}, or with null if the file still has this version. */
+  | { type: "image"; surface: string; key: string; version?: string }
+  | InstallRequest
   | ChatRequest
   | DataRequest
   | { type: "open_canvas"; canvasId: string; extensionId: string; instanceId?: string; input?: unknown }
@@ -244,6 +261,7 @@ export type HostRequest =
   | { type: "inspect_extension"; extension: string }
   /** This and the rest need the owner's link. */
   | { type: "reload_extensions"; extension?: string }
+  | { type: "call_extension_tool"; name: string; arguments: unknown }
   | { type: "trust_extensions"; extensions: string[] }
   | { type: "decide_access"; extension: string; access: Access; allow: boolean }
   | { type: "disable_extension" | "enable_extension"; extension: string };

@@ -1,12 +1,6 @@
-import hljs from "highlight.js/lib/common";
-import dockerfile from "highlight.js/lib/languages/dockerfile";
-import powershell from "highlight.js/lib/languages/powershell";
-import protobuf from "highlight.js/lib/languages/protobuf";
 import type { ComponentChild } from "preact";
 
-for (const [name, grammar] of Object.entries({ dockerfile, powershell, protobuf })) {
-  hljs.registerLanguage(name, grammar);
-}
+const { hljs } = await import("./hljs.lib");
 
 /** Longer text would hold up the page, and stays plain. */
 const LONGEST = 100_000;

@@ -55,7 +55,7 @@ export class Connection {
     }
     if (this.status.peek() !== "offline") this.status.value = "connecting";
 
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws${location.search}`);
     this.#socket = socket;
     socket.onopen = () => socket.send(JSON.stringify({ token } satisfies Hello));
     socket.onmessage = ({ data }) => batch(() => this.#handle(token, JSON.parse(data)));

@@ -1,14 +1,12 @@
 import { Code } from "../code/code";
 import type { BadgeNode, ListNode, ProgressNode, TextNode } from "../components.gen";
 import { Markdown } from "../markdown/entry";
-import { lazyView } from "./loading";
+import { useHighlighting } from "./loading";
 
-const CodeView = lazyView(async () => (await import("./code")).CodeView);
-
-export function Text({ node }: { node: TextNode }) {
-  const { variant, content, language } = node;
+export function Text({ node: { variant, content, language } }: { node: TextNode }) {
+  useHighlighting(!!language);
   if (variant === "body") return <Markdown source={content} />;
-  if (variant === "code") return <Code text={content} />;
+  if (variant === "code") return <Code text={content} language={language} />;
   const Tag = variant === "caption" || !content.trim() ? "p" : "h2";
   return (
     <Tag class={`text-${variant}`} dir="auto">

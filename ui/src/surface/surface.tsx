@@ -6,11 +6,11 @@ import { PaintWatch } from "./paint";
 import { type Scope, ScopeContext } from "./scope";
 import { Tree } from "./tree";
 
-/** Draws a surface, and tells the server when each revision is on the screen. */
-export function SurfaceView({ surface }: { surface: Surface }) {
+/** Draws a surface, and tells the server when each revision is on the screen. `watch` is for a caller who wants to know too. */
+export function SurfaceView({ surface, watch }: { surface: Surface; watch?: PaintWatch }) {
   const session = useSession();
   const { id, title, root } = surface;
-  const [paint] = useState(() => new PaintWatch());
+  const [paint] = useState(() => watch ?? new PaintWatch());
 
   const scope = useMemo<Scope>(
     () => ({

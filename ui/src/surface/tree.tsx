@@ -8,6 +8,9 @@ import { Button } from "./button";
 import { Card, Columns, Stack } from "./containers";
 import { Berth, Dock } from "./dock";
 import { Badge, Divider, List, Progress, Text } from "./leaves";
+import { lazyView } from "./loading";
+import { Metric } from "./metric";
+import { Tab, Tabs } from "./panes";
 import { useScope } from "./scope";
 
 type View<Node> = ComponentType<{ node: Node; children: VNode[] }>;
@@ -17,8 +20,11 @@ const VIEWS: { [Node in Component as Node["type"]]: View<Node> } = {
   card: Card,
   stack: Stack,
   columns: Columns,
+  tabs: Tabs,
+  tab: Tab,
   text: Text,
   badge: Badge,
+  metric: Metric,
   button: Button,
   table: Table,
   form: Form,
@@ -26,10 +32,22 @@ const VIEWS: { [Node in Component as Node["type"]]: View<Node> } = {
   progress: Progress,
   divider: Divider,
   html: Html,
+  chart: lazyView(async () => (await import("../chart/chart")).Chart),
+  image: lazyView(async () => (await import("../image/image")).Image),
+  diff: lazyView(async () => (await import("./diff")).DiffView),
+  diagram: lazyView(async () => (await import("../diagram/diagram")).Diagram),
 };
 
 /** The types that hold the user's work, and so keep their DOM wherever in the tree they move. */
-const DOCKED: ReadonlySet<Component["type"]> = new Set(["form", "table", "html"]);
+const DOCKED: ReadonlySet<Component["type"]> = new Set([
+  "form",
+  "table",
+  "html",
+  "chart",
+  "image",
+  "diff",
+  "diagram",
+]);
 
 export function Tree({ root }: { root: Component }) {
   return (

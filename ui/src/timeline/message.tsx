@@ -8,6 +8,7 @@ const ORIGINS = {
   button: "Clicked",
   form: "Submitted",
   html: "From embedded page",
+  chart: "Clicked in a chart",
   extension: "From",
 };
 const STATES = { waiting: "Waiting", held: "Held", delivered: "Delivered", withdrawn: "Withdrawn" };

@@ -1,0 +1,66 @@
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/easel/easel/internal/capture"
+	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/jsonx"
+)
+
+func captureTool() tool {
+	return tool{
+		name: "capture_ui", title: "Look at the canvas", display: true, readOnly: true, run: withArgs(takePicture),
+		description: "See a surface, or an open canvas, as a PNG. Give one of the ids.",
+		schema:      `{"type":"object","properties":{"surface_id":{"type":"string"},"instanceId":{"type":"string"}}}`,
+	}
+}
+
+func takePicture(ctx context.Context, c *call, args struct{ SurfaceID, InstanceID string }) (result, error) {
+	var address string
+	var err error
+	switch {
+	case (args.SurfaceID == "") == (args.InstanceID == ""):
+		err = fault.New(fault.InvalidArgument, "Give either surface_id, for what render_ui drew, or instanceId, for an open canvas.")
+	case args.SurfaceID != "":
+		address, err = surfaceAddress(c, args.SurfaceID)
+	default:
+		address, err = canvasAddress(c, args.InstanceID)
+	}
+	if err != nil {
+		return result{}, err
+	}
+	shot, err := capture.Take(ctx, c.desk.Chrome(), address)
+	if err != nil {
+		return result{}, err
+	}
+	fields := jsonx.Object{}.Unless("surface_id", args.SurfaceID).Unless("instanceId", args.InstanceID)
+	if shot.Height > capture.MaxHeight {
+		fields = fields.With("note", fmt.Sprintf("The picture shows the top %d of %d pixels.", capture.MaxHeight, shot.Height))
+	}
+	return result{about: args.SurfaceID, fields: fields, binary: []extension.Binary{{Data: shot.PNG, MIMEType: "image/png"}}}, nil
+}
+
+// surfaceAddress returns a link to a page that shows one surface and nothing else.
+func surfaceAddress(c *call, id string) (string, error) {
+	if _, _, err := c.session.Read(id); err != nil {
+		return "", err
+	}
+	link, err := c.desk.Link()
+	return strings.Replace(link, "#", "?capture="+url.QueryEscape(id)+"#", 1), err
+}
+
+func canvasAddress(c *call, id string) (string, error) {
+	instance, err := c.host.Canvases.Instance(id)
+	if err != nil {
+		return "", err
+	}
+	if address := c.host.CanvasURL(id); address != "" {
+		return address, nil
+	}
+	return "", fault.New(capture.CodeFailed, "The canvas %q is %s and has no page to take a picture of. If it should have one, call open_canvas again.", id, instance.State)
+}

@@ -1,0 +1,101 @@
+package surface
+
+import (
+	"encoding/base64"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+var (
+	imageShape = shape{typescript: "string", read: readImage}
+
+	svgMarkup = regexp.MustCompile(`(?s)^(<\?xml.*?\?>\s*)?<svg[\s>]`)
+	remoteURL = regexp.MustCompile(`(?i)^[a-z][a-z0-9+.-]+://`)
+	// driveInURL is how a Windows path starts in a file URL.
+	driveInURL = regexp.MustCompile(`^/[A-Za-z]:`)
+)
+
+// base64Starts are the formats' signatures, as base64 spells them.
+var base64Starts = map[string]string{"iVBORw0KGgo": "png", "/9j/4": "jpeg", "R0lGOD": "gif", "UklGR": "webp"}
+
+// readImage returns a path, or a data URL that starts with "data:image/".
+func readImage(r *reader, at string, v gjson.Result) any {
+	src, ok := readText(r, at, v).(string)
+	if !ok {
+		return nil
+	}
+	src = strings.TrimSpace(src)
+	for start, format := range base64Starts {
+		if strings.HasPrefix(src, start) && !strings.Contains(src, ".") {
+			r.repair(at, "read base64 as a data URL")
+			return "data:image/" + format + ";base64," + src
+		}
+	}
+	if markup, plain := strings.CutPrefix(src, "data:image/svg+xml"); plain {
+		// Unescaped, the # of a colour would end the URL.
+		if _, markup, _ = strings.Cut(markup, ","); svgMarkup.MatchString(markup) && strings.Contains(markup, "#") {
+			return svgURL(strings.ReplaceAll(markup, "%23", "#"))
+		}
+	}
+	switch file, err := url.Parse(src); {
+	case strings.HasPrefix(src, "data:image/"):
+		return src
+	case svgMarkup.MatchString(src):
+		r.repair(at, "read SVG markup as a data URL")
+		return svgURL(src)
+	case err == nil && file.Scheme == "file" && file.Path != "":
+		r.repair(at, "read a file URL as its path")
+		if driveInURL.MatchString(file.Path) {
+			return file.Path[1:]
+		}
+		return file.Path
+	case remoteURL.MatchString(src):
+		r.refuse(at, "%q is remote, and the page loads nothing from the network; save it to a file and send the path", clip(src))
+	case src == "" || strings.HasPrefix(src, "data:"):
+		r.refuse(at, "must be a file's path, or a data URL that starts with data:image/")
+	default:
+		return src
+	}
+	return nil
+}
+
+func svgURL(markup string) string {
+	// Markup that is written for an HTML page can do without the namespace, but an image cannot.
+	if !strings.Contains(markup, "xmlns=") {
+		markup = strings.Replace(markup, "<svg", `<svg xmlns="http://www.w3.org/2000/svg"`, 1)
+	}
+	return "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(markup))
+}
+
+func finishImage(r *reader, at string, o object) { r.clamp(at, o, "height", 16, 20_000) }
+
+// ImageFiles returns the paths that the call's images name.
+func (d *Draw) ImageFiles() (paths []string) {
+	var descend func(object)
+	descend = func(o object) {
+		if o["type"] == "image" && isPath(o.text("src")) {
+			paths = append(paths, o.text("src"))
+		}
+		for _, child := range o.list("children") {
+			descend(child)
+		}
+	}
+	descend(d.root)
+	return paths
+}
+
+// ImageFiles returns the paths that t's images name, by their keys.
+func (t Tree) ImageFiles() map[string]string {
+	paths := map[string]string{}
+	for n := range t.nodes().all {
+		if src := n.fields["src"].Str; n.fields["type"].Str == "image" && isPath(src) {
+			paths[n.key()] = src
+		}
+	}
+	return paths
+}
+
+func isPath(src string) bool { return !strings.HasPrefix(src, "data:") }

@@ -1,0 +1,36 @@
+// The page as capture_ui's browser sees it: one surface and nothing else. The Go side is internal/capture.
+
+import "./capture.css";
+import type { ReadonlySignal } from "@preact/signals";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { type Session, SessionContext } from "../session/session";
+import { PaintWatch } from "../surface/paint";
+import { SurfaceView } from "../surface/surface";
+
+const PATIENCE_MS = 12_000;
+
+export function Capture({
+  id,
+  session: { value: session },
+}: {
+  id: string;
+  session: ReadonlySignal<Session | undefined>;
+}) {
+  const [paint] = useState(() => new PaintWatch(PATIENCE_MS));
+  const surface = session?.surfaces.value.get(id);
+  useLayoutEffect(() => {
+    if (!session) return;
+    paint.painted().then(() => {
+      document.documentElement.dataset.easel = "drawn";
+    });
+  }, [session]);
+
+  if (!session) return null;
+  return (
+    <SessionContext.Provider value={session}>
+      <main class={surface?.target === "inline" ? "capture inline-surface" : "capture"}>
+        {surface ? <SurfaceView surface={surface} watch={paint} /> : "The surface has been closed."}
+      </main>
+    </SessionContext.Provider>
+  );
+}

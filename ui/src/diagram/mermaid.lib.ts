@@ -1,0 +1,42 @@
+import { MermaidError, render } from "mermaid";
+import { type ColorMode, tokens } from "../theme/tokens";
+
+export interface Drawing {
+  svg: string;
+  width: number;
+  height: number;
+  /** What was left out or drawn otherwise than it was written. */
+  warnings: string[];
+}
+
+/** Lays out a diagram, without touching the document. It rejects with the line at fault. */
+export async function draw(text: string, mode: ColorMode): Promise<Drawing> {
+  const token = tokens[mode];
+  try {
+    const { svg, width, height, warnings } = await render("diagram", text, {
+      config: {
+        securityLevel: "strict",
+        theme: mode === "dark" ? "dark" : "default",
+        secure: ["theme", "themeCSS", "imageLabels"],
+        themeVariables: {
+          background: token["--background-color-default"],
+          mainBkg: token["--easel-accent-muted"],
+          primaryBorderColor: token["--easel-accent"],
+          primaryTextColor: token["--text-color-default"],
+          lineColor: token["--text-color-muted"],
+          strokeWidth: 1.25,
+          dropShadow: "none",
+        },
+      },
+    });
+    return { svg, width, height, warnings: warnings.map(({ message }) => message) };
+  } catch (error) {
+    if (!(error instanceof MermaidError)) throw error;
+    if (error.code === "UNSUPPORTED_DIAGRAM") {
+      throw new Error(
+        'The first line must name a kind of diagram, such as "flowchart LR", "sequenceDiagram" or "erDiagram".',
+      );
+    }
+    throw error;
+  }
+}
