@@ -36,6 +36,8 @@ test("a canvas is a tab that lives on in the background", async ({ easel, canvas
   ]);
   await expect(popped.getByLabel("Note")).toBeVisible();
 
+  await page.setViewportSize({ width: 320, height: 640 });
+  await expect(page.getByRole("button", { name: "Close Notes" })).toBeInViewport({ ratio: 1 });
   await page.getByRole("button", { name: "Close Notes" }).click();
   await expect(page.getByText("All green")).toBeVisible();
   await expect.poll(async () => (await easel.call("list_canvas_capabilities")).instances).toEqual([]);

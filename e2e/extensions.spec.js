@@ -194,3 +194,21 @@ test("without Node, extensions say what they need and surfaces still work", asyn
   await expect(page.getByText("Still here")).toBeVisible();
   await expect(await canvases.launcher()).toContainText("EASEL_NODE");
 });
+
+test("a catalog too long for the instructions is cut, and follows in the first result", async ({
+  easel,
+  canvases,
+}) => {
+  const code = `const canvas = (_, i) => createCanvas({ id: "c" + i, displayName: "C", description: "Long. ".repeat(20), open() {} });
+    await joinSession({ canvases: Array.from({ length: 30 }, canvas) });`;
+  canvases.write("many", code);
+  await easel.call("list_canvas_capabilities", { canvasId: "c0" });
+  await easel.stop();
+
+  const instructions = (await easel.start()).getInstructions();
+  expect(Buffer.byteLength(instructions)).toBeLessThan(4000);
+  expect(instructions).toMatch(/<canvases>.*c0.*list_canvas_capabilities/s);
+  const list = async () => texts(await easel.raw("extensions_manage", { operation: "list" }));
+  expect((await list())[1].match(/\bc\d+\b/g)).toHaveLength(30);
+  expect(await list()).toHaveLength(1);
+});

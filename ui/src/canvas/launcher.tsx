@@ -141,17 +141,21 @@ function ExtensionRow({ extension }: { extension: ExtensionInfo }) {
           {status === "idle" && " · starts on first use"}
         </span>
       </div>
-      <button
-        type="button"
-        class="button-link"
-        aria-label={`Log of ${name}`}
-        aria-expanded={logShown}
-        onClick={() => setLogShown(!logShown)}
-      >
-        Log
-      </button>
-      {status !== "disabled" && button("Restart", "reload_extensions")}
-      {status === "disabled" ? button("Enable", "enable_extension") : button("Disable", "disable_extension")}
+      <div class="buttons">
+        <button
+          type="button"
+          class="button-link"
+          aria-label={`Log of ${name}`}
+          aria-expanded={logShown}
+          onClick={() => setLogShown(!logShown)}
+        >
+          Log
+        </button>
+        {status !== "disabled" && button("Restart", "reload_extensions")}
+        {status === "disabled"
+          ? button("Enable", "enable_extension")
+          : button("Disable", "disable_extension")}
+      </div>
       {extension.problem && !extension.asks?.env && <p class="notice notice-error">{extension.problem}</p>}
       {denied && (
         <p class="notice">

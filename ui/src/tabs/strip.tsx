@@ -14,13 +14,17 @@ interface Props {
 export function Strip({ tabs, active, isUpdated, onSelect }: Props) {
   const index = tabs.indexOf(active);
   const activeId = elementId("tab", active);
+  const strip = useRef<HTMLDivElement>(null);
   const takeFocus = useRef(false);
 
   useLayoutEffect(() => {
     const button = document.getElementById(activeId);
-    button?.scrollIntoView({ block: "nearest", inline: "nearest" });
     if (takeFocus.current) button?.focus();
     takeFocus.current = false;
+    // The strip narrows when the tab's tools arrive. An observer also reports the size that it first finds.
+    const resized = new ResizeObserver(() => button?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    if (strip.current) resized.observe(strip.current);
+    return () => resized.disconnect();
   }, [activeId]);
 
   const close = () => {
@@ -39,7 +43,7 @@ export function Strip({ tabs, active, isUpdated, onSelect }: Props) {
 
   // A tablist may hold only tabs, so the close button follows it and the grid lays it over its tab.
   return (
-    <div class="strip">
+    <div ref={strip} class="strip">
       <div role="tablist" aria-label="Canvas tabs" onKeyDown={onKeyDown}>
         {tabs.map((tab, i) => (
           <button
