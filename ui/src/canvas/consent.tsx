@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { InstallQuestion } from "../install/question";
 import { useSession } from "../session/session";
 import { storedSignal } from "../stored-signal";
 import type { Access, ExtensionInfo } from "../wire";
@@ -30,12 +31,15 @@ export function ConsentBar() {
   const putOff = useMemo(() => storedSignal<string[]>("localStorage", `put-off:${info.id}`, []), [info.id]);
   const question = ({ id, asks }: ExtensionInfo) => JSON.stringify([id, asks]);
   const fresh = host.undecided.value.filter((extension) => !putOff.value.includes(question(extension)));
-  if (fresh.length === 0) return null;
+  const installs = host.installs.value.filter(({ ticket }) => !putOff.value.includes(ticket));
+  if (fresh.length + installs.length === 0) return null;
 
   const sentences = fresh.flatMap(({ name, asks }) =>
     asks ? `${name} asks to ${accessInWords(asks)}.` : [],
   );
   if (fresh.some(isUntrusted)) sentences.unshift(untrustedInWords(host.undecided.value.filter(isUntrusted)));
+  if (installs.length)
+    sentences.unshift(`Your agent asks to install ${listed(installs.map((i) => i.name))}.`);
   return (
     <section class="consent-bar" aria-label="Waiting for your consent">
       <p role="status">{sentences.join(" ")}</p>
@@ -46,7 +50,7 @@ export function ConsentBar() {
         type="button"
         class="button-link"
         onClick={() => {
-          putOff.value = [...putOff.value, ...fresh.map(question)];
+          putOff.value = [...putOff.value, ...fresh.map(question), ...installs.map(({ ticket }) => ticket)];
         }}
       >
         Not now
@@ -57,10 +61,14 @@ export function ConsentBar() {
 
 /** The open questions, each with its answers. */
 export function Questions() {
-  const undecided = useSession().host.undecided.value;
+  const { host } = useSession();
+  const undecided = host.undecided.value;
   const untrusted = undecided.filter(isUntrusted);
   return (
     <>
+      {host.installs.value.map((install) => (
+        <InstallQuestion key={install.ticket} install={install} />
+      ))}
       {untrusted.length > 0 && <TrustQuestion untrusted={untrusted} />}
       {undecided.map(
         (extension) =>

@@ -41,7 +41,7 @@ export function LauncherButton() {
       onClick={host.openLauncher}
     >
       <Icon name="plus" />
-      {host.undecided.value.length > 0 && <span class="dot" />}
+      {host.hasQuestions.value && <span class="dot" />}
     </button>
   );
 }
@@ -51,7 +51,7 @@ export function ExtensionPrompts() {
   const { host } = useSession();
   return (
     <>
-      {host.undecided.value.length > 0 && <ConsentBar />}
+      {host.hasQuestions.value && <ConsentBar />}
       {host.launcherOpen.value && <Launcher />}
     </>
   );

@@ -1,4 +1,6 @@
 import { computed, signal } from "@preact/signals";
+import type { DevState } from "../dev/wire";
+import type { PendingInstall } from "../install/wire";
 import type { Connection } from "../session/connection";
 import type { CanvasInfo, CanvasInstance, ExtensionInfo, HostRequest, ServerEvent } from "../wire";
 
@@ -13,6 +15,11 @@ export class Host {
   readonly launcherOpen = signal(false);
   /** The extensions that wait for a decision of the user's. */
   readonly undecided = computed(() => this.extensions.value.filter(isUndecided));
+  /** What agents have asked to install. */
+  readonly installs = signal<readonly PendingInstall[]>([]);
+  readonly hasQuestions = computed(() => this.undecided.value.length + this.installs.value.length > 0);
+  /** Set only under `easel ext dev`. */
+  readonly dev = signal<DevState>();
   readonly #connection: Connection;
   readonly #asked = new Map<string, { resolve(result: unknown): void; reject(error: Error): void }>();
 
@@ -54,10 +61,16 @@ export class Host {
       case "extensions":
         this.extensions.value = event.extensions;
         break;
+      case "installs":
+        this.installs.value = event.installs;
+        break;
+      case "dev":
+        this.dev.value = event.dev;
+        break;
       case "reply": {
         const asked = this.#asked.get(event.id);
         this.#asked.delete(event.id);
-        if (event.error) asked?.reject(new Error(event.error.message));
+        if (event.error) asked?.reject(new Error(event.error.message, { cause: event.error.code }));
         else asked?.resolve(event.result);
       }
     }
