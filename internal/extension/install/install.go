@@ -54,13 +54,13 @@ type Origin struct {
 }
 
 func (o Origin) String() string {
-	text := o.Address
+	parts := []string{o.Address}
 	for _, part := range [][2]string{{"by", o.Owner}, {"folder", o.Folder}, {"ref", o.Ref}, {"commit", o.Commit}} {
 		if part[1] != "" {
-			text += ", " + part[0] + " " + part[1]
+			parts = append(parts, part[0]+" "+part[1])
 		}
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 // A Plan describes an installation to the user. Its JSON is stored, and sent to the page.
@@ -83,7 +83,7 @@ func (p Plan) Advice() string {
 	if len(p.Needs) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("It depends on %s, so run `npm install` in %s. Easel runs no install scripts.", strings.Join(p.Needs, ", "), p.Dir)
+	return fmt.Sprintf("It depends on %s, so run npm install in %s. Easel runs no install scripts.", strings.Join(p.Needs, ", "), p.Dir)
 }
 
 // A Package is an extension that has been fetched and checked, and is as yet only in memory.
@@ -140,8 +140,11 @@ func Fetch(ctx context.Context, req Request) (*Package, error) {
 	folder := req.Scopes.Folder(location, filepath.Join(root, name))
 	p := &Package{bundle: d.bundle, force: req.Force, Plan: Plan{
 		ID: folder.ID, Name: name, Location: location, Dir: folder.Dir,
-		Origin: d.origin, Files: d.bundle.List(), Skipped: d.bundle.Skipped, Needs: missingPackages(d.bundle),
+		Origin: d.origin, Files: d.bundle.List(), Skipped: d.bundle.Skipped,
 	}}
+	if p.Needs, err = missingPackages(d.bundle); err != nil {
+		return nil, err
+	}
 	if p.Replaces, err = occupied(p.Dir, req.Force); err != nil {
 		return nil, err
 	}
@@ -187,11 +190,12 @@ func fetchGist(ctx context.Context, src source) (*download, error) {
 var packageName = regexp.MustCompile(`^(@[\w.~-]+/)?[\w.~-]+$`)
 
 // missingPackages returns the dependencies that are not in the bundle, apart from the SDK, which Easel supplies.
-func missingPackages(b *bundle.Bundle) []string {
-	var manifest struct{ Dependencies map[string]any }
-	_ = b.DecodeJSON("package.json", &manifest) // Node says what is wrong with it, if that matters
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(manifest.Dependencies)), func(name string) bool {
+func missingPackages(b *bundle.Bundle) ([]string, error) {
+	var manifest struct{ Dependencies any }
+	err := b.DecodeJSON("package.json", &manifest)
+	dependencies, _ := manifest.Dependencies.(map[string]any) // npm allows an empty list too
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(dependencies)), func(name string) bool {
 		_, vendored := b.Find("node_modules/" + name + "/package.json")
 		return vendored || name == "@github/copilot-sdk" || !packageName.MatchString(name)
-	})
+	}), err
 }

@@ -70,7 +70,7 @@ func TestAFolderIsCopiedWithoutItsLocalParts(t *testing.T) {
 		"node_modules/ws/package.json": "{}", ".git/config": "x", "artifacts/theirs": "x",
 	})})
 	m.has(tree{"board/extension.mjs": "x", "board/bin/run*": "#!", "board/dist/a.png": "\x00\xff", "board/package.json": deps, "board/alias*": "#!"})
-	if want := "It depends on ws, so run `npm install` in " + p.Dir + ". Easel runs no install scripts."; p.Advice() != want {
+	if want := "It depends on ws, so run npm install in " + p.Dir + ". Easel runs no install scripts."; p.Advice() != want {
 		t.Errorf("the advice is %q", p.Advice())
 	}
 }
@@ -150,6 +150,7 @@ func TestRefusedGists(t *testing.T) {
 		{map[string]string{bundle.ManifestName: `{"name":"../up","version":1}`}, fault.InvalidArgument, "cannot name"},
 		{map[string]string{bundle.ManifestName: `{"name":"a","version":2}`}, bundle.CodeRefused, "Update Easel"},
 		{map[string]string{bundle.ManifestName: `{"name"`}, bundle.CodeRefused, "cannot be read"},
+		{map[string]string{bundle.ManifestName: `{"name":"a"}`, "package.json": "{,}"}, bundle.CodeRefused, "package.json cannot be read"},
 		{map[string]string{}, fault.InvalidArgument, "--name"},
 	} {
 		tt.files["extension.mjs"] = "x"
