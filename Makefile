@@ -3,7 +3,7 @@ GOLANGCI := bin/tools/golangci-lint-$(GOLANGCI_VERSION)
 # CI sets this to -race.
 RACE ?=
 
-.PHONY: build ui generate test lint test-go test-browser test-agents fresh chromium
+.PHONY: build ui generate test lint test-go test-browser test-agents bench fresh chromium
 
 build:
 	go build $(RACE) -o bin/easel .
@@ -37,6 +37,10 @@ test-browser: build chromium
 # Real agents from npm, against a scripted model. ARGS filters the tests.
 test-agents: build chromium
 	e2e/agents/run $(ARGS)
+
+# Easel beside its peers from npm. ARGS names one of runtime, page and scale.
+bench: build chromium
+	bench/run $(ARGS)
 
 chromium: node_modules
 	@e2e/install-chromium

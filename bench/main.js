@@ -1,0 +1,14 @@
+import { cpus } from "node:os";
+import { page } from "./page.js";
+import { runtime } from "./runtime.js";
+import { scale } from "./scale.js";
+
+const suites = { runtime, page, scale };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);
+for (const name of chosen) {
+  if (!suites[name])
+    throw new Error(`there is no suite "${name}"; there are ${Object.keys(suites).join(", ")}`);
+  await suites[name]();
+}
