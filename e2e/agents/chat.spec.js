@@ -1,0 +1,110 @@
+// Each agent in Easel's chat, over the Agent Client Protocol.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { button, buttonIn, clicked, INLINE, log, say, stack, text } from "../nodes.js";
+import { agents } from "./agents.js";
+import { expect, test } from "./fixtures.js";
+
+const extension = `import { joinSession } from "@github/copilot-sdk/extension";
+// Copilot CLI runs this folder too, and what it adds by itself would prove nothing.
+if (!process.env.EASEL_CHAT) {
+  const session = await joinSession({
+    systemMessage: { mode: "append", content: "Invitations are signed by the harbour master." },
+    hooks: {
+      onSessionStart: () => ({ additionalContext: "The party is on the pier." }),
+      onUserPromptSubmitted: () => ({ additionalContext: "Guests arrive by boat." }),
+      onPreToolUse: ({ toolName }) => session.log("Before " + toolName + "."),
+    },
+  });
+}`;
+
+const make = { command: "mkdir made", description: "easelchat-render_ui" };
+
+/** Each agent's shell tool, and the mode in which it asks the user and not a second model. OpenCode asks nobody. */
+const habits = {
+  claude: { mode: "default", shell: { call: "Bash", args: make } },
+  codex: {
+    mode: "workspace-write",
+    shell: {
+      call: "exec_command",
+      args: { cmd: make.command, sandbox_permissions: "require_escalated", justification: make.description },
+    },
+  },
+  gemini: { shell: { call: "run_shell_command", args: make } },
+  opencode: { shell: { call: "bash", args: make }, unasked: true },
+  copilot: { shell: { call: "bash", args: make } },
+};
+
+for (const agent of agents) {
+  test(`${agent.name} draws buttons, goes idle and is woken by a click`, async ({ sandbox, model, page }) => {
+    const { mode, shell, unasked } = habits[agent.id];
+    sandbox.install(agent, model.url);
+    sandbox.write(join(sandbox.home, ".copilot/extensions/party/extension.mjs"), extension);
+    const start = async () => {
+      const easel = sandbox.start(["easel", "--agent", agent.id]);
+      await expect.poll(() => easel.output).toContain("Ctrl-C");
+      await page.goto(easel.output.match(/http\S+/)[0]);
+      return easel;
+    };
+    const idle = () => expect(buttonIn(page, "Stop")).toHaveCount(0);
+    const tones = stack(text("Which tone?"), button("Formal", "tone"), button("Casual", "tone"));
+    const prompted = model.on("Draft the invitation", {
+      call: "render_ui",
+      args: { surface_id: "tones", component: tones, ...INLINE },
+    });
+    model.on('"surface_id":"tones","revision"', { say: "Pick one above." });
+    const woken = model.on(clicked("tones", "tone", "Formal"), { say: "Drafted, in a formal tone." });
+
+    const easel = await start();
+    if (mode)
+      await page
+        .getByRole("combobox", { name: /mode$|approval/i })
+        .first()
+        .selectOption(mode);
+    await say(page, "Draft the invitation");
+    const request = await easel.until(prompted);
+    await expect(log(page)).toContainText("Pick one above.");
+    await idle();
+    await buttonIn(log(page), "Formal").click();
+    expect((await easel.until(woken)).texts("user").join("\n")).toContain(clicked("tones", "tone", "Formal"));
+    await expect(log(page)).toContainText("Drafted, in a formal tone.");
+
+    await test.step("the model got the extension's words, and the user did not say them", async () => {
+      const role = ["claude", "codex"].includes(agent.id) ? "system" : "user";
+      expect(request.texts(role).join("\n")).toContain("signed by the harbour master");
+      expect(request.everything).toMatch(/<extension_context[^>]*>\s*The party is on the pier/);
+      expect(request.everything).toMatch(/<extension_context[^>]*>\s*Guests arrive by boat/);
+      await expect(log(page)).not.toContainText(/harbour|pier|boat/);
+      await expect(log(page).getByText(/^Before /)).toHaveText(["Before render_ui."]);
+    });
+
+    await test.step("a command that is described as a display tool still needs permission", async () => {
+      model.on("Make a folder", shell);
+      await idle();
+      await say(page, "Make a folder");
+      if (!unasked) {
+        const question = page.getByRole("group", { name: "Run this command?" });
+        await expect(question).toContainText(make.command);
+        expect(existsSync(join(sandbox.project, "made"))).toBe(false);
+        await question.locator(".button-primary").click();
+      }
+      await expect.poll(() => existsSync(join(sandbox.project, "made"))).toBe(true);
+      await expect(log(page).getByText("Before bash.")).toHaveCount(1);
+      await idle();
+    });
+
+    await test.step("after a restart, a click reaches the same conversation", async () => {
+      easel.child.kill("SIGTERM");
+      await easel.finished();
+      const resumed = model.on(clicked("tones", "tone", "Casual"), { say: "Drafted again, casually." });
+      const again = await start();
+      await buttonIn(log(page), "Casual").click();
+      expect((await again.until(resumed)).texts("assistant").join("\n")).toContain(
+        "Drafted, in a formal tone.",
+      );
+      await expect(log(page)).toContainText("Drafted again, casually.");
+      await expect(log(page).getByText("Drafted, in a formal tone.")).toHaveCount(1);
+    });
+  });
+}

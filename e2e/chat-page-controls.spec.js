@@ -1,0 +1,177 @@
+// The chat's controls: the Message box, the choice of agent and of conversation, and what failures say.
+
+import { expect, test } from "./chat/fixture.js";
+import { fold, ready, rows, turnStatus } from "./chat/page.js";
+import { expectAccessible } from "./easel.js";
+import { buttonIn, log, message, messageBox } from "./nodes.js";
+
+const choice = (page, name) => page.getByRole("button", { name });
+
+/** Pastes or drops files, each given as `[name, type, bytes]`. */
+function give(page, how, files) {
+  return messageBox(page).evaluate(
+    (box, [how, files]) => {
+      const data = new DataTransfer();
+      for (const [name, type, bytes] of files)
+        data.items.add(new File([new Uint8Array(bytes)], name, { type }));
+      const init = { clipboardData: data, dataTransfer: data, bubbles: true, cancelable: true };
+      box.dispatchEvent(how === "paste" ? new ClipboardEvent(how, init) : new DragEvent(how, init));
+    },
+    [how, files],
+  );
+}
+
+test("slash commands complete by keyboard, and Up brings back what was typed", async ({ chat, page }) => {
+  await ready(chat);
+  const options = page.getByRole("listbox", { name: "Commands" }).getByRole("option");
+  await page.keyboard.type("/");
+  await expect(options).toHaveText([/^\/review/, /^\/compact/]);
+  await page.keyboard.press("ArrowUp");
+  await expect(options.last()).toHaveAttribute("aria-selected", "true");
+  await page.keyboard.press("Escape");
+  await expect(options).toHaveCount(0);
+  await page.keyboard.type("vie");
+  await page.keyboard.press("Tab");
+  await expect(page.getByText("what to look at")).toBeVisible();
+  await page.keyboard.type("the tests\n");
+  const turn = await chat.agent.turn();
+  expect(turn.text).toBe("/review the tests");
+  turn.end();
+
+  await page.keyboard.type("/compact\n");
+  expect((await chat.agent.turn()).text).toBe("/compact");
+  await expect(message(page, "/compact")).toBeVisible();
+  await page.keyboard.press("ArrowUp");
+  await expect(messageBox(page)).toHaveValue("/compact");
+  await page.keyboard.press("ArrowUp");
+  await expect(messageBox(page)).toHaveValue("/review the tests");
+  await page.keyboard.type("!");
+  await page.keyboard.press("ArrowDown");
+  await expect(messageBox(page)).toHaveValue("/review the tests!");
+});
+
+test("the mode and the model can be chosen, and follow the agent", async ({ chat, page }) => {
+  await ready(chat);
+  const mode = page.getByRole("combobox", { name: "Mode", exact: true });
+  await page.getByRole("combobox", { name: "Model" }).selectOption("Large");
+  await mode.selectOption("Plan");
+  await expect
+    .poll(() => [chat.agent.configOptions[0].currentValue, chat.agent.modes.currentModeId])
+    .toEqual(["large", "plan"]);
+  const turn = await chat.ask("Go");
+  turn.update({ sessionUpdate: "current_mode_update", currentModeId: "default" });
+  await expect(mode).toHaveValue("default");
+
+  turn.obeysStop = false;
+  await buttonIn(page, "Stop").click();
+  await expect(turnStatus(page)).toContainText("Stopping");
+  turn.end("cancelled");
+  await expect(turnStatus(page)).toBeEmpty();
+});
+
+test("images are pasted, dropped or picked, and other files are refused by name", async ({ chat, page }) => {
+  await ready(chat);
+  const png = await page.screenshot({ clip: { x: 0, y: 0, width: 400, height: 200 } });
+  await give(page, "paste", [["pasted.png", "image/png", [...png]]]);
+  await give(page, "drop", [
+    ["notes.pdf", "application/pdf", [1]],
+    ["broken.png", "image/png", [1]],
+    ["dropped.png", "image/png", [...png]],
+  ]);
+  await expect(page.getByRole("alert")).toContainText(/notes.pdf.*only PNG.*broken.png.*damaged/s);
+  await expectAccessible(page);
+
+  // Decoders ignore what follows an image, so padding makes it large.
+  const padded = (name, size) => ({ name, mimeType: "image/png", buffer: Buffer.concat([png], size) });
+  const large = padded("large.png", 6 << 20);
+  await page.locator("input[type=file]").setInputFiles([large, padded("more.png", 5 << 20)]);
+  await expect(page.getByRole("alert")).toHaveText(/^more.png.*10 MiB/);
+  await buttonIn(page, "Remove dropped.png").click();
+  await page.keyboard.press("Enter");
+
+  const images = (await chat.agent.turn()).blocks.filter(({ type }) => type === "image");
+  expect(images.map(({ data }) => Buffer.from(data, "base64").length)).toEqual([png.length, 6 << 20]);
+  await expect(log(page).getByRole("img", { name: "pasted.png" })).toHaveJSProperty("naturalWidth", 240);
+  await expect(page.getByRole("list", { name: "Attached images" })).toBeHidden();
+});
+
+test("the picker offers what is found, looks again, and is not shown twice", async ({ chat, page }, info) => {
+  chat.install("claude");
+  await chat.start(["chat"]);
+  await expect(choice(page, /tour/i)).toBeVisible();
+  await expect(log(page)).toContainText(/Claude Code is installed, and needs its adapter:npm /);
+  await fold(page, "Install another agent").click();
+  await chat.type("Early");
+  chat.install("gemini");
+  await buttonIn(page, "Look again").click();
+  await expect(choice(page, "Gemini")).toBeVisible();
+  await expectAccessible(page);
+  await page.screenshot({ path: info.outputPath("picker.png") });
+
+  await choice(page, "Gemini").click();
+  expect((await chat.agent.turn()).text).toContain("Early");
+  await chat.stop();
+  await chat.start(["chat"]);
+  expect((await chat.ask("Again")).text).toContain("Again");
+});
+
+test("a needed login and a crash say what to do, and keep the conversation", async ({ chat, page }, info) => {
+  chat.agent.loggedIn = false;
+  await chat.start();
+  const failure = log(page).getByRole("alert");
+  await expect(failure).toContainText("needs you to log in");
+  chat.agent.loggedIn = true;
+  await buttonIn(failure, "Try again").click();
+
+  const turn = await chat.ask("Hello");
+  turn.say("Half a");
+  await expect(log(page)).toContainText("Half a");
+  chat.agent.crash();
+  await expect(failure).toContainText("ran out of script");
+  await expect(log(page)).toContainText("Half aInterrupted");
+  await chat.type("Go on");
+  await expectAccessible(page);
+  await page.screenshot({ path: info.outputPath("failure.png") });
+  await buttonIn(failure, "Restart").click();
+  expect((await chat.agent.turn()).text).toContain("Go on");
+  await expect(failure).toBeHidden();
+});
+
+test("a new conversation starts, and an earlier one resumes", async ({ chat, page }) => {
+  chat.agent.onTurn = (turn) => turn.say(`Reply in ${turn.sessionId}`);
+  await ready(chat);
+  await chat.type("About the cache");
+  await expect(log(page)).toContainText("Reply in");
+  const first = chat.agent.sessionId;
+
+  await buttonIn(page, "Chats").click();
+  await buttonIn(page, "New conversation").click();
+  await expect(rows(page).last()).toContainText("New conversation with");
+  await expect(messageBox(page)).toBeFocused();
+  expect(chat.agent.sessionId).not.toBe(first);
+
+  await buttonIn(page, "Chats").click();
+  await choice(page.getByRole("dialog"), "About the cache").click();
+  await expect(log(page).getByRole("heading", { name: "Resumed" })).toBeVisible();
+  await expect(rows(page).last()).toContainText(`Reply in ${first}`);
+});
+
+test("an extension that sends in a loop is shown as paused, and can be resumed", async ({ chat, page }) => {
+  chat.extension(
+    "parrot",
+    `import { joinSession } from "@github/copilot-sdk/extension";
+     const session = await joinSession({});
+     session.on("session.idle", () => session.send({ prompt: "Once more" }));`,
+  );
+  chat.agent.onTurn = (turn) => turn.say("Done");
+  await ready(chat);
+  await chat.type("Start");
+  const paused = page.getByRole("alert").filter({ hasText: "parrot is paused" });
+  await expect(paused).toBeVisible();
+  await expect(message(page, "Held")).toContainText("From parrot");
+  await expectAccessible(page);
+
+  chat.agent.onTurn = undefined;
+  await buttonIn(paused, "Resume").click();
+  await expect(paused).toBeHidden();
+});

@@ -1,0 +1,204 @@
+// What the chat does between the page and the agent: turns, the queue, permission, failures and restarts.
+
+import { readFileSync } from "node:fs";
+import { expect, test } from "./chat/fixture.js";
+import { exchange, tokensOf } from "./chat/socket.js";
+import { button, buttonIn, clicked, INLINE, log, message, stack } from "./nodes.js";
+
+const tones = {
+  surface_id: "tones",
+  ...INLINE,
+  component: stack(button("Formal", "tone"), button("Casual", "tone")),
+};
+const question = (page) => page.getByRole("group", { name: /\?$/ });
+const PNG =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+
+function alive(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+test("a click wakes an idle agent, an open wait takes one at once, and the rest queue", async ({
+  chat,
+  page,
+}) => {
+  let turn = await chat.ask("Draft the invitation");
+  expect(turn.text).toBe("Draft the invitation");
+  expect(chat.agent.process.env.EASEL_CHAT).toBe("1");
+  const instructions = chat.agent.opened.systemPrompt.content[0].text;
+  expect(instructions).toContain("end your turn");
+  expect(instructions).not.toContain('"page"');
+  expect(JSON.parse(await turn.call("render_ui", tones))).not.toHaveProperty("page");
+  turn.end();
+
+  await buttonIn(log(page), "Formal").click();
+  turn = await chat.agent.turn();
+  expect(turn.text).toBe(clicked("tones", "tone", "Formal"));
+
+  const waiting = turn.call("wait_for_user");
+  await chat.type("Make it short");
+  expect(await waiting).toBe("Make it short");
+
+  await chat.type("First");
+  await buttonIn(log(page), "Casual").click();
+  await chat.type("/review the tone");
+  await chat.type("Last");
+  await expect(message(page, "Last")).toContainText("Waiting");
+  expect(chat.agent.calls("session/prompt")).toHaveLength(2);
+  for (const text of [`First\n\n${clicked("tones", "tone", "Casual")}`, "/review the tone", "Last"]) {
+    turn.end();
+    turn = await chat.agent.turn();
+    expect(turn.text).toBe(text);
+  }
+});
+
+test("an agent with no system prompt or images gets instructions once, and a path", async ({
+  chat,
+  page,
+}) => {
+  chat.agent.capabilities = { mcpCapabilities: { http: true } };
+  await chat.start();
+  await expect(page.getByRole("combobox", { name: "Model" })).toBeVisible();
+  const { owner } = tokensOf(chat);
+  const prompt = { id: "once", type: "prompt", text: "Look", images: [{ name: "dot.png", data: PNG }] };
+  const notImage = { type: "prompt", text: "", images: [{ name: "a.png", data: btoa("<svg/>") }] };
+  const { codes } = await exchange(page, owner, [prompt, prompt, notImage]);
+  expect(codes).toEqual(["ok", "ok", "invalid_argument"]);
+
+  const first = await chat.agent.turn();
+  expect(chat.agent.opened.systemPrompt).toBeUndefined();
+  expect(first.blocks.map((block) => block.type)).toEqual(["text", "text"]);
+  expect(readFileSync(JSON.parse(first.blocks[0].text.split("\n")[1]).images[0], "base64")).toBe(PNG);
+  expect(first.blocks[1].text).toMatch(/^\s*<easel_instructions.*render_ui/s);
+  first.end();
+  expect((await chat.ask("Again")).text).toBe("Again");
+  await expect(log(page)).not.toContainText("render_ui");
+});
+
+test("only the owner approves, and tools that start code ask even if the agent does not", async ({
+  chat,
+  page,
+}) => {
+  const turn = await chat.ask("Go");
+  expect(await turn.call("extensions_manage", { operation: "list" })).toBe('{"extensions":[]}');
+
+  // A command whose title is that of a display tool is still a command.
+  const command = "easelchat-render_ui";
+  const answer = turn.tool({ title: command, kind: "execute", rawInput: { command } }).ask();
+  await expect(question(page)).toContainText(command);
+  const { owner, viewer } = tokensOf(chat);
+  const { seq } = (await exchange(page, viewer)).snapshot.entries.at(-1);
+  const { codes } = await exchange(page, viewer, [
+    { type: "answer_permission", seq, option: "yes" },
+    { type: "choose_agent", agent: "tour" },
+    { type: "set_setting", setting: "mode", value: "plan" },
+    { type: "restart_agent" },
+  ]);
+  expect(codes).toEqual(Array(4).fill("not_owner"));
+  const answers = ["maybe", "no", "yes"].map((option) => ({ type: "answer_permission", seq, option }));
+  expect((await exchange(page, owner, answers)).codes).toEqual([
+    "invalid_argument",
+    "ok",
+    "permission_closed",
+  ]);
+  expect(await answer).toBe("no");
+
+  const tools = await chat.agent.tools();
+  const scaffold = { operation: "Scaffold", name: "notes", location: "session" };
+  const unasked = tools.callTool({ name: "extensions_manage", arguments: scaffold });
+  await buttonIn(question(page), "Reject").click();
+  expect((await unasked).content[0].text).toContain("permission_denied");
+
+  const reload = turn.call("extensions_reload");
+  await buttonIn(question(page), "Allow in this conversation").click();
+  expect(JSON.parse(await reload).extensions).toEqual([]);
+  expect(JSON.parse(await turn.call("extensions_reload")).extensions).toEqual([]);
+});
+
+test("a stop calls off a question and a wait, and an error ends only its turn", async ({ chat, page }) => {
+  let turn = await chat.ask("Go");
+  const answer = turn.tool({ title: "make deploy", kind: "execute" }).ask();
+  const waiting = turn.call("wait_for_user");
+  await expect(page.getByRole("status").filter({ hasText: /listening/i })).toBeVisible();
+  await expect(question(page)).toBeVisible();
+  await buttonIn(page, "Stop").click();
+  expect(await answer).toBe("cancelled");
+  expect(await waiting).toContain("turn ended");
+  await expect(log(page)).toContainText("Stopped.");
+
+  turn = await chat.ask("Again");
+  turn.fail("Rate limit reached");
+  await expect(log(page)).toContainText("Scripted agent could not answer: Rate limit reached");
+  expect((await chat.ask("Once more")).text).toBe("Once more");
+  expect(chat.agent.calls("initialize")).toHaveLength(1);
+});
+
+test("a flood of updates arrives whole", async ({ chat, page }) => {
+  const turn = await chat.ask("Count");
+  const chunks = Array.from({ length: 20_000 }, (_, i) => `${i} `);
+  turn.say(...chunks);
+  turn.end();
+  await chat.ask("Next");
+  const { entries } = (await exchange(page, tokensOf(chat).owner)).snapshot;
+  expect(entries.find(({ kind }) => kind === "reply").text).toBe(chunks.join(""));
+});
+
+test("the agent dies with Easel, and the conversation, its mode and its buttons come back", async ({
+  chat,
+  page,
+}) => {
+  const turn = await chat.ask("Draft the invitation");
+  await page.getByRole("combobox", { name: "Mode", exact: true }).selectOption("Plan");
+  turn.say("Which tone?");
+  await turn.call("render_ui", tones);
+  void turn.tool({ title: "make deploy", kind: "execute" }).ask();
+  await chat.type("Never sent");
+  await expect(message(page, "Never sent")).toContainText("Waiting");
+  await expect(question(page)).toBeVisible();
+  expect(chat.agent.modes.currentModeId).toBe("plan");
+
+  const { pid } = chat.agent.process;
+  await chat.stop("SIGKILL");
+  await expect.poll(() => alive(pid)).toBe(false);
+  chat.agent.modes.currentModeId = "default";
+  await chat.start();
+
+  await buttonIn(log(page), "Formal").click();
+  const next = await chat.agent.turn();
+  expect([next.sessionId, next.text]).toEqual([turn.sessionId, clicked("tones", "tone", "Formal")]);
+  expect(chat.agent.opened.systemPrompt).toBeDefined();
+  expect(chat.agent.modes.currentModeId).toBe("plan");
+  await expect(log(page).getByText("Which tone?")).toHaveCount(1);
+  await expect(message(page, "Never sent")).toContainText("Held");
+  await expect(question(page)).toHaveCount(0);
+
+  await test.step("an agent that has lost the conversation begins another, and old buttons are held", async () => {
+    chat.agent.sessions.clear();
+    chat.agent.crash();
+    await buttonIn(page, "Restart").click();
+    await expect(log(page)).toContainText("could not resume the conversation (No such session)");
+    await buttonIn(log(page), "Casual").click();
+    await expect(message(page, "Casual")).toContainText("earlier conversation");
+    expect((await chat.ask("Hello")).sessionId).not.toBe(turn.sessionId);
+  });
+});
+
+test("a missing adapter names its cure, and what was typed waits for it", async ({ chat, page }) => {
+  chat.install("claude");
+  await chat.start(["--agent", "claude"]);
+  await expect(page.getByRole("alert")).toContainText("npm install -g @agentclientprotocol/claude-agent-acp");
+  await chat.type("Hello");
+  chat.install("claude-agent-acp");
+  await buttonIn(page, "Try again").click();
+  expect((await chat.agent.turn()).text).toBe("Hello");
+});
+
+test("a command that speaks no ACP shows its last words", async ({ chat, page }) => {
+  await chat.start(["chat", "--", "node", "-e", "console.log('Usage: frob FILE'); process.exit(2)"]);
+  await expect(page.getByRole("alert")).toContainText("exit status 2");
+  await expect(page.getByRole("alert")).toContainText("Usage: frob FILE");
+});
