@@ -8,6 +8,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/mcpserver"
@@ -19,6 +20,9 @@ import (
 type Options struct {
 	Version string
 	Mode    mcpserver.Mode
+	// Bridge, if set, connects the agent that started this process. Only its Agent and Owner are needed,
+	// and it decides the mode.
+	Bridge  *bridge.Config
 	Project store.Project
 	// Session names the session. By default the project's latest is resumed if it can be.
 	Session string
@@ -45,6 +49,8 @@ type App struct {
 	opts Options
 	// Tools is its MCP server.
 	Tools *mcpserver.Server
+	// bridge is nil unless the agent has one.
+	bridge *bridge.Server
 
 	mu   sync.Mutex
 	desk *Desk
@@ -55,7 +61,7 @@ type App struct {
 // Start opens a session. For a new one it writes nothing and serves nothing yet. The caller must call [App.Close].
 func Start(opts Options) (*App, error) {
 	a := &App{opts: opts, settled: opts.Session != ""}
-	a.Tools = mcpserver.New(mcpserver.Config{Version: opts.Version, Mode: opts.Mode, Desk: a.deskFor})
+	a.Tools = mcpserver.New(a.bridged(mcpserver.Config{Version: opts.Version, Mode: opts.Mode, Desk: a.deskFor}))
 	var err error
 	if opts.Session != "" {
 		a.desk, err = a.openNamed(opts.Session)
@@ -65,6 +71,7 @@ func Start(opts Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.listenForBridge()
 	return a, nil
 }
 
@@ -143,7 +150,7 @@ func (a *App) exchange(name string) {
 }
 
 // Close stops serving and releases the session.
-func (a *App) Close() error { return a.Desk().close() }
+func (a *App) Close() error { return errors.Join(a.closeBridge(), a.Desk().close()) }
 
 // warn tells the user, in the terminal and on the page.
 func (d *Desk) warn(text string) {

@@ -2,10 +2,14 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/easel/easel/internal/app"
+	"github.com/easel/easel/internal/bridge"
+	"github.com/easel/easel/internal/mcpserver"
+	"github.com/easel/easel/internal/setup"
 )
 
 func mcpCommand() *cobra.Command {
@@ -15,12 +19,24 @@ func mcpCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	flags := addSessionFlags(cmd)
+	bridged := cmd.Flags().String("bridge", "", "expect the bridge that easel setup has installed in this `agent`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if bridge.Nested() {
+			return mcpserver.ServeInert(cmd.Context(), version(), cmd.InOrStdin(), cmd.OutOrStdout())
+		}
 		opts, err := flags.options(cmd)
 		if err != nil {
 			return err
 		}
 		opts.AnyPort = true
+		if *bridged != "" {
+			agent, err := bridge.Lookup(*bridged)
+			if err != nil {
+				return fmt.Errorf("--bridge: %w", err)
+			}
+			opts.Bridge = &bridge.Config{Agent: agent, Owner: bridge.FindOwner()}
+			opts.Extensions.SessionOnly = agent.ID == "copilot" && setup.CopilotRunsExtensions(opts.Extensions.CopilotHome, opts.Bridge.Owner.Args)
+		}
 		a, err := app.Start(opts)
 		if err != nil {
 			return err

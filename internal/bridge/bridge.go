@@ -1,0 +1,133 @@
+// Package bridge connects an agent that stays in its terminal to its own `easel mcp`, so that a click
+// starts a turn and extensions hear what the agent does.
+//
+// The agent's side is a plugin or a set of command hooks. Either runs `easel bridge AGENT` for each
+// [Event], which finds the [Server] that the same agent process started and prints its [Answer]. With no
+// server there, or one that does not respond, the answer is empty and the agent goes on as if nothing
+// were installed.
+//
+// A message is taken from the inbox only while the agent is idle, and counts as delivered only once the
+// agent has accepted it.
+package bridge
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A route is how a message gets into an agent.
+type route int
+
+const (
+	// byPlugin has a plugin inside the agent ask for the next message, and submit it.
+	byPlugin route = iota
+	// byQueue has the server run `codex queue`.
+	byQueue
+	// byHolding keeps the end-of-turn hook from returning, and answers it with the message.
+	byHolding
+)
+
+// An Agent is a coding agent that Easel has a bridge for.
+type Agent struct {
+	// ID names its program, and it in Easel's commands.
+	ID   string
+	Name string
+	// ToolPrefix is what it puts before the names of Easel's tools.
+	ToolPrefix string
+
+	route route
+	// oneShot are the arguments with which it ends after one turn.
+	oneShot []string
+	// observes is set if its bridge only hears of prompts and tool calls, and cannot affect them.
+	observes bool
+}
+
+// Agents returns the agents that have a bridge.
+func Agents() []Agent {
+	return []Agent{
+		{ID: "claude", Name: "Claude Code", ToolPrefix: "mcp__easel__", oneShot: []string{"-p", "--print"}},
+		{ID: "codex", Name: "Codex", ToolPrefix: "mcp__easel__", route: byQueue, oneShot: []string{"exec", "e", "review"}},
+		{ID: "gemini", Name: "Gemini CLI", ToolPrefix: "mcp_easel_", route: byHolding},
+		{ID: "opencode", Name: "OpenCode", ToolPrefix: "easel_", oneShot: []string{"run"}},
+		{ID: "copilot", Name: "Copilot CLI", ToolPrefix: "easel-", oneShot: []string{"-p", "--prompt"}, observes: true},
+	}
+}
+
+// Lookup returns the agent with an id.
+func Lookup(id string) (Agent, error) {
+	var ids []string
+	for _, a := range Agents() {
+		if a.ID == id {
+			return a, nil
+		}
+		ids = append(ids, a.ID)
+	}
+	return Agent{}, fmt.Errorf("there is no bridge for %q, only for %s", id, strings.Join(ids, ", "))
+}
+
+// Holds reports whether the agent cannot be woken, and has its turn held open instead.
+func (a Agent) Holds() bool { return a.route == byHolding }
+
+// Stays reports whether the agent, started with these arguments, is still there after its turn.
+func (a Agent) Stays(args []string) bool {
+	return !slices.ContainsFunc(args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return slices.Contains(a.oneShot, name)
+	})
+}
+
+// The types of an [Event]. Installed bridges outlive the Easel that wrote them, so these never change.
+const (
+	// Start asks for Easel's instructions, for an agent that drops those of an MCP server.
+	Start = "start"
+	// Prompt is a user message on its way to the model. It starts a turn.
+	Prompt = "prompt"
+	// TurnStart is a turn that starts, with or without a prompt.
+	TurnStart = "turn_start"
+	ToolStart = "tool_start"
+	ToolEnd   = "tool_end"
+	// TurnEnd has the agent's reply.
+	TurnEnd = "turn_end"
+	// Leave says that the conversation is closed.
+	Leave = "leave"
+	// Next waits for a message to submit, and Settle says what became of it.
+	Next   = "next"
+	Settle = "settle"
+)
+
+// An Event is what a bridge reports or asks. js/easel/client.mjs has the same fields.
+type Event struct {
+	Type string `json:"type"`
+	// Conversation is the agent's id for it.
+	Conversation string `json:"conversation,omitempty"`
+	// Text is the prompt, the tool's result, the reply, or why a message was refused.
+	Text      string          `json:"text,omitempty"`
+	Tool      string          `json:"tool,omitempty"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+	// ID is that of the tool call, or of the message to settle.
+	ID string `json:"id,omitempty"`
+	// Failed marks a tool's error, an interrupted turn, or a message that was not submitted.
+	Failed bool `json:"failed,omitempty"`
+	// Subagent marks a tool call that says nothing about the main conversation's turn.
+	Subagent bool `json:"subagent,omitempty"`
+}
+
+// An Answer is what the bridge should do. The zero Answer means that no Easel is there.
+type Answer struct {
+	Present bool `json:"present,omitempty"`
+	// Watched is set if an extension wants to hear of tool calls.
+	Watched bool `json:"watched,omitempty"`
+	// Text is the prompt or the result as hooks have rewritten it, or a message to submit.
+	Text string `json:"text,omitempty"`
+	// ID and Conversation go with a message.
+	ID           string `json:"id,omitempty"`
+	Conversation string `json:"conversation,omitempty"`
+	// Context is for the model, and must not pass for the user's words.
+	Context string `json:"context,omitempty"`
+	// Deny is why the tool must not run.
+	Deny string `json:"deny,omitempty"`
+	// Arguments replace those of the tool call.
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+}

@@ -1,0 +1,100 @@
+package bridge
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/easel/easel/internal/jsonx"
+)
+
+const (
+	// claimParameter offers an event's conversation to a server that has none yet. Without it, such a
+	// server answers statusUnclaimed.
+	claimParameter  = "claim"
+	statusUnclaimed = http.StatusConflict
+
+	// headerTime is the longest that a server which has stopped responding holds the agent up.
+	headerTime = 2 * time.Second
+	// startTime is how long a plugin waits for a server, which its agent starts at about the same time.
+	startTime = 3 * time.Second
+	// listenTime is the same for [Next], which holds nothing up.
+	listenTime = 15 * time.Second
+)
+
+// A Client reports to the server that belongs to one agent's process.
+type Client struct {
+	Agent Agent
+	Owner Owner
+	// Home is Easel's state folder, and Dir the agent's working folder.
+	Home, Dir string
+	// Inert has it report nothing, as when the agent is [Nested].
+	Inert bool
+}
+
+// Send reports an event. Whatever goes wrong, the answer is merely empty.
+func (c Client) Send(ctx context.Context, e Event) Answer {
+	if c.Inert {
+		return Answer{}
+	}
+	var unclaimed []beacon
+	for _, b := range c.find(ctx, map[string]time.Duration{Start: startTime, Next: listenTime}[e.Type]) {
+		answer, status := post(ctx, b, e, "")
+		if status == http.StatusOK {
+			return answer
+		} else if status == statusUnclaimed && b.Dir == c.Dir {
+			unclaimed = append(unclaimed, b)
+		}
+	}
+	if len(unclaimed) != 1 || e.Subagent || e.Type == Leave {
+		return Answer{}
+	}
+	answer, _ := post(ctx, unclaimed[0], e, claimParameter)
+	return answer
+}
+
+// find returns the owner's servers, waiting a while for there to be one. An owner that serves several
+// folders has a server in each.
+func (c Client) find(ctx context.Context, patience time.Duration) []beacon {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for {
+		found := beacons(c.Home, beaconPrefix(c.Agent, c.Owner))
+		if c.Agent.ID == "opencode" {
+			found = slices.DeleteFunc(found, func(b beacon) bool { return b.Dir != c.Dir })
+		}
+		if len(found) > 0 {
+			return found
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+func post(ctx context.Context, b beacon, e Event, query string) (answer Answer, status int) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, fmt.Sprintf("http://127.0.0.1:%d/?%s", b.Port, query), bytes.NewReader(jsonx.Marshal(e)))
+	if err != nil {
+		return Answer{}, 0
+	}
+	request.Header.Set("Authorization", "Bearer "+b.Token)
+	unresponsive := time.AfterFunc(headerTime, cancel)
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	unresponsive.Stop()
+	if err != nil {
+		return Answer{}, 0
+	}
+	defer response.Body.Close()
+	if json.NewDecoder(response.Body).Decode(&answer) != nil {
+		answer = Answer{}
+	}
+	return answer, response.StatusCode
+}

@@ -1,0 +1,73 @@
+package bridge
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/shirou/gopsutil/v4/process"
+)
+
+// An Owner is the agent's process. Its Easel and its hooks all descend from it, which is how they know
+// each other when several agents run in one project.
+type Owner struct {
+	PID int
+	// Program is the path of its executable, if that can be told.
+	Program string
+	// Args are its arguments, without the program.
+	Args []string
+}
+
+// FindOwner returns the nearest ancestor of this process that is not a shell or a wrapper named easel.
+func FindOwner() Owner {
+	p := ownerProcess()
+	if p == nil {
+		return Owner{PID: os.Getppid()}
+	}
+	owner := Owner{PID: int(p.Pid)}
+	owner.Program, _ = p.Exe() // what a system does not tell stays empty
+	if args, _ := p.CmdlineSlice(); len(args) > 0 {
+		owner.Args = args[1:]
+	}
+	return owner
+}
+
+// Nested reports whether the agent was itself started by Easel, as under `easel chat`. That sets
+// EASEL_CHAT, but some agents do not pass it on.
+func Nested() bool {
+	if os.Getenv("EASEL_CHAT") != "" {
+		return true
+	}
+	const farthest = 8 // an adapter, its launcher and a few shells
+	for p, i := ownerProcess(), 0; p != nil && i < farthest; p, i = parentOf(p), i+1 {
+		if nameOf(p) == "easel" {
+			return true
+		}
+	}
+	return false
+}
+
+func ownerProcess() *process.Process {
+	launchers := []string{"easel", "sh", "bash", "dash", "ash", "ksh", "zsh", "fish", "nu", "env", "cmd", "powershell", "pwsh"}
+	p, err := process.NewProcess(int32(os.Getppid()))
+	if err != nil {
+		return nil
+	}
+	for p != nil && slices.Contains(launchers, nameOf(p)) {
+		p = parentOf(p)
+	}
+	return p
+}
+
+func parentOf(p *process.Process) *process.Process {
+	parent, err := p.Parent()
+	if err != nil || parent.Pid == p.Pid {
+		return nil
+	}
+	return parent
+}
+
+func nameOf(p *process.Process) string {
+	name, _ := p.Name()
+	return strings.TrimSuffix(strings.ToLower(name), ".exe")
+}

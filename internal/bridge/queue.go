@@ -1,0 +1,68 @@
+package bridge
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/easel/easel/internal/host"
+)
+
+// maxArgumentBytes leaves room for quoting within the 32 kB of a command line on Windows.
+const maxArgumentBytes = 20 << 10
+
+// feedQueue hands each message to `codex queue`, until the server closes.
+func (s *Server) feedQueue() {
+	for s.ctx.Err() == nil {
+		if o := s.take(s.ctx); o != nil {
+			outcome := Event{ID: o.id, Conversation: o.conversation}
+			if err := s.queue(o); err != nil {
+				outcome.Failed, outcome.Text = true, err.Error()
+			}
+			// Cut short by the end of this process, it is left for the next to hold as possibly seen.
+			if !outcome.Failed || s.ctx.Err() == nil {
+				s.settle(outcome)
+			}
+		}
+	}
+}
+
+func (s *Server) queue(o *offer) error {
+	ctx, cancel := context.WithTimeout(s.ctx, time.Minute)
+	defer cancel()
+	// The running Codex is the right version, starts without Node, and is no batch file.
+	program := s.cfg.Owner.Program
+	if _, err := os.Stat(program); err != nil || strings.TrimSuffix(filepath.Base(program), ".exe") != "codex" {
+		program = "codex"
+	}
+	cmd := exec.CommandContext(ctx, program, "queue", "--thread="+o.conversation, "--message="+o.text)
+	if ext := strings.ToLower(filepath.Ext(cmd.Path)); ext == ".cmd" || ext == ".bat" {
+		return fmt.Errorf("%s is a batch file, which would read the message as commands", cmd.Path)
+	}
+	cmd.WaitDelay = time.Second
+	output, err := cmd.CombinedOutput()
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	output = bytes.TrimSpace(output)
+	return fmt.Errorf("codex queue: %s", cmp.Or(string(output[bytes.LastIndexByte(output, '\n')+1:]), err.Error()))
+}
+
+// fitArgument returns a message that a command line can carry, or else one that says where it is saved.
+func fitArgument(h *host.Host, text string) string {
+	if len(text) <= maxArgumentBytes && !strings.ContainsRune(text, 0) {
+		return text
+	}
+	path := filepath.Join(h.Extensions.Scopes().Workspace(), "messages", fmt.Sprintf("%d.txt", time.Now().UnixNano()))
+	if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(text), 0o600) != nil {
+		return text // it may still fit, and if not the user is told
+	}
+	return "My message from the Easel page does not fit here. Read it in " + path
+}

@@ -1,0 +1,153 @@
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/bridge"
+	"github.com/easel/easel/internal/extension/discover"
+	"github.com/easel/easel/internal/jsonx"
+)
+
+// folder returns where an agent keeps the user's settings.
+func (m Machine) folder(agent bridge.Agent) string {
+	switch agent.ID {
+	case "claude":
+		return cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(m.Home, ".claude"))
+	case "codex":
+		return cmp.Or(m.Getenv("CODEX_HOME"), filepath.Join(m.Home, ".codex"))
+	case "gemini":
+		return filepath.Join(cmp.Or(m.Getenv("GEMINI_CLI_HOME"), m.Home), ".gemini")
+	case "opencode":
+		return filepath.Join(cmp.Or(m.Getenv("XDG_CONFIG_HOME"), filepath.Join(m.Home, ".config")), "opencode")
+	default:
+		return cmp.Or(m.Getenv("COPILOT_HOME"), filepath.Join(m.Home, ".copilot"))
+	}
+}
+
+func (p *Plan) claude(dir string) {
+	p.register(registry{
+		path: filepath.Join(cmp.Or(p.machine.Getenv("CLAUDE_CONFIG_DIR"), p.machine.Home), ".claude.json"),
+		list: "mcpServers", env: "env", defaults: object{"type": "stdio"},
+		add: func(entry object) []string {
+			return []string{"mcp", "add-json", "--scope", "user", serverName, string(jsonx.Marshal(entry))}
+		},
+		remove: []string{"mcp", "remove", "--scope", "user", serverName},
+	})
+	// Claude Code loads a plugin that lies among the user's skills.
+	plugin := p.agent.Plugin("bridge.mjs", p.bridgeCommand())
+	files := fileSet{
+		".claude-plugin/plugin.json": indented(object{"name": "easel", "description": "Lets a click on the Easel page start a turn"}),
+		"hooks/hooks.json":           indented(object{"modules": []string{"./bridge.mjs"}}),
+	}
+	for name, data := range plugin {
+		files["hooks/"+name] = data
+	}
+	p.install(Bridge, filepath.Join(dir, "skills"), "easel", files)
+	p.skills(dir)
+	p.editJSON(Approval, filepath.Join(dir, "settings.json"), func(d *document) error {
+		for _, tool := range p.machine.DisplayTools {
+			if err := d.include([]string{"permissions", "allow"}, p.agent.ToolPrefix+tool, !p.remove); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Codex needs no approvals: it asks only about tools that are not marked as harmless.
+func (p *Plan) codex(dir string) {
+	config := filepath.Join(dir, "config.toml")
+	trusted := p.registerTOML(config)
+	hooks := filepath.Join(dir, "hooks.json")
+	before := len(p.Steps)
+	p.hooks(hooks, func(h bridge.Hook) object { return object{"timeout": h.Timeout.Seconds()} })
+	if len(p.Steps) > before || !slices.ContainsFunc(trusted, func(key string) bool { return strings.Contains(key, "hooks.json:stop:") }) {
+		p.Manual = "Start Codex and trust Easel's hooks, when it asks or with /hooks."
+	}
+	p.skills(dir)
+}
+
+func (p *Plan) gemini(dir string) {
+	settings := filepath.Join(dir, "settings.json")
+	p.register(registry{path: settings, list: "mcpServers", env: "env"})
+	p.hooks(settings, func(h bridge.Hook) object {
+		name := "Easel"
+		if h.Holds {
+			name = "Easel: waiting for your answer in the browser" // Gemini CLI shows this while the hook runs
+		}
+		return object{"name": name, "timeout": h.Timeout.Milliseconds()}
+	})
+	p.skills(dir)
+	var policy bytes.Buffer
+	policy.WriteString("# Written by `easel setup gemini`: Easel's tools that only show things.\n")
+	for _, tool := range p.machine.DisplayTools {
+		fmt.Fprintf(&policy, "\n[[rule]]\nmcpName = %q\ntoolName = %q\ndecision = \"allow\"\npriority = 100\n", serverName, tool)
+	}
+	p.install(Approval, filepath.Join(dir, "policies"), "easel.toml", fileSet{".": policy.Bytes()})
+}
+
+// OpenCode needs no approvals: it asks only about what the user has told it to.
+func (p *Plan) opencode(dir string) {
+	config := filepath.Join(dir, "opencode.json")
+	if commented := config + "c"; exists(commented) && !mentionsEasel(config) {
+		config = commented
+	}
+	p.register(registry{path: config, list: "mcp", env: "environment", defaults: object{"type": "local"}, oneLine: true})
+	plugins, files := filepath.Join(dir, "plugins"), p.agent.Plugin("easel.js", p.bridgeCommand())
+	modules := fileSet{}
+	for name, data := range files {
+		if module, ok := strings.CutPrefix(name, "easel/"); ok {
+			modules[module] = data
+		}
+	}
+	p.install(Bridge, plugins, "easel", modules)
+	p.install(Bridge, plugins, "easel.js", fileSet{".": files["easel.js"]})
+	p.skills(dir)
+}
+
+func mentionsEasel(config string) bool {
+	return readSetting(config, "mcp."+serverName).Exists()
+}
+
+func (p *Plan) copilot(dir string) {
+	p.register(registry{
+		path: filepath.Join(dir, "mcp-config.json"),
+		list: "mcpServers", env: "env", defaults: object{"type": "local", "tools": []string{"*"}},
+		add: func(object) []string {
+			args := []string{"mcp", "add", serverName}
+			for _, name := range slices.Sorted(maps.Keys(p.Variables)) {
+				args = append(args, "--env", name+"="+p.Variables[name])
+			}
+			return slices.Concat(args, []string{"--"}, p.serverCommand())
+		},
+		remove: []string{"mcp", "remove", serverName},
+	})
+	p.install(Bridge, filepath.Join(dir, "extensions"), discover.BridgeName, p.agent.Plugin(discover.EntryName, p.bridgeCommand()))
+	p.skills(dir)
+	if !CopilotRunsExtensions(dir, nil) {
+		p.Manual = "Run `copilot config experimental true`: Copilot CLI loads extensions, and so the bridge, only with its experimental features on."
+	}
+}
+
+// CopilotRunsExtensions reports whether Copilot CLI, with this folder and these arguments, loads the
+// user's and the project's extensions.
+func CopilotRunsExtensions(dir string, args []string) bool {
+	if slices.Contains(args, "--no-experimental") {
+		return false
+	}
+	return slices.Contains(args, "--experimental") || readSetting(filepath.Join(dir, "settings.json"), "experimental").Type == gjson.True
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,209 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/bridge"
+	"github.com/easel/easel/internal/jsonx"
+)
+
+type object = map[string]any
+
+// A registry is an agent's list of MCP servers, in JSON.
+type registry struct {
+	path string
+	// list names the member that holds the servers, and env the one with a server's variables.
+	list, env string
+	defaults  object
+	// oneLine is set if the program and its arguments are one array.
+	oneLine bool
+	// add and remove are the arguments of the agent's own commands, if it has both.
+	add    func(entry object) []string
+	remove []string
+}
+
+func (p *Plan) serverCommand() []string {
+	return []string{p.machine.Program, "mcp", "--bridge", p.agent.ID}
+}
+
+// bridgeCommand needs the registration's variables: a bridge must look where the server is.
+func (p *Plan) bridgeCommand() []string {
+	command := []string{p.machine.Program, "bridge", p.agent.ID}
+	if home := p.Variables["EASEL_HOME"]; home != "" {
+		command = append(command, "--home", home)
+	}
+	return command
+}
+
+var errOtherServer = errors.New(`it has a server named "easel" that does not run ` + "`easel mcp`; rename or remove that one")
+
+// entry returns the registration as it should be, given the one that is there, or nil. What the user has
+// added to that stays.
+func (p *Plan) entry(r registry, old object) (object, error) {
+	entry := object{}
+	maps.Copy(entry, r.defaults)
+	maps.Copy(entry, old)
+	command := p.serverCommand()
+	if old != nil {
+		var words []string
+		for _, part := range []any{old["command"], old["args"]} {
+			for _, word := range gjson.ParseBytes(jsonx.Marshal(part)).Array() {
+				words = append(words, word.String())
+			}
+		}
+		at := slices.Index(words, "mcp")
+		if at < 1 || words[0] != p.machine.Program && !slices.Contains(words, "--bridge") && !strings.Contains(strings.ToLower(strings.Join(words[:at], " ")), "easel") {
+			return nil, errOtherServer
+		}
+		flags := words[at+1:]
+		if i := slices.Index(flags, "--bridge"); i >= 0 {
+			flags = slices.Delete(flags, i, min(i+2, len(flags)))
+			p.receipt.settled = true
+		}
+		command, p.Registered = append(command, flags...), true
+	}
+	if entry["command"] = command; !r.oneLine {
+		entry["command"], entry["args"] = command[0], command[1:]
+	}
+	p.Variables = map[string]string{}
+	for name, value := range gjson.ParseBytes(jsonx.Marshal(old[r.env])).Map() {
+		p.Variables[name] = value.String()
+	}
+	if maps.Copy(p.Variables, p.machine.Pinned); len(p.Variables) > 0 {
+		entry[r.env] = p.Variables
+	}
+	return entry, nil
+}
+
+func (p *Plan) register(r registry) {
+	d, err := p.open(r.path)
+	if err != nil {
+		p.fail(r.path, err)
+		return
+	}
+	at := []string{r.list, serverName}
+	old, _ := d.get(at).(object)
+	entry, err := p.entry(r, old)
+	if err != nil {
+		if !p.remove {
+			p.fail(r.path, err)
+		}
+		return
+	}
+	plain := d.plain()
+	changed := p.editJSON(Registration, r.path, func(d *document) error {
+		if p.remove {
+			d.tidy = p.Registered
+			d.delete(at)
+			return nil
+		}
+		return d.set(at, entry)
+	})
+	// The agent's own command knows of its locks and backups, but would drop comments and layout. The edit
+	// that follows it has at most some tidying left to do.
+	program, err := exec.LookPath(p.agent.ID)
+	if !changed || r.add == nil || !plain || err != nil || isBatchFile(program) || p.Registered != p.remove {
+		return
+	}
+	args := r.remove
+	if !p.remove {
+		args = r.add(entry)
+	}
+	step := &p.Steps[len(p.Steps)-1]
+	edit := step.apply
+	step.Via = p.agent.ID + " " + strings.Join(args[:2], " ")
+	step.apply = func(ctx context.Context) error {
+		running, cancel := context.WithTimeout(ctx, 2*time.Minute)
+		defer cancel()
+		cmd := exec.CommandContext(running, program, args...)
+		cmd.WaitDelay = time.Second
+		if output, err := cmd.CombinedOutput(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+			return fmt.Errorf("`%s %s` failed (%w): %s", p.agent.ID, strings.Join(args[:2], " "), err, bytes.TrimSpace(output))
+		}
+		return edit(ctx)
+	}
+}
+
+// isBatchFile reports whether Windows would run a program through its shell, which reads quotes its own way.
+func isBatchFile(program string) bool {
+	ext := strings.ToLower(filepath.Ext(program))
+	return ext == ".cmd" || ext == ".bat"
+}
+
+// hooks installs the agent's command hooks, each with the members that its agent wants beside the command.
+func (p *Plan) hooks(path string, members func(bridge.Hook) object) {
+	line := shellLine(p.bridgeCommand(), runtime.GOOS)
+	ours := func(hook any) bool {
+		command := gjson.GetBytes(jsonx.Marshal(hook), "command").Str
+		return command == line || strings.Contains(command, " bridge "+p.agent.ID) && strings.Contains(strings.ToLower(command), "easel")
+	}
+	p.editJSON(Bridge, path, func(d *document) error {
+		for _, h := range p.agent.Hooks() {
+			var hook object
+			if !p.remove {
+				hook = object{"type": "command", "command": line}
+				maps.Copy(hook, members(h))
+			}
+			if err := d.hook([]string{"hooks", h.Name}, ours, hook); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+var bareWord = regexp.MustCompile(`^[\w./:-]+$`)
+
+// shellLine returns a command as an agent's shell reads it. On Unix it does nothing if the program has gone.
+func shellLine(command []string, goos string) string {
+	words := slices.Clone(command)
+	for i, word := range words {
+		if goos == "windows" {
+			word = strings.ReplaceAll(word, `\`, "/")
+		}
+		switch {
+		case bareWord.MatchString(word):
+			words[i] = word
+		case goos == "windows":
+			words[i] = "'" + strings.ReplaceAll(word, "'", "''") + "'"
+		default:
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	line := strings.Join(words, " ")
+	if goos != "windows" {
+		return fmt.Sprintf("[ ! -x %s ] || exec %s", words[0], line)
+	} else if line[0] == '\'' {
+		return "& " + line // PowerShell's call operator
+	}
+	return line
+}
+
+// Snippet returns the registration for any other MCP client, in the form that most of them read.
+func (m Machine) Snippet() string {
+	server := jsonx.Object{}.With("command", m.Program).With("args", []string{"mcp"})
+	if len(m.Pinned) > 0 {
+		server = server.With("env", m.Pinned)
+	}
+	return string(indented(object{"mcpServers": object{serverName: server}}))
+}
+
+func indented(v any) []byte {
+	var out bytes.Buffer
+	_ = json.Indent(&out, jsonx.Marshal(v), "", "  ") // it is valid
+	return append(out.Bytes(), '\n')
+}
