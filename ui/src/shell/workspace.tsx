@@ -1,6 +1,7 @@
 import { useMemo, useRef } from "preact/hooks";
 import { ExtensionPrompts } from "../canvas/entry";
 import { Icon } from "../icon";
+import { lazy } from "../lazy";
 import { useSession } from "../session/session";
 import { storedSignal } from "../stored-signal";
 import { Canvas } from "../tabs/canvas";
@@ -12,6 +13,7 @@ import { Divider } from "./divider";
 import { Header } from "./header";
 
 const TIMELINE = "timeline";
+const Bench = lazy(async () => (await import("../dev/bench")).Bench);
 
 /** A session's page: the timeline beside the canvas. */
 export function Workspace() {
@@ -21,6 +23,7 @@ export function Workspace() {
   const wantsFolded = useMemo(() => storedSignal("sessionStorage", "timeline-folded", false), []);
   const tabs = useMemo(() => tabsOf(session), [session]).value;
   const items = useMemo(() => itemsOf(session), [session]).value;
+  const dev = session.host.dev.value;
 
   // Without a tab, folding would leave nothing to look at.
   const folded = wantsFolded.value && tabs.length > 0;
@@ -51,7 +54,7 @@ export function Workspace() {
         <ConnectionBanner />
         <ExtensionPrompts />
         <div class="panes" data-folded={folded} style={{ "--timeline-share": `${share.value}%` }}>
-          <Timeline id={TIMELINE} items={items} />
+          {dev ? <Bench id={TIMELINE} state={dev} /> : <Timeline id={TIMELINE} items={items} />}
           {!folded && <Divider share={share} controls={TIMELINE} />}
           {/* Tabs that came later would pass for new ones, and take the place of the one last in view. */}
           {session.host.instances.value && <Canvas tabs={tabs} />}
