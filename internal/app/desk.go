@@ -15,7 +15,9 @@ import (
 	"github.com/cli/browser"
 
 	"github.com/easel/easel/internal/chat"
+	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/session"
@@ -40,6 +42,7 @@ type Desk struct {
 	store   *store.Store
 	session *session.Session
 	host    *host.Host
+	feeds   *feed.Hub
 	chat    *chat.Chat // nil unless Easel runs the agent
 	routes  map[string]http.Handler
 
@@ -75,6 +78,7 @@ func (d *Desk) load(tools *mcpserver.Server) (err error) {
 	if d.session, err = session.Open(d.store); err != nil {
 		return err
 	}
+	d.feeds = feed.New(d.session, d.Folders())
 	runtime := d.opts.Extensions
 	runtime.ReservedTools, runtime.LogDir = mcpserver.ToolNames(), logDir(runtime, d.store.Info().ID)
 	d.host, err = host.New(host.Config{
@@ -137,7 +141,8 @@ func (d *Desk) serve() error {
 		return errors.New("the session is closed")
 	}
 	info := d.store.Info()
-	cfg := web.Config{Session: d.session, Host: d.host, Chat: d.chat, Folders: d.Folders(), Routes: d.routes, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
+	cfg := web.Config{Session: d.session, Host: d.host, Chat: d.chat, Folders: d.Folders(), Feeds: d.feeds, Routes: d.routes, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
+	cfg.Export = export.Source{Session: d.session, Info: info, Feeds: d.feeds, Folders: cfg.Folders}
 	server, err := web.Listen(cfg)
 	if err != nil && cfg.Port != 0 && (d.opts.Port == 0 || d.opts.AnyPort) {
 		d.warn(fmt.Sprintf("The page has a new address, because its port is not free (%v).", err))
@@ -192,5 +197,6 @@ func (d *Desk) close() error {
 	}
 	err := d.stopServing()
 	d.host.Close()
+	d.feeds.Close()
 	return errors.Join(err, d.settleFiles(), d.store.Close())
 }

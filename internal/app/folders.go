@@ -18,3 +18,6 @@ func (d *Desk) Folders() feed.Folders {
 	}
 	return feed.Folders{Base: runtime.Dir, Allowed: slices.Concat(own, runtime.AllowedDirs)}
 }
+
+// Feeds returns the rows of the session's tables and charts.
+func (d *Desk) Feeds() *feed.Hub { return d.feeds }

@@ -24,6 +24,12 @@ type sessionFlags struct {
 }
 
 func addSessionFlags(cmd *cobra.Command) *sessionFlags {
+	f := newSessionFlags()
+	cmd.Flags().AddFlagSet(f.set)
+	return f
+}
+
+func newSessionFlags() *sessionFlags {
 	f := &sessionFlags{set: pflag.NewFlagSet("session", pflag.ContinueOnError)}
 	f.set.StringVar(&f.opts.Session, "session", "", "use the session with this `name`, and make it if there is none")
 	f.set.IntVar(&f.opts.Port, "port", 0, "serve the page on this `port` of 127.0.0.1")
@@ -33,7 +39,6 @@ func addSessionFlags(cmd *cobra.Command) *sessionFlags {
 	f.set.StringSliceVar(&f.opts.Extensions.AllowedDirs, "allow-dir", nil, "let surfaces show files from this `folder` too")
 	f.set.BoolVar(&f.opts.HTMLNetwork, "html-network", false, "let html components reach the network")
 	f.set.VisitAll(func(flag *pflag.Flag) { flag.Usage += " ($" + variable(flag) + ")" })
-	cmd.Flags().AddFlagSet(f.set)
 	return f
 }
 

@@ -1,2 +1,175 @@
-// Package feed connects a session's tables and charts to their rows.
+// Package feed connects a session's tables and charts to their rows, which are inline or in a file.
+//
+// A file is read when a call names it or a page asks for its rows, and is let go of once no surface names
+// it. In between, the hub only watches it and tells pages when it has changed. Pages name a component,
+// never a file, and a file is looked up in the allowed [Folders] each time that it is read.
 package feed
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/surface"
+)
+
+const (
+	// pollInterval is how often files are looked at. Unlike notifications, polling also works on network
+	// drives and in containers, and for a file whose folder or link is replaced.
+	pollInterval = 250 * time.Millisecond
+	// grace keeps a file that no surface names, for the call that has checked it and has yet to commit.
+	grace = 5 * time.Second
+)
+
+// A Hub holds the files that a session's surfaces name. It is safe for concurrent use.
+type Hub struct {
+	session *session.Session
+	folders Folders
+	ctx     context.Context
+	cancel  context.CancelFunc
+	watcher sync.WaitGroup
+
+	mu       sync.Mutex
+	feeds    map[surface.Source]*feed
+	watching bool
+}
+
+// New returns a hub that holds nothing yet. The caller must call [Hub.Close].
+func New(s *session.Session, folders Folders) *Hub {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &Hub{session: s, folders: folders, ctx: ctx, cancel: cancel, feeds: map[surface.Source]*feed{}}
+}
+
+// Close stops watching.
+func (h *Hub) Close() {
+	h.mu.Lock()
+	h.cancel()
+	h.mu.Unlock()
+	h.watcher.Wait()
+}
+
+// feed returns the feed of a source, which is watched from now on.
+func (h *Hub) feed(source surface.Source) *feed {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	f := h.feeds[source]
+	if f == nil {
+		f = newFeed(h.folders, source)
+		h.feeds[source] = f
+	}
+	f.wanted = time.Now()
+	if !h.watching && h.ctx.Err() == nil {
+		h.watching = true
+		h.watcher.Go(h.watch)
+	}
+	return f
+}
+
+// watch publishes a new version of each file that changes, for as long as there are feeds.
+func (h *Hub) watch() {
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	var sightings map[string]sighting
+	var named namedSources
+	for {
+		select {
+		case <-h.ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		paths := h.sweep(named.update(h.session.Surfaces()))
+		if len(paths) == 0 {
+			return
+		}
+		now, versions := map[string]sighting{}, map[string]int64{}
+		for path := range paths {
+			now[path] = sightings[path].next(h.stat(path))
+			versions[path] = now[path].version
+		}
+		sightings = now
+		h.session.Publish("feeds", versions)
+	}
+}
+
+// sweep lets go of the feeds that no surface names, and returns the paths of the rest.
+func (h *Hub) sweep(named map[surface.Source]bool) map[string]bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	maps.DeleteFunc(h.feeds, func(source surface.Source, f *feed) bool { return !named[source] && time.Since(f.wanted) > grace })
+	paths := map[string]bool{}
+	for source := range h.feeds {
+		paths[source.Path] = true
+	}
+	h.watching = len(paths) > 0
+	return paths
+}
+
+// stat returns nil for a file that cannot be opened.
+func (h *Hub) stat(path string) fs.FileInfo {
+	file, err := h.folders.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	info, _ := file.Stat()
+	return info
+}
+
+// A sighting is how a file looked at the last poll.
+type sighting struct {
+	info fs.FileInfo
+	// version is the time of the last news, in milliseconds, and so differs from that of any earlier watcher.
+	version int64
+	settled bool
+}
+
+// next makes a new version if the file has changed, and once more when it has then been quiet for a while,
+// which is when a feed verifies it.
+func (s sighting) next(info fs.FileInfo) sighting {
+	now := time.Now().UnixMilli()
+	switch {
+	case s.version == 0 || !sameState(s.info, info):
+		return sighting{info, now, false}
+	case !s.settled && now-s.version > (quiet+pollInterval).Milliseconds():
+		return sighting{info, now, true}
+	}
+	return s
+}
+
+func sameState(a, b fs.FileInfo) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+}
+
+// namedSources remembers the sources of each surface, so that a poll reads only the trees that have changed.
+type namedSources map[string]treeSources
+
+type treeSources struct {
+	tree    surface.Tree
+	sources []surface.Source
+}
+
+func (n *namedSources) update(surfaces []session.Surface) map[surface.Source]bool {
+	open, all := namedSources{}, map[surface.Source]bool{}
+	for _, f := range surfaces {
+		known := (*n)[f.ID]
+		if known.tree != f.Root {
+			known = treeSources{tree: f.Root}
+			for _, d := range f.Root.Data() {
+				known.sources = append(known.sources, d.Source)
+			}
+		}
+		open[f.ID] = known
+		for _, source := range known.sources {
+			all[source] = true
+		}
+	}
+	*n = open
+	return all
+}

@@ -26,6 +26,7 @@ type Desk interface {
 	Host() *host.Host
 	// Folders returns where the files that a surface names may lie.
 	Folders() feed.Folders
+	Feeds() *feed.Hub
 	// Chrome returns the browser that the user named for taking pictures, if any.
 	Chrome() string
 	// Link serves the page, if it is not served yet, and returns the link that the agent may see.

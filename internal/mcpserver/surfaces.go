@@ -3,8 +3,8 @@ package mcpserver
 import (
 	"context"
 
+	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/jsonx"
-	"github.com/easel/easel/internal/picture"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
 )
@@ -36,10 +36,9 @@ func render(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	for _, path := range draw.ImageFiles() {
-		if err := picture.Check(c.desk.Folders(), path); err != nil {
-			return result{}, err
-		}
+	sources, err := c.checkFiles(draw.ImageFiles(), draw.Data())
+	if err != nil {
+		return result{}, err
 	}
 	link, err := c.link()
 	if err != nil {
@@ -49,7 +48,7 @@ func render(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	r := c.drawn(ctx, drawn, link, draw.Repairs)
+	r := c.drawn(ctx, drawn, link, draw.Repairs, sources)
 	if draw.Wait {
 		var wait session.Wait
 		if c.audience == session.Shell {
@@ -65,13 +64,16 @@ func render(ctx context.Context, c *call) (result, error) {
 }
 
 // drawn shows a new revision to the user, and returns the result that says so.
-func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string) result {
+func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string, sources []feed.Report) result {
 	c.desk.Show()
 	r := result{about: f.ID, fields: jsonx.Object{}.
 		With("surface_id", f.ID).
 		With("revision", f.Revision).
 		With("painted", c.session.AwaitPaint(ctx, f)).
 		Unless("page", link)}
+	if len(sources) > 0 {
+		r.fields = r.fields.With("sources", sources)
+	}
 	if len(repairs) > 0 {
 		r.fields = r.fields.With("repairs", repairs)
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/jsonx"
-	"github.com/easel/easel/internal/picture"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -36,33 +36,18 @@ func update(ctx context.Context, c *call) (result, error) {
 		return result{}, err
 	}
 	var revision surface.Revision
+	var sources []feed.Report
 	drawn, err := c.session.Revise(c.audience, u.ID, func(t surface.Tree) (_ surface.Revision, err error) {
 		if revision, err = u.Revise(t); err != nil {
 			return revision, err
 		}
-		return revision, checkNewImages(c, t, revision.Tree)
+		sources, err = c.checkFiles(newImages(t, revision.Tree), feed.Changed(t, revision.Tree))
+		return revision, err
 	})
 	if err != nil {
 		return result{}, err
 	}
-	return c.drawn(ctx, drawn, link, revision.Repairs), nil
-}
-
-// checkNewImages leaves alone the files that were named before, so that one which is gone blocks no update.
-func checkNewImages(c *call, before, after surface.Tree) error {
-	paths := after.ImageFiles()
-	if len(paths) == 0 {
-		return nil
-	}
-	known := before.ImageFiles()
-	for key, path := range paths {
-		if known[key] != path {
-			if err := picture.Check(c.desk.Folders(), path); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return c.drawn(ctx, drawn, link, revision.Repairs, sources), nil
 }
 
 func readTool() tool {
@@ -82,6 +67,9 @@ func read(_ context.Context, c *call, args struct{ SurfaceID string }) (result, 
 		return result{}, err
 	}
 	head := jsonx.Object{}.With("surface_id", f.ID).With("title", f.Title).With("target", f.Target).With("revision", f.Revision)
+	if selections := c.desk.Feeds().Selections(f.Root, drafts, readBudget/2); len(selections) > 0 {
+		head = head.With("selections", selections)
+	}
 	outline := f.Root.Outline(drafts, readBudget-len(jsonx.Marshal(head)))
 	return result{about: f.ID, fields: append(head, jsonx.Members(outline)...)}, nil
 }

@@ -19,6 +19,8 @@ type Act struct {
 	Values map[string]json.RawMessage `json:"values"`
 	// Point is where a chart was clicked.
 	Point *Point `json:"point"`
+	// Rows is a row action of a table.
+	Rows *RowAct `json:"rows"`
 	// Action, Context and Gesture come from an html frame. Context is a JSON text.
 	Action  string `json:"action"`
 	Context string `json:"context"`
@@ -73,6 +75,8 @@ func (t Tree) Act(surfaceID string, act Act) (Message, error) {
 		m.Summary = control["label"].Str
 		payload = m.Summary
 		envelope = envelope.With("button_label", m.Summary)
+	case "table":
+		return rowMessage(surfaceID, control, act.Rows)
 	case "form":
 		var err error
 		if payload, m.Details, err = answers(control["fields"], act.Values); err != nil {

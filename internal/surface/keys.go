@@ -108,6 +108,9 @@ func meaning(o object) []any {
 	if o["type"] == "chart" {
 		parts = append(parts, o["source"], o["x"], o["y"], o["series"], o["aggregate"])
 	}
+	if o["type"] == "table" {
+		parts = append(parts, o["source"], o["row_actions"], o["selectable"] == true)
+	}
 	for _, f := range o.list("fields") {
 		parts = append(parts, f["name"], f["label"], f["type"], f["options"])
 	}

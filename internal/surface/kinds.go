@@ -127,18 +127,14 @@ var kinds = []kind{{
 	identity: by("action", "context"),
 	control:  true,
 }, {
-	record: record{name: "table", finish: finishTable, fields: []field{
+	record: record{name: "table", finish: finishTable, fields: withData(
 		titleField,
-		{name: "columns", shape: columnsShape, derived: true, aliases: "headers cols"},
-		{name: "rows", shape: rowsShape, derived: true, aliases: "data items records"},
-	}},
-	doc: "the user can sort, filter and copy",
-	identity: func(o object) (keys []any) {
-		for _, c := range o.list("columns") {
-			keys = append(keys, c["key"])
-		}
-		return keys
-	},
+		field{name: "row_actions", shape: listOf(recordOf(&rowActionRecord)), aliases: "actions row_action buttons", doc: "send {rows}"},
+		field{name: "selectable", shape: boolShape, aliases: "select selection multiselect checkboxes"},
+		columnsField,
+	)},
+	identity: tableIdentity,
+	control:  true,
 	telltale: "rows",
 }, {
 	record: record{name: "chart", finish: finishChart, fields: withData(
@@ -235,6 +231,8 @@ func by(names ...string) func(object) []any {
 var columnRecord = record{name: "Column", shorthand: "key", finish: labelBy("key"), fields: []field{
 	{name: "key", shape: textShape, derived: true, aliases: "field name id accessor data_index"},
 	{name: "label", shape: textShape, derived: true, aliases: "header title text"},
+	{name: "format", shape: formatShape, aliases: "type render"},
+	{name: "colors", shape: colorsShape, aliases: "colours color_map badge_colors", quiet: true},
 }}
 
 var fieldRecord = record{name: "Field", shorthand: "name", finish: finishField, fields: []field{

@@ -22,13 +22,17 @@ var sourceFields = []field{
 // sourceDoc describes sourceFields, once for all the components that have them.
 const sourceDoc = "source is the path of a CSV, TSV, JSON or JSONL file, in place of rows (and columns). Prefer it: it costs no tokens and follows the file."
 
+var columnsField = field{name: "columns", shape: columnsShape, fallback: []object{}, aliases: "headers cols"}
+
 // withData returns a component's own fields, and those that give it rows: either source, or rows under
 // columns. Its finish must call finishData.
 func withData(own ...field) []field {
-	return slices.Concat(own, []field{
-		{name: "columns", shape: columnsShape, fallback: []object{}, aliases: "headers cols", quiet: true},
-		{name: "rows", shape: rowsShape, aliases: "data items records"},
-	}, sourceFields)
+	if !slices.ContainsFunc(own, func(f field) bool { return f.name == columnsField.name }) {
+		unlisted := columnsField
+		unlisted.quiet = true
+		own = append(own, unlisted)
+	}
+	return slices.Concat(own, []field{{name: "rows", shape: rowsShape, aliases: "data items records"}}, sourceFields)
 }
 
 // finishData completes the fields of withData. With rows, "columns" then lists every column that they have.

@@ -24,7 +24,63 @@ var (
 	}
 )
 
-func finishTable(r *reader, at string, o object) { finishData(r, at, o) }
+var (
+	formatShape = shape{typescript: `"number" | "badge" | "link"`, hint: "number|badge|link", read: readFormat}
+	colorsShape = shape{typescript: "Record<string, " + colorField.shape.typescript + ">", read: readColors}
+)
+
+// readFormat refuses nothing, since a cell in a format that is not known is still shown.
+func readFormat(r *reader, at string, v gjson.Result) any {
+	for _, words := range []string{"number numeric integer int float decimal currency percent", "badge status tag chip", "link url href"} {
+		if format, _, _ := strings.Cut(words, " "); among(v.Str, words) {
+			if v.Str != format {
+				r.repair(at, "read %q as %q", clip(v.Str), format)
+			}
+			return format
+		}
+	}
+	if !among(v.Str, "text string") {
+		r.repair(at, "showed the format %s as text; the formats are number, badge and link", clip(v.Raw))
+	}
+	return nil
+}
+
+// readColors reads the badge colour of each value.
+func readColors(r *reader, at string, v gjson.Result) any {
+	if v, _ = r.decoded(at, v); !v.IsObject() {
+		r.refuse(at, `must give each value a color, as in {"slow":"error"}, not %s`, clip(v.Raw))
+		return nil
+	}
+	colors := map[string]any{}
+	for _, m := range membersOf(v) {
+		if color := colorField.shape.read(r, join(at, clip(m.name)), m.value); color != nil {
+			colors[m.name] = color
+		}
+	}
+	return colors
+}
+
+func finishTable(r *reader, at string, o object) {
+	if len(o.list("row_actions")) == 0 {
+		delete(o, "row_actions")
+	}
+	for _, c := range o.list("columns") {
+		if c["colors"] != nil && c["format"] == nil {
+			c["format"] = "badge"
+		}
+	}
+	finishData(r, at, o)
+}
+
+func tableIdentity(o object) (keys []any) {
+	if o["source"] != nil {
+		return []any{"source", o["source"]}
+	}
+	for _, c := range o.list("columns") {
+		keys = append(keys, c["key"])
+	}
+	return keys
+}
 
 // finishRows lays out the rows that came with a component.
 func finishRows(r *reader, at string, o object) {

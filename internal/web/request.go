@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
 )
@@ -65,7 +66,7 @@ func decode[Params any](r request) (params Params, err error) {
 	return params, nil
 }
 
-func sessionRequests(s *session.Session) map[string]handler {
+func sessionRequests(s *session.Session, feeds *feed.Hub) map[string]handler {
 	type act struct {
 		surface.Act
 		Surface string
@@ -78,7 +79,12 @@ func sessionRequests(s *session.Session) map[string]handler {
 		Value         json.RawMessage
 	}
 	return map[string]handler{
-		"act":      handle(func(r request, p act) error { return s.Act(r.ID, p.Surface, p.Act) }),
+		"act": handle(func(r request, p act) error {
+			if rows := p.Rows; rows != nil {
+				rows.Rows, rows.Err = feeds.Pick(feed.Ref{Surface: p.Surface, Key: p.Key}, rows.IDs)
+			}
+			return s.Act(r.ID, p.Surface, p.Act)
+		}),
 		"say":      handle(func(r request, p params) error { return s.Say(r.ID, p.Text) }),
 		"resend":   handle(func(r request, p params) error { return s.Resend(r.ID, p.Seq) }),
 		"release":  handle(func(_ request, p params) error { return s.Release(p.Seq) }),

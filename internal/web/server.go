@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/easel/easel/internal/chat"
+	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/session"
@@ -34,8 +35,11 @@ type Config struct {
 	// Chat is nil unless Easel runs the agent.
 	Chat   *chat.Chat
 	Tokens store.Tokens
+	// Export saves the session as a file.
+	Export export.Source
 	// Folders are where the files that a surface names may lie.
 	Folders feed.Folders
+	Feeds   *feed.Hub
 	// Routes are served to programs that hold the caller's token, by their [http.ServeMux] patterns.
 	Routes map[string]http.Handler
 	// Port is the port to listen on; by default, any that is free.
@@ -64,8 +68,10 @@ func Listen(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	s := &Server{cfg: cfg, port: listener.Addr().(*net.TCPAddr).Port, cancel: cancel, requests: sessionRequests(cfg.Session)}
+	s := &Server{cfg: cfg, port: listener.Addr().(*net.TCPAddr).Port, cancel: cancel, requests: sessionRequests(cfg.Session, cfg.Feeds)}
 	maps.Copy(s.requests, surfaceRequests(cfg))
+	maps.Copy(s.requests, dataRequests(cfg.Feeds))
+	maps.Copy(s.requests, exportRequests(cfg.Export))
 	maps.Copy(s.requests, hostRequests(cfg.Host))
 	maps.Copy(s.requests, chatRequests(cfg.Chat))
 	maps.Copy(s.requests, installRequests(cfg.Host.Installs))
@@ -96,6 +102,8 @@ func (s *Server) routes() http.Handler {
 		http.ServeFileFS(w, r, files, "frame.html")
 	})
 	mux.HandleFunc("GET /ws", s.serveSocket)
+	mux.HandleFunc("POST /rows", s.serveRows)
+	mux.Handle("GET /export", s.forCallers(serveExport(s.cfg.Export)))
 	for pattern, handler := range s.cfg.Routes {
 		mux.Handle(pattern, s.forCallers(handler))
 	}

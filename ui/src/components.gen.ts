@@ -14,6 +14,15 @@ interface Control extends Node {
 export interface Column {
   key: string;
   label: string;
+  format?: "number" | "badge" | "link";
+  colors?: Record<string, "default" | "success" | "warning" | "error" | "info">;
+}
+
+export interface RowAction {
+  label: string;
+  action: string;
+  variant?: "default" | "danger";
+  context?: unknown;
 }
 
 export interface Option {
@@ -96,11 +105,19 @@ export interface ButtonNode extends Control {
   disabled?: boolean;
 }
 
-export interface TableNode extends Node {
+export interface TableNode extends Control {
   type: "table";
   title?: string;
+  row_actions?: RowAction[];
+  selectable?: boolean;
   columns: Column[];
-  rows: (string | number | boolean | null)[][];
+  rows?: (string | number | boolean | null)[][];
+  source?: string;
+  delimiter?: string;
+  header_row?: number;
+  decimal?: "." | ",";
+  date_order?: "dmy" | "mdy" | "ymd";
+  encoding?: string;
 }
 
 export interface ChartNode extends Control {

@@ -252,6 +252,8 @@ export type Request =
 export type HostRequest =
   /** Answered with a {@link Picture}, or with null if the file still has this version. */
   | { type: "image"; surface: string; key: string; version?: string }
+  /** Answered with the name and the html of a file. Without a surface, it holds the whole session. */
+  | { type: "export"; surface?: string | undefined }
   | InstallRequest
   | ChatRequest
   | DataRequest

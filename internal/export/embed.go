@@ -1,0 +1,188 @@
+package export
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/feed"
+	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/picture"
+)
+
+// How much an export takes from files, so that a browser can still open it.
+const (
+	maxRows       = 100_000
+	maxTableBytes = 16 << 20
+	maxBytes      = 96 << 20
+)
+
+// The libraries, by the names of their files.
+const (
+	charts       = "echarts"
+	diagrams     = "mermaid"
+	highlighting = "hljs"
+)
+
+// An embedder makes components independent of the server.
+type embedder struct {
+	Source
+	contents
+	// room is how many more bytes may come from files.
+	room   int
+	uses   map[string]bool
+	frames bool
+}
+
+// A chart is what the server would answer to a page that asked for a chart's series.
+type chart struct {
+	Surface string      `json:"surface"`
+	Key     string      `json:"key"`
+	Answer  feed.Series `json:"answer"`
+}
+
+// A node is a component, with the values that nothing here reads left as they are.
+type node map[string]json.RawMessage
+
+func (n node) text(name string) string { return gjson.ParseBytes(n[name]).Str }
+
+var codeFence = regexp.MustCompile("(```|~~~) *\\w")
+
+func hasCode(markdown string) bool { return codeFence.MatchString(markdown) }
+
+// embed returns a component as an export holds it.
+func (e *embedder) embed(surfaceID string, raw json.RawMessage) (any, error) {
+	var n node
+	if err := json.Unmarshal(raw, &n); err != nil {
+		return nil, err
+	}
+	// Nothing can be sent from an export, and what the user never saw is not theirs to pass on unawares.
+	for _, name := range []string{"context", "selectable", "row_actions"} {
+		delete(n, name)
+	}
+	ref := feed.Ref{Surface: surfaceID, Key: n.text("key")}
+	switch n.text("type") {
+	case "table":
+		return e.table(ref, n)
+	case "chart":
+		return n, e.chart(ref, n)
+	case "image":
+		return e.image(n), nil
+	case "diagram":
+		e.uses[diagrams] = true
+	case "html":
+		e.frames = true
+	case "diff":
+		e.uses[highlighting] = true
+	case "text", "list":
+		e.uses[highlighting] = e.uses[highlighting] || n["language"] != nil || hasCode(string(raw))
+	}
+	if n["children"] != nil {
+		children := []any{}
+		for _, child := range gjson.ParseBytes(n["children"]).ForEach {
+			embedded, err := e.embed(surfaceID, json.RawMessage(child.Raw))
+			if err != nil {
+				return nil, err
+			}
+			children = append(children, embedded)
+		}
+		n["children"] = jsonx.Marshal(children)
+	}
+	return n, nil
+}
+
+func (e *embedder) chart(ref feed.Ref, n node) error {
+	series, err := e.Feeds.Series(ref)
+	if err != nil {
+		return err
+	}
+	if series.Plot == nil {
+		series.Problem = unavailable(n.text("source"))
+	} else {
+		series.Problem = ""
+	}
+	e.uses[charts] = true
+	e.Charts = append(e.Charts, chart{ref.Surface, ref.Key, series})
+	for _, name := range []string{"source", "rows", "action"} {
+		delete(n, name)
+	}
+	n["columns"] = json.RawMessage("[]")
+	return nil
+}
+
+// table gives a table the rows of its file, and says beneath it how many of them there was room for.
+func (e *embedder) table(ref feed.Ref, n node) (any, error) {
+	path := n.text("source")
+	if path == "" {
+		return n, nil
+	}
+	w, err := e.Feeds.Window(feed.Query{Ref: ref}, 0, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	if len(w.Columns) == 0 {
+		return caption(n, unavailable(path)), nil
+	}
+	var rows []json.RawMessage
+	for room := min(e.room, maxTableBytes); len(rows) < len(w.Rows); {
+		row := jsonx.Marshal(w.Rows[len(rows)])
+		if room -= len(row); room < 0 {
+			break
+		}
+		rows, e.room = append(rows, row), e.room-len(row)
+	}
+	delete(n, "source")
+	n["rows"] = jsonx.Marshal(append([]json.RawMessage{}, rows...))
+	if !gjson.GetBytes(n["columns"], "0").Exists() {
+		var columns []jsonx.Object
+		for _, c := range w.Columns {
+			columns = append(columns, jsonx.Object{}.With("key", c.Key).With("label", c.Key))
+		}
+		n["columns"] = jsonx.Marshal(columns)
+	}
+	note := "From " + filepath.Base(path) + "."
+	if len(rows) < w.Total {
+		note = fmt.Sprintf("Only the first %s of the %s rows in %s are in this export, and sorting and filtering cover those alone.",
+			humanize.Comma(int64(len(rows))), humanize.Comma(int64(w.Total)), filepath.Base(path))
+	}
+	return map[string]any{"type": "stack", "key": ref.Key + "/group", "direction": "vertical", "children": []any{n, caption(n, note)}}, nil
+}
+
+func (e *embedder) image(n node) any {
+	path := n.text("src")
+	if strings.HasPrefix(path, "data:") {
+		return n
+	}
+	p, err := picture.Read(e.Folders, path, "")
+	if err != nil && fault.From(err).Code != fault.LimitExceeded {
+		return caption(n, unavailable(path))
+	}
+	if err != nil || len(p.URL) > e.room {
+		return caption(n, "There was no room for "+filepath.Base(path)+" in this export.")
+	}
+	e.room -= len(p.URL)
+	n["src"] = jsonx.Marshal(p.URL)
+	if n["alt"] == nil && n["caption"] == nil {
+		n["alt"] = jsonx.Marshal(filepath.Base(path))
+	}
+	return n
+}
+
+// caption returns a remark on a component.
+func caption(about node, text string) any {
+	return map[string]string{"type": "text", "key": about.text("key") + "/remark", "variant": "caption", "content": text}
+}
+
+// unavailable names a file and not its folder, which says more about the machine than a reader should learn.
+func unavailable(path string) string {
+	if path == "" {
+		return "There was no data when this was exported."
+	}
+	return filepath.Base(path) + " was empty, or could not be read, when this was exported."
+}

@@ -1,0 +1,112 @@
+// Package export saves a surface, or a whole session, as one HTML file.
+//
+// The file draws with the page's own components and needs no server: what a surface takes from files is in
+// it, and so are the libraries that it uses and no others. It holds none of the session's tokens, and its
+// policy keeps it and its html components from the network. ui/src/export is the script that reads it.
+package export
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/feed"
+	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/store"
+)
+
+// A Source is a session, and the way to the files that its surfaces name.
+type Source struct {
+	Session *session.Session
+	Info    store.Info
+	Feeds   *feed.Hub
+	Folders feed.Folders
+}
+
+// A File is an export.
+type File struct {
+	// Name is what to call it.
+	Name string `json:"name"`
+	HTML string `json:"html"`
+}
+
+// contents is what an export shows. ui/src/export/contents.ts describes it.
+type contents struct {
+	Title    string            `json:"title"`
+	At       int64             `json:"at"`
+	Whole    bool              `json:"whole"`
+	Surfaces []jsonx.Object    `json:"surfaces"`
+	Entries  []json.RawMessage `json:"entries"`
+	Charts   []chart           `json:"charts"`
+	Canvases int               `json:"canvases,omitempty"`
+	Frame    string            `json:"frame,omitempty"`
+}
+
+// File exports the surface with an id, or for "" the whole session.
+func (s Source) File(surfaceID string) (File, error) {
+	e := &embedder{Source: s, room: maxBytes, uses: map[string]bool{}}
+	e.contents = contents{Title: filepath.Base(s.Info.Project), At: time.Now().UnixMilli(), Whole: surfaceID == ""}
+	name := e.Title + "-" + s.Info.Name
+	surfaces := s.Session.Surfaces()
+	if e.Whole {
+		e.addTimeline()
+		if len(surfaces)+len(e.Entries) == 0 {
+			return File{}, fault.New(session.CodeSurfaceNotFound, "Session %q has nothing to export yet.", s.Info.Name)
+		}
+	} else {
+		f, _, err := s.Session.Read(surfaceID)
+		if err != nil {
+			return File{}, err
+		}
+		surfaces, e.Title, name = []session.Surface{f}, f.Title, f.ID
+	}
+	for _, f := range surfaces {
+		root, err := e.embed(f.ID, json.RawMessage(f.Root.String()))
+		if err != nil {
+			return File{}, err
+		}
+		e.Surfaces = append(e.Surfaces, jsonx.Object{}.
+			With("id", f.ID).With("title", f.Title).With("target", f.Target).With("revision", f.Revision).With("seq", f.Seq).With("root", root))
+	}
+	// An agent may well have drawn the page's link, or read it from a file.
+	t := s.Info.Tokens
+	redact := strings.NewReplacer(t.Owner, removed, t.Viewer, removed, t.Caller, removed)
+	html, err := e.document(redact)
+	return File{Name: fileName(redact.Replace(name)), HTML: html}, err
+}
+
+const removed = "removed"
+
+// addTimeline takes the conversation from what a page would be sent. It leaves out notices and the calls of
+// display tools, which are about the running session, and can hold the addresses of extensions' canvases.
+func (e *embedder) addTimeline() {
+	page := e.Session.Observe()
+	defer page.Disconnect()
+	for _, event := range page.Events() {
+		e.Canvases += int(gjson.GetBytes(event, "canvases.#").Int())
+		for _, entry := range gjson.GetBytes(event, "entries").ForEach {
+			if entry.Get("kind").Str == "notice" || entry.Get("data.display").Bool() {
+				continue
+			}
+			e.Entries = append(e.Entries, json.RawMessage(entry.Raw))
+			e.uses[highlighting] = e.uses[highlighting] || hasCode(entry.Raw) || strings.Contains(entry.Raw, `"type":"diff"`)
+		}
+	}
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_]+`)
+
+// fileName makes any text a name that every system takes.
+func fileName(text string) string {
+	name := []rune(strings.Trim(unsafeInName.ReplaceAllString(text, "-"), "-"))
+	if len(name) == 0 {
+		return "easel.html"
+	}
+	return string(name[:min(len(name), 60)]) + ".html"
+}

@@ -1,0 +1,32 @@
+package mcpserver
+
+import (
+	"github.com/easel/easel/internal/feed"
+	"github.com/easel/easel/internal/picture"
+	"github.com/easel/easel/internal/surface"
+)
+
+// checkFiles looks at the images and data that a call names, before anything is committed, and reports on its sources.
+func (c *call) checkFiles(images []string, data []surface.Data) ([]feed.Report, error) {
+	for _, path := range images {
+		if err := picture.Check(c.desk.Folders(), path); err != nil {
+			return nil, err
+		}
+	}
+	return c.desk.Feeds().Check(data)
+}
+
+// newImages leaves out the files that were named before, so that one which is gone blocks no update.
+func newImages(before, after surface.Tree) (paths []string) {
+	named := after.ImageFiles()
+	if len(named) == 0 {
+		return nil
+	}
+	known := before.ImageFiles()
+	for key, path := range named {
+		if known[key] != path {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,1 @@
+import{a as o}from"./chunk-12.js";import{i as e}from"./chunk-19.js";function t({title:l,late:r,children:n}){return e("div",{class:r?"placeholder placeholder-late":"placeholder",children:[e(o,{name:"easel",size:36}),e("h2",{children:l}),e("p",{children:n})]})}export{t as a};

@@ -1,0 +1,1 @@
+import{a as e}from"./chunk-15.js";import"./chunk-16.js";import{f as t}from"./chunk-17.js";import"./chunk-18.js";import{i}from"./chunk-19.js";function n({node:f}){return t(!0),f.diff!==void 0?i(e,{unified:f.diff}):i(e,{path:f.path??"",oldText:f.old,newText:f.new??""})}export{n as DiffView};
