@@ -49,7 +49,7 @@ type Shot struct {
 // Take returns a picture of the page at url. program names the browser; by default, one is looked for.
 // An error is a [fault.Error], unless ctx ended.
 func Take(ctx context.Context, program, url string) (Shot, error) {
-	path, err := find(program)
+	path, err := Find(program)
 	if err != nil {
 		return Shot{}, err
 	}

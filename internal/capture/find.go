@@ -9,8 +9,8 @@ import (
 	"github.com/easel/easel/internal/fault"
 )
 
-// find returns the path of the named program, or else of the first browser that is installed.
-func find(program string) (string, error) {
+// Find returns the path of the named program, or else of the first browser that is installed.
+func Find(program string) (string, error) {
 	if program != "" {
 		path, err := exec.LookPath(program)
 		if err != nil {

@@ -35,7 +35,7 @@ func Main() int {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	runChat(root)
-	root.AddCommand(chatCommand(), mcpCommand(), demoCommand(), serveCommand(), callCommand(), bridgeCommand(), openCommand(), sessionsCommand(), exportCommand(), extCommand())
+	root.AddCommand(chatCommand(), mcpCommand(), demoCommand(), serveCommand(), callCommand(), setupCommand(), doctorCommand(), bridgeCommand(), openCommand(), sessionsCommand(), exportCommand(), extCommand())
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "easel:", err)
 		return 1

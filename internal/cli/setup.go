@@ -1,0 +1,179 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/adrg/xdg"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/easel/easel/internal/app"
+	"github.com/easel/easel/internal/bridge"
+	"github.com/easel/easel/internal/mcpserver"
+	"github.com/easel/easel/internal/setup"
+)
+
+func setupCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "setup [claude|codex|gemini|opencode|copilot|other]",
+		Short: "Connect an agent that stays in its terminal",
+		Long: "Register Easel's MCP server with an agent, and install the bridge by which a click wakes it and two skills.\n" +
+			"Your other settings and comments are kept, and running it again is harmless.\n" +
+			"With no name it lists the agents that it finds. For other, it prints what to give any MCP client.",
+		Args: cobra.MaximumNArgs(1),
+	}
+	dryRun := cmd.Flags().Bool("dry-run", false, "say what would change, and change nothing")
+	remove := cmd.Flags().Bool("remove", false, "take away what setup has added")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		opts, err := located(cmd, app.Options{})
+		if err != nil {
+			return err
+		}
+		machine, err := thisMachine(opts)
+		if err != nil {
+			return err
+		}
+		out := cmd.OutOrStdout()
+		switch {
+		case *remove && (len(args) == 0 || args[0] == "other"):
+			return errors.New("name the agent to remove Easel from; `easel setup` lists them")
+		case len(args) == 0:
+			return listAgents(out, machine)
+		case args[0] == "other":
+			fmt.Fprintln(opts.Stderr, "Add this to your MCP client's settings. With no bridge, its agent gets a click by waiting for it.")
+			_, err := fmt.Fprint(out, machine.Snippet())
+			return err
+		}
+		agent, err := bridge.Lookup(args[0])
+		if err != nil {
+			return fmt.Errorf("%w; for any other MCP client, run `easel setup other`", err)
+		}
+		return setUp(cmd, machine, agent, *remove, *dryRun)
+	}
+	return cmd
+}
+
+func setUp(cmd *cobra.Command, machine setup.Machine, agent bridge.Agent, remove, dryRun bool) error {
+	out := cmd.OutOrStdout()
+	plan, err := machine.Plan(agent, remove)
+	if err != nil {
+		return fmt.Errorf("%w. Nothing was changed", err)
+	}
+	verb := "Set up"
+	switch {
+	case dryRun && remove:
+		verb = "Would remove"
+	case dryRun:
+		verb = "Would set up"
+	case remove:
+		verb = "Removed"
+	}
+	report := func(step setup.Step) {
+		where := machine.Short(step.Path)
+		if step.Via != "" {
+			where += ", with `" + step.Via + "`"
+		}
+		fmt.Fprintf(out, "%s the %s: %s\n", verb, step.Part, where)
+		if step.Part == setup.Registration && !remove {
+			for _, name := range slices.Sorted(maps.Keys(machine.Pinned)) {
+				fmt.Fprintf(out, "  with %s=%s\n", name, machine.Pinned[name])
+			}
+		}
+	}
+	if dryRun {
+		for _, step := range plan.Steps {
+			report(step)
+		}
+	} else if err := plan.Apply(cmd.Context(), report); err != nil {
+		return err
+	}
+
+	switch {
+	case len(plan.Steps) == 0 && remove:
+		fmt.Fprintf(out, "%s has nothing of Easel's. Nothing was changed.\n", agent.Name)
+	case len(plan.Steps) == 0:
+		fmt.Fprintf(out, "%s is set up already. Nothing was changed.\n", agent.Name)
+	case dryRun:
+		fmt.Fprintln(out, "\nThis was a dry run. Nothing was changed.")
+	case remove:
+		fmt.Fprintf(out, "\n%s no longer uses Easel, from its next start.\n", agent.Name)
+	default:
+		fmt.Fprintf(out, "\n%s has Easel from its next start. Try: \"Ask me which database to use, with buttons.\"\n", agent.Name)
+	}
+	if remove {
+		return nil
+	}
+	if _, err := exec.LookPath(agent.ID); err != nil {
+		fmt.Fprintf(out, "Note that `%s` is not on your PATH.\n", agent.ID)
+	}
+	if plan.Manual != "" {
+		fmt.Fprintln(out, "One step is left for you:", plan.Manual)
+	}
+	return nil
+}
+
+func listAgents(out io.Writer, machine setup.Machine) error {
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(table, "NAME\tAGENT\tSTATUS")
+	for _, agent := range bridge.Agents() {
+		status := "set up"
+		switch plan, err := machine.Plan(agent, false); {
+		case !machine.Found(agent):
+			status = "not found"
+		case err == nil && !plan.Registered:
+			status = "found, not set up"
+		case err != nil || len(plan.Steps) > 0 || plan.Manual != "":
+			status = "needs attention; see `easel doctor`"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", agent.ID, agent.Name, status)
+	}
+	fmt.Fprintln(table, "\nConnect one with `easel setup NAME`. For any other MCP client, run `easel setup other`.")
+	return table.Flush()
+}
+
+// thisMachine describes the user's machine, and what an agent must hand to the Easel that it starts.
+func thisMachine(opts app.Options) (setup.Machine, error) {
+	program, err := ownPath()
+	m := setup.Machine{
+		Home: xdg.Home, State: opts.Extensions.Home, Program: program, Getenv: os.Getenv, Pinned: map[string]string{},
+		DisplayTools: slices.DeleteFunc(mcpserver.ToolNames(), func(name string) bool { return !mcpserver.IsDisplayTool(name) }),
+		Passed: strings.Fields(`EASEL_HOME EASEL_NODE EASEL_CHROME EASEL_SDK_PATH EASEL_CHAT COPILOT_HOME CODEX_HOME
+			BROWSER DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS WSL_INTEROP
+			XDG_STATE_HOME XDG_CONFIG_HOME XDG_RUNTIME_DIR XDG_CURRENT_DESKTOP GH_TOKEN GITHUB_TOKEN GITHUB_API_URL`),
+	}
+	newSessionFlags().set.VisitAll(func(flag *pflag.Flag) { m.Passed = append(m.Passed, variable(flag)) })
+	// Places are pinned, so that an agent which is started from elsewhere uses the same ones as this shell.
+	for name, value := range map[string]string{
+		"EASEL_HOME": opts.Extensions.Home, "COPILOT_HOME": opts.Extensions.CopilotHome, "EASEL_NODE": opts.Extensions.Node, "EASEL_CHROME": opts.Chrome,
+	} {
+		if os.Getenv(name) != "" || name == "EASEL_HOME" && os.Getenv("XDG_STATE_HOME") != "" {
+			m.Pinned[name] = value
+		}
+	}
+	return m, err
+}
+
+// ownPath returns a lasting path of this program: the one on the PATH if it leads here, since a package
+// manager's link outlives the version that it points to.
+func ownPath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("find Easel's own program: %w", err)
+	}
+	onPath, _ := exec.LookPath("easel")
+	a, errA := os.Stat(self)
+	b, errB := os.Stat(onPath)
+	if errA == nil && errB == nil && os.SameFile(a, b) {
+		return filepath.Abs(onPath)
+	}
+	return self, nil
+}

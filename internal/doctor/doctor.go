@@ -1,0 +1,162 @@
+// Package doctor finds what keeps Easel from working on a machine, and says how to fix it. It changes
+// no settings, and runs no extension that the user has not trusted.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/easel/easel/internal/app"
+	"github.com/easel/easel/internal/bridge"
+	"github.com/easel/easel/internal/capture"
+	"github.com/easel/easel/internal/extension/node"
+	"github.com/easel/easel/internal/setup"
+)
+
+// A status is how one check went. A warning is about something that the user may not need.
+type status string
+
+const (
+	pass status = "ok"
+	warn status = "WARN"
+	fail status = "FAIL"
+)
+
+type finding struct {
+	status                status
+	subject, message, fix string
+}
+
+// A Report is what [Examine] found.
+type Report []finding
+
+// Examine checks a machine, and the project of the options.
+func Examine(ctx context.Context, opts app.Options, machine setup.Machine) Report {
+	return slices.Concat(
+		Report{checkNode(ctx, opts.Extensions.Node), checkBrowser(opts.NoOpen), checkChrome(opts.Chrome)},
+		checkAgents(machine), checkExtensions(ctx, opts))
+}
+
+// Failures counts what is broken.
+func (r Report) Failures() (n int) {
+	for _, f := range r {
+		if f.status == fail {
+			n++
+		}
+	}
+	return n
+}
+
+// String returns the report as text for a terminal.
+func (r Report) String() string {
+	var b strings.Builder
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	inColumn := strings.NewReplacer("\n", "\n\t\t", "\t", " ")
+	for _, f := range r {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", f.status, f.subject, inColumn.Replace(f.message))
+		if f.fix != "" {
+			fmt.Fprintf(table, "\t\tFix: %s\n", f.fix)
+		}
+	}
+	_ = table.Flush() // a builder takes everything
+	return b.String()
+}
+
+func checkNode(ctx context.Context, named string) finding {
+	const subject = "Node.js"
+	path, err := exec.LookPath(cmp.Or(named, "node"))
+	if err != nil && named == "" {
+		return finding{warn, subject, "not found; only extensions need it", node.Advice}
+	} else if err != nil {
+		return finding{fail, subject, fmt.Sprintf("EASEL_NODE is %q, which is not a program", named), node.Advice}
+	}
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, path, "--version")
+	cmd.WaitDelay = time.Second
+	version, _ := cmd.Output() // a failure prints no version
+	var major, minor int
+	if _, err := fmt.Sscanf(string(version), "v%d.%d", &major, &minor); err != nil {
+		return finding{fail, subject, path + " does not tell its version", node.Advice}
+	}
+	found := fmt.Sprintf("%s at %s", strings.TrimSpace(string(version)), path)
+	if slices.Compare([]int{major, minor}, []int{20, 6}) < 0 {
+		return finding{fail, subject, found + " is too old", node.Advice}
+	}
+	return finding{pass, subject, found, ""}
+}
+
+func checkBrowser(noOpen bool) finding {
+	const subject, byHand = "Browser", "`easel open --no-open` prints the link, to open yourself."
+	if noOpen {
+		return finding{pass, subject, "not opened, since EASEL_NO_OPEN is set", ""}
+	}
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return finding{pass, subject, "the system's default", ""}
+	}
+	// These are what package browser tries.
+	for _, name := range []string{"xdg-open", "x-www-browser", "www-browser", "wslview"} {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			continue
+		}
+		if cmp.Or(os.Getenv("DISPLAY"), os.Getenv("WAYLAND_DISPLAY"), os.Getenv("BROWSER"), os.Getenv("WSL_INTEROP")) == "" {
+			return finding{warn, subject, "there is no display to open it on", "Over SSH, set EASEL_PORT and forward that port. " + byHand}
+		}
+		return finding{pass, subject, "opened with " + path, ""}
+	}
+	return finding{warn, subject, "nothing here opens links", "Install xdg-utils. Or " + byHand}
+}
+
+func checkChrome(named string) finding {
+	const subject, fix = "Screenshots", "Install Chrome or Chromium, or set EASEL_CHROME to its path."
+	path, err := capture.Find(named)
+	switch {
+	case err == nil:
+		return finding{pass, subject, "taken with " + path, ""}
+	case named != "":
+		return finding{fail, subject, fmt.Sprintf("EASEL_CHROME is %q, which is not a program", named), fix}
+	}
+	return finding{warn, subject, "no Chrome or Chromium was found; only capture_ui needs one", fix}
+}
+
+func checkAgents(machine setup.Machine) (r Report) {
+	for _, agent := range bridge.Agents() {
+		if machine.Found(agent) {
+			r = append(r, checkAgent(machine, agent))
+		}
+	}
+	if len(r) == 0 {
+		return Report{{warn, "Agents", "none was found", "Install one that `easel setup` lists, or see `easel setup other`. `easel demo` needs none."}}
+	}
+	return r
+}
+
+func checkAgent(machine setup.Machine, agent bridge.Agent) finding {
+	command := "`easel setup " + agent.ID + "`"
+	plan, err := machine.Plan(agent, false)
+	if err != nil {
+		return finding{fail, agent.Name, err.Error(), "Correct that, and run " + command + "."}
+	}
+	var stale []string
+	for _, step := range plan.Steps {
+		stale = append(stale, string(step.Part))
+	}
+	switch {
+	case !plan.Registered:
+		return finding{warn, agent.Name, "not set up", "Run " + command + "."}
+	case len(stale) > 0:
+		return finding{fail, agent.Name, "missing or out of date: " + strings.Join(slices.Compact(stale), ", "), "Run " + command + "."}
+	case plan.Manual != "":
+		return finding{warn, agent.Name, "set up, but for a step that only you can take", plan.Manual}
+	}
+	return finding{pass, agent.Name, "MCP server, bridge and skills are in place", ""}
+}
