@@ -49,10 +49,10 @@ export function Timeline({ id, items }: { id: string; items: readonly Item[] }) 
   );
 }
 
-/** An agent in a terminal cannot be interrupted from here, so the user may have to prompt it. */
+/** With no open wait and no bridge to wake the agent, the user has to prompt it. */
 function WaitingHint() {
   const { agent, entries, connection } = useSession();
   const waiting = entries.value.some((entry) => entry.kind === "message" && entry.state === "waiting");
-  if (!waiting || agent.value.state === "listening" || connection.status.value !== "online") return null;
+  if (!waiting || agent.value.state !== "away" || connection.status.value !== "online") return null;
   return <p class="timeline-hint">If the agent has finished its turn, ask it to check the canvas.</p>;
 }
