@@ -45,7 +45,7 @@ test("tabs, buttons and the divider work by keyboard", async ({ easel, page }) =
     await expect(panel(page)).toHaveText(`Run ${name}`);
   }
   await expect(page.getByRole("tab")).toHaveText(["a", "c"]);
-  await press("Tab", "Tab", "Tab", "Tab", "Enter"); // past Close, + and the panel
+  await press("Tab", "Tab", "Tab", "Tab", "Tab", "Enter"); // past Close, +, Export and the panel
   expect(await easel.wait()).toBe(clicked("a", "run", "Run a"));
 });
 

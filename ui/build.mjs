@@ -88,15 +88,12 @@ async function writeUnhashed(outputs) {
 await rm(assets, { recursive: true, force: true });
 await build({ ...common, entryPoints: { boot: "src/theme/boot.ts" }, format: "iife" });
 await build({ ...common, entryPoints: libraries, format: "esm" });
-const app = await build({
-  ...common,
-  splitting: true,
-  write: false,
-  entryPoints: { app: "src/main.tsx" },
-  format: "esm",
-  banner: { css: await themeCss() },
-});
+/** @type {import("esbuild").BuildOptions} */
+const page = { ...common, format: "esm", banner: { css: await themeCss() } };
+const app = await build({ ...page, splitting: true, write: false, entryPoints: { app: "src/main.tsx" } });
 await writeUnhashed(app.outputFiles);
+// An exported file has no server to fetch chunks from.
+await build({ ...page, outdir, entryPoints: { export: "src/export/viewer.tsx" } });
 await copyFile(join(root, "src/icon.svg"), join(assets, "icon.svg"));
 await copyFile(join(root, "src/index.html"), join(outdir, "index.html"));
 await buildFrame(outdir);

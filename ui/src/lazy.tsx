@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { FunctionComponent } from "preact";
 
 /**
@@ -12,13 +12,11 @@ export function lazy<Props extends object>(
   load: () => Promise<FunctionComponent<Props>>,
 ): FunctionComponent<Props> {
   const loaded = signal<FunctionComponent<Props>>();
-  let loading: Promise<void> | undefined;
+  const loading = computed(async () => {
+    loaded.value = await load().catch(() => Unloaded);
+  });
   return (props) => {
-    loading ??= load()
-      .catch(() => Unloaded)
-      .then((component) => {
-        loaded.value = component;
-      });
+    loading.peek();
     return loaded.value ? <loaded.value {...props} /> : null;
   };
 }

@@ -1,4 +1,5 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { createContext } from "preact";
+import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { HtmlNode } from "../components.gen";
 import { useScope } from "../surface/scope";
 import { colorMode } from "../theme/theme";
@@ -8,6 +9,9 @@ import type { RelayReport, Show } from "./messages";
 import "./html.css";
 
 const HEIGHT_WHILE_LOADING = 120;
+
+/** The relay's text, in an exported file. Elsewhere the server has it. */
+export const RelayDocument = createContext<string | undefined>(undefined);
 
 const SETS_COLORS =
   /\b(?:color|background|fill|stroke)(?:Color|Style)?\s*[:=]\s*["']?(?!none|inherit|transparent)[#a-z]/i;
@@ -63,6 +67,7 @@ interface FrameProps {
 /** The page's end of the relay, for one html text. */
 function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
   const scope = useScope();
+  const relay = useContext(RelayDocument);
   const frame = useRef<HTMLIFrameElement>(null);
   const markLoaded = useRef<() => void>(null);
   const returnFocus = useFocusGuard(frame);
@@ -113,7 +118,7 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
       ref={frame}
       title={scope.title}
       sandbox="allow-scripts allow-forms"
-      src="/frame"
+      {...(relay ? { srcdoc: relay } : { src: "/frame" })}
       style={{ height: `${height}px` }}
     />
   );

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { ChatMenu } from "../chat/entry";
+import { ExportButton } from "../export/button";
 import type { Session } from "../session/session";
 import { colorMode, toggleColorMode } from "../theme/theme";
 
@@ -24,6 +25,9 @@ export function Header({ session, children }: { session?: Session; children?: Co
       </h1>
       {session && <AgentStatus session={session} />}
       {session?.chat.value && <ChatMenu chat={session.chat.value} />}
+      {!!(session?.surfaces.value.size || session?.entries.value.length) && (
+        <ExportButton class="button header-export">Export all</ExportButton>
+      )}
       <button
         type="button"
         class="button"

@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { instanceTabs } from "../canvas/entry";
+import { ExportButton } from "../export/button";
 import type { Session } from "../session/session";
 import { SurfaceView } from "../surface/surface";
 
@@ -33,6 +34,11 @@ export function tabsOf(session: Session): ReadonlySignal<Tab[]> {
           seq: surface.seq,
           revision: surface.revision,
           content: <SurfaceView surface={surface} />,
+          tools: (
+            <ExportButton key={surface.id} surface={surface.id} class="tab-tool">
+              Export
+            </ExportButton>
+          ),
           close: () => session.request({ type: "close", surface: surface.id }, `Close ${surface.title}`),
         }),
       )
