@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { binary, test as browserTest, expect } from "../easel.js";
 import { Model } from "./model/server.js";
 import { Sandbox } from "./sandbox.js";
+import { Terminal } from "./terminal.js";
 
 export { expect };
 
@@ -34,5 +35,12 @@ export const test = browserTest.extend({
     sandbox.remove();
     const transcript = sandbox.programs.map((p) => `$ ${p.command}\n${p.output}`).join("\n");
     await keepOnFailure(info, "terminal.txt", transcript);
+  },
+
+  terminal: async ({ sandbox }, use, info) => {
+    const terminal = new Terminal(sandbox);
+    await use(terminal);
+    await keepOnFailure(info, "screen.txt", terminal.screen);
+    await terminal.close();
   },
 });

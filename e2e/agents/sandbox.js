@@ -15,7 +15,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 
 // The system's folders stay off the PATH, since the developer's own agents and browser may be in them.
-const systemPrograms = "bash cat dirname env git grep head ls mkdir ps rm sed sh uname which".split(" ");
+const systemPrograms = "bash cat dirname env git grep head ls mkdir ps rm sed sh tmux uname which".split(" ");
 
 /** A program that was started in a sandbox. */
 export class Program {
