@@ -242,7 +242,7 @@ func (c *Chat) fail(ctx context.Context, err error) {
 		c.view.Status, c.view.Failure = failed, failure
 		c.publish()
 	}) == nil {
-		c.report(ctx, failure.Kind, "system", failure.Cause)
+		c.report(ctx, failure.Kind, "system", "The agent is not running. "+failure.Cause)
 	}
 }
 

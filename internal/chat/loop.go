@@ -27,6 +27,17 @@ type loop struct {
 	paused              bool
 }
 
+// begin counts a round that begins when the agent has been idle for so long, and reports whether it is one too many.
+func (l *loop) begin(idle time.Duration) (paused bool) {
+	if idle > reactionTime {
+		l.chained = 0
+	}
+	l.chained++
+	l.unattended++
+	l.paused = l.paused || l.chained > maxChained || l.unattended > maxUnattended
+	return l.paused
+}
+
 // Looping implements [host.Chat].
 func (c *Chat) Looping(extensionID, name string) bool {
 	c.mu.Lock()
@@ -40,12 +51,11 @@ func (c *Chat) Looping(extensionID, name string) bool {
 	if l.paused || c.session.Pending(session.Agent) > 0 {
 		return l.paused
 	}
-	if c.turn == nil && time.Since(c.idleSince) > reactionTime {
-		l.chained = 0
+	var idle time.Duration
+	if c.turn == nil {
+		idle = time.Since(c.idleSince)
 	}
-	l.chained++
-	l.unattended++
-	if l.paused = l.chained > maxChained || l.unattended > maxUnattended; l.paused {
+	if l.begin(idle) {
 		c.host.Extensions.Note(extensionID, "it was paused for sending in a loop; its messages are held until the user lets them go")
 		c.notify(session.Warning, "", fmt.Sprintf("%s keeps prompting the agent, so it is paused.", name))
 		c.publish()

@@ -12,7 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A Failure is an error after which the agent must be started again. ui/src/chat/wire.ts describes the fields.
+// A Failure is an error after which the agent must be started again. The page shows it under a heading that
+// names the agent and the kind. ui/src/chat/wire.ts describes the fields.
 type Failure struct {
 	Kind    string `json:"kind"`
 	Cause   string `json:"cause"`
@@ -26,14 +27,14 @@ func (f *Failure) Error() string { return f.Cause }
 const codeAuthRequired = -32000
 
 func (s Spec) unstartable(err error) *Failure {
-	f := &Failure{Kind: "missing", Next: "Install it, then try again.", Command: s.install}
+	f := &Failure{Kind: Missing, Next: "Install it, then try again.", Command: s.install}
 	switch state := s.Find().State; {
 	case state == NoAdapter:
-		f.Cause = fmt.Sprintf("%s is installed, but Easel talks to it through the adapter %s, which is not.", s.Name, s.Command[0])
+		f.Kind, f.Cause = NoAdapter, fmt.Sprintf("Easel talks to %s through %s, which is not on the PATH.", s.Name, s.Command[0])
 	case state == Missing && s.install != "":
-		f.Cause = fmt.Sprintf("%s is not installed: there is no %s on the PATH.", s.Name, s.Command[0])
+		f.Cause = fmt.Sprintf("There is no %s on the PATH.", s.Command[0])
 	default:
-		f.Cause, f.Next, f.Command = fmt.Sprintf("%s could not be started: %v.", s.Name, err), "Check the command, then try again.", ""
+		f = &Failure{Kind: "protocol", Cause: fmt.Sprintf("Its command could not be run: %v.", err), Next: "Check the command, then try again."}
 	}
 	return f
 }
@@ -48,7 +49,7 @@ func (a *Agent) Refused(what string, err error) *Failure {
 		cause = "it did not answer in time"
 	}
 	return &Failure{
-		Kind: "protocol", Cause: fmt.Sprintf("%s could not %s: %s.", a.Name, what, strings.TrimSuffix(cause, ".")), Log: a.log.String(),
+		Kind: "protocol", Cause: fmt.Sprintf("It could not %s: %s.", what, strings.TrimSuffix(cause, ".")), Log: a.log.String(),
 		Next: "Check that it works in a terminal and that its command speaks the Agent Client Protocol, then try again.",
 	}
 }
@@ -66,7 +67,7 @@ func (a *Agent) Crash() *Failure {
 		case <-time.After(exitGrace):
 		}
 	}
-	return &Failure{Kind: "crashed", Cause: fmt.Sprintf("%s %s.", a.Name, how), Next: "Start it again. The conversation is kept.", Log: a.log.String()}
+	return &Failure{Kind: "crashed", Cause: "It " + how + ".", Next: "Start it again to go on.", Log: a.log.String()}
 }
 
 // explain turns the error of a request into a [Failure], or else into the agent's own words.
@@ -89,8 +90,8 @@ func (a *Agent) explain(ctx context.Context, err error) error {
 	}
 	if refusal.Code == codeAuthRequired {
 		return &Failure{
-			Kind: "login", Cause: fmt.Sprintf("%s needs you to log in (%s).", a.Name, strings.TrimSuffix(text, ".")),
-			Next: "Log in with the agent in a terminal, then try again.", Command: a.spec.login,
+			Kind: "login", Cause: strings.TrimSuffix(text, ".") + ".",
+			Next: "Log in with " + a.Name + " in a terminal, then try again.", Command: a.spec.login,
 		}
 	}
 	if a.broken() {

@@ -6,6 +6,7 @@ import type { ChatState, Failure } from "./wire";
 
 const HEADINGS = {
   missing: "is not installed",
+  no_adapter: "needs its adapter",
   login: "needs you to log in",
   crashed: "has stopped",
   protocol: "could not be started",

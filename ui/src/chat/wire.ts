@@ -16,7 +16,7 @@ export interface AgentChoice {
 
 /** Why the agent is not running. The timeline is kept, and messages wait for "restart_agent". */
 export interface Failure {
-  kind: "missing" | "login" | "crashed" | "protocol";
+  kind: "missing" | "no_adapter" | "login" | "crashed" | "protocol";
   /** A sentence each: what happened, and what to do. */
   cause: string;
   next: string;
