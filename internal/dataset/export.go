@@ -11,7 +11,7 @@ import (
 
 var signedNumber = regexp.MustCompile(`^[-+]\p{Sc}?\.?\d[\d.,]*(?:e[-+]?\d+)?%?$`)
 
-// inert puts an apostrophe before a cell that a spreadsheet would run as a formula. ui/src/table/export.ts
+// inert puts an apostrophe before a cell that a spreadsheet would run as a formula. ui/src/table/delimited.ts
 // does the same for inline tables.
 func inert(cell string) string {
 	start := strings.TrimLeftFunc(cell, unicode.IsSpace)

@@ -11,8 +11,7 @@ import (
 )
 
 // A row's id is a digest of its content, a dot, and the count of equal rows above it. So it follows the row
-// when others come, go or move, and names nothing once the row has changed. ui/src/table/identity.ts gives
-// inline rows the same ids.
+// when others come, go or move, and names nothing once the row has changed.
 
 // IDs returns the ids of the rows at some positions.
 func (t *Table) IDs(rows []int) []string {
@@ -61,12 +60,8 @@ func id(digest uint64, above int) string {
 }
 
 func (t *Table) digested() []uint64 {
-	sum, cells := fnv.New64a(), make([]string, len(t.columns))
+	sum := fnv.New64a()
 	for _, row := range t.rows[len(t.digests):] {
-		if t.inline {
-			t.syntax.split(row, cells)
-			row = strings.Join(cells, "\x1f")
-		}
 		sum.Reset()
 		_, _ = io.WriteString(sum, row) // a hash takes all it is given
 		t.digests = append(t.digests, sum.Sum64())

@@ -60,8 +60,6 @@ type Table struct {
 	syntax  syntax
 	columns []*column
 	rows    []string
-	// inline is set if the rows did not come from a file.
-	inline bool
 	// unfinished says what is held back at the end of the file, if anything is.
 	unfinished string
 	remarks    Remarks
@@ -73,7 +71,7 @@ type Table struct {
 
 // Inline returns the table of rows that are a JSON array of arrays, each with the cells of the named columns.
 func Inline(names []string, rows string) *Table {
-	t := &Table{syntax: jsonRows{}, inline: true}
+	t := &Table{syntax: jsonRows{}}
 	for _, name := range names {
 		t.columns = append(t.columns, &column{name: name})
 	}
@@ -96,13 +94,15 @@ type Column struct {
 	Type Type   `json:"type"`
 	// Widest is the start of the longest cell that was looked at, to size the column by.
 	Widest string `json:"-"`
+	// DecimalComma is set if its numbers are read with a decimal comma.
+	DecimalComma bool `json:"-"`
 }
 
 // Columns describes the columns. A file that is still empty has none.
 func (t *Table) Columns() []Column {
 	columns := make([]Column, len(t.columns))
 	for i, c := range t.columns {
-		columns[i] = Column{Name: c.name, Type: c.reading.typ, Widest: clip(c.widest, 80)}
+		columns[i] = Column{Name: c.name, Type: c.reading.typ, Widest: clip(c.widest, 80), DecimalComma: c.reading.decimal == ','}
 	}
 	return columns
 }

@@ -3,8 +3,10 @@ package feed
 import (
 	"errors"
 	"io/fs"
+	"slices"
 	"sync"
 	"time"
+	"weak"
 
 	"github.com/easel/easel/internal/dataset"
 	"github.com/easel/easel/internal/fault"
@@ -65,17 +67,44 @@ func (f *feed) refresh(verify bool) error {
 // stale says why, and the rows are the last that could be, or nil.
 func (h *Hub) with(d surface.Data, verify bool, use func(t *dataset.Table, stale error) error) error {
 	if d.Source.Path == "" {
-		names := make([]string, len(d.Columns))
-		for i, c := range d.Columns {
-			names[i] = c.Key
-		}
-		return use(dataset.Inline(names, d.Rows()), nil)
+		in := h.inlineTable(d)
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		return use(in.table, nil)
 	}
 	f := h.feed(d.Source)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	stale := f.refresh(verify)
 	return use(f.file.Table(), stale)
+}
+
+// An inline is the table of a component's own rows.
+type inline struct {
+	names []string
+	rows  string
+
+	mu    sync.Mutex
+	table *dataset.Table
+}
+
+// inlineTable reuses the last one while the garbage collector spares it, so that scrolling does not sort anew.
+func (h *Hub) inlineTable(d surface.Data) *inline {
+	in := &inline{rows: d.Rows()}
+	for _, c := range d.Columns {
+		in.names = append(in.names, c.Key)
+	}
+	h.mu.Lock()
+	last := h.lastInline.Value()
+	h.mu.Unlock()
+	if last != nil && last.rows == in.rows && slices.Equal(last.names, in.names) {
+		return last
+	}
+	in.table = dataset.Inline(in.names, in.rows)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lastInline = weak.Make(in)
+	return in
 }
 
 // A Ref names a table or chart.

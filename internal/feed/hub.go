@@ -12,6 +12,7 @@ import (
 	"os"
 	"sync"
 	"time"
+	"weak"
 
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
@@ -33,9 +34,10 @@ type Hub struct {
 	cancel  context.CancelFunc
 	watcher sync.WaitGroup
 
-	mu       sync.Mutex
-	feeds    map[surface.Source]*feed
-	watching bool
+	mu         sync.Mutex
+	feeds      map[surface.Source]*feed
+	watching   bool
+	lastInline weak.Pointer[inline]
 }
 
 // New returns a hub that holds nothing yet. The caller must call [Hub.Close].

@@ -19,7 +19,7 @@ func (h *Hub) Pick(ref Ref, ids []string) ([]surface.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, missing, err := h.pick(d, ids)
+	rows, missing, err := h.pick(d, ids, true)
 	if err != nil || len(missing) == 0 {
 		return rows, err
 	}
@@ -38,16 +38,16 @@ func (h *Hub) Missing(ref Ref, ids []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, missing, err := h.pick(d, ids)
+	_, missing, err := h.pick(d, ids, false)
 	return missing, err
 }
 
-func (h *Hub) pick(d surface.Data, ids []string) (rows []surface.Row, missing []string, err error) {
+func (h *Hub) pick(d surface.Data, ids []string, verify bool) (rows []surface.Row, missing []string, err error) {
 	if len(ids) > surface.MaxSelected {
 		return nil, nil, fault.New(fault.LimitExceeded, "One message can carry %d rows at most. Select fewer.", surface.MaxSelected)
 	}
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	err = h.with(d, true, func(t *dataset.Table, stale error) error {
+	err = h.with(d, verify, func(t *dataset.Table, stale error) error {
 		if stale != nil {
 			return fault.New(surface.CodeControlChanged, "Nothing was sent, because the rows could not be checked against the file. %v", stale)
 		}
@@ -89,7 +89,7 @@ func (h *Hub) Selections(t surface.Tree, drafts surface.Drafts, budget int) (all
 		if budget -= len(jsonx.Marshal(s)) + 1; budget < 0 {
 			break
 		}
-		rows, _, _ := h.pick(d, ids) // without the file, the count is all there is to tell
+		rows, _, _ := h.pick(d, ids, true) // without the file, the count is all there is to tell
 		for _, row := range rows {
 			if len(row.Cells) >= budget {
 				break

@@ -19,7 +19,7 @@ type Query struct {
 	}
 }
 
-// A Window is a run of a table's rows. ui/src/data/file.ts describes it.
+// A Window is a run of a table's rows. ui/src/data/window.ts describes it.
 type Window struct {
 	Columns []Column `json:"columns"`
 	// Total counts all rows, and Count those that pass the filter.
@@ -31,13 +31,16 @@ type Window struct {
 	// State is live, writing, gone or failed. In the last two, the rows are the last that could be read.
 	State   string `json:"state"`
 	Problem string `json:"problem,omitempty"`
+	// Doubts say what in the file could be read in another way.
+	Doubts []string `json:"doubts,omitempty"`
 }
 
 // A Column is one that a table shows.
 type Column struct {
-	Key     string `json:"key"`
-	Numeric bool   `json:"numeric"`
-	Widest  string `json:"widest"`
+	Key          string `json:"key"`
+	Numeric      bool   `json:"numeric"`
+	Widest       string `json:"widest"`
+	DecimalComma bool   `json:"decimalComma,omitempty"`
 }
 
 // maxCellBytes is how much of a cell a window carries. An export and a row action have all of it.
@@ -65,12 +68,17 @@ func (h *Hub) Window(q Query, start, n int) (Window, error) {
 		if err := fits(d, t); err != nil && stale == nil {
 			w.Problem = "The file has changed: " + err.Error() + "."
 		}
+		if d.Source.Path != "" {
+			for _, a := range t.Summary().Ambiguities {
+				w.Doubts = append(w.Doubts, a.Message)
+			}
+		}
 		query, shown := resolve(q, d, t)
 		all := t.Columns()
 		for i, at := range query.Columns {
 			w.Columns = append(w.Columns, Column{Key: shown[i].Key})
 			if at >= 0 {
-				w.Columns[i].Numeric, w.Columns[i].Widest = all[at].Type == dataset.Number, all[at].Widest
+				w.Columns[i] = Column{shown[i].Key, all[at].Type == dataset.Number, all[at].Widest, all[at].DecimalComma}
 			}
 		}
 		var rows []int
@@ -106,8 +114,11 @@ func resolve(q Query, d surface.Data, t *dataset.Table) (dataset.Query, []surfac
 		}
 	}
 	query := dataset.Query{Filter: q.Filter}
-	for _, c := range shown {
-		at, err := t.Index(c.Key) // a column that the file has lost is empty
+	for i, c := range shown {
+		at, err := i, error(nil)
+		if len(d.Columns) > 0 {
+			at, err = t.Index(c.Key) // a column that the file has lost is empty
+		}
 		query.Columns = append(query.Columns, at)
 		if err == nil && q.Sort != nil && q.Sort.Key == c.Key {
 			query.Sort = &dataset.Sort{Column: at, Descending: q.Sort.Descending}

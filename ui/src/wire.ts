@@ -225,6 +225,8 @@ export interface ActInput {
   values?: FormValues;
   /** The point of a chart: its x as typed, its value and the name of its series. */
   point?: { x: string; y: number; series: string };
+  /** Of a table: a place in its row_actions, and the ids of the rows to act on. */
+  rows?: { index: number; ids: string[] };
   /** From an html frame: its action's name, its context as JSON text, and whether a user's gesture caused it. */
   action?: string;
   context?: string;
@@ -269,7 +271,19 @@ export type HostRequest =
   | { type: "disable_extension" | "enable_extension"; extension: string };
 
 /** Asks for the data of a table or chart. The Go side is internal/web/data.go, and ui/src/data has the results. */
-export type DataRequest = { type: "series"; surface: string; key: string };
+export type DataRequest =
+  | { type: "series"; surface: string; key: string }
+  | ({ type: "rows"; start: number; count: number } & RowQuery)
+  /** Answered with the ids that no row has any more. */
+  | { type: "missing_rows"; surface: string; key: string; ids: string[] };
+
+/** A table, and the filter and order that the user has given it. */
+export interface RowQuery {
+  surface: string;
+  key: string;
+  filter: string | undefined;
+  sort: { key: string; descending: boolean } | undefined;
+}
 
 /** Sent without an id, and not answered. */
 export type Report =

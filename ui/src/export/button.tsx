@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { download } from "../download";
 import { useSession } from "../session/session";
 
 /** Saves a surface, or without one the whole session, as an HTML file. */
@@ -22,10 +23,7 @@ export function ExportButton({
         type: "export",
         surface,
       });
-      const href = URL.createObjectURL(new Blob([html], { type: "text/html" }));
-      Object.assign(document.createElement("a"), { href, download: name }).click();
-      // Some browsers read it only once the user has chosen a folder.
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      download(name, new Blob([html], { type: "text/html" }));
     } catch (error) {
       session.refusal.value = { summary: children, reason: (error as Error).message };
     }

@@ -14,6 +14,9 @@ export type Status = "connecting" | "online" | "offline" | "unauthorized";
 /** A restarted server waits 2.5 s for this tab before it opens another, so retries do not back off further. */
 const RETRY_MS = { first: 100, longest: 1000 };
 
+/** How long changes to the timeline are gathered, so that a burst of them is drawn once. */
+const GATHER_MS = 16;
+
 /** The socket to the server. It reconnects for as long as it has a token that was not refused. */
 export class Connection {
   /** "online" from a socket's first snapshot until it closes. */
@@ -32,6 +35,11 @@ export class Connection {
       if (this.#tokens.best !== this.#token) this.#connect();
     });
     this.#connect();
+  }
+
+  /** The token in use, for what is fetched beside the socket. */
+  get token(): string | undefined {
+    return this.#token;
   }
 
   /** Sends the message if the page is online, and returns whether it did. */
@@ -58,8 +66,19 @@ export class Connection {
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws${location.search}`);
     this.#socket = socket;
     socket.onopen = () => socket.send(JSON.stringify({ token } satisfies Hello));
-    socket.onmessage = ({ data }) => batch(() => this.#handle(token, JSON.parse(data)));
+    const gathered: ServerEvent[] = [];
+    const flush = () =>
+      batch(() => {
+        if (socket === this.#socket) for (const event of gathered.splice(0)) this.#handle(token, event);
+      });
+    socket.onmessage = ({ data }) => {
+      const event: ServerEvent = JSON.parse(data);
+      gathered.push(event);
+      if (event.type !== "entry" && event.type !== "delta") flush();
+      else if (gathered.length === 1) setTimeout(flush, GATHER_MS);
+    };
     socket.onclose = ({ code }) => {
+      flush();
       if (code === CLOSE_UNAUTHORIZED) {
         this.#tokens.refuse(token);
         this.#connect();

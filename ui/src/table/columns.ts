@@ -1,10 +1,13 @@
 import type { Column } from "../components.gen";
+import { grouped, linkOf } from "./formats";
 import type { Row } from "./rows";
 import { amount, cellText, fits } from "./values";
 
 /** How a column is drawn. */
 export interface ColumnLayout extends Column {
   numeric: boolean;
+  /** Its file writes one and a half as 1,5. */
+  decimalComma?: boolean;
   /** In pixels: the width that would show its cells whole, and the least that it may be given. */
   width: number;
   minWidth: number;
@@ -14,24 +17,35 @@ export interface ColumnLayout extends Column {
 const CHARACTER = 8.4;
 const WIDE_CHARACTERS = /[\u2e80-\uffef]/g;
 const PADDING = 32;
+const BADGE_PADDING = 12;
 const SORT_ARROW = 14;
 const TEXT_MIN_WIDTH = 200;
 const MAX_WIDTH = 640;
 
-function widthOf(text: string): number {
+export function widthOf(text: string): number {
   const start = text.slice(0, MAX_WIDTH / CHARACTER);
   return Math.ceil(start.replace(WIDE_CHARACTERS, "00").length * CHARACTER) + PADDING;
 }
 
-/** Sizes columns from a sample and not from the rows in view, so that they hold still while scrolling. */
+/** The width of a cell as its column's format draws it. */
+function drawnWidth(text: string, { format }: Column): number {
+  if (format === "badge") return widthOf(text) + BADGE_PADDING;
+  return widthOf(format === "link" ? linkOf(text).label : format === "number" ? grouped(text) : text);
+}
+
+/** Sizes a column from some of its cells and not from those in view, so that it holds still while scrolling. */
+export function sized(column: Column, hasNumbers: boolean, cells: string[]): ColumnLayout {
+  const numeric = column.format ? column.format === "number" : hasNumbers;
+  const width = Math.max(
+    widthOf(column.label) + SORT_ARROW,
+    ...cells.map((cell) => drawnWidth(cell, column)),
+  );
+  return { ...column, numeric, width, minWidth: numeric ? width : Math.min(width, TEXT_MIN_WIDTH) };
+}
+
 export function layOut(columns: Column[], sample: Row[]): ColumnLayout[] {
   return columns.map((column, i) => {
     const cells = sample.map((row) => row[i] ?? null);
-    const numeric = fits(amount, cells);
-    const width = Math.max(
-      widthOf(column.label) + SORT_ARROW,
-      ...cells.map((cell) => widthOf(cellText(cell))),
-    );
-    return { ...column, numeric, width, minWidth: numeric ? width : Math.min(width, TEXT_MIN_WIDTH) };
+    return sized(column, fits(amount, cells), cells.map(cellText));
   });
 }

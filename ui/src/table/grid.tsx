@@ -1,15 +1,32 @@
 // The rows and their header. A short table is an ordinary one that wraps its text. A long one scrolls
 // under its header and draws only the rows in view.
 
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ColumnLayout } from "./columns";
+import { formatted } from "./formats";
 import type { RowView, Sort } from "./rows";
 import { cellText } from "./values";
-import { type Place, useRowWindow } from "./window";
+import { MAX_SCROLLED, type Place, useRowWindow } from "./window";
+
+/** A column of controls, beside those of the data. */
+interface Margin {
+  /** In pixels. */
+  width: number;
+  class: string;
+  head: ComponentChildren;
+  cell(index: number): ComponentChildren;
+}
+
+export interface Margins {
+  before?: Margin;
+  after?: Margin;
+}
 
 interface GridProps {
   name: string;
   columns: ColumnLayout[];
+  margins: Margins | undefined;
   view: RowView;
   sort: Sort | undefined;
   /** Changes when the user asks for other rows or another order, which starts again from the top. */
@@ -20,24 +37,48 @@ interface GridProps {
   onSort(column: ColumnLayout): void;
 }
 
-export function Grid({ name, columns, view, sort, query, windowed, wraps, place, onSort }: GridProps) {
+export function Grid(props: GridProps) {
+  const {
+    name,
+    columns,
+    margins: { before, after } = {},
+    view,
+    sort,
+    query,
+    windowed,
+    wraps,
+    place,
+    onSort,
+  } = props;
+  const shownQuery = useRef(query);
+  if (shownQuery.current !== query) place.atEnd = false;
   const { scroller, indexes, above, below, restore, onScroll, onKeyDown } = useRowWindow(
-    view.count,
+    Math.min(view.count, MAX_SCROLLED),
     windowed,
     wraps,
     place,
   );
-  const shownQuery = useRef(query);
+  const skipped = view.skipped ?? 0;
   useLayoutEffect(() => {
     if (shownQuery.current !== query) scroller.current?.scrollTo({ top: 0 });
     else restore();
     shownQuery.current = query;
+    if (scroller.current) view.onScroll?.(scroller.current);
   }, [query, view]);
+  useLayoutEffect(() => view.onShow?.(skipped + (indexes[0] ?? 0), skipped + (indexes.at(-1) ?? 0)));
 
+  const fixed = (margin?: Margin) => (margin ? `${margin.width}px` : "");
+  const flexible = columns.map((column) => `minmax(${column.minWidth}px,${column.width}fr)`);
   const tracks = {
-    "--tracks": columns.map((column) => `minmax(${column.minWidth}px,${column.width}fr)`).join(" "),
-    minWidth: `${columns.reduce((sum, column) => sum + column.minWidth, 0)}px`,
+    "--tracks": [fixed(before), ...flexible, fixed(after)].join(" "),
+    minWidth: `${columns.reduce((sum, column) => sum + column.minWidth, (before?.width ?? 0) + (after?.width ?? 0))}px`,
   };
+  const heading = (margin?: Margin) =>
+    margin && (
+      <th scope="col" class={margin.class}>
+        {margin.head}
+      </th>
+    );
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for form controls
     <div
@@ -46,32 +87,48 @@ export function Grid({ name, columns, view, sort, query, windowed, wraps, place,
       role="group"
       aria-label={`${name} rows`}
       tabIndex={windowed ? 0 : undefined}
-      onScroll={onScroll}
+      onScroll={({ currentTarget }) => {
+        view.onScroll?.(currentTarget);
+        onScroll(currentTarget);
+      }}
       onKeyDown={onKeyDown}
     >
       <table aria-label={name} aria-rowcount={view.count + 1} style={windowed ? tracks : undefined}>
         <thead>
           <tr aria-rowindex={1}>
-            {columns.map((column, i) => (
+            {heading(before)}
+            {columns.map((column) => (
               <Heading
                 key={column.key}
                 column={column}
-                sort={sort?.column === i ? sort : undefined}
+                sort={sort?.key === column.key ? sort : undefined}
                 onSort={onSort}
               />
             ))}
+            {heading(after)}
           </tr>
         </thead>
         <tbody style={{ paddingBlock: `${above}px ${below}px` }} onPointerOver={revealClipped}>
-          {indexes.map((index) => (
-            <tr key={index} data-index={index} aria-rowindex={index + 2}>
-              {columns.map((column, i) => (
-                <td key={column.key} class={columnClass(column)}>
-                  {cellText(view.at(index)?.[i])}
-                </td>
-              ))}
-            </tr>
-          ))}
+          {indexes.map((scrolled) => {
+            const index = skipped + scrolled;
+            const row = view.at(index);
+            return (
+              <tr
+                key={index}
+                data-index={scrolled}
+                aria-rowindex={index + 2}
+                aria-busy={row ? undefined : true}
+              >
+                {before && <td class={before.class}>{before.cell(index)}</td>}
+                {columns.map((column, i) => (
+                  <td key={column.key} class={columnClass(column)}>
+                    {formatted(cellText(row?.[i]), column)}
+                  </td>
+                ))}
+                {after && <td class={after.class}>{after.cell(index)}</td>}
+              </tr>
+            );
+          })}
         </tbody>
       </table>
     </div>

@@ -1,26 +1,34 @@
-// Where a table's rows come from. The table draws from a RowSource and does not know where they live.
+// What a table draws from, and the rows that came with the component. served.tsx has those that the server holds.
 
+import type { Column } from "../components.gen";
+import { delimited, type Format } from "./delimited";
 import { sortedOrder } from "./order";
 import { type Cell, cellText } from "./values";
 
 export type Row = readonly Cell[];
 
 export interface Sort {
-  /** The column's position. */
-  column: number;
+  /** By key, so that it follows its column when others come and go. */
+  key: string;
   descending: boolean;
 }
 
-/** The rows that pass a filter, in order. */
+/** The `count` rows that pass a filter, in order, out of `total`. */
 export interface RowView {
+  total: number;
   count: number;
-  /** Undefined while a row is on its way. Called while drawing, so a signal read here redraws the table. */
+  /** Undefined while a row is on its way. */
   at(index: number): Row | undefined;
-  all(): Promise<Row[]>;
+  /** All of them under their header, as text for a spreadsheet. */
+  export(format: Format): Promise<Blob>;
+  /** Hears which rows are drawn. */
+  onShow?(first: number, last: number): void;
+  /** For more rows than a scroller holds: how many come before those in it. See slide.ts. */
+  skipped?: number;
+  onScroll?(scroller: HTMLElement): void;
 }
 
-export interface RowSource {
-  total: number;
+interface InlineRows {
   /** Rows that stand for the rest when columns are sized and aligned. */
   sample: Row[];
   /** A row passes if every word of the filter is in one of its cells. */
@@ -38,19 +46,20 @@ function fold(text: string): string {
 }
 
 /** Rows that came with the component. Nothing passes over all of them until the user sorts or filters. */
-export function inlineRows(rows: Row[]): RowSource {
+export function inlineRows(columns: Column[], rows: Row[]): InlineRows {
   const size = Math.min(rows.length, SAMPLE_SIZE);
   const step = (rows.length - 1) / (size - 1 || 1);
   const sample = Array.from({ length: size }, (_, i) => rows[Math.round(i * step)] as Row);
-  let sorted: (Sort & { order: number[] }) | undefined;
+  let sorted: { by: Sort; order: number[] } | undefined;
   let folded: string[] | undefined;
 
-  function orderBy(sort: Sort): number[] {
-    if (sorted?.column !== sort.column || sorted.descending !== sort.descending) {
-      const column = (of: Row[]) => of.map((row) => row[sort.column] ?? null);
-      sorted = { ...sort, order: sortedOrder(column(rows), column(sample), sort.descending) };
+  function orderBy(sort: Sort): number[] | undefined {
+    const at = columns.findIndex(({ key }) => key === sort.key);
+    if (at >= 0 && sorted?.by !== sort) {
+      const column = (of: Row[]) => of.map((row) => row[at] ?? null);
+      sorted = { by: sort, order: sortedOrder(column(rows), column(sample), sort.descending) };
     }
-    return sorted.order;
+    return at < 0 ? undefined : sorted?.order;
   }
 
   function matching(words: string[], order = rows.map((_, i) => i)): number[] {
@@ -60,14 +69,19 @@ export function inlineRows(rows: Row[]): RowSource {
   }
 
   return {
-    total: rows.length,
     sample,
     view(filter, sort) {
       const words = fold(filter).match(/\S+/g);
       const ordered = sort && orderBy(sort);
       const order = words ? matching(words, ordered) : ordered;
       const shown = order?.map((i) => rows[i] as Row) ?? rows;
-      return { count: shown.length, at: (index) => shown[index], all: async () => shown };
+      return {
+        total: rows.length,
+        count: shown.length,
+        at: (index) => shown[index],
+        export: async (format) =>
+          new Blob([delimited([columns.map(({ label }) => label), ...shown], format)]),
+      };
     },
   };
 }

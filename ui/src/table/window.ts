@@ -4,7 +4,9 @@ import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } 
 import { useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
 
 /** Of a row with one line, as in table.css. */
-const ROW_HEIGHT = 35;
+export const ROW_HEIGHT = 35;
+/** How many rows a scroller holds. Browsers bound the height of an element. */
+export const MAX_SCROLLED = 200_000;
 
 /** A scroll position that outlives the element. Rows that wrap differ in height, so it counts rows. */
 export interface Place {
@@ -12,6 +14,8 @@ export interface Place {
   /** How many pixels of that row are scrolled out of view. */
   inset: number;
   left: number;
+  /** The user has scrolled to the last row, and so stays with it as more arrive. */
+  atEnd: boolean;
 }
 
 type List = Virtualizer<HTMLDivElement, HTMLElement>;
@@ -52,6 +56,9 @@ export function useRowWindow(count: number, windowed: boolean, wraps: boolean, p
     list.measureElement(null);
   });
   useLayoutEffect(() => list._didMount(), []);
+  useLayoutEffect(() => {
+    if (place.atEnd) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }, [count]);
 
   const items = list.getVirtualItems();
   return {
@@ -66,17 +73,19 @@ export function useRowWindow(count: number, windowed: boolean, wraps: boolean, p
       element.scrollTop ||= list.scrollOffset ?? 0;
       element.scrollLeft ||= place.left;
     },
-    /** The browser's own End would stop short, since rows grow as they are measured. */
+    /** The browser's own End would stop short, since rows grow as they are measured. Home matches it. */
     onKeyDown(event: KeyboardEvent) {
-      if (!windowed || event.key !== "End") return;
+      if (!windowed || (event.key !== "End" && event.key !== "Home")) return;
       event.preventDefault();
-      list.scrollToEnd();
+      if (event.key === "End") list.scrollToEnd();
+      else list.scrollToOffset(0);
     },
-    onScroll({ currentTarget: { scrollTop, scrollLeft } }: { currentTarget: HTMLElement }) {
+    onScroll({ scrollTop, scrollLeft, scrollHeight, clientHeight }: HTMLElement) {
       const top = list.getVirtualItemForOffset(scrollTop);
       place.row = top?.index ?? 0;
       place.inset = Math.min(scrollTop - (top?.start ?? 0), ROW_HEIGHT - 1);
       place.left = scrollLeft;
+      place.atEnd = scrollTop > 0 && scrollTop + clientHeight >= scrollHeight - 1;
     },
   };
 }

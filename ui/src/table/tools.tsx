@@ -1,0 +1,62 @@
+// Ways to take a table elsewhere. Each has the header and every row that passes the filter, in the order shown.
+
+import { useLayoutEffect, useState } from "preact/hooks";
+import { download } from "../download";
+import { useSession } from "../session/session";
+import type { RowView } from "./rows";
+
+export function Copy({ view, query }: { view: RowView; query: string }) {
+  const session = useSession();
+  const [outcome, setOutcome] = useState("");
+  const reset = () => setOutcome("");
+  useLayoutEffect(reset, [query, view.count]);
+
+  async function copy() {
+    try {
+      const text = await (await view.export("tsv")).text();
+      await navigator.clipboard.writeText(text).then(
+        () => setOutcome("Copied"),
+        () => setOutcome("Clipboard blocked"),
+      );
+    } catch (error) {
+      session.refusal.value = { summary: "Copy", reason: (error as Error).message };
+    }
+  }
+
+  return (
+    <button
+      type="button"
+      class="table-tool"
+      title="Copy for a spreadsheet"
+      aria-live="polite"
+      onClick={copy}
+      onBlur={reset}
+    >
+      {outcome || "Copy"}
+    </button>
+  );
+}
+
+export function SaveCsv({ view, name }: { view: RowView; name: string }) {
+  const session = useSession();
+  const [busy, setBusy] = useState(false);
+
+  async function save() {
+    if (busy) return;
+    setBusy(true);
+    try {
+      const stem = name.match(/[\p{L}\p{N}_]+/gu)?.join("-") ?? "table";
+      // Without a byte-order mark, Excel does not read the file as UTF-8.
+      download(`${stem}.csv`, new Blob(["\ufeff", await view.export("csv")], { type: "text/csv" }));
+    } catch (error) {
+      session.refusal.value = { summary: "CSV", reason: (error as Error).message };
+    }
+    setBusy(false);
+  }
+
+  return (
+    <button type="button" class="table-tool" title="Download as CSV" aria-busy={busy} onClick={save}>
+      CSV
+    </button>
+  );
+}
