@@ -83,6 +83,7 @@ func (s *server) replace(t *tour) {
 	defer s.mu.Unlock()
 	if s.tour != nil {
 		_ = s.tour.tools.Close() // the server keeps no state for it
+		s.tour.runs.Swap(nil).close()
 	}
 	if s.tour = t; t != nil {
 		t.conn = s.conn

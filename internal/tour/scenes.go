@@ -31,6 +31,7 @@ type scene struct {
 // scenes returns the stops in the order in which they are offered.
 func (t *tour) scenes() []scene {
 	scenes := []scene{
+		{"dashboard", "A live dashboard", showDashboard},
 		{"table", "A big table", showTable},
 		{"form", "A form", showForm},
 		{"html", "Custom HTML", showHTML},
@@ -87,8 +88,14 @@ func (t *tour) answer(ctx context.Context, m message) error {
 		}
 	}
 	remark := "An agent would have received exactly this:"
-	if m.action == "publish" {
+	switch m.action {
+	case "publish":
 		remark = "Nothing was published, but an agent would now have this:"
+	case profileAction:
+		if err := t.profile(ctx); err != nil {
+			return err
+		}
+		remark = "One call to `update_ui` moved **Packages profiled**. An agent would have this row to work on:"
 	}
 	// Indented, it is a block of code whatever it holds.
 	return t.say(ctx, remark+"\n\n    "+strings.ReplaceAll(m.text, "\n", "\n    "))

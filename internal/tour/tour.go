@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/acp-go-sdk"
@@ -34,6 +35,9 @@ type tour struct {
 	server  string
 	tools   *mcp.ClientSession
 	visited map[string]bool
+	// runs is the dashboard's file, and profiled the count that its row action raises.
+	runs     atomic.Pointer[runLog]
+	profiled int
 }
 
 // A message is one thing that the user did.
