@@ -1,23 +1,28 @@
 // Resolves to the height of the page, once it has loaded and has stopped changing.
 (async () => {
   const QUIET_MS = 250;
-  /** @param {number} ms */
-  const delay = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const root = document.documentElement;
-
-  if (document.readyState !== "complete") {
-    await Promise.race([new Promise((loaded) => addEventListener("load", loaded)), delay(5000)]);
+  /**
+   * @param {() => boolean} done
+   * @param {number} patience In milliseconds.
+   */
+  async function until(done, patience) {
+    for (const end = Date.now() + patience; !done() && Date.now() < end; )
+      await new Promise((resolve) => setTimeout(resolve, 20));
   }
+
+  // This can run before the first tag has been parsed.
+  await until(() => document.readyState !== "loading", 10_000);
+  await until(() => document.readyState === "complete", 5000);
+  const root = document.documentElement;
   // Easel's own page says so while it draws.
-  for (const end = Date.now() + 15_000; root.dataset.easel === "drawing" && Date.now() < end; )
-    await delay(20);
+  await until(() => root.dataset.easel !== "drawing", 15_000);
 
   let changed = Date.now();
   const observer = new MutationObserver(() => {
     changed = Date.now();
   });
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  for (const end = Date.now() + 2000; Date.now() < Math.min(end, changed + QUIET_MS); ) await delay(20);
+  await until(() => Date.now() > changed + QUIET_MS, 2000);
   observer.disconnect();
 
   return Math.ceil(
