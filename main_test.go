@@ -44,10 +44,11 @@ func start(t *testing.T, dir string, env []string, flags ...string) process {
 	return process{easeltest.ConnectOver(t, &mcp.IOTransport{Reader: out, Writer: in}, easeltest.Client{}), cmd}
 }
 
-// TestScripts runs testdata/script, with two more commands:
+// TestScripts runs testdata/script, with more commands:
 //
 //	agent NAME [FLAG...]  starts `easel mcp` and draws on it; sets $NAME_PORT and $NAME_TOKEN from the result
 //	leave NAME            closes its input, and expects a clean exit
+//	only-easel            leaves $WORK/bin as the PATH, with easel and node in it, so that no real agent is found
 func TestScripts(t *testing.T) {
 	type agents map[string]process
 	testscript.Run(t, testscript.Params{
@@ -71,6 +72,14 @@ func TestScripts(t *testing.T) {
 				}
 				ts.Setenv(args[0]+"_PORT", port)
 				ts.Setenv(args[0]+"_TOKEN", token)
+			},
+			"only-easel": func(ts *testscript.TestScript, _ bool, _ []string) {
+				for _, name := range []string{"easel", "node"} {
+					path, err := exec.LookPath(name)
+					ts.Check(err)
+					ts.Check(os.Symlink(path, ts.MkAbs("bin/"+name)))
+				}
+				ts.Setenv("PATH", ts.MkAbs("bin"))
 			},
 			"leave": func(ts *testscript.TestScript, _ bool, args []string) {
 				p := ts.Value("agents").(agents)[args[0]]

@@ -53,6 +53,9 @@ func (p *Plan) claude(dir string) {
 	}
 	p.install(Bridge, filepath.Join(dir, "skills"), "easel", files)
 	p.skills(dir)
+	if p.remove && len(p.Steps) == 0 {
+		return // any approvals are the user's own
+	}
 	p.editJSON(Approval, filepath.Join(dir, "settings.json"), func(d *document) error {
 		for _, tool := range p.machine.DisplayTools {
 			if err := d.include([]string{"permissions", "allow"}, p.agent.ToolPrefix+tool, !p.remove); err != nil {

@@ -115,6 +115,8 @@ func (d *document) cut(container *hujson.Value, i int) {
 	} else if i > 0 && l.items[i].value.AfterExtra == nil {
 		previous := l.items[i-1].value
 		comments, previous.AfterExtra = slices.Concat([]byte(previous.AfterExtra), comments), nil
+	} else if i > 0 && l.items[i-1].value.AfterExtra == nil {
+		l.items[i-1].value.AfterExtra = hujson.Extra{} // it gets the trailing comma
 	}
 	lastLine := comments[bytes.LastIndexByte(comments, '\n')+1:]
 	if bytes.Contains(lastLine, []byte("//")) && !bytes.HasPrefix(bytes.TrimLeft(*next, " \t\r"), []byte("\n")) {

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/easel/easel/internal/easeltest"
+)
+
+func TestAScriptAsksAQuestionThroughServe(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	easel := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(t.Context(), "easel", args...)
+		cmd.Dir, cmd.Env = dir, environment(dir)
+		return cmd
+	}
+	serve := easel("serve")
+	stderr, err := serve.StderrPipe()
+	easeltest.Check(t, errors.Join(err, serve.Start()))
+	t.Cleanup(func() { _ = serve.Wait() }) // if the test fails, it is killed
+	lines := bufio.NewScanner(stderr)
+	address := func(prefix string) string {
+		lines.Scan()
+		url, ok := strings.CutPrefix(lines.Text(), prefix)
+		if !ok {
+			t.Fatalf("easel serve printed %q", lines.Text())
+		}
+		return url
+	}
+	page, tools := easeltest.Open(t, address("Easel is at ")), address("MCP is at ")
+	agent := easeltest.ConnectOver(t, &mcp.StreamableClientTransport{Endpoint: tools, DisableStandaloneSSE: true}, easeltest.Client{})
+
+	var answer strings.Builder
+	ask := easel("call", "render_ui", `{"wait":true,`+easeltest.Button[1:])
+	ask.Stdout = &answer
+	easeltest.Check(t, ask.Start())
+	page.Click(page.Await("type", "surface").Get("surface"))
+	easeltest.Check(t, ask.Wait())
+	if _, message, _ := strings.Cut(answer.String(), "\n"); message != easeltest.Clicked+"\n" {
+		t.Errorf("easel call printed %q", &answer)
+	}
+	if got := agent.Call("wait_for_user", `{"timeout_seconds":0}`).Text(); !strings.HasPrefix(got, "No message") {
+		t.Errorf("the agent got %q", got)
+	}
+
+	withoutToken, _, _ := strings.Cut(tools, "?")
+	if _, err := mcp.NewClient(&mcp.Implementation{}, nil).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: withoutToken}, nil); err == nil {
+		t.Error("a client with no token connected")
+	}
+	easeltest.Check(t, errors.Join(serve.Process.Signal(os.Interrupt), serve.Wait()))
+}
+
+func TestTheRegisteredServerIsInertUnderChat(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	list, err := start(t, dir, append(environment(dir), "EASEL_CHAT=1"), "--bridge", "claude").ListTools(t.Context(), nil)
+	easeltest.Check(t, err)
+	if written, _ := os.ReadDir(dir); len(list.Tools) > 0 || len(written) > 0 {
+		t.Errorf("it offers %d tools, and wrote %v", len(list.Tools), written)
+	}
+}
