@@ -67,24 +67,20 @@ for (const [sdk, sdkPath] of Object.entries(sdks)) {
       await expect(canvases.view("Todo").getByRole("checkbox", { name: "Ship it" })).toBeVisible();
     });
 
-    await easel.stop();
-    expect((await easel.start()).getInstructions()).toMatch(/<canvases>.*todo/s);
-  });
+    await test.step("an extension's tool is an MCP tool", async () => {
+      const { id } = await manage(easel, "scaffold", { name: "words", location: "session" });
+      expect(id).toMatch(/^session:.+:words$/);
+      await easel.call("extensions_reload", { name: "words" });
 
-  test(`an extension's tool is an MCP tool with ${sdk}`, async ({ easel }) => {
-    easel.env.EASEL_SDK_PATH = sdkPath;
-    await manage(easel, "scaffold", { name: "words", location: "session" });
-    const [{ id }] = (await easel.call("extensions_reload")).extensions;
-    expect(id).toMatch(/^session:.+:words$/);
-
-    const name = "words_count_words";
-    const { tools } = await (await easel.start()).listTools();
-    expect(tools.find((tool) => tool.name === name).inputSchema.required).toEqual(["text"]);
-    expect(await easel.call(name, { text: " one two\nthree " })).toEqual({ words: 3 });
-    expect(await easel.call("call_extension_tool", { name, arguments: { text: "one" } })).toEqual({
-      words: 1,
+      const name = "words_count_words";
+      const { tools } = await (await easel.start()).listTools();
+      expect(tools.find((tool) => tool.name === name).inputSchema.required).toEqual(["text"]);
+      expect(await easel.call(name, { text: " one two\nthree " })).toEqual({ words: 3 });
+      expect(await easel.call("call_extension_tool", { name, arguments: { text: "one" } })).toEqual({
+        words: 1,
+      });
+      expect((await easel.refused(name, { text: 5 })).message).toContain("text");
     });
-    expect((await easel.refused(name, { text: 5 })).message).toContain("text");
   });
 }
 

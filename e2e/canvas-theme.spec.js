@@ -107,7 +107,7 @@ test("a change reaches the frame, its next page and a popped-out window", async 
   expect(await popped.evaluate("first")).toEqual(themed("dark", "/?token=new"));
 });
 
-test("only a canvas that uses the theme turns dark, and never what it frames", async ({ host }) => {
+test("only a canvas that uses the theme turns dark, and its colours stay readable", async ({ host }) => {
   const head =
     "<style>:root { --text-color-default: #000 } body { color: var(--text-color-default) }</style>";
   const follower = await host.show(await host.serve(canvas({ head })), "dark");
@@ -121,9 +121,8 @@ test("only a canvas that uses the theme turns dark, and never what it frames", a
   const plain = await host.show(server, "dark");
   await expect(plain.locator("html")).toHaveCSS("color-scheme", "normal");
   expect((await plain.childFrames()[0].evaluate("first")).marks).toEqual([{ class: "" }, { class: "" }]);
-});
 
-test("the colours stay readable in the ways that canvases combine them", async ({ host }) => {
+  // These are the ways in which published canvases combine the colours.
   const samples = ["red", "orange", "yellow", "green", "blue", "purple"].map((name) => {
     const color = `var(--true-color-${name})`;
     return `<p style="color: ${color}">Text</p>
@@ -142,12 +141,18 @@ test("the colours stay readable in the ways that canvases combine them", async (
   }
 });
 
-test("a frame from a canvas's second server loads, and follows the mode", async ({ host, page }) => {
+test("a second server's frame follows the mode, and a popped-out canvas waits for its extension", async ({
+  host,
+  canvases,
+  page,
+  context,
+}) => {
+  await canvases.visitAsOwner();
   const style = "<style>p { color: #000 } @media (prefers-color-scheme: dark) { p { color: #fff } }</style>";
   const second = await host.serve(canvas({ head: style, body: "<p>Preview</p>" }));
   const headers = csp("frame-src http://127.0.0.1:*");
   const frame = await host.show(
-    await host.serve(canvas({ headers, body: `<iframe src="${second}"></iframe>` })),
+    await host.serve(canvas({ headers, body: `<h1>Back</h1><iframe src="${second}"></iframe>` })),
     "light",
   );
   await page.emulateMedia({ colorScheme: null }); // which would answer for every frame
@@ -155,16 +160,7 @@ test("a frame from a canvas's second server loads, and follows the mode", async 
   await expect(preview).toHaveCSS("color", "rgb(0, 0, 0)");
   await page.getByRole("button", { name: "Theme" }).click();
   await expect(preview).toHaveCSS("color", "rgb(255, 255, 255)");
-});
 
-test("a popped-out canvas waits for its extension, and comes back with its storage", async ({
-  host,
-  canvases,
-  page,
-  context,
-}) => {
-  await canvases.visitAsOwner();
-  const frame = await host.show(await host.serve(canvas({ body: "<h1>Back</h1>" })), "dark");
   await frame.evaluate("localStorage.draft = 'kept'");
   const address = frame.url();
   await (await canvases.launcher()).getByRole("button", { name: "Disable viewer" }).click();
@@ -175,5 +171,6 @@ test("a popped-out canvas waits for its extension, and comes back with its stora
 
   await page.getByRole("button", { name: "Enable viewer" }).click();
   await expect(popped.getByRole("heading")).toHaveText("Back");
-  expect(await popped.evaluate("[localStorage.draft, first.marks[0].colorMode]")).toEqual(["kept", "dark"]);
+  await expect(popped.locator("html")).toHaveAttribute("data-color-mode", "dark");
+  expect(await popped.evaluate("localStorage.draft")).toBe("kept");
 });

@@ -43,7 +43,11 @@ test("a canvas is a tab that lives on in the background", async ({ easel, canvas
   await expect.poll(async () => (await easel.call("list_canvas_capabilities")).instances).toEqual([]);
 });
 
-test("the launcher opens canvases without the agent, asking for their input", async ({ canvases, page }) => {
+test("the launcher opens, stops and restarts canvases without the agent", async ({
+  easel,
+  canvases,
+  page,
+}) => {
   canvases.install("viewer");
   canvases.install("tally");
   await canvases.visitAsOwner();
@@ -71,13 +75,9 @@ test("the launcher opens canvases without the agent, asking for their input", as
   await add.getByRole("button", { name: "Run" }).click();
   await expect(add.getByRole("alert")).toContainText("The count cannot be negative.");
   await expectAccessible(page);
-});
 
-test("a stale canvas says why, and the user can bring it back", async ({ easel, canvases, page }) => {
-  canvases.install("tally");
-  await canvases.visitAsOwner();
-  await canvases.open("tally");
-  const launcher = await canvases.launcher();
+  // A stale canvas says why, and the user can bring it back.
+  await canvases.launcher();
   await launcher.getByRole("button", { name: "Disable tally" }).click();
   await expect(launcher.getByText("disabled", { exact: true })).toBeVisible();
   await page.keyboard.press("Escape");
@@ -92,7 +92,10 @@ test("a stale canvas says why, and the user can bring it back", async ({ easel, 
   await expect(launcher.locator("pre")).toContainText("Last <words>");
   await page.keyboard.press("Escape");
   await expect(page.getByText("tally has failed")).toBeVisible();
-  expect((await easel.call("list_canvas_capabilities")).instances).toMatchObject([{ state: "stale" }]);
+  expect((await easel.call("list_canvas_capabilities")).instances).toMatchObject([
+    { state: "ready" },
+    { state: "stale" },
+  ]);
   await expectAccessible(page);
 
   canvases.install("tally");

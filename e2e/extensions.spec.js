@@ -170,18 +170,6 @@ for (const [sdk, sdkPath] of Object.entries(sdks)) {
   });
 }
 
-test("an unused extension costs no process in the next session", async ({ easel, canvases }) => {
-  canvases.install("tally");
-  await easel.call("list_canvas_capabilities", { canvasId: "tally" });
-  await easel.stop();
-
-  expect((await easel.start()).getInstructions()).toContain("Keeps a count.");
-  const idle = await canvases.inspect("tally");
-  expect([idle.status, idle.pid]).toEqual(["idle", undefined]);
-  await canvases.open("tally");
-  expect(await canvases.inspect("tally")).toMatchObject({ status: "running", pid: expect.any(Number) });
-});
-
 test("without Node, extensions say what they need and surfaces still work", async ({
   easel,
   canvases,
@@ -195,11 +183,11 @@ test("without Node, extensions say what they need and surfaces still work", asyn
   await expect(await canvases.launcher()).toContainText("EASEL_NODE");
 });
 
-test("a catalog too long for the instructions is cut, and follows in the first result", async ({
+test("the next session lists canvases with no process, and cuts a catalog that is too long", async ({
   easel,
   canvases,
 }) => {
-  const code = `const canvas = (_, i) => createCanvas({ id: "c" + i, displayName: "C", description: "Long. ".repeat(20), open() {} });
+  const code = `const canvas = (_, i) => createCanvas({ id: "c" + i, displayName: "C", description: "Long. ".repeat(20), open: () => ({}) });
     await joinSession({ canvases: Array.from({ length: 30 }, canvas) });`;
   canvases.write("many", code);
   await easel.call("list_canvas_capabilities", { canvasId: "c0" });
@@ -211,4 +199,9 @@ test("a catalog too long for the instructions is cut, and follows in the first r
   const list = async () => texts(await easel.raw("extensions_manage", { operation: "list" }));
   expect((await list())[1].match(/\bc\d+\b/g)).toHaveLength(30);
   expect(await list()).toHaveLength(1);
+
+  const idle = await canvases.inspect("many");
+  expect([idle.status, idle.pid]).toEqual(["idle", undefined]);
+  await easel.call("open_canvas", { canvasId: "c29" });
+  expect(await canvases.inspect("many")).toMatchObject({ status: "running", pid: expect.any(Number) });
 });
