@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/easel/easel/internal/easeltest"
@@ -18,30 +16,10 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"easel": main}) }
 
-// environment keeps an easel process to a scratch folder, and away from the browser.
-func environment(dir string) []string {
-	return []string{
-		"HOME=" + dir, "EASEL_HOME=" + filepath.Join(dir, "state"), "COPILOT_HOME=" + filepath.Join(dir, "copilot"),
-		"EASEL_NO_OPEN=1", "GORACE=atexit_sleep_ms=0",
-	}
-}
-
-// A process is `easel mcp` with an agent connected.
-type process struct {
-	*easeltest.Agent
-	cmd *exec.Cmd
-}
-
-func start(t *testing.T, dir string, env []string, flags ...string) process {
+func start(t *testing.T, dir string, env []string, flags ...string) easeltest.Process {
 	cmd := exec.Command("easel", append([]string{"mcp"}, flags...)...)
 	cmd.Dir, cmd.Env = dir, env
-	in, err := cmd.StdinPipe()
-	easeltest.Check(t, err)
-	out, err := cmd.StdoutPipe()
-	easeltest.Check(t, err)
-	easeltest.Check(t, cmd.Start())
-	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() }) // it may have ended already
-	return process{easeltest.ConnectOver(t, &mcp.IOTransport{Reader: out, Writer: in}, easeltest.Client{}), cmd}
+	return easeltest.Spawn(t, cmd)
 }
 
 // TestScripts runs testdata/script, with more commands:
@@ -50,20 +28,20 @@ func start(t *testing.T, dir string, env []string, flags ...string) process {
 //	leave NAME            closes its input, and expects a clean exit
 //	only-easel            leaves $WORK/bin as the PATH, with easel and node in it, so that no real agent is found
 func TestScripts(t *testing.T) {
-	type agents map[string]process
+	type agents map[string]easeltest.Process
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, environment(env.WorkDir)...)
+			env.Vars = append(env.Vars, easeltest.Environment(env.WorkDir)...)
 			env.Values["agents"] = agents{}
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"agent": func(ts *testscript.TestScript, _ bool, args []string) {
-				env := append(environment(ts.Getenv("WORK")), "EASEL_SESSION="+ts.Getenv("EASEL_SESSION"))
+				env := append(easeltest.Environment(ts.Getenv("WORK")), "EASEL_SESSION="+ts.Getenv("EASEL_SESSION"))
 				p := start(t, ts.MkAbs("."), env, args[1:]...)
 				ts.Value("agents").(agents)[args[0]] = p
-				ts.Defer(func() { _, _ = p.Close(), p.cmd.Wait() })
+				ts.Defer(func() { _, _ = p.Close(), p.Cmd.Wait() })
 				r, err := p.Try(t.Context(), "render_ui", easeltest.Button)
 				ts.Check(err)
 				port, token, ok := strings.Cut(strings.TrimPrefix(r.Get("page").Str, "http://127.0.0.1:"), "/#token=")
@@ -84,15 +62,15 @@ func TestScripts(t *testing.T) {
 			"leave": func(ts *testscript.TestScript, _ bool, args []string) {
 				p := ts.Value("agents").(agents)[args[0]]
 				ts.Check(p.Close())
-				ts.Check(p.cmd.Wait())
+				ts.Check(p.Cmd.Wait())
 			},
 		},
 	})
 }
 
-func TestKillLosesNothingAcknowledged(t *testing.T) {
+func TestAKillLeavesClicksHeldOnTheSameLink(t *testing.T) {
 	dir := t.TempDir()
-	env := append(os.Environ(), environment(dir)...)
+	env := append(os.Environ(), easeltest.Environment(dir)...)
 	var link string
 	for round := 1; round <= 3; round++ {
 		p := start(t, dir, env)
@@ -108,8 +86,8 @@ func TestKillLosesNothingAcknowledged(t *testing.T) {
 		for range 5 {
 			page.Click(page.Snapshot.Get("surfaces.0"))
 		}
-		easeltest.Check(t, p.cmd.Process.Kill())
-		_ = p.cmd.Wait() // it was killed
+		easeltest.Check(t, p.Cmd.Process.Kill())
+		_ = p.Cmd.Wait() // it was killed
 	}
 }
 
@@ -118,7 +96,7 @@ func TestTerminateEndsAWait(t *testing.T) {
 		t.Skip("Windows cannot send SIGTERM")
 	}
 	dir := t.TempDir()
-	p := start(t, dir, append(os.Environ(), environment(dir)...))
+	p := start(t, dir, append(os.Environ(), easeltest.Environment(dir)...))
 	page := easeltest.Open(t, p.Draw(easeltest.Button))
 	answered := make(chan easeltest.Result, 1)
 	go func() {
@@ -126,9 +104,9 @@ func TestTerminateEndsAWait(t *testing.T) {
 		answered <- r
 	}()
 	page.Await("agent.state", "listening")
-	easeltest.Check(t, p.cmd.Process.Signal(syscall.SIGTERM))
+	easeltest.Check(t, p.Cmd.Process.Signal(syscall.SIGTERM))
 	if r := <-answered; len(r.Blocks) > 0 && !r.IsError {
 		t.Errorf("the wait ran its course: %q", r.Blocks)
 	}
-	easeltest.Check(t, p.cmd.Wait())
+	easeltest.Check(t, p.Cmd.Wait())
 }

@@ -18,7 +18,7 @@ func TestAScriptAsksAQuestionThroughServe(t *testing.T) {
 	dir := t.TempDir()
 	easel := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "easel", args...)
-		cmd.Dir, cmd.Env = dir, environment(dir)
+		cmd.Dir, cmd.Env = dir, easeltest.Environment(dir)
 		return cmd
 	}
 	serve := easel("serve")
@@ -60,7 +60,7 @@ func TestAScriptAsksAQuestionThroughServe(t *testing.T) {
 func TestTheRegisteredServerIsInertUnderChat(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	list, err := start(t, dir, append(environment(dir), "EASEL_CHAT=1"), "--bridge", "claude").ListTools(t.Context(), nil)
+	list, err := start(t, dir, append(easeltest.Environment(dir), "EASEL_CHAT=1"), "--bridge", "claude").ListTools(t.Context(), nil)
 	easeltest.Check(t, err)
 	if written, _ := os.ReadDir(dir); len(list.Tools) > 0 || len(written) > 0 {
 		t.Errorf("it offers %d tools, and wrote %v", len(list.Tools), written)

@@ -44,7 +44,7 @@ func newGistUser(t *testing.T, server *gisttest.Server, token string) gistUser {
 	node, err := exec.LookPath("node")
 	easeltest.Check(t, err)
 	bundletest.Tree{"bin/node@": node}.Write(t, dir)
-	env := append(environment(dir), "PATH="+filepath.Join(dir, "bin"), "GITHUB_API_URL="+server.URL, "GH_TOKEN="+token)
+	env := append(easeltest.Environment(dir), "PATH="+filepath.Join(dir, "bin"), "GITHUB_API_URL="+server.URL, "GH_TOKEN="+token)
 	return gistUser{t, dir, filepath.Join(dir, "copilot", "extensions", "board"), env}
 }
 

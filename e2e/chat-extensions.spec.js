@@ -207,7 +207,10 @@ test("a hook refuses without consent, and a handler approves only with it", asyn
   expect((await chat.ask("Why?")).text).toContain("Refused git push: Open a review.");
 });
 
-test("a loop is paused after ten rounds, and the user is still heard", async ({ chat, page }) => {
+test("a loop is paused after ten rounds until the user resumes it, and they are still heard", async ({
+  chat,
+  page,
+}) => {
   extension(chat, "echo", "{}", `session.on("session.idle", () => session.send({ prompt: "More" }));`);
   chat.agent.onTurn = (turn) => turn.say("Done.");
   await chat.start();
@@ -217,4 +220,9 @@ test("a loop is paused after ten rounds, and the user is still heard", async ({ 
   await chat.type("Enough");
   await expect(message(page, "Held")).toHaveCount(2);
   expect(chat.agent.calls("session/prompt")).toHaveLength(12);
+
+  chat.agent.onTurn = undefined;
+  await buttonIn(page.getByRole("alert"), "Resume").click();
+  expect((await chat.agent.turn()).text).toMatch(/^More/);
+  await expect(page.getByRole("alert")).toBeHidden();
 });

@@ -1,7 +1,7 @@
-// The chat's controls: the Message box, the choice of agent and of conversation, and what failures say.
+// The chat's controls: the Message box, and the choice of agent and of conversation.
 
 import { expect, test } from "./chat/fixture.js";
-import { fold, ready, rows, turnStatus } from "./chat/page.js";
+import { fold, ready, rows } from "./chat/page.js";
 import { expectAccessible } from "./easel.js";
 import { buttonIn, log, message, messageBox } from "./nodes.js";
 
@@ -21,7 +21,10 @@ function give(page, how, files) {
   );
 }
 
-test("slash commands complete by keyboard, and Up brings back what was typed", async ({ chat, page }) => {
+test("commands complete by keyboard, Up brings back what was typed, and settings follow the agent", async ({
+  chat,
+  page,
+}) => {
   await ready(chat);
   const options = page.getByRole("listbox", { name: "Commands" }).getByRole("option");
   await page.keyboard.type("/");
@@ -48,25 +51,15 @@ test("slash commands complete by keyboard, and Up brings back what was typed", a
   await page.keyboard.type("!");
   await page.keyboard.press("ArrowDown");
   await expect(messageBox(page)).toHaveValue("/review the tests!");
-});
 
-test("the mode and the model can be chosen, and follow the agent", async ({ chat, page }) => {
-  await ready(chat);
   const mode = page.getByRole("combobox", { name: "Mode", exact: true });
   await page.getByRole("combobox", { name: "Model" }).selectOption("Large");
   await mode.selectOption("Plan");
   await expect
     .poll(() => [chat.agent.configOptions[0].currentValue, chat.agent.modes.currentModeId])
     .toEqual(["large", "plan"]);
-  const turn = await chat.ask("Go");
-  turn.update({ sessionUpdate: "current_mode_update", currentModeId: "default" });
+  chat.agent.update({ sessionUpdate: "current_mode_update", currentModeId: "default" });
   await expect(mode).toHaveValue("default");
-
-  turn.obeysStop = false;
-  await buttonIn(page, "Stop").click();
-  await expect(turnStatus(page)).toContainText("Stopping");
-  turn.end("cancelled");
-  await expect(turnStatus(page)).toBeEmpty();
 });
 
 test("images are pasted, dropped or picked, and other files are refused by name", async ({ chat, page }) => {
@@ -95,83 +88,35 @@ test("images are pasted, dropped or picked, and other files are refused by name"
   await expect(page.getByRole("list", { name: "Attached images" })).toBeHidden();
 });
 
-test("the picker offers what is found, looks again, and is not shown twice", async ({ chat, page }, info) => {
+test("the picked agent is remembered, and its conversations begin and resume", async ({ chat, page }) => {
   chat.install("claude");
   await chat.start(["chat"]);
   await expect(choice(page, /tour/i)).toBeVisible();
   await expect(log(page)).toContainText(/Claude Code is installed, and needs its adapter:npm /);
   await fold(page, "Install another agent").click();
-  await chat.type("Early");
+  await chat.type("About the cache");
   chat.install("gemini");
   await buttonIn(page, "Look again").click();
   await expect(choice(page, "Gemini")).toBeVisible();
   await expectAccessible(page);
-  await page.screenshot({ path: info.outputPath("picker.png") });
 
   await choice(page, "Gemini").click();
-  expect((await chat.agent.turn()).text).toContain("Early");
+  const first = await chat.agent.turn();
+  expect(first.text).toBe("About the cache");
+  first.say("It is cold.");
+  first.end();
+  await expect(buttonIn(page, "Copy reply")).toBeAttached();
   await chat.stop();
   await chat.start(["chat"]);
-  expect((await chat.ask("Again")).text).toContain("Again");
-});
-
-test("a needed login and a crash say what to do, and keep the conversation", async ({ chat, page }, info) => {
-  chat.agent.loggedIn = false;
-  await chat.start();
-  const failure = log(page).getByRole("alert");
-  await expect(failure).toContainText("needs you to log in");
-  chat.agent.loggedIn = true;
-  await buttonIn(failure, "Try again").click();
-
-  const turn = await chat.ask("Hello");
-  turn.say("Half a");
-  await expect(log(page)).toContainText("Half a");
-  chat.agent.crash();
-  await expect(failure).toContainText("ran out of script");
-  await expect(log(page)).toContainText("Half aInterrupted");
-  await chat.type("Go on");
-  await expectAccessible(page);
-  await page.screenshot({ path: info.outputPath("failure.png") });
-  await buttonIn(failure, "Restart").click();
-  expect((await chat.agent.turn()).text).toContain("Go on");
-  await expect(failure).toBeHidden();
-});
-
-test("a new conversation starts, and an earlier one resumes", async ({ chat, page }) => {
-  chat.agent.onTurn = (turn) => turn.say(`Reply in ${turn.sessionId}`);
-  await ready(chat);
-  await chat.type("About the cache");
-  await expect(log(page)).toContainText("Reply in");
-  const first = chat.agent.sessionId;
 
   await buttonIn(page, "Chats").click();
   await buttonIn(page, "New conversation").click();
-  await expect(rows(page).last()).toContainText("New conversation with");
+  await expect(rows(page).last()).toContainText("New conversation with Gemini CLI");
   await expect(messageBox(page)).toBeFocused();
-  expect(chat.agent.sessionId).not.toBe(first);
+  expect((await chat.ask("Something else")).sessionId).not.toBe(first.sessionId);
 
   await buttonIn(page, "Chats").click();
   await choice(page.getByRole("dialog"), "About the cache").click();
   await expect(log(page).getByRole("heading", { name: "Resumed" })).toBeVisible();
-  await expect(rows(page).last()).toContainText(`Reply in ${first}`);
-});
-
-test("an extension that sends in a loop is shown as paused, and can be resumed", async ({ chat, page }) => {
-  chat.extension(
-    "parrot",
-    `import { joinSession } from "@github/copilot-sdk/extension";
-     const session = await joinSession({});
-     session.on("session.idle", () => session.send({ prompt: "Once more" }));`,
-  );
-  chat.agent.onTurn = (turn) => turn.say("Done");
-  await ready(chat);
-  await chat.type("Start");
-  const paused = page.getByRole("alert").filter({ hasText: "parrot is paused" });
-  await expect(paused).toBeVisible();
-  await expect(message(page, "Held")).toContainText("From parrot");
-  await expectAccessible(page);
-
-  chat.agent.onTurn = undefined;
-  await buttonIn(paused, "Resume").click();
-  await expect(paused).toBeHidden();
+  await expect(rows(page).last()).toContainText("It is cold.");
 });

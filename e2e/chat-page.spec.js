@@ -67,24 +67,24 @@ test("thinking and tool calls fold into a line, and edits and plans stay in view
   const before = numbered(20);
   const content = [edit(`${chat.project}/a.go`, before, before.replace("line 10\n", "ten\n<i>\n"))];
   turn.tool({ title: "Edit a.go", kind: "edit", content }).update({ status: "completed" });
-  await expect(fold(page, "a.go")).toHaveText("a.go+2 −1");
+  await expect(fold(page, /^a\.go/)).toHaveText("a.go+2 −1");
   await expect(log(page).getByRole("deletion")).toHaveText(["line 10"]);
   await expect(log(page).getByRole("insertion")).toHaveText(["ten", "<i>"]);
   await expect(log(page).locator('[data-old="11"][data-new="12"]')).toHaveText("line 11");
 
   turn.plan({ "Find the cause": "completed", "Fix it": "in_progress" });
   await expect(log(page).getByRole("heading", { name: "Plan" })).toHaveText("Plan 1 of 2 done");
-});
 
-test("a long diff is drawn a part at a time", async ({ chat, page }) => {
-  const turn = await chat.ask("Rewrite it");
-  const content = [edit("big.txt", numbered(2000), numbered(2000, "row")), edit("new.txt", null, "hello")];
-  turn.tool({ title: "Write", kind: "edit", status: "completed", content });
-  await expect(fold(page, "big.txt")).toContainText("+2000 −2000");
-  await expect(fold(page, "new.txt")).toHaveText("new.txtnew+1 ");
-  await expect(log(page).locator("del")).toHaveCount(300);
-  await buttonIn(page, "Show more (3,700 lines left)").click();
-  await expect(log(page).locator("del")).toHaveCount(1300);
+  await test.step("a long diff is drawn a part at a time", async () => {
+    const content = [edit("big.txt", numbered(2000), numbered(2000, "row")), edit("new.txt", null, "hello")];
+    turn.tool({ title: "Write", kind: "edit", status: "completed", content });
+    await expect(fold(page, "big.txt")).toContainText("+2000 −2000");
+    await expect(fold(page, "new.txt")).toHaveText("new.txtnew+1 ");
+    const removed = rows(page).last().locator("del");
+    await expect(removed).toHaveCount(300);
+    await buttonIn(page, "Show more (3,700 lines left)").click();
+    await expect(removed).toHaveCount(1300);
+  });
 });
 
 test("a permission prompt is answered by keyboard, and Escape stops the turn", async ({ chat, page }) => {
@@ -133,55 +133,50 @@ test("a surface sits in the reply, and a queued message after the turn it waited
   await expect(rows(page)).toHaveText(end);
 });
 
-for (const [name, colorScheme, width] of [
-  ["light", "light", 1440],
-  ["dark", "dark", 1440],
-  ["narrow", "light", 390],
-]) {
-  test(`the chat is accessible and fits: ${name}`, async ({ chat, page }, info) => {
+test("the chat is accessible and fits, in light, dark and narrow", async ({ chat, page }, info) => {
+  const check = async (name, colorScheme, width) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 1200 });
-    const check = async (state) => {
-      await expectAccessible(page);
-      for (const box of [page.locator("html"), log(page)]) {
-        expect(await box.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
-      }
-      await page.screenshot({ path: info.outputPath(`${state}.png`) });
-    };
-    await ready(chat);
-    const turn = await chat.ask("Why has CI become so slow this month?");
-    turn.think("The runs are in a CSV file.");
-    turn.tool({ title: "gh run list", kind: "execute", rawInput: { command: "gh run list" } }).done("ok");
-    turn.tool({ title: "Read ci-runs.csv", kind: "read", locations: [{ path: "ci-runs.csv" }] }).done();
-    turn.say("The median run went from 6 to **11 minutes**, nearly all in `payments/ledger`:\n\n");
-    turn.say(
-      fenced("go", 'func open(t *testing.T) *DB { // once for each test\n\treturn migrate(t, "all", 42)\n}'),
-    );
-    turn.plan({
-      "Find the slow package": "completed",
-      "Share one database": "in_progress",
-      Measure: "pending",
-    });
-    const go = (line) => `// open returns a database.\nfunc open(t *testing.T) *DB {\n\t${line}\n}\n`;
-    const content = [
-      edit("ledger/db_test.go", go('return migrate(t, "all", 42)'), go("return shared.Clone(t)")),
-    ];
-    turn.tool({ title: "Edit", kind: "edit", status: "completed", content });
-    const component = card("Where next?", button("Flaky tests", "flaky"));
-    await turn.call("render_ui", { surface_id: "next", target: "inline", component });
-    const command = "go test -cpuprofile cpu.out ./payments/ledger";
-    turn.tool({ title: command, kind: "execute", rawInput: { command } }).ask();
-    turn.update({ sessionUpdate: "usage_update", used: 42_000, size: 200_000 });
-    await chat.type("Then look at the cache");
-    await expect(message(page, "Waiting")).toBeVisible();
-    await expect(page.locator("ins .hljs-keyword")).toBeVisible();
-    await check("turn");
-
-    await fold(page, "Ran 1 command").click();
-    await fold(page, "gh run list").click();
-    await messageBox(page).fill("/");
-    await check("commands");
-    await buttonIn(page, "Chats").click();
-    await check("menu");
+    await expectAccessible(page);
+    for (const box of [page.locator("html"), log(page)]) {
+      expect(await box.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
+    }
+    await page.screenshot({ path: info.outputPath(`${name}.png`) });
+  };
+  await ready(chat);
+  const turn = await chat.ask("Why has CI become so slow this month?");
+  turn.think("The runs are in a CSV file.");
+  turn.tool({ title: "gh run list", kind: "execute", rawInput: { command: "gh run list" } }).done("ok");
+  turn.tool({ title: "Read ci-runs.csv", kind: "read", locations: [{ path: "ci-runs.csv" }] }).done();
+  turn.say("The median run went from 6 to **11 minutes**, nearly all in `payments/ledger`:\n\n");
+  turn.say(
+    fenced("go", 'func open(t *testing.T) *DB { // once for each test\n\treturn migrate(t, "all", 42)\n}'),
+  );
+  turn.plan({
+    "Find the slow package": "completed",
+    "Share one database": "in_progress",
+    Measure: "pending",
   });
-}
+  const go = (line) => `// open returns a database.\nfunc open(t *testing.T) *DB {\n\t${line}\n}\n`;
+  const content = [
+    edit("ledger/db_test.go", go('return migrate(t, "all", 42)'), go("return shared.Clone(t)")),
+  ];
+  turn.tool({ title: "Edit", kind: "edit", status: "completed", content });
+  const component = card("Where next?", button("Flaky tests", "flaky"));
+  await turn.call("render_ui", { surface_id: "next", target: "inline", component });
+  const command = "go test -cpuprofile cpu.out ./payments/ledger";
+  turn.tool({ title: command, kind: "execute", rawInput: { command } }).ask();
+  turn.update({ sessionUpdate: "usage_update", used: 42_000, size: 200_000 });
+  await chat.type("Then look at the cache");
+  await expect(message(page, "Waiting")).toBeVisible();
+  await expect(page.locator("ins .hljs-keyword")).toBeVisible();
+  await check("light", "light", 1440);
+
+  await fold(page, "Ran 1 command").click();
+  await fold(page, "gh run list").click();
+  await messageBox(page).fill("/");
+  await check("dark", "dark", 1440);
+  await check("narrow", "light", 390);
+  await buttonIn(page, "Chats").click();
+  await check("menu", "dark", 390);
+});

@@ -2,7 +2,9 @@
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "./chat/fixture.js";
+import { fold, turnStatus } from "./chat/page.js";
 import { exchange, tokensOf } from "./chat/socket.js";
+import { expectAccessible } from "./easel.js";
 import { button, buttonIn, clicked, INLINE, log, message, stack } from "./nodes.js";
 
 const tones = {
@@ -56,7 +58,7 @@ test("a click wakes an idle agent, an open wait takes one at once, and the rest 
   }
 });
 
-test("an agent with no system prompt or images gets instructions once, and a path", async ({
+test("an agent with no system prompt or images gets instructions when it lacks them, and a path", async ({
   chat,
   page,
 }) => {
@@ -75,7 +77,13 @@ test("an agent with no system prompt or images gets instructions once, and a pat
   expect(readFileSync(JSON.parse(first.blocks[0].text.split("\n")[1]).images[0], "base64")).toBe(PNG);
   expect(first.blocks[1].text).toMatch(/^\s*<easel_instructions.*render_ui/s);
   first.end();
-  expect((await chat.ask("Again")).text).toBe("Again");
+  chat.agent.onTurn = () => {};
+  for (const text of ["Again", "/compact", "After"]) {
+    await chat.type(text);
+    await expect.poll(() => chat.agent.calls("session/prompt").at(-1).prompt[0].text).toBe(text);
+  }
+  const instructed = ({ prompt }) => prompt.some(({ text }) => text.includes("<easel_instructions"));
+  expect(chat.agent.calls("session/prompt").map(instructed)).toEqual([true, false, false, true]);
   await expect(log(page)).not.toContainText("render_ui");
 });
 
@@ -119,32 +127,33 @@ test("only the owner approves, and tools that start code ask even if the agent d
   expect(JSON.parse(await turn.call("extensions_reload")).extensions).toEqual([]);
 });
 
-test("a stop calls off a question and a wait, and an error ends only its turn", async ({ chat, page }) => {
+test("a stop calls off a question and a wait, and neither a flood nor an error ends the agent", async ({
+  chat,
+  page,
+}) => {
   let turn = await chat.ask("Go");
-  const answer = turn.tool({ title: "make deploy", kind: "execute" }).ask();
   const waiting = turn.call("wait_for_user");
-  await expect(page.getByRole("status").filter({ hasText: /listening/i })).toBeVisible();
+  await expect(page.getByRole("status").filter({ hasText: "is listening" })).toBeVisible();
+  const answer = turn.tool({ title: "make deploy", kind: "execute" }).ask();
   await expect(question(page)).toBeVisible();
+  await expect(page).toHaveTitle(/^Answer needed/);
+  turn.obeysStop = false;
   await buttonIn(page, "Stop").click();
   expect(await answer).toBe("cancelled");
   expect(await waiting).toContain("turn ended");
+  await expect(turnStatus(page)).toContainText("Stopping");
+  turn.end("cancelled");
   await expect(log(page)).toContainText("Stopped.");
 
   turn = await chat.ask("Again");
+  const flood = Array.from({ length: 20_000 }, (_, i) => `${i % 10}`);
+  turn.think(...flood);
   turn.fail("Rate limit reached");
   await expect(log(page)).toContainText("Scripted agent could not answer: Rate limit reached");
   expect((await chat.ask("Once more")).text).toBe("Once more");
   expect(chat.agent.calls("initialize")).toHaveLength(1);
-});
-
-test("a flood of updates arrives whole", async ({ chat, page }) => {
-  const turn = await chat.ask("Count");
-  const chunks = Array.from({ length: 20_000 }, (_, i) => `${i} `);
-  turn.say(...chunks);
-  turn.end();
-  await chat.ask("Next");
   const { entries } = (await exchange(page, tokensOf(chat).owner)).snapshot;
-  expect(entries.find(({ kind }) => kind === "reply").text).toBe(chunks.join(""));
+  expect(entries.find(({ kind }) => kind === "thought").text).toBe(flood.join(""));
 });
 
 test("the agent dies with Easel, and the conversation, its mode and its buttons come back", async ({
@@ -187,18 +196,48 @@ test("the agent dies with Easel, and the conversation, its mode and its buttons 
   });
 });
 
-test("a missing adapter names its cure, and what was typed waits for it", async ({ chat, page }) => {
+test("a missing adapter, a needed login and a death in mid-turn say what to do, and lose nothing", async ({
+  chat,
+  page,
+}) => {
+  const failure = log(page).getByRole("alert");
   chat.install("claude");
   await chat.start(["--agent", "claude"]);
-  await expect(page.getByRole("alert")).toContainText("npm install -g @agentclientprotocol/claude-agent-acp");
+  await expect(failure).toContainText(
+    /needs its adapter.*npm install -g @agentclientprotocol\/claude-agent-acp/,
+  );
   await chat.type("Hello");
-  chat.install("claude-agent-acp");
-  await buttonIn(page, "Try again").click();
-  expect((await chat.agent.turn()).text).toBe("Hello");
-});
 
-test("a command that speaks no ACP shows its last words", async ({ chat, page }) => {
-  await chat.start(["chat", "--", "node", "-e", "console.log('Usage: frob FILE'); process.exit(2)"]);
-  await expect(page.getByRole("alert")).toContainText("exit status 2");
-  await expect(page.getByRole("alert")).toContainText("Usage: frob FILE");
+  chat.install("claude-agent-acp");
+  chat.agent.loggedIn = false;
+  await buttonIn(failure, "Try again").click();
+  await expect(failure).toContainText(/needs you to log in.*claude \/login/);
+  chat.agent.loggedIn = true;
+  await buttonIn(failure, "Try again").click();
+
+  const turn = await chat.agent.turn();
+  expect(turn.text).toBe("Hello");
+  turn.tool({ title: "make test", kind: "execute", status: "in_progress" });
+  const waiting = turn.call("wait_for_user");
+  await expect(page.getByRole("status").filter({ hasText: "is listening" })).toBeVisible();
+  void turn.tool({ title: "make deploy", kind: "execute" }).ask();
+  await expect(question(page)).toBeVisible();
+  turn.say("Half a");
+  await expect(log(page)).toContainText("Half a");
+  chat.agent.crash();
+  await expect(failure).toContainText(/has stopped.*exit status 3.*ran out of script/);
+  await expect(log(page)).toContainText("Half aInterrupted");
+  await expect(fold(page, "2 interrupted")).toBeVisible();
+  await expect(question(page)).toHaveCount(0);
+  await expect(buttonIn(page, "Stop")).toBeHidden();
+
+  // The dead agent's wait must not take what is meant for the next one.
+  await chat.type("Go on");
+  expect(await waiting).not.toContain("Go on");
+  await expectAccessible(page);
+  await buttonIn(failure, "Restart").click();
+  const next = await chat.agent.turn();
+  expect([next.sessionId, next.text]).toEqual([turn.sessionId, "Go on"]);
+  await expect(failure).toBeHidden();
+  await expect(log(page).getByText("Half a")).toHaveCount(1);
 });

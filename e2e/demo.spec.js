@@ -1,7 +1,8 @@
 // `easel demo`: the tour, as an agent in the chat.
 
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "./chat/fixture.js";
 import { buttonIn, log, panel, tab } from "./nodes.js";
 
@@ -11,6 +12,8 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
   chat,
   page,
 }, info) => {
+  chat.env.TMPDIR = join(chat.root, "tmp");
+  mkdirSync(chat.env.TMPDIR);
   await chat.start(["demo"]);
   await expect(log(page)).toContainText("This is a scripted tour");
   await expect(page.getByRole("status").filter({ hasText: "Scripted tour" })).toBeVisible();
@@ -18,6 +21,21 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
     await expect(buttonIn(page, "Stop")).toHaveCount(0);
     await buttonIn(log(page), stop).click();
   };
+
+  await visit("A live dashboard");
+  const count = panel(page).getByText(/[\d,]+ rows/);
+  const plot = panel(page).getByRole("application", { name: "Minutes per run" }).locator("svg");
+  for (const growing of [count, plot]) {
+    await expect(growing).toBeVisible();
+    const before = await growing.innerHTML();
+    await expect.poll(() => growing.innerHTML()).not.toBe(before);
+  }
+  await expect(panel(page).locator(".badge-warning").first()).toHaveText("flaky");
+  await buttonIn(panel(page), "Profile orders/export").first().click();
+  await expect(panel(page).getByText("13 of 20")).toBeVisible();
+  await expect(log(page).locator("pre")).toContainText('"package":"orders/export"');
+  await page.screenshot({ path: info.outputPath("dashboard.png") });
+
   for (const [stop, title, remark] of [
     ["A big table", "Test packages", "20,000 made-up rows"],
     ["A form", "Release", "keeps your draft"],
@@ -38,15 +56,23 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
   }
   await expect(panel(page).frameLocator("iframe").getByText("Add one of your own")).toBeVisible();
   await chat.type("Hello <b>there</b>");
-  await expect(log(page).locator("pre")).toContainText("Hello <b>there</b>");
+  await expect(log(page).locator("pre").last()).toContainText("Hello <b>there</b>");
   await page.screenshot({ path: info.outputPath("tour.png") });
+  const [download] = await Promise.all([page.waitForEvent("download"), buttonIn(page, "Export all").click()]);
 
   await chat.stop();
+  expect(readdirSync(chat.env.TMPDIR)).toEqual([]);
   expect([readdirSync(chat.project), existsSync(chat.env.HOME), existsSync(chat.env.EASEL_HOME)]).toEqual([
     [],
     false,
     false,
   ]);
+
+  await download.saveAs(info.outputPath("tour.html"));
+  await page.goto(pathToFileURL(info.outputPath("tour.html")).href);
+  await expect(page.getByRole("application", { name: "Minutes per run" })).toBeVisible();
+  await expect(page.getByRole("main")).toContainText(/Show me around.*This is a scripted tour/);
+  await expect(page.getByText("One canvas of an extension is not in this export.")).toBeVisible();
 });
 
 test("with no agent and no Node, the page offers the tour without its extension", async ({ chat, page }) => {

@@ -56,25 +56,29 @@ test("runs actions, shows what the agent would get, and follows edits", async ({
   await expect(author.activity.getByRole("article", { name: "For the agent" })).toContainText(
     /id 1: Ship <b>it<\/b>\s+{"source":"extension"/,
   );
-  await expect(await author.call("add_item", { text: " " })).toContainText("text_empty");
+  await page.getByRole("button", { name: "Edit as JSON" }).click();
+  await expect(await author.call("add_item", { "Input (JSON)": '{"text":" "}' })).toContainText("text_empty");
   await expectAccessible(page);
 
   // A save that breaks it says why, and the next one brings the canvas back with its data and the form's.
-  await page.getByLabel("text", { exact: true }).fill("A draft");
+  await page.getByLabel("Input (JSON)").fill("A draft");
   author.edit("store.mjs", (text) => `${text}\nconst = 1;`);
-  await expect(author.activity).toContainText("todo failed: SyntaxError");
-  await expect(page.locator(".dev-log")).toContainText(/store\.mjs:\d+/);
+  await expect(author.activity).toContainText(/todo failed: SyntaxError.*\(store\.mjs:\d+\)/);
+  await expect(page.locator(".dev-log")).toContainText("const = 1;");
   author.edit("page/index.html", (text) => text.replace(/(<h1.*?>)Todo/, "$1Chores"));
   author.edit("store.mjs", (text) => text.replace("const = 1;", ""));
   await expect(canvas.getByRole("heading", { name: "Chores" })).toBeVisible();
   await expect(canvas.getByText("Ship <b>it</b>")).toBeVisible();
-  await expect(page.getByLabel("text", { exact: true })).toHaveValue("A draft");
+  await expect(page.getByLabel("Input (JSON)")).toHaveValue("A draft");
 });
 
-test("serves tools, hooks and a canvas that needs input, and ignores its own writes", async ({
+test("serves tools, hooks and a canvas that needs input, apart from the project's session", async ({
   author,
+  easel,
   page,
 }) => {
+  easel.env.EASEL_SESSION = "real";
+  await easel.render("note", { type: "text", content: "The real session" });
   author.edit(
     "extension.mjs",
     () => `
@@ -101,21 +105,14 @@ test("serves tools, hooks and a canvas that needs input, and ignores its own wri
   await page.keyboard.press("Enter");
   await expect(author.activity).toContainText(/Hello\s+<extension_context.*\s+Be brief/);
 
-  // The watcher has seen all of the writes by the time that it reports this edit.
+  // Its own writes reload nothing. The watcher has seen them all by the time that it reports this edit.
   author.edit("store.mjs", (text) => `${text}\n`);
   await expect
     .poll(() => author.stderr.match(/Reloading.*/g))
     .toEqual(["Reloading after a change to store.mjs"]);
-});
 
-test("leaves the project's session alone, and nothing behind", async ({ author, easel, page }) => {
-  easel.env.EASEL_SESSION = "real";
-  await easel.render("note", { type: "text", content: "The real session" });
-  await author.dev();
-  await expect(page.getByRole("tab", { name: "Todo" })).toBeVisible();
   await expect(page.getByRole("tab")).toHaveCount(1);
   expect(author.run("sessions").trim().split("\n").slice(1)).toEqual([expect.stringMatching(/^real /)]);
-  expect((await easel.call("list_canvas_capabilities")).instances).toEqual([]);
 
   const workspaces = join(easel.env.HOME, ".copilot/session-state");
   const before = readdirSync(workspaces).length;

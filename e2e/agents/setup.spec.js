@@ -64,7 +64,8 @@ for (const agent of agents) {
       sandbox.write(join(sandbox.home, name), content);
     }
     // Copilot CLI would run this itself.
-    if (agent !== copilot) sandbox.write(join(sandbox.home, ".copilot/extensions/party/extension.mjs"), extension);
+    if (agent !== copilot)
+      sandbox.write(join(sandbox.home, ".copilot/extensions/party/extension.mjs"), extension);
 
     await test.step("--remove gives the settings back", async () => {
       const original = edited.map(read);

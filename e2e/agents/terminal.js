@@ -42,7 +42,7 @@ export class Terminal {
 
   /** Waits for a text or a pattern to be on the screen. Agents start slowly. */
   shows(text) {
-    return expect.poll(() => this.screen, { timeout: 90_000, intervals: [250] }).toMatch(text);
+    return expect.poll(() => this.screen, { timeout: 60_000, intervals: [250] }).toMatch(text);
   }
 
   /** Presses keys, by tmux's names for them. */

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"sync"
@@ -26,6 +27,9 @@ const (
 	// latecomerWait is how long a first prompt waits for extensions that are still starting.
 	latecomerWait = 5 * time.Second
 )
+
+// forgetful matches the commands after which an agent no longer has the instructions that came with a prompt.
+var forgetful = regexp.MustCompile(`^/(compact|compress|summarize|clear)(\s|$)`)
 
 // A turn lasts from taking messages until the agent has answered them.
 type turn struct {
@@ -153,6 +157,8 @@ func (c *Chat) compose(ctx context.Context, t *turn, delivery *session.Delivery)
 		}
 		if plain {
 			prompt.Context, c.remarks, c.briefed = append(prompt.Context, host.Label(c.remarks)...), nil, true
+		} else if forgetful.MatchString(text) {
+			c.briefed = c.agent.TakesInstructions()
 		}
 		delivery.Settle(true)
 	})

@@ -23,7 +23,7 @@ func extShareCommand() *cobra.Command {
 			"The gist is secret, which means that anyone with its link can read it. Sharing again updates it.\n" +
 			"The token comes from GH_TOKEN, GITHUB_TOKEN or gh, and GITHUB_API_URL selects the GitHub.\n" +
 			"Only the link goes to standard output.",
-		Args: cobra.ExactArgs(1),
+		Args: oneArgument("the extension's name, id or folder"),
 	}
 	var publish share.Options
 	cmd.Flags().BoolVar(&publish.Public, "public", false, "list the gist on your profile")

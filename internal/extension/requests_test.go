@@ -77,6 +77,11 @@ func TestSessionRPC(t *testing.T) {
 		equal(t, w.host.read().attached, []string{"[1]"})
 		equal(t, w.host.read().aborts, 1)
 
+		if w.cfg.SDKPath == "" { // the official SDK has every method, and so gets the refusal above
+			_, err := w.try(w.ctx(), "absent", nil)
+			wantFault(t, err, canvas.CodeHandlerError, "session.rpc.sessions is not supported by Easel")
+		}
+
 		_, err := w.try(w.ctx(), "call", []any{"rpc.extensions.reload"})
 		wantFault(t, err, canvas.CodeProviderUnavailable, "reloaded")
 		equal(t, w.act("echo", 1).Raw, "1")

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -94,7 +96,7 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 		serving.Go(func() {
 			err := process.Serve(r.handle)
 			if r.threw != "" {
-				err = errors.New(r.threw)
+				err = errors.New(r.threw + r.thrownAt())
 			} else if !r.asked {
 				err = fmt.Errorf("%w before it had joined the session", err)
 			}
@@ -113,12 +115,24 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 func (r *run) spawn() (*node.Process, error) {
 	cfg := r.m.cfg
 	visible, _ := r.m.environment()
-	r.ext.log.Printf("starting %s", r.found.Entry)
+	r.ext.log.Printf("starting %s", filepath.Base(r.found.Entry))
 	return node.Start(node.Spec{
 		Node: cfg.Node, Modules: filepath.Join(cfg.Home, "extensions", "sdk"), SDK: cfg.SDKPath,
 		Entry: r.found.Entry, Dir: cfg.Dir, Log: r.ext.log, Preload: cfg.Preload, Stray: cfg.Stray,
 		Env: slices.Concat(visible, []string{"SESSION_ID=" + cfg.SessionID, "COPILOT_HOME=" + cfg.CopilotHome}),
 	})
+}
+
+// thrownAt returns " (FILE:LINE)" if the process died at a line of the extension's own. A syntax error
+// does not carry its place, so this reads the excerpt that Node prints on its way out.
+func (r *run) thrownAt() string {
+	tail := r.ext.log.Tail()
+	tail = tail[max(0, strings.LastIndex(tail, "] starting ")):]
+	excerpt := regexp.MustCompile(`.*[/\\]` + regexp.QuoteMeta(r.found.Name) + `[/\\](.+:\d+)\r?\n.*\n\s*\^`)
+	if match := excerpt.FindStringSubmatch(tail); match != nil {
+		return " (" + match[1] + ")"
+	}
+	return ""
 }
 
 // start takes a new process from its join to running.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,9 @@ import (
 
 // The instances that a trial opens.
 const first, second = "check-1", "check-2"
+
+// missingProgram matches Node's error for a child process whose program it cannot find.
+var missingProgram = regexp.MustCompile(`\bspawn(Sync)? \S+ ENOENT\b`)
 
 // A trial is the checks of one canvas.
 type trial struct {
@@ -91,6 +95,9 @@ func (t trial) checkOpen(ctx context.Context) bool {
 		s.fail(explain(err), `Serve the page with listen(0, "127.0.0.1"), and return that address.`)
 	case code == canvas.CodeTimeout:
 		s.fail(explain(err), "Return from open once the server listens, and do slow work afterwards.")
+	case missingProgram.MatchString(err.Error()) && len(t.cfg.Actions) == 0:
+		s.warn("it runs a program that is not installed here, so its other checks did not run: "+explain(err),
+			"Install the program, or pass --input JSON with which open does without it.")
 	default:
 		s.fail(explain(err), "Mend open, or pass the input that it needs with --input JSON.")
 	}

@@ -1,1 +1,1 @@
-import{a,b,c,d}from"./chunk-4.js";import"./chunk-16.js";import"./chunk-18.js";import"./chunk-19.js";export{a as Markdown,d as drawToken,c as levelHeadings,b as lex};
+import{a,b,c,d}from"./chunk-5.js";import"./chunk-6.js";import"./chunk-21.js";import"./chunk-22.js";export{a as Markdown,d as drawToken,c as levelHeadings,b as lex};

@@ -17,7 +17,11 @@ interface Diagnosis {
   remedy?: { label: string; request: HostRequest } | "review";
 }
 
-function diagnose(instance: CanvasInstance, extension?: ExtensionInfo): Diagnosis {
+function diagnose(
+  instance: CanvasInstance,
+  extension: ExtensionInfo | undefined,
+  watched: boolean,
+): Diagnosis {
   const name = instance.extensionName;
   const restart = {
     label: "Restart",
@@ -38,7 +42,9 @@ function diagnose(instance: CanvasInstance, extension?: ExtensionInfo): Diagnosi
     };
   }
   if (extension.status === "failed") {
-    const advice = "Fix the cause, or ask your agent to, and restart it.";
+    const advice = watched
+      ? "Fix the cause and save. It restarts by itself."
+      : "Fix the cause, or ask your agent to, and restart it.";
     return { title: `${name} has failed`, advice, problem: extension.problem, remedy: restart };
   }
   if (extension.status === "untrusted" || extension.asks?.env) {
@@ -69,7 +75,7 @@ export function StaleView({ instance }: { instance: CanvasInstance }) {
   const { host } = useSession();
   const asker = useAsk();
   const extension = host.extensions.value.find(({ id }) => id === instance.extensionId);
-  const { title, advice, problem, remedy } = diagnose(instance, extension);
+  const { title, advice, problem, remedy } = diagnose(instance, extension, !!host.dev.value);
   const approves = typeof remedy === "object" && remedy.request.type !== "open_canvas";
   return (
     <div class={remedy ? "instance-stale" : "instance-stale placeholder-late"} role="status">

@@ -64,7 +64,7 @@ function axes({ node, plot, mode, width }: Layout): EChartsOption {
       time: {
         type: "time",
         splitNumber: Math.max(2, Math.floor(width / 130)),
-        axisLabel: { ...axisLabel, formatter: { month: "{MMM}", day: "{MMM} {d}" } },
+        axisLabel: { ...axisLabel, formatter: { month: "{MMM} {d}", day: "{MMM} {d}" } },
       },
     }[plot.scale],
   };
@@ -147,7 +147,8 @@ function ring({ node, traces, mode, width }: Layout, { marks }: Trace, i: number
       color: token["--text-color-default"],
       fontSize: 12,
       formatter: ({ dataIndex, percent }) =>
-        `${width > 480 ? `${marks[dataIndex]?.label}  ` : ""}${percent}%`,
+        `${width > 480 ? `${marks[dataIndex]?.label}\n` : ""}${percent}%`,
+      lineHeight: 15,
     },
     labelLine: { show: i === 0, length: 8, length2: 8, lineStyle: { color: token["--easel-border-strong"] } },
     data: marks.map(({ y, color }) => ({ value: y ?? 0, itemStyle: { color } })),

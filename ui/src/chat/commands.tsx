@@ -6,7 +6,7 @@ const LIST = "chat-commands";
 
 /** Completes a slash command in the Message box, whose text is `text`. */
 export function useCommands(commands: Command[], text: Signal<string>) {
-  const typed = /^\/(\S*)$/.exec(text.value)?.[1]?.toLowerCase();
+  const typed = nameIn(text.value);
   // What the user did in the list holds until they type on.
   const [choice, choose] = useState({ typed, index: 0, dismissed: false });
   if (choice.typed !== typed) Object.assign(choice, { typed, index: 0, dismissed: false });
@@ -27,7 +27,7 @@ export function useCommands(commands: Command[], text: Signal<string>) {
     if (!active || shiftKey) return false;
     const step = { ArrowDown: 1, ArrowUp: matches.length - 1 }[key];
     if (step !== undefined) choose({ ...choice, index: (choice.index + step) % matches.length });
-    else if (key === "Escape") choose({ ...choice, dismissed: true });
+    else if (key === "Escape") dismiss();
     else if (key === "Tab" || (key === "Enter" && text.value !== `/${active.name}`)) complete(active);
     else return false;
     return true;
@@ -58,7 +58,13 @@ export function useCommands(commands: Command[], text: Signal<string>) {
     "aria-controls": active && LIST,
     "aria-activedescendant": activeId,
   } as const;
-  return { view, press, aria };
+  /** Keeps the list shut for the text that is in the box now. */
+  const dismiss = () => choose({ typed: nameIn(text.value), index: 0, dismissed: true });
+  return { view, press, dismiss, aria };
+}
+
+function nameIn(text: string): string | undefined {
+  return /^\/(\S*)$/.exec(text)?.[1]?.toLowerCase();
 }
 
 /** Names that start with what was typed come before those that only contain it. */

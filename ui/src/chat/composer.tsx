@@ -47,7 +47,11 @@ export function ChatComposer({ chat, onSend }: { chat: ChatState; onSend(): void
 
   function press(event: KeyboardEvent): boolean {
     if (commands.press(event)) return true;
-    if (event.key !== "Escape" || !running) return recall(session, event);
+    if (recall(session, event)) {
+      commands.dismiss(); // or its list would take the next arrow key
+      return true;
+    }
+    if (event.key !== "Escape" || !running) return false;
     if (!event.repeat) stop();
     return true;
   }

@@ -5,7 +5,7 @@ import { Fold } from "./fold";
 import type { AgentChoice, ChatState } from "./wire";
 
 const NOTES: Record<string, string> = {
-  tour: "A scripted walk through Easel. Needs no agent or login.",
+  tour: "Needs no agent or login",
   custom: "The command that Easel was started with",
 };
 
@@ -45,7 +45,7 @@ export function Agents({ chat, onChosen }: { chat: ChatState; onChosen?(): void 
         {having("found").map(({ id, name }) => (
           <li key={id}>
             <Action
-              class="chat-choice"
+              class="chat-choice chat-agent"
               request={{ type: "choose_agent", agent: id }}
               label={name}
               onDone={onChosen}

@@ -7,9 +7,7 @@ import type { ChatState, Usage } from "./wire";
 /** The line above the Message box that says what the agent is at, wherever the timeline is scrolled to. */
 export function TurnStatus({ chat, onShow }: { chat: ChatState; onShow(): void }) {
   const session = useSession();
-  const asking = useComputed(() =>
-    session.entries.value.some((e) => e.kind === "permission" && e.live),
-  ).value;
+  const asking = session.asking.value;
   const step = useComputed(() => {
     const plan = session.entries.value.findLast((entry) => entry.kind === "plan");
     const current = plan && plan.at >= (session.chat.value?.since ?? 0);

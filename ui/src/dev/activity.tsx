@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Host } from "../canvas/state";
 import { useSession } from "../session/session";
 import { useFollow } from "../timeline/follow";
@@ -42,7 +43,13 @@ export async function perform(host: Host, request: HostRequest): Promise<Outcome
 
 /** Calls, notices and what an agent would have been sent, in the order that they happened. */
 export function Activity({ calls, prompts }: { calls: readonly Call[]; prompts: DevState["prompts"] }) {
-  const { scroller } = useFollow();
+  const { scroller, jumpToEnd } = useFollow();
+  // A new result comes into sight, also on a small screen, where the whole bench scrolls.
+  useEffect(() => {
+    if (calls.length === 0) return;
+    jumpToEnd();
+    scroller.current?.scrollIntoView({ block: "nearest" });
+  }, [calls]);
   const rows: [at: number, VNode][] = [
     ...calls.map((call): [number, VNode] => [call.at, <CallView key={`call ${call.at}`} call={call} />]),
     ...prompts.map(({ at, text }): [number, VNode] => [

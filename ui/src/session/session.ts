@@ -44,6 +44,9 @@ export class Session {
     return latest;
   });
 
+  /** Whether the agent waits for the user's permission. */
+  readonly asking = computed(() => this.entries.value.some((e) => e.kind === "permission" && e.live));
+
   constructor(
     readonly info: SessionInfo,
     readonly connection: Connection,

@@ -5,12 +5,37 @@ import { ExportButton } from "../export/button";
 import type { Session } from "../session/session";
 import { colorMode, toggleColorMode } from "../theme/theme";
 
+const STATES = {
+  listening: "listening",
+  idle: "idle",
+  busy: "working",
+  away: "not listening",
+  offline: "Offline",
+  choosing: "not chosen yet",
+  starting: "starting",
+  asking: "waiting for you",
+  failed: "not running",
+};
+type State = keyof typeof STATES;
+
+const NEWS: Partial<Record<State, string>> = { busy: "Working", asking: "Answer needed", failed: "Stopped" };
+
+function stateOf({ connection, chat, asking, agent }: Session): State {
+  if (connection.status.value !== "online") return "offline";
+  const status = chat.value?.status;
+  if (status === "choosing" || status === "starting" || status === "failed") return status;
+  return asking.value ? "asking" : agent.value.state;
+}
+
 /** The bar along the top. Its children go before the title. */
 export function Header({ session, children }: { session?: Session; children?: ComponentChildren }) {
   const project = session?.info.project.split(/[\\/]/).findLast(Boolean);
+  // The browser's tab says how a chat is getting on, for a user who has turned to something else.
+  const state = session?.chat.value && stateOf(session);
+  const title = [state && NEWS[state], project, "Easel"].filter(Boolean).join(" · ");
   useLayoutEffect(() => {
-    document.title = project ? `${project} · Easel` : "Easel";
-  }, [project]);
+    document.title = title;
+  }, [title]);
 
   return (
     <header class="header">
@@ -42,21 +67,13 @@ export function Header({ session, children }: { session?: Session; children?: Co
 
 function AgentStatus({ session }: { session: Session }) {
   const agent = session.agent.value;
-  const state = session.connection.status.value === "online" ? agent.state : "offline";
+  const state = stateOf(session);
   return (
     <p class="agent-status" data-state={state} role="status">
       <span class="dot" />
       <span class="agent-words">
         {state !== "offline" && <span class="agent-name">{agent.name || "Agent"} is </span>}
-        {
-          {
-            listening: "listening",
-            idle: "idle",
-            busy: "working",
-            away: "not listening",
-            offline: "Offline",
-          }[state]
-        }
+        {STATES[state]}
       </span>
     </p>
   );

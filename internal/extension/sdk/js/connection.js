@@ -1,3 +1,5 @@
+import { absenceBehind } from "./absent.js";
+
 /** An error that the runtime answered with. `data.code` is Easel's own code, when there is one. */
 export class ResponseError extends Error {
   /** @param {{code: number, message: string, data?: any}} error */
@@ -114,5 +116,7 @@ export class Connection {
 
 /** @param {unknown} thrown */
 export function messageOf(thrown) {
-  return String(Object(thrown).message ?? thrown);
+  const message = String(Object(thrown).message ?? thrown);
+  const absence = absenceBehind(thrown);
+  return absence ? `${message}. ${absence}` : message;
 }

@@ -1,3 +1,4 @@
+import { notingAbsences } from "./absent.js";
 import { Provider } from "./provider.js";
 
 /**
@@ -41,7 +42,7 @@ export class CopilotSession {
       (/** @type {object} */ params = {}) =>
         this.#request(`session.${name}`, params);
     /** Only what exists is here, so that an extension can test for a method before it calls it. */
-    this.rpc = {
+    this.rpc = notingAbsences("session.rpc", {
       log: method("log"),
       canvas: {
         list: method("canvas.list"),
@@ -63,7 +64,7 @@ export class CopilotSession {
         paths: { list: method("permissions.paths.list") },
         handlePendingPermissionRequest: method("permissions.handlePendingPermissionRequest"),
       },
-    };
+    });
 
     /** @param {string} name */
     const refuse = (name) => () => Promise.reject(unsupported(`session.ui.${name}`));

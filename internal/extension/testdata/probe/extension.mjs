@@ -23,6 +23,7 @@ const handlers = {
   throw() {
     throw new Error("boom");
   },
+  absent: () => session.rpc.sessions.list(),
   unwired: undefined,
   hang: () => new Promise(() => {}),
   spin() {

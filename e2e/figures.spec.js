@@ -1,0 +1,110 @@
+// Tabs, highlighted code, diffs, images and diagrams.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, expectAccessible, test } from "./easel.js";
+import { buttonIn, form, stack, tab, text } from "./nodes.js";
+
+const svg = (width) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="80"/>`;
+
+test("tabs keep the user's place, code and diffs are highlighted, and libraries load only when used", async ({
+  easel,
+  page,
+}) => {
+  const libraries = [];
+  page.on("request", (request) => libraries.push(...(request.url().match(/echarts|mermaid|hljs/) ?? [])));
+  const tabs = (label, ...children) => ({
+    type: "tabs",
+    children: [
+      { type: "tab", label: "Review", children: [form("review", { name: "Remark" })] },
+      { type: "tab", label, children },
+    ],
+  });
+  await easel.show("s", tabs("Changes", text("None yet")));
+  await page.getByLabel("Remark").fill("Looks right");
+  await tab(page, "Review").press("ArrowRight");
+  await expect(page.getByText("None yet")).toBeVisible();
+  await expect(page.getByLabel("Remark")).toBeHidden();
+  expect(libraries).toEqual([]);
+
+  const code = 'func main() { print("<img src=x>") }';
+  await easel.render(
+    "s",
+    tabs(
+      "Changes (3)",
+      { ...text(code, "code"), language: "go" },
+      { type: "diff", diff: "--- a/retry.go\n+++ b/retry.go\n@@ -7 +7 @@\n-const n = 3\n+const n = 5\n" },
+      { type: "diff", path: "notes.txt", old: "one\ntwo\n", new: "one\n<b>2</b>\n" },
+      { type: "diff", diff: "only words" },
+    ),
+  );
+  await expect(tab(page, "Changes (3)")).toHaveAttribute("aria-selected", "true");
+  await expect(page.locator("pre .hljs-keyword")).toHaveText("func");
+  await expect(page.locator("pre")).toHaveText([code, "only words"]);
+  await expect(page.locator("summary")).toHaveText(["retry.go+1 −1", "notes.txt+1 −1"]);
+  await expect(page.getByRole("deletion")).toHaveText(["const n = 3", "two"]);
+  await expect(page.getByRole("insertion")).toHaveText(["const n = 5", "<b>2</b>"]);
+  await expect(page.locator('[data-new="7"] .hljs-number')).toHaveText("5");
+  expect(libraries).toEqual(["hljs"]);
+  await expectAccessible(page);
+  await buttonIn(page, "Theme").click();
+  await expectAccessible(page);
+  await tab(page, "Review").click();
+  await expect(page.getByLabel("Remark")).toHaveValue("Looks right");
+});
+
+test("images and diagrams zoom, and the agent hears of those that cannot be drawn", async ({
+  easel,
+  page,
+}) => {
+  const file = join(easel.project, "flame.svg");
+  writeFileSync(file, svg(200));
+  const figures = stack(
+    { type: "image", src: "flame.svg", alt: "Flame graph" },
+    { type: "image", src: `data:image/svg+xml;base64,${btoa(svg(50))}`, caption: "Inline" },
+    {
+      type: "diagram",
+      title: "Checkout",
+      mermaid: 'flowchart LR\n Cart --> Pay["Pay <img src=x onerror=alert(1)>"]\n click Cart "javascript:1"',
+    },
+  );
+  await easel.show("s", figures);
+  const flame = page.getByRole("img", { name: "Flame graph" });
+  await expect(flame).toHaveJSProperty("naturalWidth", 200);
+  await expect(page.getByRole("img", { name: "Inline" })).toHaveJSProperty("naturalWidth", 50);
+  const diagram = page.getByRole("figure", { name: "Checkout" });
+  await expect(diagram.locator("text", { hasText: "Cart" })).toBeVisible();
+  await expect(diagram.locator("img, image, [onerror], [href^=javascript]")).toHaveCount(0);
+  await expectAccessible(page);
+
+  writeFileSync(file, svg(3000));
+  await easel.render("s", figures);
+  await expect(flame).toHaveJSProperty("naturalWidth", 3000);
+  await flame.click();
+  const dialog = page.getByRole("dialog");
+  await buttonIn(dialog, "Actual size").click();
+  await expect(dialog.getByRole("status")).toHaveText("100%");
+  await page.keyboard.press("+");
+  await expect(dialog.getByRole("img", { name: "Flame graph" })).toHaveCSS("width", "4500px");
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await expect(dialog).toHaveCount(0);
+  await buttonIn(page, "Zoom Checkout").press("Enter");
+  await expect(dialog.locator("text", { hasText: "Cart" })).toBeVisible();
+  await page.keyboard.press("Escape");
+
+  const { problems = [] } = await easel.render(
+    "s",
+    stack(
+      { type: "diagram", id: "flow", mermaid: "flowchart LR\n  A --> (((" },
+      { type: "image", id: "cut", src: "data:image/png;base64,iVBORw0KGgo=" },
+    ),
+  );
+  await expect(page.getByText("This diagram could not be drawn.")).toBeVisible();
+  await expect(page.getByText("This image cannot be shown.")).toBeVisible();
+  await expect(async () => {
+    problems.push(...((await easel.call("read_ui")).problems ?? []));
+    expect(problems).toContainEqual(expect.stringMatching(/diagram "flow": .*line 2/));
+    expect(problems).toContainEqual(expect.stringMatching(/image "cut": Its data is damaged/));
+  }).toPass();
+});
