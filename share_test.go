@@ -68,7 +68,7 @@ func (u gistUser) says(text string, parts ...string) {
 	}
 }
 
-func (u gistUser) opensBoard(agent process) {
+func (u gistUser) opensBoard(agent easeltest.Process) {
 	u.Helper()
 	if want, got := sharedBoard(), bundletest.Read(u, u.board); !maps.Equal(want, got) {
 		u.Errorf("the installed files differ: %.2000s", cmp.Diff(want, got))

@@ -90,7 +90,7 @@ func TestWaitWhoseAnswerIsNotReadConsumesNothing(t *testing.T) {
 		},
 		"superseded": func(w *wire, say func()) {
 			w.send(strings.Replace(wait("2"), `"name"`, `"arguments":{"timeout_seconds":1},"name"`, 1))
-			equal(w.t, w.receive().Get("[id,result.content.0.text]").Raw, `[1,"No message came before a newer wait took over."]`)
+			equal(w.t, w.receive().Get("[id,result.content.0.text]").Raw, `[1,"No message came before the turn ended or a newer wait took over."]`)
 			w.receive()
 			say()
 		},
