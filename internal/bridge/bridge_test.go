@@ -26,7 +26,7 @@ func TestAClickWakesItsOwnAgentOnce(t *testing.T) {
 
 	mine.send(bridge.Event{Type: bridge.Prompt, Text: "Ask me"})
 	woken := mine.next()
-	page, click := mine.draw(question)
+	page, click := mine.ask()
 	mine.has(page.Snapshot.Get("agent.state").Str, "busy")
 	mine.send(bridge.Event{Type: bridge.TurnEnd})
 	page.Await("agent.state", "idle")
@@ -51,7 +51,7 @@ func TestAnOpenWaitComesBeforeTheBridge(t *testing.T) {
 	a := start(t, "opencode", easeltest.Options(t), bridge.Config{})
 	a.send(bridge.Event{Type: bridge.Prompt, Text: "Ask me"})
 	woken := a.next()
-	page, click := a.draw(question)
+	page, click := a.ask()
 	waited := later(func() []string {
 		r, _ := a.tools.Try(t.Context(), "wait_for_user", `{}`)
 		return r.Blocks
@@ -73,7 +73,7 @@ func TestAMessageThatIsNotSubmittedIsNotLost(t *testing.T) {
 	offered := func(t *testing.T) (terminal, *easeltest.Page, bridge.Answer) {
 		a := start(t, "copilot", easeltest.Options(t), bridge.Config{})
 		a.send(bridge.Event{Type: bridge.TurnEnd})
-		page, click := a.draw(question)
+		page, click := a.ask()
 		click()
 		return a, page, <-a.next()
 	}

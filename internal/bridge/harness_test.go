@@ -57,9 +57,9 @@ func (a terminal) next() <-chan bridge.Answer {
 	return later(func() bridge.Answer { return a.send(bridge.Event{Type: bridge.Next}) })
 }
 
-// draw draws a surface, and opens its page.
-func (a terminal) draw(surface string) (page *easeltest.Page, click func()) {
-	link := a.tools.Draw(surface)
+// ask draws a question, and opens its page.
+func (a terminal) ask() (page *easeltest.Page, click func()) {
+	link := a.tools.Draw(question)
 	// The tab that clicks is another, since awaiting its reply skips events.
 	hand := easeltest.Open(a, link)
 	return easeltest.Open(a, link), func() { hand.Click(hand.Snapshot.Get("surfaces.0")) }

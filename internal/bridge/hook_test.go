@@ -27,7 +27,7 @@ func TestGeminiIsHeldOnlyForAnOpenQuestion(t *testing.T) {
 	endsAtOnce("with a button in a panel")
 
 	a.hook("c", "BeforeAgent", `"prompt":"Ask me"`)
-	page, click := a.draw(question)
+	page, click := a.ask()
 	held := later(func() gjson.Result { return a.hook("c", "AfterAgent") })
 	page.Await("agent.state", "listening")
 	click()
@@ -45,7 +45,7 @@ func TestGeminiIsHeldForABoundedTime(t *testing.T) {
 	t.Parallel()
 	a := start(t, "gemini", easeltest.Options(t), bridge.Config{Hold: 50 * time.Millisecond})
 	a.hook("c", "BeforeAgent", `"prompt":"Ask me"`)
-	_, click := a.draw(question)
+	_, click := a.ask()
 	if out := a.hook("c", "AfterAgent"); out.Get("decision").Exists() {
 		t.Fatalf("the hook printed %s", out)
 	}
@@ -67,7 +67,7 @@ func TestCodexQueuesForTheRightThread(t *testing.T) {
 	first.hook("one", "Stop")
 
 	second.tools.Conversation = "two"
-	page, click := second.draw(question)
+	page, click := second.ask()
 	second.has(page.Snapshot.Get("agent.state").Str, "busy")
 	click()
 	second.hook("two", "Stop")

@@ -10,10 +10,10 @@ import (
 	"github.com/easel/easel/internal/surface"
 )
 
-func (r *rig) update(by Audience, id, updates string) {
-	u, err := surface.ParseUpdate(fmt.Appendf(nil, `{"surface_id":%q,"updates":%s}`, id, updates))
+func (r *rig) update(by Audience, updates string) {
+	u, err := surface.ParseUpdate(fmt.Appendf(nil, `{"surface_id":"s","updates":%s}`, updates))
 	r.ok(err)
-	_, err = r.Revise(by, id, u.Revise)
+	_, err = r.Revise(by, "s", u.Revise)
 	r.ok(err)
 }
 
@@ -33,7 +33,7 @@ func TestPatchesSurviveRestartsAndDoNotPileUp(t *testing.T) {
 		r.draw("s", table)
 		var most int
 		for i := range 100 {
-			r.update(Agent, "s", fmt.Sprintf(`[{"id":"t","append":[{"n":%d}]}]`, i))
+			r.update(Agent, fmt.Sprintf(`[{"id":"t","append":[{"n":%d}]}]`, i))
 			if i%7 == 0 {
 				most = max(most, r.storedPatches())
 				r.equal(r.shown(`surfaces.0.[revision,root.rows.#,root.rows.@reverse.0.0]`).Raw, fmt.Sprintf("[%d,%d,%d]", i+2, i+2, i))
@@ -41,7 +41,7 @@ func TestPatchesSurviveRestartsAndDoNotPileUp(t *testing.T) {
 		}
 		r.equal(most > 0 && most < 20, true)
 		r.draw("s", table)
-		r.update(Agent, "s", `[{"id":"t","append":[{"n":1}]}]`)
+		r.update(Agent, `[{"id":"t","append":[{"n":1}]}]`)
 		r.equal(r.storedPatches(), 1)
 		r.ok(r.CloseSurface("s"))
 		r.equal(r.storedPatches(), 0)
@@ -54,7 +54,7 @@ func TestPageGetsOnlyTheChange(t *testing.T) {
 		p := r.Connect(true)
 		defer p.Disconnect()
 		p.Events()
-		r.update(Shell, "s", `[{"id":"b","set":{"variant":"danger"}}]`)
+		r.update(Shell, `[{"id":"b","set":{"variant":"danger"}}]`)
 		r.equal(gjson.GetBytes(p.Events()[0], "patch.[revision,edits.#.set]").Raw, `[2,[{"variant":"danger"}]]`)
 
 		// A script's update leaves the clicks with the agent.
@@ -72,7 +72,7 @@ func TestUpdateThatLosesARaceIsMadeAgain(t *testing.T) {
 		_, err = r.Revise(Agent, "s", func(t surface.Tree) (surface.Revision, error) {
 			if !raced {
 				raced = true
-				r.update(Agent, "s", `[{"id":"l","append":["b"]}]`)
+				r.update(Agent, `[{"id":"l","append":["b"]}]`)
 			}
 			return u.Revise(t)
 		})
