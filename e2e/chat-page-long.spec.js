@@ -74,7 +74,7 @@ test("a long timeline keeps its place, its drafts and its frames", async ({ chat
     }
   });
   await buttonIn(page, "Latest").click();
-  await expect(last.getByText("and on it goes").last()).toBeInViewport();
+  await expect(log(page).getByText("and on it goes").last()).toBeInViewport();
 
   await log(page).press("Home");
   await expect(log(page).getByText("Work for a day")).toBeInViewport();
