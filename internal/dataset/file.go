@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -60,13 +61,24 @@ func (f *File) Refresh(file *os.File) error {
 	return f.err
 }
 
+// Quiet is how long a file must stay as it is to count as saved, and not as being written.
+const Quiet = 2 * time.Second
+
 // Verify is [File.Refresh] for when it must be certain: it also finds a change in the middle of the file that
-// kept its length, at the cost of reading through all of it.
+// kept its length, at the cost of reading through all of it. A [Quiet] file then has the rows of a first reading.
 func (f *File) Verify(file *os.File) error {
 	if f.err != nil || f.pass != nil && !f.pass.allMatches(file) {
 		f.info = nil
 	}
-	return f.Refresh(file)
+	if err := f.Refresh(file); err != nil || !f.pass.table.Unfinished() || time.Since(f.info.ModTime()) < Quiet {
+		return err
+	}
+	if f.pass.continues() {
+		f.err = f.pass.read("", true)
+	} else {
+		f.err = f.catchUp(file, f.info.Size(), false)
+	}
+	return f.err
 }
 
 func (f *File) catchUp(file *os.File, size int64, grown bool) error {
@@ -78,14 +90,12 @@ func (f *File) catchUp(file *os.File, size int64, grown bool) error {
 	final := true
 	if grown {
 		p := f.pass
-		unended := p.unended
-		text, err := p.decode(file, size)
+		text, err := p.decode(file, size, false)
 		if err != nil {
 			return err
 		}
-		final = unended && strings.IndexAny(text, "\r\n") == 0
-		// The layout of a short file is a guess that more rows may overturn.
-		if p.reader != nil && len(p.table.rows) >= layoutRows && (final || !p.taken) {
+		final = p.taken && strings.IndexAny(text, "\r\n") == 0
+		if p.continues() && (final || !p.taken) {
 			return p.read(text, final)
 		}
 	}
@@ -107,15 +117,20 @@ type pass struct {
 	// tail is the text after the last line end. It is the last row if taken is set.
 	tail  string
 	taken bool
-	// unended is set if the text that was read does not end a line.
-	unended bool
 
-	decoder io.Writer // writes to decoded, and holds back half a character
+	decoder *transform.Writer // writes to decoded, and holds back half a character
+	// flushed is set if such a half was taken for the end of the file.
+	flushed bool
 	decoded strings.Builder
 	// These describe the bytes that were read.
 	size        int64
 	sum         uint32
 	first, last []byte
+}
+
+// continues reports whether more text can be added. The layout of a short file is a guess that more rows may overturn.
+func (p *pass) continues() bool {
+	return p.reader != nil && !p.flushed && len(p.table.rows) >= layoutRows
 }
 
 func readAll(file *os.File, size int64, opts Options, final bool) (*pass, error) {
@@ -126,7 +141,7 @@ func readAll(file *os.File, size int64, opts Options, final bool) (*pass, error)
 	t := &Table{opts: opts, syntax: jsonRows{}}
 	p := &pass{table: t}
 	p.decoder = transform.NewWriter(&p.decoded, unicode.BOMOverride(encoding.NewDecoder()))
-	text, err := p.decode(file, size)
+	text, err := p.decode(file, size, final)
 	if err != nil {
 		return nil, err
 	}
@@ -186,16 +201,20 @@ func (t *Table) checkEncoding(text string) {
 }
 
 // decode returns the text of the file's bytes that have not been read, up to a size.
-func (p *pass) decode(file *os.File, size int64) (string, error) {
+func (p *pass) decode(file *os.File, size int64, final bool) (string, error) {
 	p.decoded.Grow(int(size - p.size))
 	defer p.decoded.Reset()
 	// Given a limit, io.Copy takes no larger a buffer than it needs.
 	if _, err := io.Copy(p, io.LimitReader(io.NewSectionReader(file, p.size, size-p.size), size-p.size)); err != nil {
 		return "", err
 	}
-	text := p.decoded.String()
-	p.unended = text != "" && !strings.ContainsAny(text[len(text)-1:], "\r\n")
-	return text, nil
+	if whole := p.decoded.Len(); final {
+		if err := p.decoder.Close(); err != nil {
+			return "", err
+		}
+		p.flushed = p.decoded.Len() > whole
+	}
+	return p.decoded.String(), nil
 }
 
 // Write takes the file's next bytes.

@@ -15,10 +15,7 @@ import (
 
 // Catching up reads only what was appended, and so can miss an edit that kept its length. A file that has
 // changed is therefore verified once it has been quiet, or every so often if it never is.
-const (
-	quiet       = 2 * time.Second
-	verifyEvery = 15 * time.Second
-)
+const verifyEvery = 15 * time.Second
 
 // A feed is one file, read with one set of options.
 type feed struct {
@@ -50,7 +47,7 @@ func (f *feed) refresh(verify bool) error {
 			f.doubted = f.changed
 		}
 	}
-	if verify || !f.doubted.IsZero() && (time.Since(f.changed) >= quiet || time.Since(f.doubted) >= verifyEvery) {
+	if verify || !f.doubted.IsZero() && (time.Since(f.changed) >= dataset.Quiet || time.Since(f.doubted) >= verifyEvery) {
 		f.doubted, err = time.Time{}, f.file.Verify(file)
 	} else {
 		err = f.file.Refresh(file)

@@ -14,6 +14,7 @@ import (
 	"time"
 	"weak"
 
+	"github.com/easel/easel/internal/dataset"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
 )
@@ -136,7 +137,7 @@ func (s sighting) next(info fs.FileInfo) sighting {
 	switch {
 	case s.version == 0 || !sameState(s.info, info):
 		return sighting{info, now, false}
-	case !s.settled && now-s.version > (quiet+pollInterval).Milliseconds():
+	case !s.settled && now-s.version > (dataset.Quiet+pollInterval).Milliseconds():
 		return sighting{info, now, true}
 	}
 	return s
