@@ -1,9 +1,11 @@
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := 2.12.2
 GOLANGCI := bin/tools/golangci-lint-$(GOLANGCI_VERSION)
+GOVULNCHECK := golang.org/x/vuln/cmd/govulncheck@v1.11.0
 # CI sets this to -race.
 RACE ?=
 
-.PHONY: build ui generate test lint test-go test-browser test-agents bench fresh chromium
+.PHONY: build ui generate test lint cross fresh test-go test-browser test-faults test-agents fuzz vulncheck bench \
+	chromium bin/extras
 
 build:
 	go build $(RACE) -o bin/easel .
@@ -14,33 +16,67 @@ ui: node_modules
 generate:
 	go test ./internal/surface -run TestTypeScript -update
 
-test: lint fresh test-go test-browser
+# Downloads overlap with compiling. The tests then have the machine to themselves.
+test:
+	$(MAKE) -j4 build chromium $(GOLANGCI)
+	$(MAKE) -j2 lint cross fresh
+	$(MAKE) test-go test-browser
 
 lint: node_modules $(GOLANGCI)
-	$(GOLANGCI) run
-	GOOS=darwin go vet ./...
-	GOOS=windows go vet ./...
 	npm run --silent lint
 	npm run --silent typecheck
+	$(GOLANGCI) run
+
+# These builds are never run, so they skip the optimizer and its minutes.
+cross: export GOFLAGS := '-gcflags=all=-N -l -dwarf=false'
+cross:
+	GOOS=darwin GOARCH=arm64 go build -o bin/cross/easel .
+	GOOS=darwin GOARCH=arm64 go vet ./...
+	GOOS=windows GOARCH=amd64 go build -o bin/cross/easel.exe .
+	GOOS=windows GOARCH=amd64 go vet ./...
 
 # The committed bundle must be what the source builds.
 fresh: node_modules
 	rm -rf bin/dist && node ui/build.mjs bin/dist
 	@diff -rq bin/dist ui/dist || { echo "ui/dist is stale: run 'make ui' and commit it"; exit 1; }
 
+# The fault suite measures memory, which the race detector would hide.
 test-go: node_modules
-	go test $(RACE) ./...
+	go test $(RACE) . ./internal/...
+	go test ./e2e/faults
 
 test-browser: build chromium
 	npm run --silent e2e
+
+# The fault suite at full size. SEED decides where the faults fall.
+SEED ?= 1
+test-faults: build chromium
+	go test ./e2e/faults -v -count 1 -timeout 30m -long -seed $(SEED)
+	EASEL_LONG=1 EASEL_SEED=$(SEED) npx playwright test e2e/clicks.spec.js
 
 # Real agents from npm, against a scripted model. ARGS filters the tests.
 test-agents: build chromium
 	e2e/agents/run $(ARGS)
 
-# Easel beside its peers from npm. ARGS names one of runtime, page and scale.
+FUZZTIME ?= 30s
+fuzz:
+	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; done
+
+# It needs vuln.go.dev, which is why `make test` leaves it out.
+vulncheck:
+	go run $(GOVULNCHECK) ./...
+
+# Easel beside its peers from npm. ARGS names some of runtime, page and scale.
 bench: build chromium
 	bench/run $(ARGS)
+
+# What a release's archive holds beside the binary.
+bin/extras: build node_modules
+	mkdir -p $@
+	.ci/notices >$@/NOTICES.txt
+	for shell in bash zsh fish; do bin/easel completion $$shell >$@/easel.$$shell || exit; done
+	bin/easel completion powershell >$@/easel.ps1
 
 chromium: node_modules
 	@e2e/install-chromium
@@ -51,5 +87,4 @@ node_modules: package-lock.json
 	@touch $@
 
 $(GOLANGCI):
-	GOBIN=$(abspath bin/tools) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
-	mv bin/tools/golangci-lint $@
+	.ci/install-linter $(GOLANGCI_VERSION) $@
