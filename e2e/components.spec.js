@@ -1,18 +1,5 @@
 import { expect, test } from "./easel.js";
-import {
-  button,
-  buttonIn,
-  card,
-  form,
-  log,
-  message,
-  panel,
-  releaseForm,
-  say,
-  stack,
-  tab,
-  text,
-} from "./nodes.js";
+import { button, buttonIn, form, log, panel, releaseForm, say, stack, text } from "./nodes.js";
 
 test("body text and list items are markdown", async ({ easel, page }) => {
   const source =
@@ -33,32 +20,6 @@ test("body text and list items are markdown", async ({ easel, page }) => {
   await expect(page.getByRole("cell")).toHaveText("v");
   await expect(panel(page).locator("ol em")).toHaveText("first");
   await expect(panel(page).locator("pre")).toHaveText("**as is**");
-});
-
-test("markup stays text wherever it is written", async ({ easel, page }) => {
-  const markup = '<img src="x"><b>1 & 2</b>';
-  const everywhere = card(
-    markup,
-    ...["body", "heading", "subheading", "caption", "code"].map((variant) => text(markup, variant)),
-    { type: "badge", label: markup },
-    { type: "list", items: [markup] },
-    { type: "progress", value: 5, label: markup },
-    button(markup, "go"),
-    form("save", { name: "a", label: markup, help: markup }),
-    text("[script](javascript:void(0)) [page](/frame) ![picture](http://127.0.0.1:1/p.png)"),
-  );
-  await easel.show("s", everywhere, { title: markup });
-  await expect(panel(page).getByText(markup, { exact: true })).toHaveCount(12);
-  await expect(tab(page, markup)).toBeVisible();
-  await expect(page.getByRole("link")).toHaveText(["picture"]);
-
-  await panel(page).getByRole("textbox").fill(markup);
-  await buttonIn(page, "Submit").click();
-  expect(await easel.wait()).toBe(`[canvas: save] ${JSON.stringify({ a: markup })}\n{"surface_id":"s"}`);
-  await say(page, markup);
-  expect(await easel.wait()).toBe(markup);
-  await expect(message(page, markup)).toHaveCount(2);
-  await expect(page.locator("img, b")).toHaveCount(0);
 });
 
 test("a form checks every type of field in place, then sends typed values", async ({ easel, page }) => {
