@@ -52,7 +52,7 @@ export function Grid(props: GridProps) {
   } = props;
   const shownQuery = useRef(query);
   if (shownQuery.current !== query) place.atEnd = false;
-  const { scroller, indexes, above, below, restore, onScroll, onKeyDown } = useRowWindow(
+  const { scroller, indexes, above, below, restore, rewind, onScroll, onKeyDown } = useRowWindow(
     Math.min(view.count, MAX_SCROLLED),
     windowed,
     wraps,
@@ -60,7 +60,7 @@ export function Grid(props: GridProps) {
   );
   const skipped = view.skipped ?? 0;
   useLayoutEffect(() => {
-    if (shownQuery.current !== query) scroller.current?.scrollTo({ top: 0 });
+    if (shownQuery.current !== query) rewind();
     else restore();
     shownQuery.current = query;
     if (scroller.current) view.onScroll?.(scroller.current);

@@ -73,6 +73,12 @@ export function useRowWindow(count: number, windowed: boolean, wraps: boolean, p
       element.scrollTop ||= list.scrollOffset ?? 0;
       element.scrollLeft ||= place.left;
     },
+    /** Goes to the first row. The list is told at once, or `restore` would undo it before the scroll event. */
+    rewind() {
+      scroller.current?.scrollTo({ top: 0 });
+      list.scrollOffset = 0;
+      redraw(list);
+    },
     /** The browser's own End would stop short, since rows grow as they are measured. Home matches it. */
     onKeyDown(event: KeyboardEvent) {
       if (!windowed || (event.key !== "End" && event.key !== "Home")) return;
