@@ -26,13 +26,16 @@ const (
 const (
 	// Width and viewHeight are those of a canvas tab on a laptop.
 	Width, viewHeight = 1000, 800
-	// MaxHeight is how much of a page is taken.
-	MaxHeight = 4000
+	// maxHeight is how much of a page is taken.
+	maxHeight = 4000
 	// maxSide is the most that models take of an image's side. A taller picture is scaled down to it.
 	maxSide = 2000
 )
 
 const timeout = 24 * time.Second
+
+// maxResizes ends the chase of a page that grows with the view.
+const maxResizes = 3
 
 // settle is an expression that resolves to the page's height, once the page has come to rest.
 //
@@ -42,8 +45,8 @@ var settle string
 // A Shot is a picture of a page.
 type Shot struct {
 	PNG []byte
-	// Height is the whole page's, which may be more than [MaxHeight].
-	Height int
+	// Taken is how much of the page's Height it shows.
+	Taken, Height int
 }
 
 // Take returns a picture of the page at url. program names the browser; by default, one is looked for.
@@ -78,26 +81,28 @@ func (b *browser) shoot(url string) (Shot, error) {
 	if err := b.open(url); err != nil {
 		return Shot{}, err
 	}
+	// A browser does not draw the frames that are out of view, so they get their size only once the view has
+	// grown. Nor may the picture reach beyond the view: that resizes it once more, and catches frames blank.
+	view := viewHeight
 	height, err := b.measure()
+	for range maxResizes {
+		if err != nil || min(height, maxHeight) <= view {
+			break
+		}
+		view = min(height, maxHeight)
+		if err = b.resize(view); err == nil {
+			height, err = b.measure()
+		}
+	}
 	if err != nil {
 		return Shot{}, err
 	}
-	// A browser does not draw the frames that are out of view, so they get their size only now.
-	if height > viewHeight {
-		if err := b.resize(min(height, MaxHeight)); err != nil {
-			return Shot{}, err
-		}
-		if height, err = b.measure(); err != nil {
-			return Shot{}, err
-		}
-	}
-	taken := min(max(height, 1), MaxHeight)
+	taken := min(max(height, 1), view)
 	var picture struct{ Data []byte }
 	err = b.call("Page.captureScreenshot", params{
-		"captureBeyondViewport": true,
-		"clip":                  params{"x": 0, "y": 0, "width": Width, "height": taken, "scale": min(1, maxSide/float64(taken))},
+		"clip": params{"x": 0, "y": 0, "width": Width, "height": taken, "scale": min(1, maxSide/float64(taken))},
 	}, &picture)
-	return Shot{PNG: picture.Data, Height: height}, err
+	return Shot{PNG: picture.Data, Taken: taken, Height: height}, err
 }
 
 // open shows url in a tab that keeps nothing on disk.

@@ -39,8 +39,8 @@ func takePicture(ctx context.Context, c *call, args struct{ SurfaceID, InstanceI
 		return result{}, err
 	}
 	fields := jsonx.Object{}.Unless("surface_id", args.SurfaceID).Unless("instanceId", args.InstanceID)
-	if shot.Height > capture.MaxHeight {
-		fields = fields.With("note", fmt.Sprintf("The picture shows the top %d of %d pixels.", capture.MaxHeight, shot.Height))
+	if shot.Taken < shot.Height {
+		fields = fields.With("note", fmt.Sprintf("The picture shows the top %d of %d pixels.", shot.Taken, shot.Height))
 	}
 	return result{about: args.SurfaceID, fields: fields, binary: []extension.Binary{{Data: shot.PNG, MIMEType: "image/png"}}}, nil
 }
