@@ -32,7 +32,7 @@ export function Diagram({ node }: { node: DiagramNode }) {
       )}
       {drawing && (
         <Zoomable name={node.title ?? "diagram"} width={drawing.width} height={drawing.height}>
-          <Svg markup={drawing.svg} />
+          <Svg markup={drawing.svg} name={node.title ?? "Diagram"} />
         </Zoomable>
       )}
       {error && (
@@ -46,11 +46,11 @@ export function Diagram({ node }: { node: DiagramNode }) {
 }
 
 /** A shadow tree keeps the diagram's ids and classes, which the agent chooses, apart from the page's. */
-function Svg({ markup }: { markup: string }) {
+function Svg({ markup, name }: { markup: string; name: string }) {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = host.current as HTMLElement;
-    (element.shadowRoot ?? element.attachShadow({ mode: "open" })).replaceChildren(inertSvg(markup));
-  }, [markup]);
+    (element.shadowRoot ?? element.attachShadow({ mode: "open" })).replaceChildren(inertSvg(markup, name));
+  }, [markup, name]);
   return <div ref={host} class="diagram-drawing" />;
 }

@@ -6,7 +6,7 @@ const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
 const OWN_RESOURCE = /^(#|data:image\/)/i;
 
 /** Returns the drawing as an element that only draws, and fills its parent's width. */
-export function inertSvg(markup: string): Element {
+export function inertSvg(markup: string, name: string): Element {
   // The policy refuses style attributes, even while parsing, but not styles that a script sets.
   const renamed = markup.replace(/<\w[^>]*>/g, (tag) => tag.replace(' style="', ' data-style="'));
   const parsed = new DOMParser().parseFromString(
@@ -37,5 +37,6 @@ export function inertSvg(markup: string): Element {
   });
   // As an image it would hide its labels from a screen reader.
   svg.setAttribute("role", "graphics-document");
+  svg.setAttribute("aria-label", name);
   return svg;
 }

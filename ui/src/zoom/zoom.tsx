@@ -109,7 +109,7 @@ function Lightbox({ name, width, height, children, onClose }: Props & { onClose(
         <button type="button" class="button button-small" onClick={fit}>
           Fit
         </button>
-        <button type="button" class="button button-small" aria-label="Actual size" onClick={() => zoom(1)}>
+        <button type="button" class="button button-small" title="Actual size" onClick={() => zoom(1)}>
           1:1
         </button>
         <button type="button" class="button-icon" aria-label="Close" onClick={() => dialog.current?.close()}>
