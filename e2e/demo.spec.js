@@ -71,7 +71,7 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
   await download.saveAs(info.outputPath("tour.html"));
   await page.goto(pathToFileURL(info.outputPath("tour.html")).href);
   await expect(page.getByRole("application", { name: "Minutes per run" })).toBeVisible();
-  await expect(page.getByRole("main")).toContainText(/Show me around.*This is a scripted tour/);
+  await expect(page.getByRole("main")).toContainText(/This is a scripted tour.*Hello <b>there<\/b>/s);
   await expect(page.getByText("One canvas of an extension is not in this export.")).toBeVisible();
 });
 
