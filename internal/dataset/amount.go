@@ -11,7 +11,7 @@ import (
 )
 
 // An amount is a number as a person writes it: "$1,200", "(4.50)", "4.2 GB" or "11m 04s". ui/src/table/values.ts
-// reads the cells of inline tables in the same way.
+// reads the commonest of these in inline tables.
 type amount struct {
 	value float64
 	// unit is the size of its unit, in seconds, bytes or ones.
@@ -44,8 +44,8 @@ func parseAmount(cell string, decimal byte) (amount, bool) {
 		s, negative = s[1:], negative || s[0] == '-'
 	}
 	if s != "" && !isDigit(s[0]) {
-		if c, size := utf8.DecodeRuneInString(s); unicode.Is(unicode.Sc, c) {
-			s, money = strings.TrimPrefix(s[size:], " "), true
+		if s, money = cutCurrency(s); money {
+			s = strings.TrimPrefix(s, " ")
 			if rest, ok := strings.CutPrefix(s, "-"); ok {
 				s, negative = rest, true
 			}
@@ -53,7 +53,7 @@ func parseAmount(cell string, decimal byte) (amount, bool) {
 	}
 	a, rest, ok := cutNumber(s, decimal)
 	switch {
-	case !ok || rest == "":
+	case !ok || rest == "" || rest == "." && a.shows == 0:
 	case rest == "-":
 		negative = true
 	default:
@@ -68,6 +68,21 @@ func parseAmount(cell string, decimal byte) (amount, bool) {
 		a.value = -a.value
 	}
 	return a, ok && math.Abs(a.value) < maxAmount
+}
+
+// cutCurrency removes a currency's sign or code from the start of s.
+func cutCurrency(s string) (rest string, ok bool) {
+	if c, size := utf8.DecodeRuneInString(s); unicode.Is(unicode.Sc, c) {
+		return s[size:], true
+	}
+	if s[0]-'A' < 26 {
+		for _, code := range [...]string{"USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD", "US$", "R$", "A$", "C$"} {
+			if rest, ok = strings.CutPrefix(s, code); ok {
+				return rest, true
+			}
+		}
+	}
+	return s, false
 }
 
 // maxAmount leaves room for units and sums, so that none is infinite.

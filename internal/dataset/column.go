@@ -31,7 +31,7 @@ type evidence struct {
 	// dayFirst and monthFirst the dates that can be read in only that order.
 	points, commas, dayFirst, monthFirst int
 	// These are examples: of cells that can be read in two ways, and of ones that cannot be read.
-	openNumber, openDate, notNumber, notDate string
+	openNumber, openDate, openYear, notNumber, notDate string
 	// unit is the size of the numbers' unit, or -1 if they have several.
 	unit   float64
 	widest string
@@ -49,7 +49,7 @@ func (e *evidence) observe(cell string) {
 	if len(cell) > len(e.widest) {
 		e.widest = cell
 	}
-	if isBlank(cell) {
+	if isBlank(cell) || isMissing(cell) {
 		return
 	}
 	e.filled++
@@ -75,7 +75,9 @@ func (e *evidence) observe(cell string) {
 		e.notDate = cmp.Or(e.notDate, cell)
 		return
 	}
-	e.dates++
+	if e.dates++; d.mayStartWithYear() {
+		e.openYear = cmp.Or(e.openYear, cell)
+	}
 	switch d.shows() {
 	case "dmy":
 		e.dayFirst++
@@ -212,6 +214,15 @@ func isBlank(cell string) bool {
 		return true
 	}
 	return len(cell) == 3 && strings.EqualFold(cell, "n/a")
+}
+
+// isMissing reports whether a cell is a program's word for "no value". Among names it may be one, so it is not blank.
+func isMissing(cell string) bool {
+	switch cell {
+	case "NA", "NaN", "nan", "NaT", "NULL", "null", "None", "#N/A", `\N`:
+		return true
+	}
+	return false
 }
 
 // typeOf returns the type that a cell has when taken alone.

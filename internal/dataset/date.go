@@ -3,6 +3,7 @@ package dataset
 import (
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // A date is a cell taken apart, before the order of its numbers is decided.
@@ -11,8 +12,9 @@ type date struct {
 	parts, widths [3]int
 	count         int
 	// month is set if the cell names it.
-	month  time.Month
-	dotted bool
+	month time.Month
+	// dotted and dashed say what follows its first number.
+	dotted, dashed bool
 	// clock is the time of day, less the zone's offset.
 	clock    time.Duration
 	hasClock bool
@@ -32,8 +34,12 @@ func scanDate(cell string) (d date, ok bool) {
 			s, ok = d.cutNumber(s)
 		case isLetter(c):
 			s, ok = d.cutWord(s)
+		case c >= utf8.RuneSelf:
+			mark, size := utf8.DecodeRuneInString(s)
+			s, ok = s[size:], strings.ContainsRune("年月日년월일\u00a0", mark)
 		default:
 			d.dotted = d.dotted || c == '.' && d.count == 1
+			d.dashed = d.dashed || c == '-' && d.count == 1
 			s, ok = s[1:], strings.IndexByte(" -/.,", c) >= 0
 		}
 		if !ok {
@@ -144,7 +150,7 @@ func (d *date) cutWord(s string) (rest string, ok bool) {
 // shows returns the order that the date's numbers imply, eitherOrder, or "" if the order does not matter.
 func (d *date) shows() string {
 	switch {
-	case d.month != 0 || d.widths[0] == 4:
+	case d.month != 0 || d.widths[0] == 4 || d.count == 2:
 		return ""
 	case d.parts[0] > 12 || d.dotted && d.parts[1] <= 12:
 		return "dmy"
@@ -154,6 +160,11 @@ func (d *date) shows() string {
 		return ""
 	}
 	return eitherOrder
+}
+
+// mayStartWithYear reports whether the date is like 26-01-31.
+func (d *date) mayStartWithYear() bool {
+	return d.dashed && d.widths == [3]int{2, 2, 2} && d.parts[1] <= 12 && d.parts[2] <= 31
 }
 
 // millis returns the time since the epoch. The order matters only where the date leaves that open.
@@ -175,6 +186,8 @@ func (d *date) calendar(order string) (year, month, day int, ok bool) {
 		return p[0], named, p[1], d.count == 2
 	case named != 0:
 		return d.year(1), named, p[0], d.count == 2 && d.widths[1] > 1
+	case d.widths == [3]int{2, 4}:
+		return p[1], p[0], 1, !d.dotted && p[1]/100 == 20
 	case d.count == 2:
 		return p[0], p[1], 1, d.widths == [3]int{4, 2} && !d.dotted
 	case d.count != 3 || d.dotted && d.widths[0] != 4 && d.widths[2] != 4 && d.widths != [3]int{2, 2, 2}: // 1.10.12 is a version

@@ -131,6 +131,8 @@ type delimitedReader struct {
 	dialect
 	table  *Table
 	header []string
+	// ragged is set if some of the first rows have fewer cells than the header, so that a short last one is no surprise.
+	ragged bool
 	// widened is set once a row has had more cells than the header.
 	widened bool
 }
@@ -140,13 +142,19 @@ func (r *delimitedReader) read(text string, final bool) (tail string, taken bool
 	t.rows = slices.Grow(t.rows, min(strings.Count(text, string(r.lineEnd))+1, MaxRows))
 	for text != "" {
 		row, rest, ended, open := r.cutRow(text)
+		// A writer is seldom caught inside quotes just at a line end, or many lines into them.
+		if open && final && (text[len(text)-1] == r.lineEnd || strings.Count(text, string(r.lineEnd)) > 10) {
+			row, rest, ended = strings.Cut(text, string(r.lineEnd))
+			row, open, t.strayQuote = strings.TrimSuffix(row, "\r"), false, true
+			t.remarks.note("Row %d opens a quote that is never closed, which is taken as part of its text.", len(t.rows)+1)
+		}
 		switch {
 		case open:
 			t.unfinished = fmt.Sprintf("The row that starts %q opens a quote that is never closed", clip(row, 40))
 			return text, false, nil
 		case !ended && strings.TrimSpace(row) == "":
 			return text, false, nil
-		case !ended && (!final || len(r.appendCells(nil, row)) < max(len(r.header), 1)):
+		case !ended && (!final || !r.ragged && len(r.appendCells(nil, row)) < len(r.header)):
 			t.unfinished = fmt.Sprintf("The last line, %q, has no line end", clip(row, 40))
 			return text, false, nil
 		}

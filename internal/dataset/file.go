@@ -95,7 +95,8 @@ func (f *File) catchUp(file *os.File, size int64, grown bool) error {
 			return err
 		}
 		final = p.taken && strings.IndexAny(text, "\r\n") == 0
-		if p.continues() && (final || !p.taken) {
+		closesQuote := p.table.strayQuote && strings.Contains(text, `"`)
+		if p.continues() && (final || !p.taken) && !closesQuote {
 			return p.read(text, final)
 		}
 	}
@@ -154,7 +155,7 @@ func readAll(file *os.File, size int64, opts Options, final bool) (*pass, error)
 		if p.reader, text, err = newDelimitedReader(t, text, final); err != nil {
 			return nil, err
 		}
-	case isJSONLines(text):
+	case isJSONLines(file.Name(), text):
 		p.reader = &jsonReader{table: t}
 	default:
 		if err := (&jsonReader{table: t}).readDocument(text); err != nil {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -49,6 +50,13 @@ func refresh(t testing.TB, f *dataset.File, path string) error {
 	check(t, err)
 	defer file.Close()
 	return f.Refresh(file)
+}
+
+func verify(t testing.TB, f *dataset.File, path string) {
+	file, err := os.Open(path)
+	check(t, err)
+	defer file.Close()
+	check(t, f.Verify(file))
 }
 
 func read(t testing.TB, name, text string, opts dataset.Options) *dataset.Table {
@@ -96,14 +104,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := []string{"name:text|code:number|day:date", "Zoë|007|2026-01-31", "Al|12|2026-02-01"}
 	objects := []string{`{"name":"Zoë","code":"007","day":"2026-01-31"}`, `{"day":"2026-02-01","name":"Al","code":12}`}
 	with := func(old, replacement string) string { return strings.ReplaceAll(clean, old, replacement) }
-	utf16 := "\xff\xfe"
+	utf16 := []byte("\xff\xfe")
 	for _, r := range clean {
-		utf16 += string([]byte{byte(r), 0})
+		utf16 = append(utf16, byte(r), 0)
 	}
 	for name, c := range map[string]struct{ text, doubts string }{
 		"clean.csv":       {clean, ""},
 		"bom.csv":         {"\ufeff" + clean, ""},
-		"utf16.csv":       {utf16, ""},
+		"utf16.csv":       {string(utf16), ""},
 		"crlf.csv":        {with("\n", "\r\n"), ""},
 		"cr.csv":          {with("\n", "\r"), ""},
 		"unended.csv":     {strings.TrimSpace(clean), ""},
@@ -116,6 +124,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"trailing.csv":    {with("\n", ",,\n"), ""},
 		"joined.csv":      {with("Al", "\ufeffname,code,day\nAl"), ""},
 		"title.csv":       {"Runs in January,,\n\n" + clean, "header_row"},
+		"comments.csv":    {"# runs, by day, all\n# from ci\n" + clean, "header_row"},
+		"nested.json":     {`{"data":{"runs":{"nodes":[` + strings.Join(objects, ",") + "]}}}", ""},
+		"two-lines.json":  {"[" + strings.Join(objects, ",\n") + "\n]", ""},
 		"array.json":      {"[\n" + strings.Join(objects, ",\n") + "\n]", ""},
 		"wrapped.json":    {`{"total":2,"items":[` + strings.Join(objects, ",") + "]}", ""},
 		"lists.json":      {`[["name","code","day"],["Zoë","007","2026-01-31"],["Al",12,"2026-02-01"]]`, ""},
@@ -135,6 +146,47 @@ func TestUnevenRowsLoseNothing(t *testing.T) {
 	table := read(t, "a.csv", "a,a,\"c\"\nx\n\"two\r\nlines\",\"say \"\"hi\"\"\",5\" disk\np,q,r,s\n", dataset.Options{})
 	same(t, []string{"a:text|a (2):text|c:text|column 4:text", "x|||", "two\nlines|say \"hi\"|5\" disk|", "p|q|r|s"}, drawn(table))
 	same(t, 1, len(table.Summary().Notes))
+}
+
+func TestOddFilesKeepEveryRow(t *testing.T) {
+	for text, want := range map[string][]string{
+		"a,b\n\"5 inch,1\ny,2\n":           {"a:text|b:number", `"5 inch|1`, "y|2"},
+		"a,b\nx,1\ny\nz":                   {"a:text|b:number", "x|1", "y|", "z|"},
+		"name,,city\nAl,x,Rome\nBo,y,Oslo": {"name:text|column 2:text|city:text", "Al|x|Rome", "Bo|y|Oslo"},
+		"a,b\nx,NA\ny,NULL\nz,1\n":         {"a:text|b:number", "x|NA", "y|NULL", "z|1"},
+		"a,b\nx,caf\xe9":                   {"a:text|b:text", "x|caf\uFFFD"},
+	} {
+		same(t, want, drawn(read(t, "a.csv", text, dataset.Options{})))
+	}
+}
+
+func TestSpellingsSortByValue(t *testing.T) {
+	for _, ascending := range [][]string{
+		{"USD -5.00", "5.", "R$ 40", "CHF 1'200.50"},
+		{"12/2025", "2026年1月3日", "02/2026"},
+	} {
+		descending := slices.Clone(ascending)
+		slices.Reverse(descending)
+		table := read(t, "a.csv", "v\n"+strings.Join(descending, "\n"), dataset.Options{})
+		same(t, ascending, shown(table, dataset.Query{Sort: &dataset.Sort{}}))
+	}
+	same(t, "date_order", doubts(read(t, "a.csv", "day\n26-01-31\n", dataset.Options{})))
+}
+
+func TestGuessesAboutTheEndOfAFileAreRevised(t *testing.T) {
+	filler := "a,b\n" + strings.Repeat("filler,1\n", 50)
+	f, path := dataset.Follow(dataset.Options{}), save(t, "a.csv", filler+"x,\"one\n")
+	last := func() string { return shown(f.Table(), dataset.Query{})[f.Table().Len()-1] }
+	check(t, refresh(t, f, path))
+	grow(t, path, "two\"\ntyped,2")
+	check(t, refresh(t, f, path))
+	same(t, "x|one\ntwo", last())
+
+	// An editor saved that line, and no more is coming.
+	saved := time.Now().Add(-dataset.Quiet)
+	check(t, os.Chtimes(path, saved, saved))
+	verify(t, f, path)
+	same(t, "typed|2", last())
 }
 
 func TestAmbiguityIsReportedAndSettledByItsOption(t *testing.T) {
@@ -226,10 +278,7 @@ func TestRewrittenFileIsReadAnew(t *testing.T) {
 	// An edit in the middle, along with growth, passes for growth alone until the file is verified.
 	check(t, os.WriteFile(path, []byte("c,d\n"+filler+"new,3\n"+filler+filler), 0o600))
 	check(t, refresh(t, f, path))
-	file, err := os.Open(path)
-	check(t, err)
-	defer file.Close()
-	check(t, f.Verify(file))
+	verify(t, f, path)
 	same(t, []string{"new|3"}, shown(f.Table(), dataset.Query{Filter: "3"}))
 }
 
@@ -238,6 +287,7 @@ func FuzzFile(f *testing.F) {
 	for _, seed := range []string{
 		"Title\n\na;b\r\n1,5;\"x\ny\"\r\n$2;01/02/26 9:05 PM\r\n", "a,b\n" + strings.Repeat("1e9,2026-01-01T00:00:00+01:00\n", 45) + "3,\"",
 		`[{"a":NaN,"b":[1,{}]},[1],null,"x"]`, "{\"a\":1}\n{\"b\":\"1h 5m\"}\nnot\n{", `{"rows":[{"a":1}]}`, "\xff\xfea\x00\n\x00", "sep=|\na|b",
+		"# x, y\na,b\n\"stray,USD 5.\nNA,2026年1月3日\n", `{"data":{"items":[{"a":"26-01-31"}]}}`,
 	} {
 		f.Add(seed, uint(len(seed)-3))
 	}

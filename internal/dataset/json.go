@@ -76,6 +76,17 @@ func jsonText(v gjson.Result) string {
 	return v.Raw
 }
 
+// isLoneObject reports whether a table's only row is an object with lists or objects in it.
+func (t *Table) isLoneObject() (nested bool) {
+	if rows, ok := t.syntax.(jsonRows); ok && len(t.rows) == 1 && t.rows[0][0] == '{' {
+		rows.each(t.rows[0], func(_ int, v gjson.Result) bool {
+			nested = v.Type == gjson.JSON
+			return !nested
+		})
+	}
+	return nested
+}
+
 // standard returns the text with numbers of the same length in place of NaN and Infinity, which Python
 // writes. It is for finding where values end: the rows keep their own text.
 func standard(text string) string {
@@ -93,15 +104,15 @@ type jsonReader struct {
 }
 
 // isJSONLines reports whether a text has a row on each line, and is not one document.
-func isJSONLines(text string) bool {
+func isJSONLines(name, text string) bool {
 	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
 	if second == "" {
-		return strings.HasPrefix(first, "{") && isJSON(first) && wrappedRows(first) == ""
+		return strings.HasPrefix(first, "{") && isJSON(first) && (strings.HasSuffix(name, ".jsonl") || wrappedRows(first) == "")
 	}
 	// The first line may be a comment, or have been cut by a log's rotation.
 	whole := func(line string) bool { return strings.IndexAny(line, "{[") == 0 && isJSON(line) }
-	return whole(first) || !strings.HasSuffix(strings.TrimSpace(first), "[") && whole(second)
+	return whole(first) || !strings.HasSuffix(strings.TrimSpace(first), "[") && whole(second) && !isJSON(text)
 }
 
 func (r *jsonReader) read(text string, _ bool) (tail string, taken bool, err error) {
@@ -167,19 +178,30 @@ func (r *jsonReader) readDocument(text string) error {
 }
 
 // wrappedRows returns the list in a document such as {"items": [{...}], "total": 1}, if it has just one.
-func wrappedRows(text string) (rows string) {
+func wrappedRows(text string) string {
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") || !isJSON(text) {
 		return ""
 	}
-	for _, value := range gjson.Parse(text).ForEach {
-		if value.IsArray() && value.Get("0").IsObject() {
-			if rows != "" {
-				return ""
+	level := []gjson.Result{gjson.Parse(text)}
+	for range 3 { // as deep as {"data": {"issues": {"nodes": [...]}}}
+		var lists, objects []gjson.Result
+		for _, object := range level {
+			for _, value := range object.ForEach {
+				if value.IsObject() {
+					objects = append(objects, value)
+				} else if value.IsArray() && value.Get("0").IsObject() {
+					lists = append(lists, value)
+				}
 			}
-			rows = value.Raw
 		}
+		if len(lists) == 1 {
+			return lists[0].Raw
+		} else if len(lists) > 1 {
+			break
+		}
+		level = objects
 	}
-	return rows
+	return ""
 }
 
 func (r *jsonReader) add(row string) error {

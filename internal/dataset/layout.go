@@ -65,6 +65,7 @@ func newDelimitedReader(t *Table, text string, final bool) (*delimitedReader, st
 		return r, header.text, nil
 	}
 	r.header = header.cells[:extent(header.cells)]
+	r.ragged = slices.ContainsFunc(lines[:len(lines)-1], func(l line) bool { return l.start > header.start && len(l.cells) < len(r.header) })
 	for _, name := range r.header {
 		if err := t.addColumn(strings.TrimSpace(name)); err != nil {
 			return nil, "", err
@@ -140,12 +141,17 @@ func (t *Table) guessHeader(lines []line) (header line, named bool) {
 	width, _ := commonest(lines, func(l line) int { return extent(l.cells) })
 	spans := func(l line) bool { return extent(l.cells) >= width && l.filled()*2 >= width }
 	at := max(0, slices.IndexFunc(lines, spans))
+	// A comment may have delimiters in it. It is the header only if data follows it at once.
+	if plain := slices.IndexFunc(lines, func(l line) bool { return !strings.HasPrefix(l.text, "# ") }); plain > at && spans(lines[plain]) && !lines[plain].hasValues() {
+		at = plain
+	}
 	switch gap := slices.IndexFunc(lines[at+1:], func(l line) bool { return l.afterGap }) + at + 1; {
 	case at > 0 && !lines[at].afterGap && lines[at].hasValues() && lines[at-1].filled() > 1 && !lines[at-1].hasValues():
 		at-- // the rows are longer than their header
 	case gap > at && gap+1 < len(lines) && lines[at].hasValues() && spans(lines[gap]) && !lines[gap].hasValues() && lines[gap+1].hasValues():
 		at = gap // the lines before are details of the export
-	case at+1 < len(lines) && slices.Contains(lines[at].cells[1:max(width, 1)], "") && lines[at+1].filled() >= width && !lines[at+1].hasValues():
+	case at+2 < len(lines) && slices.Contains(lines[at].cells[1:max(width, 1)], "") && lines[at+1].filled() >= width &&
+		!lines[at+1].hasValues() && lines[at+2].hasValues():
 		at++ // the line before names groups of columns
 	}
 	header = lines[at]

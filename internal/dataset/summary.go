@@ -60,6 +60,9 @@ func (t *Table) Summary() Summary {
 	} else if len(t.columns) == 0 {
 		s.note("The file is empty so far.")
 	}
+	if t.isLoneObject() {
+		s.note(`The file has one object, which is one row. If the rows are inside it, save them as a list of objects (in pandas, orient="records").`)
+	}
 	if len(t.rows) > 1 {
 		if first := t.syntax.cell(t.rows[len(t.rows)-1], 0); totalLabel.MatchString(first) {
 			s.note("The last row starts with %q. It is sorted and plotted like any other.", first)
@@ -91,6 +94,9 @@ func (t *Table) remarkOn(c *column, r *Remarks) {
 			r.note("Column %q has cells that are not numbers, such as %q. They sort last, and charts skip them.", name, clip(c.notNumber, 40))
 		}
 	case Date:
+		if t.opts.DateOrder == "" && c.openYear != "" {
+			r.doubt("date_order", "%q in column %q could start or end with the year. Read with the year last; set date_order to dmy, mdy or ymd.", c.openYear, name)
+		}
 		if t.opts.DateOrder == "" && c.openDate != "" && c.dayFirst > 0 && c.monthFirst > 0 {
 			r.doubt("date_order", "Column %q has dates in both orders. %q is read as %s; set date_order to dmy or mdy.", name, c.openDate, c.reading.order)
 		}

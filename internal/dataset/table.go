@@ -62,6 +62,8 @@ type Table struct {
 	rows    []string
 	// unfinished says what is held back at the end of the file, if anything is.
 	unfinished string
+	// strayQuote is set if a quote was taken as text because nothing closed it.
+	strayQuote bool
 	remarks    Remarks
 
 	digests []uint64

@@ -38,13 +38,14 @@ export function ServedTable({ node }: { node: TableNode }) {
     onShow: show,
   };
   const live = rows.state === "live" || rows.state === "writing";
+  const unfinished = rows.state === "writing" ? ", last line unfinished" : "";
   return (
     <Panel
       title={node.title}
       columns={columns}
       view={view}
       state={state}
-      origin={file && (live ? `live from ${file}` : `last read from ${file}`)}
+      origin={file && (live ? `live from ${file}${unfinished}` : `last read from ${file}`)}
       margins={margins}
       notices={<Notices rows={rows} file={file} />}
       footer={footer}

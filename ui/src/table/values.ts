@@ -14,9 +14,12 @@ export function isBlank(cell: Cell): boolean {
   return cell === null || (typeof cell === "string" && /^\s*(?:[-–—]|n\/a)?\s*$/i.test(cell));
 }
 
+/** A program's word for "no value". Among names it may be one, so it is not blank. */
+const MISSING = /^(?:NA|NaN|nan|NaT|NULL|null|None|#N\/A|\\N)$/;
+
 /** Whether most of the cells that hold something are on the scale. */
 export function fits(scale: Scale, cells: Cell[]): boolean {
-  const filled = cells.filter((cell) => !isBlank(cell));
+  const filled = cells.filter((cell) => !isBlank(cell) && !MISSING.test(cellText(cell)));
   return filled.filter((cell) => !Number.isNaN(scale(cell))).length > filled.length * 0.6;
 }
 
