@@ -16,7 +16,7 @@ func (d *Desk) Folders() feed.Folders {
 	if os.PathSeparator == '/' {
 		own = append(own, "/tmp")
 	}
-	return feed.Folders{Base: runtime.Dir, Allowed: slices.Concat(own, runtime.AllowedDirs)}
+	return feed.Folders{Base: runtime.Dir, Allowed: slices.Concat(own, runtime.AllowedDirs), Private: d.opts.Project.StateDir()}
 }
 
 // Feeds returns the rows of the session's tables and charts.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/easel/easel/internal/fault"
 )
@@ -23,6 +24,8 @@ type Folders struct {
 	Base string
 	// Allowed are absolute. They may be links, and need not exist yet.
 	Allowed []string
+	// Private is refused even inside an allowed folder. It holds the sessions, and so the owner's tokens.
+	Private string
 }
 
 // Open opens the file that a surface names. With every link followed, it must be a regular file in one of
@@ -38,6 +41,9 @@ func (f Folders) Open(path string) (*os.File, error) {
 	if err != nil {
 		return nil, unopened(given, path, err)
 	}
+	if f.isPrivate(target) {
+		return nil, fault.New(CodeFileNotAllowed, "%q is part of Easel's own state, which it never shows.", given)
+	}
 	for _, dir := range f.Allowed {
 		if dir, err = filepath.EvalSymlinks(dir); err != nil {
 			continue
@@ -50,9 +56,20 @@ func (f Folders) Open(path string) (*os.File, error) {
 		"Copy it into the project or the temp folder, or have the user start Easel with --allow-dir.", given)
 }
 
+// isPrivate compares folders and not their names, which a file system may take in any case.
+func (f Folders) isPrivate(target string) bool {
+	private, err := os.Stat(f.Private)
+	for ; err == nil && target != filepath.Dir(target); target = filepath.Dir(target) {
+		if info, _ := os.Stat(target); os.SameFile(private, info) {
+			return true
+		}
+	}
+	return false
+}
+
 func openRegular(given, dir, inside string) (*os.File, error) {
 	path := filepath.Join(dir, inside)
-	// Opening a pipe would wait for its writer, so the kind of file is asked for first.
+	// Opening a pipe or a device has effects of its own, so the kind of file is asked for first.
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, unopened(given, path, err)
@@ -60,8 +77,13 @@ func openRegular(given, dir, inside string) (*os.File, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fault.New(CodeFileUnreadable, "%q is a folder, pipe or device. Name a regular file.", given)
 	}
-	// A link that has appeared since the path was resolved cannot lead out of the folder.
-	file, err := os.OpenInRoot(dir, inside)
+	// A link that has appeared since then cannot lead out of the folder, nor a pipe wait for its writer.
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, unopened(given, path, err)
+	}
+	defer root.Close()
+	file, err := root.OpenFile(inside, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, unopened(given, path, err)
 	}

@@ -45,6 +45,9 @@ func NewProject(home, root string) Project {
 	return Project{Root: root, dir: filepath.Join(home, "projects", fmt.Sprintf("%.40s-%x", slug, sum[:6]))}
 }
 
+// StateDir returns the folder that holds the sessions of every project.
+func (p Project) StateDir() string { return filepath.Dir(p.dir) }
+
 // A Listing describes a stored session.
 type Listing struct {
 	Info
