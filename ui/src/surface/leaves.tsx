@@ -4,15 +4,19 @@ import { Markdown } from "../markdown/entry";
 import { useHighlighting } from "./loading";
 
 export function Text({ node: { variant, content, language } }: { node: TextNode }) {
-  useHighlighting(!!language);
   if (variant === "body") return <Markdown source={content} />;
-  if (variant === "code") return <Code text={content} language={language} />;
+  if (variant === "code") return <Listing text={content} language={language} />;
   const Tag = variant === "caption" || !content.trim() ? "p" : "h2";
   return (
     <Tag class={`text-${variant}`} dir="auto">
       {content}
     </Tag>
   );
+}
+
+function Listing({ text, language }: { text: string; language: string | undefined }) {
+  useHighlighting(!!language);
+  return <Code text={text} language={language} />;
 }
 
 export function Badge({ node }: { node: BadgeNode }) {
