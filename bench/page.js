@@ -19,7 +19,7 @@ const RENDERERS = {
 const gzipped = (script) => gzipSync(script, { level: 9 }).length / 1000;
 
 /** A subject draws each step in turn, and returns the cost of the last. */
-async function peer(file) {
+async function peer([name, file]) {
   const { outputFiles } = await build({
     entryPoints: [fileURLToPath(new URL(`renderers/${file}.js`, import.meta.url))],
     nodePaths: [join(process.env.EASEL_PEERS_DIR, "node_modules")],
@@ -29,7 +29,7 @@ async function peer(file) {
     globalName: "renderer",
   });
   const script = outputFiles[0].text;
-  return async (tab, steps) => {
+  const draw = async (tab, steps) => {
     await tab.visit("data:text/html,<!doctype html><body><p>Ready</p>");
     await tab.page.addScriptTag({ content: `${script};window.nextFrame=${nextFrame}` });
     let ms;
@@ -37,14 +37,15 @@ async function peer(file) {
       await tab.page.evaluate((text) => {
         window.json = JSON.stringify(renderer.encode(JSON.parse(text)));
       }, JSON.stringify(work));
-      const draw = () => {
+      const paint = () => {
         renderer.draw(JSON.parse(window.json));
         return window.nextFrame();
       };
-      ms = await tab.busy(() => tab.page.evaluate(draw));
+      ms = await tab.busy(() => tab.page.evaluate(paint));
     }
     return { ms, kB: gzipped(script) };
   };
+  return { name, draw };
 }
 
 async function easel(tab, steps) {
@@ -64,12 +65,16 @@ async function easel(tab, steps) {
 
 export async function page() {
   const browser = await launch();
-  const subjects = [easel, ...(await Promise.all(Object.values(RENDERERS).map(peer)))];
+  const subjects = [
+    { name: "Easel", draw: easel },
+    ...(await Promise.all(Object.entries(RENDERERS).map(peer))),
+  ];
   const compare = (rounds, ...steps) =>
-    interleaved(subjects, rounds, async (subject) => {
+    interleaved(subjects, rounds, async ({ name, draw }) => {
       const tab = await openTab(browser);
-      const figures = await subject(tab, steps);
-      assert.equal(await tab.page.getByText(steps.at(-1).shows, { exact: true }).count(), 1);
+      const figures = await draw(tab, steps);
+      const shown = await tab.page.getByText(steps.at(-1).shows, { exact: true }).count();
+      assert.equal(shown, 1, `${name} did not draw the work`);
       await tab.page.close();
       return figures;
     });

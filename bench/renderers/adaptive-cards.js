@@ -2,6 +2,9 @@
 
 import { AdaptiveCard } from "adaptivecards";
 
+// The table registers itself as it loads, but the package tells bundlers that nothing does.
+export { Table } from "adaptivecards";
+
 const block = (text, more) => ({ type: "TextBlock", text, ...more });
 
 const item = ({ kind, text }) =>
