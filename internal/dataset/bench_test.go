@@ -1,3 +1,5 @@
+//go:build unix
+
 package dataset_test
 
 import (
@@ -10,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
@@ -59,8 +62,14 @@ func firstScreen(t *dataset.Table, q dataset.Query) {
 	t.Summary()
 }
 
-// BenchmarkMillionRows times work on a CSV file of five columns. Each round is paired with a bare pass, and
-// x-bare is the ratio of the quickest of each, which other load on the machine disturbs least.
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// BenchmarkMillionRows measures the CPU time of work on a CSV file of five columns. Each round is paired with
+// a bare pass, and x-bare is the ratio of the quickest of each, which other load on the machine disturbs least.
 func BenchmarkMillionRows(b *testing.B) {
 	path, size := millionRows(b)
 	load := func(b *testing.B) *dataset.Table {
@@ -73,9 +82,9 @@ func BenchmarkMillionRows(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			timed := func(work func()) time.Duration {
 				runtime.GC()
-				start := time.Now()
+				start := cpuTime(b)
 				work()
-				return time.Since(start)
+				return cpuTime(b) - start
 			}
 			bare, own := time.Hour, time.Hour
 			for b.Loop() {

@@ -71,17 +71,22 @@ type Table struct {
 	plots   recent[*plotter]
 }
 
-// Inline returns the table of rows that are a JSON array of arrays, each with the cells of the named columns.
-func Inline(names []string, rows string) *Table {
+// Inline returns a table with the named columns, for [Table.Append] to fill.
+func Inline(names []string) *Table {
 	t := &Table{syntax: jsonRows{}}
 	for _, name := range names {
 		t.columns = append(t.columns, &column{name: name})
 	}
+	return t
+}
+
+// Append adds rows to an [Inline] table. They are a JSON array of arrays, each with a cell for every column.
+func (t *Table) Append(rows string) {
+	before := len(t.rows)
 	for _, row := range gjson.Parse(rows).ForEach {
 		t.rows = append(t.rows, row.Raw)
 	}
-	t.infer(0)
-	return t
+	t.infer(before)
 }
 
 // Len returns the number of rows.

@@ -85,7 +85,8 @@ func TestIDsFollowRowsAndTellTwinsApart(t *testing.T) {
 }
 
 func TestExportKeepsFormulasAsText(t *testing.T) {
-	table := dataset.Inline([]string{"a"}, `[["=1+1"],["\t@SUM(A1)"],["-2+3"],["＝1"],[-5],["+1.5%"],["a,\"b\""]]`)
+	table := dataset.Inline([]string{"a"})
+	table.Append(`[["=1+1"],["\t@SUM(A1)"],["-2+3"],["＝1"],[-5],["+1.5%"],["a,\"b\""]]`)
 	var out strings.Builder
 	check(t, table.Export(dataset.Query{Columns: []int{0}}, []string{"=head"}, ',')(&out))
 	same(t, []string{"'=head", "'=1+1", "'\t@SUM(A1)", "'-2+3", "'＝1", "-5", "+1.5%", `"a,""b"""`, ""}, strings.Split(out.String(), "\r\n"))

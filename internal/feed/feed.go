@@ -3,6 +3,7 @@ package feed
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -64,9 +65,10 @@ func (f *feed) refresh(verify bool) error {
 // stale says why, and the rows are the last that could be, or nil.
 func (h *Hub) with(d surface.Data, verify bool, use func(t *dataset.Table, stale error) error) error {
 	if d.Source.Path == "" {
-		in := h.inlineTable(d)
+		in := h.inline(d.Key)
 		in.mu.Lock()
 		defer in.mu.Unlock()
+		in.catchUp(d)
 		return use(in.table, nil)
 	}
 	f := h.feed(d.Source)
@@ -78,30 +80,38 @@ func (h *Hub) with(d surface.Data, verify bool, use func(t *dataset.Table, stale
 
 // An inline is the table of a component's own rows.
 type inline struct {
-	names []string
-	rows  string
-
 	mu    sync.Mutex
+	data  surface.Data
 	table *dataset.Table
 }
 
-// inlineTable reuses the last one while the garbage collector spares it, so that scrolling does not sort anew.
-func (h *Hub) inlineTable(d surface.Data) *inline {
-	in := &inline{rows: d.Rows()}
-	for _, c := range d.Columns {
-		in.names = append(in.names, c.Key)
-	}
-	h.mu.Lock()
-	last := h.lastInline.Value()
-	h.mu.Unlock()
-	if last != nil && last.rows == in.rows && slices.Equal(last.names, in.names) {
-		return last
-	}
-	in.table = dataset.Inline(in.names, in.rows)
+// inline returns the one last used for a key while the garbage collector spares it, so that scrolling does
+// not sort anew, nor appending read every row again.
+func (h *Hub) inline(key string) *inline {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.lastInline = weak.Make(in)
+	in := h.inlines[key].Value()
+	if in == nil {
+		maps.DeleteFunc(h.inlines, func(_ string, p weak.Pointer[inline]) bool { return p.Value() == nil })
+		in = &inline{}
+		h.inlines[key] = weak.Make(in)
+	}
 	return in
+}
+
+// catchUp gives the table the rows of d. The caller holds the mutex.
+func (in *inline) catchUp(d surface.Data) {
+	rows, appended := d.RowsSince(in.data)
+	if in.table == nil || !appended || !slices.Equal(in.data.Columns, d.Columns) {
+		var names []string
+		for _, c := range d.Columns {
+			names = append(names, c.Key)
+		}
+		in.table = dataset.Inline(names)
+		rows, _ = d.RowsSince(surface.Data{})
+	}
+	in.data = d
+	in.table.Append(rows)
 }
 
 // A Ref names a table or chart.

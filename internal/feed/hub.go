@@ -35,16 +35,19 @@ type Hub struct {
 	cancel  context.CancelFunc
 	watcher sync.WaitGroup
 
-	mu         sync.Mutex
-	feeds      map[surface.Source]*feed
-	watching   bool
-	lastInline weak.Pointer[inline]
+	mu       sync.Mutex
+	feeds    map[surface.Source]*feed
+	watching bool
+	inlines  map[string]weak.Pointer[inline]
 }
 
 // New returns a hub that holds nothing yet. The caller must call [Hub.Close].
 func New(s *session.Session, folders Folders) *Hub {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Hub{session: s, folders: folders, ctx: ctx, cancel: cancel, feeds: map[surface.Source]*feed{}}
+	return &Hub{
+		session: s, folders: folders, ctx: ctx, cancel: cancel,
+		feeds: map[surface.Source]*feed{}, inlines: map[string]weak.Pointer[inline]{},
+	}
 }
 
 // Close stops watching.

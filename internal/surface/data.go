@@ -13,6 +13,8 @@ type Data struct {
 	Source               Source
 	// Columns may be empty if there is a source, and then stand for all of the file's.
 	Columns []Column
+	// Sort is the key of the column by which a table starts out sorted, if any.
+	Sort string
 	// Acts is set for a table whose rows the user can select or act on.
 	Acts bool
 	// Chart is set for a chart.
@@ -38,8 +40,11 @@ type Chart struct {
 	Series, Aggregate string
 }
 
-// Rows returns the inline rows, as a JSON array of arrays in the order of the columns.
-func (d Data) Rows() string { return d.rows.String() }
+// RowsSince returns the inline rows that were appended to those of earlier, as a JSON array of arrays in the
+// order of the columns. It reports false if the rows did not come about in that way.
+func (d Data) RowsSince(earlier Data) (rows string, ok bool) {
+	return d.rows.since(earlier.rows)
+}
 
 // Data returns t's tables and charts, in document order.
 func (t Tree) Data() (all []Data) {
@@ -71,6 +76,7 @@ func (n *node) data() Data {
 	d := Data{
 		Key: n.key(), ID: text("id"), Type: text("type"), Title: text("title"), rows: n.rows,
 		Source: Source{text("source"), text("delimiter"), text("decimal"), text("date_order"), text("encoding"), int(n.fields["header_row"].Int())},
+		Sort:   n.fields["sort"].Get("key").Str,
 		Acts:   n.fields["selectable"].Bool() || n.fields["row_actions"].Exists(),
 	}
 	if n.fields["header_row"].Raw == "0" {

@@ -116,12 +116,21 @@ func (n *node) encode(out *strings.Builder) {
 
 // String returns the rows as one JSON list.
 func (l *rowList) String() string {
+	all, _ := l.since(nil)
+	return all
+}
+
+// since returns the rows that follow those of an earlier list, if l extends it.
+func (l *rowList) since(earlier *rowList) (rows string, ok bool) {
 	var runs []string
-	for ; l != nil; l = l.before {
+	for ; l != earlier; l = l.before {
+		if l == nil {
+			return "", false
+		}
 		runs = append(runs, l.run)
 	}
 	slices.Reverse(runs)
-	return jsonList(runs)
+	return jsonList(runs), true
 }
 
 // elements returns what stands between the brackets of a compact JSON list.
