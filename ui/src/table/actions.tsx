@@ -94,7 +94,7 @@ export function useRowActions(node: TableNode, query: RowQuery, rows: RowWindow 
 
   const ids = [...selection.ids];
   const footer = node.selectable && (
-    <div class="table-selection">
+    <div class={ids.length ? "table-selection table-selected" : "table-selection"}>
       <span class="table-count" aria-live="polite">
         {ids.length ? `${ids.length} selected` : "No rows selected"}
         {ids.length === MAX_SELECTED && ", the most that one message carries"}
