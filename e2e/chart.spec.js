@@ -22,13 +22,14 @@ test("each kind draws, follows the theme, and answers the pointer and the keyboa
     "ci",
     stack(
       { type: "metric", label: "Median run", value: 11.5, unit: "min", delta: "+78%", progress: 60 },
-      ...kinds.map((kind) => ({ ...chart(kind), action: kind })),
+      ...kinds.map((kind) => ({ ...chart(kind), action: kind, y_label: "Seconds" })),
     ),
   );
   await expect(page.locator(".metric")).toHaveText("Median run11.5 min +78%");
   await expect(page.getByRole("progressbar", { name: "Median run" })).toHaveAttribute("aria-valuenow", "60");
   const first = (kind) => plot(page, kind).locator('path:is([fill="#4147d5"], [stroke="#4147d5"])');
   for (const kind of kinds) await expect(first(kind).first()).toBeVisible();
+  await expect(plot(page, "line").getByText("Seconds")).toBeVisible();
   await expectAccessible(page);
 
   await first("bar").first().hover();

@@ -2,6 +2,7 @@ package feed
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -61,7 +62,14 @@ func fits(d surface.Data, t *dataset.Table) error {
 			return err
 		}
 	}
-	return nil
+	if d.Sort == "" || len(d.Columns) > 0 {
+		return nil
+	}
+	i, err := t.Index(d.Sort)
+	if err == nil && t.Columns()[i].Name != d.Sort {
+		return fmt.Errorf("the key of the sort must be spelled %q", t.Columns()[i].Name)
+	}
+	return err
 }
 
 // Changed returns the tables and charts of a tree that ask for other data than they did before. Checking only
@@ -77,6 +85,6 @@ func Changed(before, after surface.Tree) []surface.Data {
 	}
 	return slices.DeleteFunc(all, func(d surface.Data) bool {
 		old := was[d.Key]
-		return old.Source == d.Source && slices.Equal(old.Columns, d.Columns) && reflect.DeepEqual(old.Chart, d.Chart)
+		return old.Source == d.Source && old.Sort == d.Sort && slices.Equal(old.Columns, d.Columns) && reflect.DeepEqual(old.Chart, d.Chart)
 	})
 }

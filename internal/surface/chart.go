@@ -49,6 +49,20 @@ func reshapeChart(r *reader, at string, given []member) []member {
 		given = append(rest, membersOf(data.value)...)
 	}
 	rest = slices.Clone(given)
+	if data, ok := takeMember(&rest, "data rows values"); ok && !slices.ContainsFunc(rest, isColumnChoice) {
+		if rows := namedValues(data.value); rows != nil {
+			r.repair(at, `made a row of each name and its value; send "rows", with "x" and "y" naming their keys`)
+			return append(rest, memberOf("rows", rows))
+		}
+	}
+	rest = slices.Clone(given)
+	if lists, ok := takeMember(&rest, "series datasets"); ok && !slices.ContainsFunc(rest, isColumnChoice) {
+		if rows := namedPoints(lists.value); rows != nil {
+			r.repair(at, `made rows of the points; send "rows", with "x", "y" and "series" naming their keys`)
+			return append(rest, memberOf("rows", rows), memberOf("x", "x"), memberOf("y", "y"), memberOf("series", "series"))
+		}
+	}
+	rest = slices.Clone(given)
 	labels, _ := takeMember(&rest, "labels categories x x_values")
 	lists, _ := takeMember(&rest, "datasets series values y y_values data")
 	if rows := zipRows(labels.value, lists.value); rows != nil {
@@ -64,6 +78,46 @@ func reshapeChart(r *reader, at string, given []member) []member {
 		given[i].name = "y"
 	}
 	return given
+}
+
+func isColumnChoice(m member) bool { return among(m.name, "x y") }
+
+// namedValues returns a row for each member of an object of numbers, or nil if v is not one.
+func namedValues(v gjson.Result) (rows []jsonx.Object) {
+	if !v.IsObject() {
+		return nil
+	}
+	for _, m := range membersOf(v) {
+		if m.value.Type != gjson.Number {
+			return nil
+		}
+		rows = append(rows, jsonx.Object{}.With("label", m.name).With("value", json.RawMessage(m.value.Raw)))
+	}
+	return rows
+}
+
+// namedPoints returns a row for each point of [{name, data: [{x, y} or [x, y]]}], or nil if v is not that.
+func namedPoints(v gjson.Result) (rows []jsonx.Object) {
+	for _, list := range v.Array() {
+		given := membersOf(list)
+		name, _ := takeMember(&given, "label name id")
+		points, _ := takeMember(&given, "data points values")
+		if !points.value.IsArray() {
+			return nil
+		}
+		for _, point := range points.value.Array() {
+			pair := point.Array()
+			if point.IsObject() && len(membersOf(point)) == 2 {
+				pair = []gjson.Result{point.Get("x"), point.Get("y")}
+			}
+			if len(pair) != 2 || !pair[0].Exists() || !pair[1].Exists() {
+				return nil
+			}
+			rows = append(rows, jsonx.Object{}.
+				With("x", json.RawMessage(pair[0].Raw)).With("y", json.RawMessage(pair[1].Raw)).With("series", name.value.String()))
+		}
+	}
+	return rows
 }
 
 // zipRows returns a row for each label, given one list of values or several that each have a name.

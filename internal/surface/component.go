@@ -164,7 +164,7 @@ func readHeight(r *reader, at string, v gjson.Result) any {
 
 func finishContainer(r *reader, at string, o object) {
 	if len(o.list("children")) == 0 {
-		r.repair(at, "has no children; to fill it, draw the whole surface again")
+		r.repair(at, "has no children; to fill it, append to it with update_ui or draw the surface again")
 	}
 }
 

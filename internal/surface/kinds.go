@@ -131,6 +131,7 @@ var kinds = []kind{{
 		titleField,
 		field{name: "row_actions", shape: listOf(recordOf(&rowActionRecord)), aliases: "actions row_action buttons", doc: "send {rows}"},
 		field{name: "selectable", shape: boolShape, aliases: "select selection multiselect checkboxes"},
+		field{name: "sort", shape: recordOf(&sortRecord), aliases: "sort_by order_by default_sort"},
 		columnsField,
 	)},
 	identity: tableIdentity,
@@ -139,7 +140,7 @@ var kinds = []kind{{
 }, {
 	record: record{name: "chart", finish: finishChart, fields: withData(
 		field{name: "kind", fallback: "line", aliases: "chart_type chart_kind variant mark", shape: oneOf(
-			"line lines spline timeseries", "bar bars column histogram", "area", "scatter point points bubble", "pie donut doughnut",
+			"line lines spline timeseries", "bar bars column histogram horizontal_bar barh grouped_bar", "area", "scatter point points bubble", "pie donut doughnut",
 		)},
 		titleField,
 		field{name: "x", shape: columnNameShape, derived: true, aliases: "x_key x_field x_column x_axis label_key name_key category"},
@@ -147,6 +148,8 @@ var kinds = []kind{{
 		field{name: "series", shape: columnNameShape, aliases: "group_by group color_by split_by hue", doc: "a line for each value of this column"},
 		field{name: "aggregate", aliases: "agg aggregation", shape: oneOf("sum total", "avg mean average", "min minimum", "max maximum", "count")},
 		field{name: "stacked", shape: boolShape, aliases: "stack"},
+		field{name: "x_label", shape: textShape, aliases: "x_title x_axis_label x_axis_title", quiet: true},
+		field{name: "y_label", shape: textShape, aliases: "y_title y_axis_label y_axis_title unit", quiet: true},
 		field{name: "height", shape: heightShape, quiet: true},
 		field{name: "action", shape: nameShape, aliases: actionField.aliases, doc: "a click sends {x, y, series}"},
 		field{name: "context", shape: jsonShape, quiet: true},
@@ -233,6 +236,11 @@ var columnRecord = record{name: "Column", shorthand: "key", finish: labelBy("key
 	{name: "label", shape: textShape, derived: true, aliases: "header title text"},
 	{name: "format", shape: formatShape, aliases: "type render"},
 	{name: "colors", shape: colorsShape, aliases: "colours color_map badge_colors", quiet: true},
+}}
+
+var sortRecord = record{name: "Sort", shorthand: "key", fields: []field{
+	{name: "key", shape: textShape, required: true, aliases: "column field by"},
+	{name: "descending", shape: shape{typescript: "boolean", hint: "bool", read: readDescending}, fallback: false, aliases: "desc direction order dir"},
 }}
 
 var fieldRecord = record{name: "Field", shorthand: "name", finish: finishField, fields: []field{

@@ -70,6 +70,18 @@ func finishTable(r *reader, at string, o object) {
 		}
 	}
 	finishData(r, at, o)
+	if sort, ok := o["sort"].(object); ok && len(o.list("columns")) > 0 &&
+		!slices.ContainsFunc(o.list("columns"), func(c object) bool { return c["key"] == sort["key"] }) {
+		r.refuse(join(at, "sort"), "%q is not the key of one of the table's columns", clip(sort.text("key")))
+	}
+}
+
+// readDescending also takes the name of a direction.
+func readDescending(r *reader, at string, v gjson.Result) any {
+	if among(v.Str, "asc ascending desc descending") {
+		return among(v.Str, "desc descending")
+	}
+	return readBool(r, at, v)
 }
 
 func tableIdentity(o object) (keys []any) {

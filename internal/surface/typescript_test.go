@@ -40,7 +40,7 @@ func typeScript() string {
 		}
 		out.WriteString("}\n")
 	}
-	for _, rec := range []record{columnRecord, rowActionRecord, optionRecord, fieldRecord} {
+	for _, rec := range []record{columnRecord, sortRecord, rowActionRecord, optionRecord, fieldRecord} {
 		declare(rec.name+" {", rec.fields)
 	}
 	var names []string

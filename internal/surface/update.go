@@ -17,7 +17,7 @@ const (
 
 var updateRecord = record{name: "update_ui", fields: []field{
 	surfaceIDField,
-	{name: "updates", shape: listOf(recordOf(&changeRecord)), required: true, aliases: "update changes patches patch ops"},
+	{name: "updates", shape: listOf(shape{read: readChange}), required: true, aliases: "update changes patches patch ops"},
 }}
 
 // What set and append hold can be read only once the component is known.
@@ -27,6 +27,22 @@ var changeRecord = record{name: "update", shorthand: "id", finish: finishChange,
 	{name: "append", shape: shape{read: passOn}, aliases: "add push"},
 	{name: "remove", shape: boolShape, aliases: "delete"},
 }}
+
+// readChange takes fields that stand beside the id, in an update that has nothing else to do, as its "set".
+func readChange(r *reader, at string, v gjson.Result) any {
+	if given := membersOf(v); v.IsObject() {
+		id, ok := takeMember(&given, "id")
+		sources, _ := match(changeRecord.fields, given)
+		named := func(m *member) bool { return m != nil }
+		// A list may be meant to be appended, and the others name some operation.
+		unclear := func(m member) bool { return among(m.name, "rows items children op operation action") }
+		if ok && len(given) > 0 && !slices.ContainsFunc(sources, named) && !slices.ContainsFunc(given, unclear) {
+			r.repair(at, `read the fields beside "id" as "set"`)
+			v = gjson.Parse(`{"id":` + id.value.Raw + `,"set":` + v.Raw + "}")
+		}
+	}
+	return recordOf(&changeRecord).read(r, at, v)
+}
 
 func finishChange(r *reader, at string, o object) {
 	switch edits := o["set"] != nil || o["append"] != nil; {

@@ -45,6 +45,7 @@ func TestUpdateEqualsDrawingAgain(t *testing.T) {
 	for _, c := range []struct{ name, before, updates, after string }{
 		{"set", bar, `[{"id":"p","set":{"value":80}}]`, `{"type":"progress","id":"p","value":80,"label":"Build"}`},
 		{"set with slips", bar, `{"id":"p","props":"{\"percent\":\"80%\",\"label\":null}"}`, `{"type":"progress","id":"p","value":80}`},
+		{"fields beside the id", bar, `[{"id":"p","value":80}]`, `{"type":"progress","id":"p","value":80,"label":"Build"}`},
 		{"another type", bar, `[{"id":"p","set":{"type":"card","children":["hi"]}}]`, `{"type":"card","id":"p","children":[` + words + `]}`},
 		{"a container no more", inStack(bar), `[{"id":"root","set":{"type":"divider"}}]`, `{"type":"divider","id":"root"}`},
 		{"a control's meaning", `{"type":"button","id":"b","label":"Go","action":"go","context":{"z":1,"a":10000000000000000001}}`,
@@ -113,6 +114,8 @@ func TestUpdateIsRefusedWhole(t *testing.T) {
 	was := tree.String()
 	for updates, mention := range map[string]string{
 		`[]`:                                                      "is empty",
+		`[{"id":"t","rows":[{"a":1}]}]`:                           `needs "set"`,
+		`[{"id":"t","set":{"sort":"z"}}]`:                         "updates[0].set.sort",
 		`[{"id":"b"}]`:                                            `needs "set"`,
 		`[{"id":"no","remove":true}]`:                             `The ids are "root", "b", "t", "f"`,
 		`[{"id":"root","remove":true}]`:                           "close_ui",

@@ -18,6 +18,11 @@ export interface Column {
   colors?: Record<string, "default" | "success" | "warning" | "error" | "info">;
 }
 
+export interface Sort {
+  key: string;
+  descending: boolean;
+}
+
 export interface RowAction {
   label: string;
   action: string;
@@ -110,6 +115,7 @@ export interface TableNode extends Control {
   title?: string;
   row_actions?: RowAction[];
   selectable?: boolean;
+  sort?: Sort;
   columns: Column[];
   rows?: (string | number | boolean | null)[][];
   source?: string;
@@ -129,6 +135,8 @@ export interface ChartNode extends Control {
   series?: string;
   aggregate?: "sum" | "avg" | "min" | "max" | "count";
   stacked?: boolean;
+  x_label?: string;
+  y_label?: string;
   height?: number;
   action?: string;
   context?: unknown;

@@ -144,6 +144,7 @@ export function formatValue(value: number): string {
   return exact.format(value);
 }
 
-export function formatTick(value: number): string {
-  return (Math.abs(value) >= 10_000 ? compact : exact).format(value);
+/** Formats the ticks of an axis that has these values, all in one notation. */
+export function tickFormat(values: number[]): (tick: number) => string {
+  return (values.some((value) => Math.abs(value) >= 10_000) ? compact : exact).format;
 }

@@ -6,11 +6,13 @@ import { render } from "preact";
 import type { ChartNode } from "../components.gen";
 import type { Plot } from "../data/series";
 import { type ColorMode, tokens } from "../theme/tokens";
-import { formatTick, formatValue, isStacked, type Mark, type Spot, type Trace } from "./marks";
+import { formatValue, isStacked, type Mark, type Spot, type Trace, tickFormat } from "./marks";
 
 const FONT_SIZE = 11.5;
 /** Up to this many points, a line shows each of them. */
 const FEW_POINTS = 12;
+/** Over a longer time than this, in milliseconds, the ticks are whole months. */
+const MONTHS_FROM = 150 * 86_400_000;
 
 export interface Layout {
   node: ChartNode;
@@ -39,19 +41,27 @@ export function optionOf(layout: Layout): EChartsOption {
   };
 }
 
-function axes({ node, plot, mode, width }: Layout): EChartsOption {
+function axes({ node, plot, traces, mode, width }: Layout): EChartsOption {
   const token = tokens[mode];
   const flat = liesFlat(node, plot, width);
   const axisLabel = { color: token["--text-color-muted"], fontSize: FONT_SIZE, hideOverlap: true };
   const lineStyle = { color: token["--border-color-default"] };
   const bare = { axisLine: { show: false }, axisTick: { show: false }, splitLine: { show: false } };
   // A scatter plot has two measures, and nothing else says which is which.
-  const title = (name?: string) =>
-    node.kind === "scatter" ? { name, nameLocation: "middle", nameTextStyle: axisLabel, nameGap: 26 } : {};
+  const title = (label?: string, column?: string) => ({
+    name: label ?? (node.kind === "scatter" ? column : undefined),
+    nameLocation: "middle",
+    nameTextStyle: axisLabel,
+    nameGap: 26,
+  });
+  const marks = traces.flatMap((trace) => trace.marks);
+  const places = marks.map(({ x }) => x);
+  const first = places.reduce((a, b) => Math.min(a, b), Infinity);
+  const month = places.some((x) => x - first > MONTHS_FROM) ? "{MMM}" : "{MMM} {d}";
   const span = node.kind === "scatter" ? { scale: true } : { min: "dataMin", max: "dataMax" };
   const along = {
     ...bare,
-    ...title(node.x),
+    ...title(node.x_label, node.x),
     ...{
       category: {
         type: "category",
@@ -60,35 +70,37 @@ function axes({ node, plot, mode, width }: Layout): EChartsOption {
         inverse: flat,
         axisLabel: { ...axisLabel, width: Math.max(90, width / 3), overflow: "truncate" },
       },
-      number: { type: "value", ...span, axisLabel: { ...axisLabel, formatter: formatPlace } },
+      number: { type: "value", ...span, axisLabel: { ...axisLabel, formatter: placeFormat(places) } },
       time: {
         type: "time",
         splitNumber: Math.max(2, Math.floor(width / 130)),
-        axisLabel: { ...axisLabel, formatter: { month: "{MMM} {d}", day: "{MMM} {d}" } },
+        axisLabel: { ...axisLabel, formatter: { month, day: "{MMM} {d}" } },
       },
     }[plot.scale],
   };
   const value = {
     ...bare,
-    ...title(node.y.length === 1 ? node.y[0] : undefined),
+    ...title(node.y_label, node.y.length === 1 ? node.y[0] : undefined),
     type: "value",
     // Length stands for the value of a bar or an area, which must therefore start at zero.
     scale: node.kind === "scatter" || (node.kind === "line" && !node.stacked),
     splitNumber: 4,
     minInterval: node.aggregate === "count" ? 1 : 0,
     splitLine: { lineStyle },
-    axisLabel: { ...axisLabel, formatter: formatTick },
+    axisLabel: { ...axisLabel, formatter: tickFormat(marks.map(({ y }) => y ?? 0)) },
   };
   return {
-    grid: { left: 0, right: 6, top: 8, bottom: 0, outerBoundsMode: "same", outerBoundsContain: "all" },
+    grid: { left: 0, right: 6, top: 8, bottom: 3, outerBoundsMode: "same", outerBoundsContain: "all" },
     xAxis: flat ? value : along,
     yAxis: flat ? along : value,
   } as EChartsOption;
 }
 
 /** A number along the x axis is often a year, which takes no separator. */
-function formatPlace(value: number): string {
-  return Number.isInteger(value) && Math.abs(value) < 10_000 ? String(value) : formatTick(value);
+function placeFormat(places: number[]): (tick: number) => string {
+  const format = tickFormat(places);
+  const years = places.every((x) => x > 1000 && x < 3000);
+  return (tick) => (years && Number.isInteger(tick) ? String(tick) : format(tick));
 }
 
 function series({ node, plot, traces, width }: Layout, { color, marks }: Trace): SeriesOption {

@@ -16,14 +16,19 @@ const WINDOW_ABOVE = 25;
 const CLIP_ABOVE = 200;
 
 /** What the user has done to a table. */
-export function useTableState({ key, rows }: TableNode) {
-  return useScope().keep(`table ${key}`, () => ({
-    sort: signal<Sort>(),
+export function useTableState({ key, rows, sort }: TableNode) {
+  const { keep } = useScope();
+  const state = keep(`table ${key}`, () => ({
     /** Undefined until the user types. From then on the field stays, however few rows are left. */
     filter: signal<string>(),
     wraps: signal(!!rows && rows.length <= CLIP_ABOVE),
     place: { row: 0, inset: 0, left: 0, atEnd: false },
   }));
+  // The user's order lasts until the agent asks for another.
+  return {
+    ...state,
+    sort: keep(`sort ${key} ${JSON.stringify(sort)}`, () => signal<Sort | undefined>(sort)),
+  };
 }
 
 export type TableState = ReturnType<typeof useTableState>;
