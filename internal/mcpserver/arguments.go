@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,15 +22,17 @@ func withArgs[Args any](run func(context.Context, *call, Args) (result, error)) 
 			return result{}, fault.New(fault.InvalidArgument, "The arguments must be an object.")
 		}
 		var members jsonx.Object
+		spelled := map[string]string{}
 		for name, value := range given.ForEach {
 			if value.Type != gjson.Null {
-				members = members.With(strings.ReplaceAll(name.Str, "_", ""), json.RawMessage(value.Raw))
+				plain := strings.ReplaceAll(name.Str, "_", "")
+				members, spelled[strings.ToLower(plain)] = members.With(plain, json.RawMessage(value.Raw)), name.Str
 			}
 		}
 		var args Args
 		if err := json.Unmarshal(jsonx.Marshal(members), &args); err != nil {
 			if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-				name := strings.ToLower(wrong.Field[:1]) + strings.Replace(wrong.Field[1:], "ID", "Id", 1)
+				name := cmp.Or(spelled[strings.ToLower(wrong.Field)], wrong.Field)
 				return result{}, fault.New(fault.InvalidArgument, "%s must be a %s, not a %s.", name, wrong.Type, wrong.Value)
 			}
 			return result{}, fault.New(fault.InvalidArgument, "The arguments cannot be read: %v.", err)
