@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, expectAccessible, test } from "./easel.js";
 import { buttonIn, form, stack, tab, text } from "./nodes.js";
 
+const miscounted = (name) => `--- a/${name}\n+++ b/${name}\n@@ -1,9 +1 @@\n same\n\n-x\n+y\n`;
 const svg = (width) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="80"/>`;
 
 test("tabs keep the user's place, code and diffs are highlighted, and libraries load only when used", async ({
@@ -34,6 +35,7 @@ test("tabs keep the user's place, code and diffs are highlighted, and libraries 
       "Changes (3)",
       { ...text(code, "code"), language: "go" },
       { type: "diff", diff: "--- a/retry.go\n+++ b/retry.go\n@@ -7 +7 @@\n-const n = 3\n+const n = 5\n" },
+      { type: "diff", diff: `${miscounted("a.txt")}\n${miscounted("b.txt")}` },
       { type: "diff", path: "notes.txt", old: "one\ntwo\n", new: "one\n<b>2</b>\n" },
       { type: "diff", diff: "only words" },
     ),
@@ -41,9 +43,14 @@ test("tabs keep the user's place, code and diffs are highlighted, and libraries 
   await expect(tab(page, "Changes (3)")).toHaveAttribute("aria-selected", "true");
   await expect(page.locator("pre .hljs-keyword")).toHaveText("func");
   await expect(page.locator("pre")).toHaveText([code, "only words"]);
-  await expect(page.locator("summary")).toHaveText(["retry.go+1 −1", "notes.txt+1 −1"]);
-  await expect(page.getByRole("deletion")).toHaveText(["const n = 3", "two"]);
-  await expect(page.getByRole("insertion")).toHaveText(["const n = 5", "<b>2</b>"]);
+  await expect(page.locator("summary")).toHaveText([
+    "retry.go+1 −1",
+    "a.txt+1 −1",
+    "b.txt+1 −1",
+    "notes.txt+1 −1",
+  ]);
+  await expect(page.getByRole("deletion")).toHaveText(["const n = 3", "x", "x", "two"]);
+  await expect(page.getByRole("insertion")).toHaveText(["const n = 5", "y", "y", "<b>2</b>"]);
   await expect(page.locator('[data-new="7"] .hljs-number')).toHaveText("5");
   expect(libraries).toEqual(["hljs"]);
   await expectAccessible(page);
@@ -82,7 +89,7 @@ test("images and diagrams zoom, and the agent hears of those that cannot be draw
   await expect(flame).toHaveJSProperty("naturalWidth", 3000);
   await flame.click();
   const dialog = page.getByRole("dialog");
-  await buttonIn(dialog, "Actual size").click();
+  await buttonIn(dialog, "1:1").click();
   await expect(dialog.getByRole("status")).toHaveText("100%");
   await page.keyboard.press("+");
   await expect(dialog.getByRole("img", { name: "Flame graph" })).toHaveCSS("width", "4500px");

@@ -26,7 +26,7 @@ const MOST_EDITS = 1500;
 /** Throws if unified text is malformed. */
 export function filesOf(source: DiffSource): FileDiff[] {
   if ("unified" in source) {
-    const patches = parsePatch(source.unified).filter(({ hunks, isGit }) => hunks.length > 0 || isGit);
+    const patches = parsed(source.unified).filter(({ hunks, isGit }) => hunks.length > 0 || isGit);
     if (patches.length === 0 && source.unified.trim()) throw new Error("It has no line that starts with @@");
     return patches.map(patched);
   }
@@ -34,6 +34,23 @@ export function filesOf(source: DiffSource): FileDiff[] {
   const [before, after] = [ended(oldText ?? ""), ended(newText)];
   const patch = structuredPatch(path, path, before, after, "", "", { context: 3, maxEditLength: MOST_EDITS });
   return [file(path, oldText == null ? "new" : undefined, patch?.hunks ?? [replaced(before, after)])];
+}
+
+/** Models miscount the lines of a hunk, so counts that do not fit are taken again, as by `git apply --recount`. */
+function parsed(unified: string): StructuredPatch[] {
+  try {
+    return parsePatch(unified);
+  } catch {
+    return parsePatch(`${unified.replaceAll("\r\n", "\n").trimEnd()}\n`.replace(HUNK, recounted));
+  }
+}
+
+/** A hunk: where it starts before and after the change, and its lines up to the next header. */
+const HUNK = /^@@ -(\d+)\S* \+(\d+).*\n((?:(?!--- .*\n\+\+\+ |\n+(?:diff |--- |@@))(?:[-+ \\].*)?\n)*)/gm;
+
+function recounted(_: string, old: string, now: string, lines: string): string {
+  const count = (pattern: RegExp) => lines.match(pattern)?.length ?? 0;
+  return `@@ -${old},${count(/^[- \n]/gm)} +${now},${count(/^[+ \n]/gm)} @@\n${lines}`;
 }
 
 /** The texts are often excerpts, whose missing last newline says nothing about the file. */

@@ -8,7 +8,7 @@ export function Metric({
   return (
     <dl class="metric panel">
       <dt dir="auto">{label}</dt>
-      <dd class="metric-figure">
+      <dd class="metric-figure" style={{ "--length": value.length }}>
         <span class="metric-value" dir="auto" data-color={delta ? undefined : color}>
           {value}
           {unit && <small> {unit}</small>}
