@@ -4,7 +4,11 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "./chat/fixture.js";
-import { buttonIn, log, panel, tab } from "./nodes.js";
+import { buttonIn, framed, log, panel, tab } from "./nodes.js";
+
+const ACCENTS = { light: "#4147d5", dark: "#9a9fff" };
+
+test.use({ viewport: { width: 1440, height: 900 } });
 
 const question = (page) => page.getByRole("group", { name: /\?$/ });
 
@@ -30,22 +34,39 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
     const before = await growing.innerHTML();
     await expect.poll(() => growing.innerHTML()).not.toBe(before);
   }
+  await expect(panel(page).getByRole("columnheader", { name: "Run" })).toHaveAttribute(
+    "aria-sort",
+    "descending",
+  );
   await expect(panel(page).locator(".badge-warning").first()).toHaveText("flaky");
   await buttonIn(panel(page), "Profile orders/export").first().click();
   await expect(panel(page).getByText("13 of 20")).toBeVisible();
-  await expect(log(page).locator("pre")).toContainText('"package":"orders/export"');
-  await page.screenshot({ path: info.outputPath("dashboard.png") });
+  await expect(log(page).getByRole("application")).toHaveAccessibleName("Seconds in orders/export");
+  // EASEL_SCREENSHOTS=docs/img retakes the README's pictures.
+  await expect(buttonIn(page, "Stop")).toHaveCount(0);
+  await page.mouse.move(0, 0);
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    await expect(plot.locator(`path[stroke="${ACCENTS[colorScheme]}"]`)).toBeVisible();
+    const folder = process.env.EASEL_SCREENSHOTS ?? info.outputDir;
+    await page.screenshot({ path: join(folder, `tour-${colorScheme}.png`), animations: "disabled" });
+  }
 
   for (const [stop, title, remark] of [
-    ["A big table", "Test packages", "20,000 made-up rows"],
+    ["A big table", "All packages", "20,000 made-up rows"],
     ["A form", "Release", "keeps your draft"],
-    ["Custom HTML", "Build times", "Click a bar"],
-    ["A running job", "Deploy", "drawn again at each step"],
+    ["A code review", "Review", "a diagram, a diff and code"],
+    ["Custom HTML", "Busy hours", "Click a square"],
+    ["A running job", "Deploy", "sent only what changed"],
   ]) {
     await visit(stop);
     await expect(tab(page, title)).toBeVisible();
     await expect(log(page)).toContainText(remark);
   }
+
+  await tab(page, "Busy hours").click();
+  await buttonIn(framed(page), /^Thu 11:00/).click();
+  await expect(log(page).locator("pre")).toContainText('[canvas: pick_hour] {"day":"Thu","hour":11,');
 
   await visit("An extension");
   await buttonIn(question(page), "Reject").click();
@@ -57,7 +78,6 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
   await expect(panel(page).frameLocator("iframe").getByText("Add one of your own")).toBeVisible();
   await chat.type("Hello <b>there</b>");
   await expect(log(page).locator("pre").last()).toContainText("Hello <b>there</b>");
-  await page.screenshot({ path: info.outputPath("tour.png") });
   const [download] = await Promise.all([page.waitForEvent("download"), buttonIn(page, "Export all").click()]);
 
   await chat.stop();
@@ -72,6 +92,8 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
   await page.goto(pathToFileURL(info.outputPath("tour.html")).href);
   await expect(page.getByRole("application", { name: "Minutes per run" })).toBeVisible();
   await expect(page.getByRole("main")).toContainText(/This is a scripted tour.*Hello <b>there<\/b>/s);
+  await expect(page.locator("summary", { hasText: "ledger_test.go" })).toContainText("+5 −2");
+  await expect(page.locator("text", { hasText: "TestRefund" })).toBeVisible();
   await expect(page.getByText("One canvas of an extension is not in this export.")).toBeVisible();
 });
 

@@ -3,6 +3,9 @@ package tour
 import (
 	"context"
 	"fmt"
+	"math"
+
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -20,7 +23,7 @@ func showDashboard(ctx context.Context, t *tour) error {
 	t.runs.Swap(runs).close()
 	t.profiled = profiledAtFirst
 	return t.present(ctx, dashboardID, "CI health", dashboard(runs.path),
-		"reads `ci-runs.csv`, to which a pretend CI is adding runs. The agent only named the file, so the rows cost it no tokens. Click **Profile** on one.")
+		"follows `ci-runs.csv` as a pretend CI adds to it. The agent only named the file, so rows cost no tokens. Try **Profile**.")
 }
 
 func dashboard(source string) ui {
@@ -38,10 +41,10 @@ func dashboard(source string) ui {
 		},
 		ui{
 			"type": "table", "title": "Test packages", "source": source,
+			"sort":        ui{"key": "finished", "descending": true},
 			"row_actions": []ui{{"label": "Profile", "action": profileAction}},
 			"columns": []ui{
-				{"key": "package", "label": "Package"},
-				{"key": "state", "label": "State", "format": "badge", "colors": ui{"slow": "error", "flaky": "warning", "steady": "success"}},
+				{"key": "package", "label": "Package"}, stateColumn(),
 				{"key": "finished", "label": "Run"}, {"key": "seconds", "label": "Seconds"}, {"key": "change", "label": "Change"},
 			},
 		},
@@ -52,9 +55,22 @@ func profiledMetric(count int) ui {
 	return ui{"value": fmt.Sprintf("%d of %d", count, len(testTimes)), "progress": 100 * count / len(testTimes)}
 }
 
-// profile answers the dashboard's row action, by changing one metric and nothing else.
-func (t *tour) profile(ctx context.Context) error {
+// profile answers the dashboard's row action, by changing one metric and drawing a chart in the conversation.
+func (t *tour) profile(ctx context.Context, row gjson.Result) error {
 	t.profiled = min(max(t.profiled, profiledAtFirst)+1, len(testTimes))
-	_, err := t.call(ctx, "update_ui", ui{"surface_id": dashboardID, "updates": []ui{{"id": "profiled", "set": profiledMetric(t.profiled)}}})
+	if err := t.change(ctx, dashboardID, ui{"id": "profiled", "set": profiledMetric(t.profiled)}); err != nil {
+		return err
+	}
+	if err := t.say(ctx, "Your click sent the whole row. `update_ui` moved **Packages profiled**, and here is a made-up profile."); err != nil {
+		return err
+	}
+	var rows []ui
+	for i, share := range []float64{0.68, 0.19, 0.09, 0.04} {
+		step := []string{"Database set-up", "Running the tests", "Compiling", "Cleaning up"}[i]
+		rows = append(rows, ui{"step": step, "seconds": math.Round(share * row.Get("seconds").Float())})
+	}
+	_, err := t.call(ctx, "render_ui", ui{"surface_id": "profile", "target": "inline", "component": ui{
+		"type": "chart", "kind": "bar", "title": "Seconds in " + row.Get("package").Str, "height": 110, "x": "step", "y": "seconds", "rows": rows,
+	}})
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -14,7 +15,7 @@ import (
 // The pretend CI has pastRuns behind it, got slower at slowFrom, and adds one every runTime until it has allRuns.
 const (
 	pastRuns, slowFrom, allRuns = 48, 26, 240
-	runTime                     = 1500 * time.Millisecond
+	runTime                     = 2 * time.Second
 	// runsApart is the time between two runs, as the file tells it.
 	runsApart = 12 * time.Hour
 )
@@ -46,7 +47,7 @@ func startRunLog() (*runLog, error) {
 	}
 	l := &runLog{path: filepath.Join(dir, "ci-runs.csv")}
 	first := time.Now().Add(-allRuns * runsApart).Truncate(runsApart).UTC()
-	past := []byte("finished,package,state,seconds,change,minutes\n")
+	past := []byte("package,state,finished,seconds,change,minutes\n")
 	for n := range pastRuns {
 		past = appendRun(past, first, n)
 	}
@@ -94,12 +95,12 @@ func appendRun(rows []byte, first time.Time, n int) []byte {
 		if n >= slowFrom {
 			seconds += p.slower
 		}
-		if seconds *= 0.88 + 0.24*random.Float64(); seconds > 40 {
+		if seconds = math.Round(seconds*(8.8+2.4*random.Float64())) / 10; seconds > 70 {
 			state = "slow"
-		} else if (n+i)%11 == 2 {
+		} else if (n+i)%6 == 2 {
 			state = "flaky"
 		}
-		rows = fmt.Appendf(rows, "%s,%s,%s,%.1f,%+.1f,%.2f\n", finished, p.name, state, seconds, seconds-p.usual, seconds/60)
+		rows = fmt.Appendf(rows, "%s,%s,%s,%.1f,%+.1f,%.2f\n", p.name, state, finished, seconds, seconds-p.usual, seconds/60)
 	}
 	return rows
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/coder/acp-go-sdk"
+	"github.com/tidwall/gjson"
 )
 
 // stepTime is how long each step of the pretend job takes.
@@ -19,8 +20,8 @@ const stepTime = 450 * time.Millisecond
 // ui is a component, or a tool's arguments.
 type ui = map[string]any
 
-//go:embed chart.html
-var chartHTML string
+//go:embed heatmap.html
+var heatmap string
 
 // A scene is one stop of the tour, with a button that plays it.
 type scene struct {
@@ -34,6 +35,7 @@ func (t *tour) scenes() []scene {
 		{"dashboard", "A live dashboard", showDashboard},
 		{"table", "A big table", showTable},
 		{"form", "A form", showForm},
+		{"review", "A code review", showReview},
 		{"html", "Custom HTML", showHTML},
 		{"progress", "A running job", showJob},
 	}
@@ -46,13 +48,13 @@ func (t *tour) scenes() []scene {
 func (t *tour) begin(ctx context.Context) error {
 	err := t.draw(ctx, "welcome", "Welcome", stack(
 		text("heading", "A canvas for your coding agent"),
-		text("body", "Your agent talks on the left and draws on the right."),
+		text("body", "Your agent talks in the chat and draws here. Pick a stop in the chat to see how."),
 		ui{"type": "columns", "children": []ui{
-			card("The agent draws", text("body", "One call to `render_ui` shows a table, a form or a page of its own HTML.")),
+			card("The agent draws", text("body", "One call to `render_ui` shows a chart, a table, a form or a page of its own HTML.")),
 			card("You click", text("body", "Buttons and forms go back as messages. So does whatever you type in the box.")),
 			card("Nothing is lost", text("body", "Reload the page, or let the agent redraw: your drafts and your place are kept.")),
 		}},
-		card("Use it with your agent", text("code", "easel               # chat here, with the agent that you have\neasel setup claude  # or keep the agent in its terminal")),
+		card("Use it with your agent", code("sh", "easel               # chat here, with the agent that you have\neasel setup claude  # or keep the agent in its terminal")),
 	))
 	if err != nil {
 		return err
@@ -92,10 +94,7 @@ func (t *tour) answer(ctx context.Context, m message) error {
 	case "publish":
 		remark = "Nothing was published, but an agent would now have this:"
 	case profileAction:
-		if err := t.profile(ctx); err != nil {
-			return err
-		}
-		remark = "One call to `update_ui` moved **Packages profiled**. An agent would have this row to work on:"
+		return t.profile(ctx, gjson.Get(m.answer, "rows.0"))
 	}
 	// Indented, it is a block of code whatever it holds.
 	return t.say(ctx, remark+"\n\n    "+strings.ReplaceAll(m.text, "\n", "\n    "))
@@ -110,7 +109,7 @@ func (t *tour) present(ctx context.Context, id, title string, component ui, rema
 }
 
 func showTable(ctx context.Context, t *tour) error {
-	return t.present(ctx, "packages", "Test packages", packages(), "has 20,000 made-up rows. Sort them, filter them, copy them.")
+	return t.present(ctx, "packages", "All packages", packages(), "has 20,000 made-up rows. Sort and filter them, or tick a few and click **Run again**.")
 }
 
 func showForm(ctx context.Context, t *tour) error {
@@ -118,7 +117,7 @@ func showForm(ctx context.Context, t *tour) error {
 }
 
 func showHTML(ctx context.Context, t *tour) error {
-	return t.present(ctx, "builds", "Build times", card("Minutes per build", ui{"type": "html", "html": chartHTML}), "is plain HTML in a sandbox. Click a bar.")
+	return t.present(ctx, "builds", "Busy hours", card("Builds by hour", ui{"type": "html", "html": heatmap}), "is plain HTML in a sandbox, for what no component shows. Click a square.")
 }
 
 func packages() ui {
@@ -138,10 +137,18 @@ func packages() ui {
 			"state":   state, "tests": 3 + random.IntN(200), "seconds": json.Number(fmt.Sprintf("%.1f", seconds)),
 		}
 	}
-	return ui{"type": "table", "title": "Test packages", "rows": rows, "columns": []ui{
-		{"key": "package", "label": "Package"}, {"key": "state", "label": "State"},
-		{"key": "tests", "label": "Tests"}, {"key": "seconds", "label": "Seconds"},
-	}}
+	return ui{
+		"type": "table", "title": "All packages", "rows": rows,
+		"selectable": true, "row_actions": []ui{{"label": "Run again", "action": "run_again"}},
+		"columns": []ui{
+			{"key": "package", "label": "Package"}, stateColumn(),
+			{"key": "tests", "label": "Tests"}, {"key": "seconds", "label": "Seconds"},
+		},
+	}
+}
+
+func stateColumn() ui {
+	return ui{"key": "state", "label": "State", "format": "badge", "colors": ui{"slow": "error", "flaky": "warning", "steady": "success"}}
 }
 
 func releaseForm() ui {
@@ -157,6 +164,14 @@ func releaseForm() ui {
 
 func showJob(ctx context.Context, t *tour) error {
 	steps := []string{"Build the image", "Run the tests", "Migrate the database", "Move traffic over"}
+	outcomes := []string{"Built `checkout:1.4.0`", "1,284 tests passed", "Applied 2 migrations", "All traffic is on **1.4.0**"}
+	if err := t.draw(ctx, "deploy", "Deploy", card("A pretend deploy",
+		ui{"type": "badge", "id": "state", "label": "Running", "color": "info"},
+		ui{"type": "progress", "id": "bar", "value": 0},
+		ui{"type": "list", "id": "log", "items": []string{}},
+	)); err != nil {
+		return err
+	}
 	for done := range len(steps) + 1 {
 		plan := make([]acp.PlanEntry, len(steps))
 		for i, step := range steps {
@@ -167,22 +182,28 @@ func showJob(ctx context.Context, t *tour) error {
 				plan[i].Status = acp.PlanEntryStatusInProgress
 			}
 		}
-		badge, label := ui{"type": "badge", "label": "Live", "color": "success"}, "Done"
+		updates := []ui{{"id": "bar", "set": ui{"value": 100, "label": "Done"}}, {"id": "state", "set": ui{"label": "Live", "color": "success"}}}
 		if done < len(steps) {
-			badge, label = ui{"type": "badge", "label": "Running", "color": "info"}, steps[done]
+			updates = []ui{{"id": "bar", "set": ui{"value": 100 * done / len(steps), "label": steps[done]}}}
 		}
-		status := card("A pretend deploy", badge, ui{"type": "progress", "value": 100 * done / len(steps), "label": label})
-		if err := cmp.Or(t.update(ctx, acp.UpdatePlan(plan...)), t.draw(ctx, "deploy", "Deploy", status), pause(ctx, stepTime)); err != nil {
+		if done > 0 {
+			updates = append(updates, ui{"id": "log", "append": outcomes[done-1 : done]})
+		}
+		if err := cmp.Or(t.update(ctx, acp.UpdatePlan(plan...)), t.change(ctx, "deploy", updates...), pause(ctx, stepTime)); err != nil {
 			return err
 		}
 	}
-	return t.say(ctx, "**Deploy** was one surface, drawn again at each step.")
+	return t.say(ctx, "**Deploy** was drawn once. At each step, `update_ui` sent only what changed.")
 }
 
 func stack(children ...ui) ui { return ui{"type": "stack", "children": children} }
 
 func card(title string, children ...ui) ui {
 	return ui{"type": "card", "title": title, "children": children}
+}
+
+func code(language, content string) ui {
+	return ui{"type": "text", "variant": "code", "language": language, "content": content}
 }
 
 func text(variant, content string) ui {

@@ -44,9 +44,11 @@ type tour struct {
 type message struct {
 	// action is empty for typed text.
 	action, text string
+	// answer is the JSON that follows the action.
+	answer string
 }
 
-var clicked = regexp.MustCompile(`(?m)^\[canvas: ([^\]]+)\] .*\n\{.*\}$`)
+var clicked = regexp.MustCompile(`(?m)^\[canvas: ([^\]]+)\] (.*)\n\{.*\}$`)
 
 // hear answers each message in a prompt, and then offers what is next.
 func (t *tour) hear(ctx context.Context, text string) error {
@@ -60,7 +62,7 @@ func (t *tour) hear(ctx context.Context, text string) error {
 		case at[0] > 0:
 			m.text = strings.TrimSpace(text[:at[0]])
 		default:
-			m = message{action: text[at[2]:at[3]], text: text[:at[1]]}
+			m = message{action: text[at[2]:at[3]], text: text[:at[1]], answer: text[at[4]:at[5]]}
 		}
 		if err := t.answer(ctx, m); err != nil {
 			return err
@@ -117,6 +119,12 @@ func (t *tour) call(ctx context.Context, tool string, args ui) (gjson.Result, er
 		status, err = acp.ToolCallStatusFailed, toolError{gjson.Get(text, "code").Str, gjson.Get(text, "message").Str}
 	}
 	return gjson.Parse(text), errors.Join(err, t.update(ctx, acp.UpdateToolCall(id, acp.WithUpdateStatus(status), acp.WithUpdateRawOutput(text))))
+}
+
+// change updates components of a surface.
+func (t *tour) change(ctx context.Context, id string, updates ...ui) error {
+	_, err := t.call(ctx, "update_ui", ui{"surface_id": id, "updates": updates})
+	return err
 }
 
 // draw shows a surface on the canvas.
