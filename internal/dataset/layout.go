@@ -150,8 +150,8 @@ func (t *Table) guessHeader(lines []line) (header line, named bool) {
 		at-- // the rows are longer than their header
 	case gap > at && gap+1 < len(lines) && lines[at].hasValues() && spans(lines[gap]) && !lines[gap].hasValues() && lines[gap+1].hasValues():
 		at = gap // the lines before are details of the export
-	case at+2 < len(lines) && slices.Contains(lines[at].cells[1:max(width, 1)], "") && lines[at+1].filled() >= width &&
-		!lines[at+1].hasValues() && lines[at+2].hasValues():
+	case at+2 < len(lines) && spans(lines[at]) && slices.Contains(lines[at].cells[1:max(width, 1)], "") &&
+		lines[at+1].filled() >= width && !lines[at+1].hasValues() && lines[at+2].hasValues():
 		at++ // the line before names groups of columns
 	}
 	header = lines[at]
