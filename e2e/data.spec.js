@@ -27,10 +27,11 @@ test("a table follows its file as it grows, is replaced, goes and comes back", a
   await expect(column(page, 1)).toHaveText(["=cmd()", "007"]);
   await expectAccessible(page);
 
-  appendFileSync(path, "lint;25/02/2026;9,75\r\nhalf;26/02/2026;1");
+  appendFileSync(path, "lint;25/02/2026;9,75\r\nhalf;26/0");
   await expect(column(page, 1)).toHaveText(["=cmd()", "lint", "007"]);
   await expect(page.getByText("more than one way")).toHaveCount(0);
-  appendFileSync(path, "00\r\n");
+  await expect(page.getByText("last line unfinished")).toBeVisible();
+  appendFileSync(path, "2/2026;100\r\n");
   await expect(column(page, 3)).toHaveText(["9", "9,75", "10,5", "100"]);
   expect(await downloaded(page)).toEqual([
     "Runs-all.csv",
