@@ -42,6 +42,8 @@ type Agent struct {
 	oneShot []string
 	// observes is set if its bridge only hears of prompts and tool calls, and cannot affect them.
 	observes bool
+	// forks is set if it runs its plugin in a process of its own.
+	forks bool
 }
 
 // Agents returns the agents that have a bridge.
@@ -51,7 +53,7 @@ func Agents() []Agent {
 		{ID: "codex", Name: "Codex", ToolPrefix: "mcp__easel__", route: byQueue, oneShot: []string{"exec", "e", "review"}},
 		{ID: "gemini", Name: "Gemini CLI", ToolPrefix: "mcp_easel_", route: byHolding},
 		{ID: "opencode", Name: "OpenCode", ToolPrefix: "easel_", oneShot: []string{"run"}},
-		{ID: "copilot", Name: "Copilot CLI", ToolPrefix: "easel-", oneShot: []string{"-p", "--prompt"}, observes: true},
+		{ID: "copilot", Name: "Copilot CLI", ToolPrefix: "easel-", oneShot: []string{"-p", "--prompt"}, observes: true, forks: true},
 	}
 }
 

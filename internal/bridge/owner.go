@@ -19,8 +19,18 @@ type Owner struct {
 }
 
 // FindOwner returns the nearest ancestor of this process that is not a shell or a wrapper named easel.
-func FindOwner() Owner {
+func FindOwner() Owner { return ownerOf(ownerProcess()) }
+
+// HookOwner is [FindOwner] for a process that the agent's hook or plugin has started.
+func (a Agent) HookOwner() Owner {
 	p := ownerProcess()
+	if a.forks && p != nil {
+		p = parentOf(p)
+	}
+	return ownerOf(p)
+}
+
+func ownerOf(p *process.Process) Owner {
 	if p == nil {
 		return Owner{PID: os.Getppid()}
 	}

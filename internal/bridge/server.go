@@ -77,6 +77,8 @@ type Server struct {
 	mark map[string]int
 	// resumed is set if an extension asked for this turn, at the end of the last.
 	resumed bool
+	// said is the reply so far of a turn that is being held open.
+	said string
 	offers  offers
 }
 

@@ -62,6 +62,9 @@ func (s *Server) prompt(ctx context.Context, desk Desk, e Event) (a Answer) {
 	s.mu.Lock()
 	remarks, ours := s.offers.arrived(e.Text)
 	s.mark, s.stalled = inbox.Revisions(), false
+	if !ours {
+		s.said = ""
+	}
 	s.nextEpoch() // which also ends the hold of a turn that the user has interrupted
 	s.setBusy(true)
 	s.mu.Unlock()
@@ -115,6 +118,10 @@ func tool(ctx context.Context, h *host.Host, e Event) (a Answer) {
 func (s *Server) turnEnd(ctx context.Context, desk Desk, e Event) Answer {
 	s.mu.Lock()
 	current, resumed := e.Conversation == s.conversation, s.resumed
+	if s.cfg.Agent.Holds() {
+		// A turn that went on reports all its replies again.
+		s.said, e.Text = e.Text, strings.TrimSpace(strings.TrimPrefix(e.Text, s.said))
+	}
 	s.mu.Unlock()
 	if !current {
 		return Answer{}
