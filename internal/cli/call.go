@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -55,6 +56,9 @@ func callCommand() *cobra.Command {
 			return fmt.Errorf("reach session %q: %w", info.Name, err)
 		}
 		defer tools.Close()
+		if err := offers(cmd.Context(), tools, args[0]); err != nil {
+			return err
+		}
 		result, err := tools.CallTool(cmd.Context(), &mcp.CallToolParams{Name: args[0], Arguments: arguments})
 		if err != nil {
 			return fmt.Errorf("call %s: %w", args[0], err)
@@ -65,6 +69,18 @@ func callCommand() *cobra.Command {
 		return fmt.Errorf("%s failed", args[0])
 	}
 	return cmd
+}
+
+// offers fails unless the session has a tool, and then names those that it has.
+func offers(ctx context.Context, tools *mcp.ClientSession, name string) error {
+	var names []string
+	for tool, err := range tools.Tools(ctx, nil) {
+		if err != nil || tool.Name == name {
+			return err
+		}
+		names = append(names, tool.Name)
+	}
+	return fmt.Errorf("there is no tool %q, only %s", name, strings.Join(names, ", "))
 }
 
 func readArguments(stdin io.Reader, args []string) (json.RawMessage, error) {
@@ -82,10 +98,13 @@ func readArguments(stdin io.Reader, args []string) (json.RawMessage, error) {
 	if len(data) > mcpserver.MaxCallBytes {
 		return nil, fmt.Errorf("limit_exceeded: one call may be at most %d MiB", mcpserver.MaxCallBytes>>20)
 	}
-	if err := json.Unmarshal(data, new(map[string]json.RawMessage)); err != nil {
+	var arguments json.RawMessage
+	if err := json.Unmarshal(data, &arguments); err != nil {
 		return nil, fmt.Errorf("the arguments must be one JSON object: %w", err)
+	} else if arguments[0] != '{' {
+		return nil, errors.New("the arguments must be one JSON object, in braces")
 	}
-	return data, nil
+	return arguments, nil
 }
 
 // runningSession returns the named session, or the only one that is running.

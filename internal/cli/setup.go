@@ -115,8 +115,8 @@ func setUp(cmd *cobra.Command, machine setup.Machine, agent bridge.Agent, remove
 	if _, err := exec.LookPath(agent.ID); err != nil {
 		fmt.Fprintf(out, "Note that `%s` is not on your PATH.\n", agent.ID)
 	}
-	if plan.Manual != "" {
-		fmt.Fprintln(out, "One step is left for you:", plan.Manual)
+	for _, step := range plan.Manual {
+		fmt.Fprintln(out, "Left for you to do:", step)
 	}
 	return nil
 }
@@ -131,7 +131,9 @@ func listAgents(out io.Writer, machine setup.Machine) error {
 			status = "not found"
 		case err == nil && !plan.Registered:
 			status = "found, not set up"
-		case err != nil || len(plan.Steps) > 0 || plan.Manual != "":
+		case err == nil && plan.Plain:
+			status = "has the tools, but no bridge"
+		case err != nil || len(plan.Steps) > 0 || len(plan.Manual) > 0:
 			status = "needs attention; see `easel doctor`"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\n", agent.ID, agent.Name, status)

@@ -153,10 +153,12 @@ func checkAgent(machine setup.Machine, agent bridge.Agent) finding {
 	switch {
 	case !plan.Registered:
 		return finding{warn, agent.Name, "not set up", "Run " + command + "."}
+	case plan.Plain:
+		return finding{warn, agent.Name, "has Easel's tools but no bridge, so a click does not wake it", "Run " + command + "."}
 	case len(stale) > 0:
 		return finding{fail, agent.Name, "missing or out of date: " + strings.Join(slices.Compact(stale), ", "), "Run " + command + "."}
-	case plan.Manual != "":
-		return finding{warn, agent.Name, "set up, but for a step that only you can take", plan.Manual}
+	case len(plan.Manual) > 0:
+		return finding{warn, agent.Name, "set up, but for what only you can do", strings.Join(plan.Manual, " ")}
 	}
 	return finding{pass, agent.Name, "MCP server, bridge and skills are in place", ""}
 }

@@ -56,7 +56,9 @@ func (p *Plan) claude(dir string) {
 	if p.remove && len(p.Steps) == 0 {
 		return // any approvals are the user's own
 	}
-	p.editJSON(Approval, filepath.Join(dir, "settings.json"), func(d *document) error {
+	settings := filepath.Join(dir, "settings.json")
+	p.switchedOff(readSetting(settings, "disableAllHooks").Bool(), Bridge, settings, `"disableAllHooks"`)
+	p.editJSON(Approval, settings, func(d *document) error {
 		for _, tool := range p.machine.DisplayTools {
 			if err := d.include([]string{"permissions", "allow"}, p.agent.ToolPrefix+tool, !p.remove); err != nil {
 				return err
@@ -69,12 +71,14 @@ func (p *Plan) claude(dir string) {
 // Codex needs no approvals: it asks only about tools that are not marked as harmless.
 func (p *Plan) codex(dir string) {
 	config := filepath.Join(dir, "config.toml")
-	trusted := p.registerTOML(config)
+	settings := p.registerTOML(config)
+	p.switchedOff(settings.Get("mcp_servers.easel.enabled").Type == gjson.False, Registration, config, "`enabled = false`")
+	p.switchedOff(settings.Get("features.hooks").Type == gjson.False, Bridge, config, "`hooks = false`")
 	hooks := filepath.Join(dir, "hooks.json")
 	before := len(p.Steps)
 	p.hooks(hooks, func(h bridge.Hook) object { return object{"timeout": h.Timeout.Seconds()} })
-	if len(p.Steps) > before || !slices.ContainsFunc(trusted, func(key string) bool { return strings.Contains(key, "hooks.json:stop:") }) {
-		p.Manual = "Start Codex and trust Easel's hooks, when it asks or with /hooks."
+	if len(p.Steps) > before || !strings.Contains(settings.Get("hooks.state").Raw, "hooks.json:stop:") {
+		p.Manual = append(p.Manual, "Start Codex and trust Easel's hooks, when it asks or with /hooks.")
 	}
 	p.skills(dir)
 }
@@ -82,6 +86,9 @@ func (p *Plan) codex(dir string) {
 func (p *Plan) gemini(dir string) {
 	settings := filepath.Join(dir, "settings.json")
 	p.register(registry{path: settings, list: "mcpServers", env: "env"})
+	enablement := filepath.Join(dir, "mcp-server-enablement.json")
+	p.switchedOff(readSetting(enablement, "easel.enabled").Type == gjson.False, Registration, enablement, `"easel"`)
+	p.switchedOff(readSetting(settings, "hooksConfig.enabled").Type == gjson.False, Bridge, settings, `"hooksConfig.enabled"`)
 	p.hooks(settings, func(h bridge.Hook) object {
 		name := "Easel"
 		if h.Holds {
@@ -93,7 +100,8 @@ func (p *Plan) gemini(dir string) {
 	var policy bytes.Buffer
 	policy.WriteString("# Written by `easel setup gemini`: Easel's tools that only show things.\n")
 	for _, tool := range p.machine.DisplayTools {
-		fmt.Fprintf(&policy, "\n[[rule]]\nmcpName = %q\ntoolName = %q\ndecision = \"allow\"\npriority = 100\n", serverName, tool)
+		// By its short name, Gemini CLI would warn at each start that read_ui looks like a slip for read_file.
+		fmt.Fprintf(&policy, "\n[[rule]]\ntoolName = %q\ndecision = \"allow\"\npriority = 100\n", p.agent.ToolPrefix+tool)
 	}
 	p.install(Approval, filepath.Join(dir, "policies"), "easel.toml", fileSet{".": policy.Bytes()})
 }
@@ -105,6 +113,7 @@ func (p *Plan) opencode(dir string) {
 		config = commented
 	}
 	p.register(registry{path: config, list: "mcp", env: "environment", defaults: object{"type": "local"}, oneLine: true})
+	p.switchedOff(readSetting(config, "mcp.easel.enabled").Type == gjson.False, Registration, config, `"enabled": false`)
 	plugins, files := filepath.Join(dir, "plugins"), p.agent.Plugin("easel.js", p.bridgeCommand())
 	modules := fileSet{}
 	for name, data := range files {
@@ -136,8 +145,10 @@ func (p *Plan) copilot(dir string) {
 	})
 	p.install(Bridge, filepath.Join(dir, "extensions"), discover.BridgeName, p.agent.Plugin(discover.EntryName, p.bridgeCommand()))
 	p.skills(dir)
+	settings := filepath.Join(dir, "settings.json")
+	p.switchedOff(readSetting(settings, `disabledMcpServers.#(=="easel")`).Exists(), Registration, settings, `"easel" in "disabledMcpServers"`)
 	if !CopilotRunsExtensions(dir, nil) {
-		p.Manual = "Run `copilot config experimental true`: Copilot CLI loads extensions, and so the bridge, only with its experimental features on."
+		p.Manual = append(p.Manual, "Run `copilot config experimental true`: Copilot CLI loads extensions, and so the bridge, only with its experimental features on.")
 	}
 }
 

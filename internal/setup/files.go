@@ -27,7 +27,7 @@ func (p *Plan) skills(dir string) {
 	folders, _ := skills.ReadDir("skills") // they are embedded
 	for _, folder := range folders {
 		text, _ := skills.ReadFile("skills/" + folder.Name() + "/SKILL.md")
-		p.install(Skills, filepath.Join(dir, "skills"), folder.Name(), fileSet{"SKILL.md": text})
+		p.install(Skill, filepath.Join(dir, "skills"), folder.Name(), fileSet{"SKILL.md": text})
 	}
 }
 

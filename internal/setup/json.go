@@ -45,7 +45,7 @@ func parseDocument(t text, r *receipt) (*document, error) {
 	}
 	root.AfterExtra = root.AfterExtra[:len(root.AfterExtra)-1]
 	if root.Value.Kind() != '{' {
-		return nil, fmt.Errorf("it must hold a JSON object, not %.20s", root.Pack())
+		return nil, fmt.Errorf("it must hold a JSON object, not %.20s", bytes.Join(bytes.Fields(root.Pack()), []byte(" ")))
 	}
 	return &document{text: t, root: root, receipt: r}, nil
 }

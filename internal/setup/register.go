@@ -74,7 +74,7 @@ func (p *Plan) entry(r registry, old object) (object, error) {
 			flags = slices.Delete(flags, i, min(i+2, len(flags)))
 			p.receipt.settled = true
 		}
-		command, p.Registered = append(command, flags...), true
+		command, p.Registered, p.Plain = append(command, flags...), true, !p.receipt.settled
 	}
 	if entry["command"] = command; !r.oneLine {
 		entry["command"], entry["args"] = command[0], command[1:]

@@ -43,7 +43,7 @@ type Part string
 const (
 	Registration Part = "MCP server"
 	Bridge       Part = "bridge"
-	Skills       Part = "skills"
+	Skill        Part = "skill"
 	Approval     Part = "approval of display tools"
 )
 
@@ -62,10 +62,12 @@ type Plan struct {
 	Steps []Step
 	// Registered is set if the agent has Easel's MCP server already, in whatever form.
 	Registered bool
+	// Plain is set if that is a registration by hand, which expects no bridge.
+	Plain bool
 	// Variables are those of the registration.
 	Variables map[string]string
-	// Manual is what only the user can do, if anything.
-	Manual string
+	// Manual are the steps that only the user can take.
+	Manual []string
 
 	machine Machine
 	agent   bridge.Agent
@@ -119,6 +121,13 @@ func (m Machine) Short(path string) string {
 		return filepath.Join("~", rest)
 	}
 	return path
+}
+
+// switchedOff tells the user of a setting of theirs that keeps a part from working. It is theirs to change.
+func (p *Plan) switchedOff(off bool, part Part, path, setting string) {
+	if off {
+		p.Manual = append(p.Manual, fmt.Sprintf("Take %s out of %s: it switches off Easel's %s.", setting, p.machine.Short(path), part))
+	}
 }
 
 // fail keeps the first reason for which the plan cannot be carried out.

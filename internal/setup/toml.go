@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -21,15 +20,17 @@ var (
 	easelHeader = regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*["']?easel["']?\s*[.\]]`)
 )
 
-// registerTOML registers the server in Codex's settings, and returns the keys of the hooks that the user
-// has trusted there. `codex mcp add` cannot name the variables that are to be passed on.
-func (p *Plan) registerTOML(path string) (trusted []string) {
+// registerTOML registers the server in Codex's settings, and returns those that bear on it as they were.
+// `codex mcp add` cannot name the variables that are to be passed on.
+func (p *Plan) registerTOML(path string) (found gjson.Result) {
 	p.edit(Registration, path, func(t text) ([]byte, error) {
 		settings, old, err := parseTOML(t.body)
 		if err != nil {
 			return nil, err
 		}
-		trusted = slices.Collect(maps.Keys(gjson.GetBytes(jsonx.Marshal(settings["hooks"]), "state").Map()))
+		found = gjson.ParseBytes(jsonx.Marshal(object{
+			"hooks": settings["hooks"], "features": settings["features"], "mcp_servers": object{serverName: old},
+		}))
 		entry, err := p.entry(registry{env: "env"}, old)
 		if p.remove && (old == nil || err != nil) {
 			return t.body, nil
@@ -59,7 +60,7 @@ func (p *Plan) registerTOML(path string) (trusted []string) {
 		}
 		return body, nil
 	})
-	return trusted
+	return found
 }
 
 // parseTOML returns Easel's registration, if there is one, and all the other settings.
