@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "./chat/fixture.js";
-import { buttonIn, framed, log, panel, tab } from "./nodes.js";
+import { buttonIn, framed, log, message, panel, tab } from "./nodes.js";
 
 const ACCENTS = { light: "#4147d5", dark: "#9a9fff" };
 
@@ -79,6 +79,11 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
   await chat.type("Hello <b>there</b>");
   await expect(log(page).locator("pre").last()).toContainText("Hello <b>there</b>");
   const [download] = await Promise.all([page.waitForEvent("download"), buttonIn(page, "Export all").click()]);
+
+  await tab(page, "CI health").click();
+  await page.keyboard.press("Delete");
+  await buttonIn(message(page, "orders/export"), "Send again").click();
+  await expect(log(page)).toContainText("You closed that tab");
 
   await chat.stop();
   expect(readdirSync(chat.env.TMPDIR)).toEqual([]);

@@ -64,7 +64,11 @@ func (t *tour) hear(ctx context.Context, text string) error {
 		default:
 			m = message{action: text[at[2]:at[3]], text: text[:at[1]], answer: text[at[4]:at[5]]}
 		}
-		if err := t.answer(ctx, m); err != nil {
+		err := t.answer(ctx, m)
+		if refusal, ok := errors.AsType[toolError](err); ok && refusal.code == "surface_not_found" {
+			err = t.say(ctx, "You closed that tab, and the tool said so. An agent could draw it again.")
+		}
+		if err != nil {
 			return err
 		}
 		text = text[len(m.text):]
