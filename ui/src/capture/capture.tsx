@@ -8,6 +8,7 @@ import { PaintWatch } from "../surface/paint";
 import { SurfaceView } from "../surface/surface";
 
 const PATIENCE_MS = 12_000;
+const UNFINISHED = `Part of the surface was still loading after ${PATIENCE_MS / 1000} s, and may be blank in the picture. A script may be running without end.`;
 
 export function Capture({
   id,
@@ -20,7 +21,12 @@ export function Capture({
   const surface = session?.surfaces.value.get(id);
   useLayoutEffect(() => {
     if (!session) return;
+    const late = setTimeout(
+      () => session.connection.send({ type: "problem", surface: id, text: UNFINISHED }),
+      PATIENCE_MS,
+    );
     paint.painted().then(() => {
+      clearTimeout(late);
       document.documentElement.dataset.easel = "drawn";
     });
   }, [session]);
