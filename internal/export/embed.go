@@ -122,7 +122,14 @@ func (e *embedder) table(ref feed.Ref, n node) (any, error) {
 	if path == "" {
 		return n, nil
 	}
-	w, err := e.Feeds.Window(feed.Query{Ref: ref}, 0, maxRows)
+	// If not all rows fit, the first are those that the table starts with.
+	query := feed.Query{Ref: ref}
+	if sort := n["sort"]; sort != nil {
+		if err := json.Unmarshal(sort, &query.Sort); err != nil {
+			return nil, err
+		}
+	}
+	w, err := e.Feeds.Window(query, 0, maxRows)
 	if err != nil {
 		return nil, err
 	}
