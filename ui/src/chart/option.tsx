@@ -70,7 +70,12 @@ function axes({ node, plot, traces, mode, width }: Layout): EChartsOption {
         inverse: flat,
         axisLabel: { ...axisLabel, width: Math.max(90, width / 3), overflow: "truncate" },
       },
-      number: { type: "value", ...span, axisLabel: { ...axisLabel, formatter: placeFormat(places) } },
+      number: {
+        type: "value",
+        ...span,
+        minInterval: places.every(Number.isInteger) ? 1 : 0,
+        axisLabel: { ...axisLabel, formatter: placeFormat(places) },
+      },
       time: {
         type: "time",
         splitNumber: Math.max(2, Math.floor(width / 130)),
