@@ -50,11 +50,28 @@ func TestAScriptAsksAQuestionThroughServe(t *testing.T) {
 		t.Errorf("the agent got %q", got)
 	}
 
+	for want, args := range map[string][]string{
+		"surface_not_found": {"close_ui", `{"surface_id":"none"}`}, "read_ui, render_ui": {"draw"}, "one JSON object": {"read_ui", "[]"},
+	} {
+		if out, err := easel(append([]string{"call"}, args...)...).CombinedOutput(); err == nil || !strings.Contains(string(out), want) {
+			t.Errorf("easel call %v ended with %v, and printed %q", args, err, out)
+		}
+	}
+
 	withoutToken, _, _ := strings.Cut(tools, "?")
 	if _, err := mcp.NewClient(&mcp.Implementation{}, nil).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: withoutToken}, nil); err == nil {
 		t.Error("a client with no token connected")
 	}
+
+	var complaint strings.Builder
+	ask = easel("call", "render_ui", `{"wait":true,`+easeltest.Button[1:])
+	ask.Stderr = &complaint
+	easeltest.Check(t, ask.Start())
+	page.Await("type", "surface")
 	easeltest.Check(t, errors.Join(serve.Process.Signal(os.Interrupt), serve.Wait()))
+	if err := ask.Wait(); err == nil || !strings.Contains(complaint.String(), "ended before") {
+		t.Errorf("with its session gone, easel call ended with %v, and printed %q", err, &complaint)
+	}
 }
 
 func TestTheRegisteredServerIsInertUnderChat(t *testing.T) {

@@ -79,3 +79,25 @@ func TestCodexQueuesForTheRightThread(t *testing.T) {
 	}
 	second.hasNoMessage()
 }
+
+func TestAHeldTurnRepeatsNoReply(t *testing.T) {
+	t.Parallel()
+	opts := easeltest.Options(t)
+	write(t, filepath.Join(opts.Extensions.CopilotHome, "extensions", "ear", "extension.mjs"), `
+		import { joinSession } from "@github/copilot-sdk/extension";
+		const heard = [];
+		const session = await joinSession({ tools: [{ name: "tell", description: "Tells", handler: () => heard.join("|") }] });
+		session.on("assistant.message", ({ data }) => heard.push(data.content));`)
+	a := start(t, "gemini", opts, bridge.Config{})
+	easeltest.Check(t, a.app.Desk().Host().Extensions.Wait(t.Context()))
+	a.hook("c", "BeforeAgent", `"prompt":"Ask me"`)
+	_, click := a.ask()
+	click()
+	a.hook("c", "BeforeAgent", `"prompt":`+a.hook("c", "AfterAgent", `"prompt_response":"Pick."`).Get("reason").Raw)
+	a.hook("c", "AfterAgent", `"prompt_response":"Pick.\nDone."`)
+	a.hook("c", "BeforeAgent", `"prompt":"Again"`)
+	a.hook("c", "AfterAgent", `"prompt_response":"Pick.\nDone."`)
+	if got := a.tools.Call("call_extension_tool", `{"name":"tell"}`).Text(); got != "Pick.|Done.|Pick.\nDone." {
+		t.Errorf("the extension heard %q", got)
+	}
+}

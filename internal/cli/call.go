@@ -60,7 +60,9 @@ func callCommand() *cobra.Command {
 			return err
 		}
 		result, err := tools.CallTool(cmd.Context(), &mcp.CallToolParams{Name: args[0], Arguments: arguments})
-		if err != nil {
+		if errors.Is(err, io.EOF) {
+			return fmt.Errorf("session %q ended before %s had an answer", info.Name, args[0])
+		} else if err != nil {
 			return fmt.Errorf("call %s: %w", args[0], err)
 		}
 		if err := printResult(cmd.OutOrStdout(), result); err != nil || !result.IsError {

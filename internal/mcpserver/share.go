@@ -17,7 +17,7 @@ func sharingTools() []tool {
 		name: "install_extension", title: "Install an extension", run: withArgs(installExtension),
 		description: "Install from a gist URL, a git URL[#ref:folder] or a local folder, once the user agrees. force replaces one of that name.",
 		schema: `{"type":"object","required":["source"],"properties":{"source":{"type":"string"},
-			"location":{"type":"string","enum":["user","project","session"],"default":"user"},"name":{"type":"string"},"force":{"type":"boolean"}}}`,
+			"location":{"type":"string","enum":["user","project","session"],"description":"user by default"},"name":{"type":"string"},"force":{"type":"boolean"}}}`,
 	}}
 }
 

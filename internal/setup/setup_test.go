@@ -206,3 +206,23 @@ func TestALinkedFileStaysLinked(t *testing.T) {
 		t.Errorf("the link's target is %s", got)
 	}
 }
+
+func TestASettingThatSwitchesEaselOffIsNamedAndKept(t *testing.T) {
+	for _, c := range []struct{ id, name, content string }{
+		{"claude", ".claude/settings.json", `{"disableAllHooks":true}`},
+		{"codex", ".codex/config.toml", "[features]\nhooks = false\n"},
+		{"codex", ".codex/config.toml", "[mcp_servers.easel]\ncommand = 'easel'\nargs = ['mcp']\nenabled = false\n"},
+		{"gemini", ".gemini/settings.json", `{"hooksConfig":{"enabled":false}}`},
+		{"gemini", ".gemini/mcp-server-enablement.json", `{"easel":{"enabled":false}}`},
+		{"opencode", ".config/opencode/opencode.json", `{"mcp":{"easel":{"command":["easel","mcp"],"enabled":false}}}`},
+		{"copilot", ".copilot/settings.json", `{"disabledMcpServers":["other","easel"]}`},
+	} {
+		u := newUser(t, c.id, files{c.name: c.content})
+		u.run(false)
+		plan, err := u.Plan(u.agent, false)
+		u.check(err)
+		if !strings.Contains(strings.Join(plan.Manual, " "), filepath.Base(c.name)+": it switches off") {
+			t.Errorf("%s: the user is told %q", c.content, plan.Manual)
+		}
+	}
+}
