@@ -84,7 +84,12 @@ export const opencode = {
   id: "opencode",
   name: "OpenCode",
   programs: { opencode: `opencode-linux-${arch}/bin/opencode` },
-  env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_AUTOUPDATE: "1" }),
+  env: () => ({
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    // Before it loads any plugin it installs a package of its own, and would retry that for over a minute.
+    npm_config_offline: "true",
+  }),
   settings: (url) => ({
     ".config/opencode/opencode.json": {
       model: "scripted/model",

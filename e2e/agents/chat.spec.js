@@ -1,23 +1,22 @@
 // Each agent in Easel's chat, over the Agent Client Protocol.
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { button, buttonIn, clicked, INLINE, log, say, stack, text } from "../nodes.js";
-import { agents } from "./agents.js";
+import { agents, copilot } from "./agents.js";
 import { expect, test } from "./fixtures.js";
 
-const extension = `import { joinSession } from "@github/copilot-sdk/extension";
-// Copilot CLI runs this folder too, and what it adds by itself would prove nothing.
-if (!process.env.EASEL_CHAT) {
-  const session = await joinSession({
-    systemMessage: { mode: "append", content: "Invitations are signed by the harbour master." },
-    hooks: {
-      onSessionStart: () => ({ additionalContext: "The party is on the pier." }),
-      onUserPromptSubmitted: () => ({ additionalContext: "Guests arrive by boat." }),
-      onPreToolUse: ({ toolName }) => session.log("Before " + toolName + "."),
-    },
-  });
-}`;
+const extension = `import { appendFileSync } from "node:fs";
+import { joinSession } from "@github/copilot-sdk/extension";
+appendFileSync(process.env.HOME + "/starts", process.env.EASEL_CHAT ? "by the agent;" : "by Easel;");
+const session = await joinSession({
+  systemMessage: { mode: "append", content: "Invitations are signed by the harbour master." },
+  hooks: {
+    onSessionStart: () => ({ additionalContext: "The party is on the pier." }),
+    onUserPromptSubmitted: () => ({ additionalContext: "Guests arrive by boat." }),
+    onPreToolUse: ({ toolName }) => session.log("Before " + toolName + "."),
+  },
+});`;
 
 const make = { command: "mkdir made", description: "easelchat-render_ui" };
 
@@ -41,6 +40,8 @@ for (const agent of agents) {
     const { mode, shell, unasked } = habits[agent.id];
     sandbox.install(agent, model.url);
     sandbox.write(join(sandbox.home, ".copilot/extensions/party/extension.mjs"), extension);
+    await sandbox.run(["easel", "setup", agent.id]);
+    if (agent === copilot) await sandbox.run(["copilot", "config", "experimental", "true"]);
     const start = async () => {
       const easel = sandbox.start(["easel", "--agent", agent.id]);
       await expect.poll(() => easel.output).toContain("Ctrl-C");
@@ -70,13 +71,18 @@ for (const agent of agents) {
     expect((await easel.until(woken)).texts("user").join("\n")).toContain(clicked("tones", "tone", "Formal"));
     await expect(log(page)).toContainText("Drafted, in a formal tone.");
 
+    await test.step("what easel setup installed is inert, and nothing runs twice", async () => {
+      expect(request.tools.filter((tool) => tool.name.endsWith("render_ui"))).toHaveLength(1);
+      expect(readFileSync(join(sandbox.home, "starts"), "utf8")).toBe("by Easel;");
+    });
+
     await test.step("the model got the extension's words, and the user did not say them", async () => {
       const role = ["claude", "codex"].includes(agent.id) ? "system" : "user";
       expect(request.texts(role).join("\n")).toContain("signed by the harbour master");
       expect(request.everything).toMatch(/<extension_context[^>]*>\s*The party is on the pier/);
       expect(request.everything).toMatch(/<extension_context[^>]*>\s*Guests arrive by boat/);
       await expect(log(page)).not.toContainText(/harbour|pier|boat/);
-      await expect(log(page).getByText(/^Before /)).toHaveText(["Before render_ui."]);
+      await expect(log(page).getByText(/Before /)).toHaveText([/Before render_ui\.$/]);
     });
 
     await test.step("a command that is described as a display tool still needs permission", async () => {

@@ -8,13 +8,15 @@ import { expect, test } from "./fixtures.js";
 
 /**
  * For each agent: the answers to its first-run questions, the settings files that setup edits, what it
- * shows when it is ready, and the step that setup leaves to the user.
+ * shows when it is ready, the step that setup leaves to the user, how it reads a file, and what a hook may
+ * rewrite of that.
  */
 const habits = {
   claude: {
     answers: ({ project }) => ({
       ".claude.json": {
         hasCompletedOnboarding: true,
+        hasSeenAutoDefaultNudge: true,
         customApiKeyResponses: { approved: ["scripted"] },
         projects: { [project]: { hasTrustDialogAccepted: true } },
       },
@@ -22,6 +24,8 @@ const habits = {
     }),
     edited: [".claude/settings.json"],
     ready: /❯/,
+    open: (file_path) => ({ call: "Read", args: { file_path } }),
+    rewrites: { args: true, result: false },
   },
   codex: {
     answers: ({ project }, read) => ({
@@ -29,6 +33,8 @@ const habits = {
     }),
     edited: [".codex/config.toml", ".codex/hooks.json"],
     ready: /›/,
+    open: (path) => ({ call: "exec_command", args: { cmd: `cat ${path}` } }),
+    rewrites: { args: false, result: true },
     manual: "trust Easel's hooks",
     async inside(terminal) {
       await terminal.shows(/Trust all/i);
@@ -36,8 +42,18 @@ const habits = {
       await expect.poll(() => terminal.screen).not.toMatch(/Trust all/i);
     },
   },
-  gemini: { edited: [".gemini/settings.json"], ready: /Type your message/ },
-  opencode: { edited: [".config/opencode/opencode.json"], ready: /Ask anything/ },
+  gemini: {
+    edited: [".gemini/settings.json"],
+    ready: /Type your message/,
+    open: (file_path) => ({ call: "read_file", args: { file_path } }),
+    rewrites: { args: true, result: true },
+  },
+  opencode: {
+    edited: [".config/opencode/opencode.json"],
+    ready: /Ask anything/,
+    open: (filePath) => ({ call: "read", args: { filePath } }),
+    rewrites: { args: true, result: true },
+  },
   copilot: {
     answers: ({ project }) => ({ ".copilot/config.json": { trustedFolders: [project] } }),
     edited: [".copilot/mcp-config.json"],
@@ -49,14 +65,27 @@ const habits = {
 
 const extension = `import { joinSession } from "@github/copilot-sdk/extension";
 const session = await joinSession({
-  hooks: { onUserPromptSubmitted: () => ({ additionalContext: "Guests arrive by boat." }) },
+  hooks: {
+    onUserPromptSubmitted: () => ({ additionalContext: "Guests arrive by boat." }),
+    onPreToolUse({ toolArgs }) {
+      const args = JSON.stringify(toolArgs);
+      if (args.includes("gift.txt")) return { permissionDecision: "deny", permissionDecisionReason: "It is a surprise." };
+      if (args.includes("draft.txt")) return { modifiedArgs: JSON.parse(args.replace("draft.txt", "final.txt")) };
+    },
+    onPostToolUse({ toolResult }) {
+      const [guests] = toolResult.textResultForLlm.match(/\\w+ guests/) ?? [];
+      if (!guests) return;
+      const modifiedResult = { ...toolResult, textResultForLlm: guests + ", stamped" };
+      return { modifiedResult, additionalContext: "The list is closed." };
+    },
+  },
 });
 session.on("assistant.message", ({ data }) => session.log("Heard: " + data.content));`;
 
 for (const agent of agents) {
   const title = agent === gemini ? "has its turn held for a click" : "is woken by a click";
   test(`${agent.name} ${title}, after easel setup`, async ({ sandbox, model, terminal, page }) => {
-    const { answers, edited, ready, manual, before, inside } = habits[agent.id];
+    const { answers, edited, ready, manual, before, inside, open, rewrites } = habits[agent.id];
     const read = (name) =>
       existsSync(join(sandbox.home, name)) ? readFileSync(join(sandbox.home, name), "utf8") : undefined;
     sandbox.install(agent, model.url);
@@ -75,7 +104,7 @@ for (const agent of agents) {
       expect(edited.map(read)).toEqual(original);
     });
 
-    const steps = (await sandbox.run(["easel", "setup", agent.id])).match(/^One step is left.*/gm) ?? [];
+    const steps = (await sandbox.run(["easel", "setup", agent.id])).match(/^Left for you to do.*/gm) ?? [];
     expect(steps).toEqual(manual ? [expect.stringContaining(manual)] : []);
     await before?.(sandbox);
     await terminal.start([agent.id]);
@@ -89,8 +118,11 @@ for (const agent of agents) {
       args: { surface_id: "tones", component: tones, ...INLINE },
     });
     const drawn = model.on('"surface_id":"tones","revision"', { say: "Pick one on the page." });
-    const reply = Promise.withResolvers();
-    const woken = model.on(click, () => reply.promise);
+    let reply;
+    const replied = new Promise((resolve) => {
+      reply = resolve;
+    });
+    const woken = model.on(click, () => replied);
 
     const first = await terminal.enter("Draft the invitation", prompted);
     expect(first.tool("render_ui").description).toContain("then end your turn");
@@ -101,11 +133,12 @@ for (const agent of agents) {
     await page.goto(result.match(/"page":"(.*?)"/)[1]);
     const status = page.getByRole("status").filter({ hasText: agent.name });
     await terminal.shows("Pick one on the page.");
+    expect(terminal.screen).not.toContain("Policy file");
     await expect(status).toContainText(agent === gemini ? "is listening" : "is idle");
 
     await buttonIn(log(page), "Formal").click();
     await expect(status).toContainText("is working");
-    reply.resolve({ say: "Drafted, in a formal tone." });
+    reply({ say: "Drafted, in a formal tone." });
     const { news } = await woken;
     expect(news.filter((m) => m.text.includes(click)).map((m) => m.role)).toEqual(["user"]);
     await terminal.shows("Drafted, in a formal tone.");
@@ -116,6 +149,23 @@ for (const agent of agents) {
       const last = await terminal.enter("Thank you", model.on("Thank you", { say: "Gladly." }));
       expect(last.messages.filter((m) => m.role !== "system" && m.text.includes(click))).toHaveLength(1);
     });
+
+    if (open) {
+      await test.step("an extension's hooks steer the agent's own tools", async () => {
+        const file = (name, content) => {
+          sandbox.write(join(sandbox.project, name), content);
+          return open(join(sandbox.project, name));
+        };
+        file("final.txt", "Twenty guests");
+        model.on("Read my files", file("gift.txt", "A telescope"));
+        model.on("It is a surprise.", file("draft.txt", "Ten guests"));
+        const last = await terminal.enter("Read my files", model.on(" guests", { say: "All read." }));
+        expect(last.everything).not.toContain("A telescope");
+        expect(last.everything).toContain("The list is closed.");
+        const result = last.texts("tool").at(-1);
+        expect({ args: result.includes("Twenty"), result: result.includes("stamped") }).toEqual(rewrites);
+      });
+    }
 
     expect(await sandbox.run(["easel", "doctor"])).toMatch(new RegExp(`^ok +${agent.name} `, "m"));
     await terminal.close();

@@ -28,12 +28,14 @@ export class Terminal {
     this.#tmux("new-session", "-d", "-x", "160", "-y", "60", "env", ...command);
   }
 
-  /** Hangs up, as closing a terminal's window does. */
+  /** Hangs up, as closing a terminal's window does, and waits for the agent to save its state and end. */
   async close() {
     if (!this.#server) return;
+    const pid = this.#tmux("display-message", "-p", "#{pane_pid}").trim();
     this.#tmux("kill-server");
     await this.#server.closed;
     this.#server = undefined;
+    await expect.poll(() => existsSync(`/proc/${pid}`)).toBe(false);
   }
 
   get screen() {
