@@ -111,11 +111,14 @@ func (t trial) checkPage(ctx context.Context) bool {
 		s.skip("open returned no url, so the tab shows only its title and actions")
 		return false
 	}
-	mediaType, err := fetch(ctx, address)
+	got, err := fetch(ctx, address)
 	if err != nil {
 		s.fail(err.Error(), "Wait until the server listens before open returns, and answer the returned path with the page.")
-	} else if mediaType != "text/html" {
-		s.warn(fmt.Sprintf("the page is served as %q, so it gets no theme", mediaType), `Set Content-Type to "text/html; charset=utf-8".`)
+	} else if got.mediaType != "text/html" {
+		s.warn(fmt.Sprintf("the page is served as %q, so it gets no theme", got.mediaType), `Set Content-Type to "text/html; charset=utf-8".`)
+	} else if got.ownAddress != "" {
+		s.warn(fmt.Sprintf("the page names its server as %s. Easel shows it from another origin, so the browser blocks a fetch from there", got.ownAddress),
+			`Use relative URLs, such as "/events", and location.host for a WebSocket.`)
 	}
 	s.pass("it serves HTML from loopback")
 	return err == nil

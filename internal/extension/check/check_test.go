@@ -89,6 +89,8 @@ func TestPitfalls(t *testing.T) {
 		{"needs-input", Config{Input: json.RawMessage(`{}`)}, "fail open", "path"},
 		{"needs-input", Config{Input: json.RawMessage(`{"path":"a"}`)}, "", "refused by 1 schema"},
 		{"remote-url", Config{}, "fail open", "127.0.0.1"},
+		{"bare-url", Config{}, "fail open", "Return an object from open"},
+		{"names-own-port", Config{}, "warn page", "Use relative URLs"},
 		{"all-interfaces", Config{}, "fail loopback", "at extension.mjs:4"},
 		{"not-found", Config{}, "fail page", "404"},
 		{"redirects-away", Config{}, "fail page", "not on loopback"},

@@ -10,6 +10,7 @@ import (
 	"net/http/cookiejar"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"time"
 )
 
@@ -18,35 +19,43 @@ const (
 	maxRedirects = 10
 )
 
-// fetch loads a canvas's page as a browser would, without leaving loopback, and returns its media type.
-func fetch(ctx context.Context, address string) (string, error) {
+// A page is what a canvas's server answered.
+type page struct {
+	mediaType string
+	// ownAddress is the server's host and port, if the page spells them out.
+	ownAddress string
+}
+
+// fetch loads a canvas's page as a browser would, without leaving loopback.
+func fetch(ctx context.Context, address string) (page, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return "", err
+		return page{}, err
 	}
 	req.Header.Set("Accept", "text/html,*/*")
 	jar, _ := cookiejar.New(nil) // it cannot fail
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Jar: jar, Timeout: pageTimeout, CheckRedirect: stayOnLoopback}
 	resp, err := client.Do(req)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return "", fmt.Errorf("the page did not load: %w", failure.Err) // without the URL, which may hold a token
+		return page{}, fmt.Errorf("the page did not load: %w", failure.Err) // without the URL, which may hold a token
 	}
 	if err != nil {
-		return "", err
+		return page{}, err
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
-		return "", fmt.Errorf("the server answered %s for %s", resp.Status, resp.Request.URL.Path)
+		return page{}, fmt.Errorf("the server answered %s for %s", resp.Status, resp.Request.URL.Path)
 	}
 	body, err := io.ReadAll(io.LimitReader(resp.Body, 1<<20))
 	if err != nil {
-		return "", fmt.Errorf("the page did not load to its end: %w", err)
+		return page{}, fmt.Errorf("the page did not load to its end: %w", err)
 	}
 	if len(body) == 0 {
-		return "", errors.New("the page is empty")
+		return page{}, errors.New("the page is empty")
 	}
 	mediaType, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
-	return mediaType, nil
+	own := regexp.MustCompile(`(127\.0\.0\.1|localhost|\[::1\]):` + req.URL.Port() + `\b`)
+	return page{mediaType, string(own.Find(body))}, nil
 }
 
 func stayOnLoopback(next *http.Request, via []*http.Request) error {
