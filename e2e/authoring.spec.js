@@ -1,6 +1,6 @@
 // An agent writes an extension: scaffold, edit, reload, verify and drive, on each SDK.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { sdks, test } from "./canvas.js";
 import { expect, expectAccessible } from "./easel.js";
 
@@ -116,4 +116,14 @@ test("the canvas scaffold shares a list between the user and the agent", async (
   expect((await canvases.act("b", "get_list")).items.map((item) => item.done)).toEqual([false, true]);
   await canvases.open("todo", "b", { documentId: "other" });
   expect((await canvases.act("b", "get_list")).items).toEqual([]);
+
+  // A copy under another name does not touch the original's lists.
+  cpSync(canvases.folder("todo"), canvases.folder("chores"), {
+    recursive: true,
+    filter: (path) => !path.endsWith("artifacts"),
+  });
+  await easel.call("extensions_reload", { name: "chores" });
+  const input = { documentId: "release" };
+  await easel.call("open_canvas", { canvasId: "todo", extensionId: "user:chores", instanceId: "c", input });
+  expect((await canvases.act("c", "get_list")).items).toEqual([]);
 });

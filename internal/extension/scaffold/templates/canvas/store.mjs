@@ -4,7 +4,8 @@
 import { EventEmitter } from "node:events";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { CanvasError } from "@github/copilot-sdk/extension";
 
 /**
@@ -13,7 +14,9 @@ import { CanvasError } from "@github/copilot-sdk/extension";
  */
 
 const home = process.env.COPILOT_HOME || join(homedir(), ".copilot");
-const folder = join(home, "extensions", "__NAME__", "artifacts");
+// The name comes from this folder, so a copy that is installed under another name has lists of its own.
+const name = basename(fileURLToPath(new URL(".", import.meta.url)));
+const folder = join(home, "extensions", name, "artifacts");
 
 /** Emits "change:<documentId>" once a list is saved. */
 export const changes = new EventEmitter().setMaxListeners(0);
