@@ -68,6 +68,7 @@ test("runs actions, shows what the agent would get, and follows edits", async ({
   author.edit("page/index.html", (text) => text.replace(/(<h1.*?>)Todo/, "$1Chores"));
   author.edit("store.mjs", (text) => text.replace("const = 1;", ""));
   await expect(canvas.getByRole("heading", { name: "Chores" })).toBeVisible();
+  await expect(author.activity).toContainText("todo is running again");
   await expect(canvas.getByText("Ship <b>it</b>")).toBeVisible();
   await expect(page.getByLabel("Input (JSON)")).toHaveValue("A draft");
 });

@@ -51,6 +51,8 @@ type bench struct {
 	workers sync.WaitGroup
 	// last is the extension as the previous poll found it.
 	last extension.Info
+	// failed is set from a failure until the extension runs again.
+	failed bool
 
 	mu     sync.Mutex
 	state  state
@@ -140,12 +142,18 @@ func (b *bench) follow(ctx context.Context) {
 	b.publish(func(s *state) { s.Tools = b.host.Extensions.Tools() })
 	switch {
 	case now.Status == extension.Running:
-		fmt.Fprintln(b.cfg.App.Stderr, now.Name, "is running")
+		if b.failed { // or the failure would be the page's last word
+			b.tell(session.Info, now.Name+" is running again")
+		} else {
+			fmt.Fprintln(b.cfg.App.Stderr, now.Name, "is running")
+		}
+		b.failed = false
 		b.workers.Go(func() { b.greet(ctx) })
 		for _, c := range b.host.Canvases.Catalog() {
 			b.workers.Go(func() { b.open(ctx, c) })
 		}
 	case now.Status == extension.Failed:
+		b.failed = true
 		b.tell(session.Error, now.Name+" failed: "+now.Problem)
 	case now.Problem != "" && now.Problem != was.Problem:
 		b.tell(session.Warning, now.Name+": "+now.Problem)
