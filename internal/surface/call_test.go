@@ -197,6 +197,14 @@ func TestRepairs(t *testing.T) {
 		formWith(`{"name":"","label":"n"}`):                                formWith(`{"name":"n","label":""}`),
 		formWith(`{"name":"n","options":{"p":"Prod"},"default":"prod"}`):   formWith(`{"name":"n","type":"select","options":[{"value":"p","label":"Prod"}],"default":"p"}`),
 		formWith(`{"name":"n","type":"date","default":"January 8, 2027"}`): formWith(`{"name":"n","type":"date","default":"2027-01-08"}`),
+
+		`{"type":"progress","value":3,"max":10}`:               `{"type":"progress","value":30}`,
+		`{"type":"progress","current":1,"total":3}`:            `{"type":"progress","value":33.3}`,
+		`{"type":"card","description":"hi"}`:                   `{"type":"card","children":[` + hi + `]}`,
+		`{"type":"card","subtitle":"hi","body":` + table + `}`: `{"type":"card","children":[` + hi + `,` + table + `]}`,
+
+		`{"type":"form","action":"a","fields":{"n":{"type":"number"},"m":{}}}`: formWith(`{"name":"n","type":"number"},{"name":"m"}`),
+		`{"type":"form","action":"a","fields":{"name":"n"}}`:                   formWith(`{"name":"n"}`),
 	} {
 		wantRepaired(t, slip, clean)
 	}
@@ -206,15 +214,17 @@ func TestRefusals(t *testing.T) {
 	for component, mention := range map[string]string{
 		`null`:          `needs "component"`,
 		`{"label":"x"}`: `needs "type"`,
-		`{"type":"button","label":" ","action":"a"}`:                  "component.label",
-		`{"type":"button","label":"x","action":"a\u2028b"}`:           "component.action",
-		`{"type":"badge","label":"x","color":"mauve"}`:                "default, success, warning, error, info",
-		`{"type":"progress","value":"NaN"}`:                           "must be a number",
-		`{"type":"divider","children":[{"type":"divider"}]}`:          "cannot hold components",
-		`[{"type":"divider","id":"a"},{"content":"x","id":"a"}]`:      `component.children[1].id: "a" is used twice`,
-		`{"type":"table","columns":["a"],"rows":[[1,2]]}`:             "component.rows[0]",
-		`{"type":"table","columns":["a","a"]}`:                        "used twice",
-		formWith(``):                                                  "at least one field",
+		`{"type":"button","label":" ","action":"a"}`:             "component.label",
+		`{"type":"button","label":"x","action":"a\u2028b"}`:      "component.action",
+		`{"type":"badge","label":"x","color":"mauve"}`:           "default, success, warning, error, info",
+		`{"type":"progress","value":"NaN"}`:                      "must be a number",
+		`{"type":"divider","children":[{"type":"divider"}]}`:     "cannot hold components",
+		`[{"type":"divider","id":"a"},{"content":"x","id":"a"}]`: `component.children[1].id: "a" is used twice`,
+		`{"type":"table","columns":["a"],"rows":[[1,2]]}`:        "component.rows[0]",
+		`{"type":"table","columns":["a","a"]}`:                   "used twice",
+		`{"type":"table","rows":[]}`:                             `needs "columns"`,
+		`{"type":"progress","value":1e999,"max":1e999}`:          "must be a number",
+		formWith(``): "at least one field",
 		formWith(`{"name":"n","type":"number","min":10,"max":9}`):     "above max",
 		formWith(`{"name":"n","type":"date","default":"01/02/2027"}`): "YYYY-MM-DD",
 		formWith(`{"name":"n","options":["a"],"default":"b"}`):        "not among the options: a",

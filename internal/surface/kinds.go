@@ -53,6 +53,7 @@ var kinds = []kind{{
 	record:   record{name: "card", fields: []field{titleField, childrenField}, finish: finishContainer},
 	doc:      "bordered panel",
 	synonyms: map[string]object{"panel": nil, "section": nil},
+	reshape:  reshapeCard,
 }, {
 	record: record{name: "stack", finish: finishContainer, fields: []field{
 		childrenField,
@@ -171,6 +172,7 @@ var kinds = []kind{{
 	identity: by("action", "context"),
 	control:  true,
 	telltale: "fields",
+	reshape:  reshapeForm,
 }, {
 	record: record{name: "list", fields: []field{
 		{name: "items", shape: listOf(itemShape), required: true, aliases: "children content", doc: "markdown"},
@@ -182,6 +184,7 @@ var kinds = []kind{{
 		{name: "label", shape: textShape, aliases: "text content title"},
 	}},
 	synonyms: map[string]object{"progressbar": nil},
+	reshape:  reshapeProgress,
 }, {
 	record:   record{name: "divider"},
 	synonyms: map[string]object{"separator": nil, "hr": nil},

@@ -111,7 +111,7 @@ func finishRows(r *reader, at string, o object) {
 	if len(o.list("columns")) == 0 {
 		o["columns"] = inferColumns(rows)
 		if len(o.list("columns")) == 0 {
-			r.refuse(at, `%s needs "rows" ([{<key>: value}]) or "source" (a file's path)`, o["type"])
+			r.refuse(at, `%s needs "rows" ([{<key>: value}]) or "source" (a file's path); with no rows yet, it needs "columns"`, o["type"])
 			return
 		}
 		if o["type"] == "table" {

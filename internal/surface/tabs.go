@@ -72,7 +72,7 @@ func reshapeTabs(r *reader, at string, given []member) []member {
 	for i, m := range named {
 		tabs[i] = `{"label":` + string(jsonx.Marshal(m.name)) + `,"children":` + m.value.Raw + "}"
 	}
-	return append(rest, member{"children", gjson.Parse("[" + strings.Join(tabs, ",") + "]")})
+	return append(rest, listMember("children", tabs))
 }
 
 const panesAliases = "tabs items panes panels pages content"
