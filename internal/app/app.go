@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"sync"
 
 	"github.com/easel/easel/internal/bridge"
@@ -92,6 +93,9 @@ func (a *App) resume(name string) (*Desk, error) {
 	desk, refusal := a.openNamed(name)
 	if refusal == nil {
 		return desk, nil
+	}
+	if _, unserved := errors.AsType[*net.OpError](refusal); unserved {
+		return nil, refusal // a new session would fare no better
 	}
 	desk, err := a.newDesk(a.opts.Project.New())
 	if err == nil && !errors.Is(refusal, store.ErrRunning) {

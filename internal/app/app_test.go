@@ -68,6 +68,18 @@ func TestTakenPort(t *testing.T) {
 	}
 }
 
+func TestTakenPortDoesNotSetTheLatestSessionAside(t *testing.T) {
+	taken, err := net.Listen("tcp4", "127.0.0.1:0")
+	easeltest.Check(t, err)
+	defer taken.Close()
+	opts := easeltest.Options(t)
+	visit(t, opts, "")
+	opts.Port = taken.Addr().(*net.TCPAddr).Port
+	if _, err := app.Start(opts); err == nil || !strings.Contains(err.Error(), "another --port") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestDamagedSessionIsRefusedByNameAndOtherwiseSetAside(t *testing.T) {
 	opts := easeltest.Options(t)
 	opts.Session = "broken"

@@ -149,7 +149,9 @@ func (d *Desk) serve() error {
 		cfg.Port, d.tabsBy = 0, time.Time{}
 		server, err = web.Listen(cfg)
 	}
-	if err != nil {
+	if err != nil && cfg.Port != 0 {
+		return fmt.Errorf("serve the page: %w; choose another --port, or leave it out", err)
+	} else if err != nil {
 		return fmt.Errorf("serve the page: %w", err)
 	}
 	if err := d.store.SetPort(server.Port()); err != nil {
