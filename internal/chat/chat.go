@@ -85,7 +85,7 @@ func New(cfg Config) (*Chat, error) {
 		cfg: cfg, session: cfg.Session, host: cfg.Host, orders: make(chan order, 1), feed: feed{ready: make(chan struct{}, 1)},
 		view: view{Status: choosing}, withdraw: func() {}, sitting: newSitting(), loops: map[string]*loop{},
 	}
-	if err := cfg.Store.Load(conversationKind, c.loadConversation); err != nil {
+	if err := cfg.Store.Load(conversationRecord, c.loadConversation); err != nil {
 		return nil, err
 	}
 	c.ctx, c.cancel = context.WithCancel(context.Background())

@@ -19,7 +19,8 @@ import (
 	"github.com/easel/easel/internal/store"
 )
 
-const conversationKind = "conversation"
+// conversationRecord is the kind of the store's records that hold a [conversation].
+const conversationRecord = "conversation"
 
 // briefingBudget bounds the instructions, with all that extensions add to them.
 const briefingBudget = 100_000
@@ -81,7 +82,7 @@ func (c *Chat) loadConversation(data []byte) error {
 }
 
 func (c *Chat) save(v *conversation) error {
-	return c.cfg.Store.Commit(store.Record{Kind: conversationKind, ID: v.Key, Data: jsonx.Marshal(v)})
+	return c.cfg.Store.Commit(store.Record{Kind: conversationRecord, ID: v.Key, Data: jsonx.Marshal(v)})
 }
 
 // fresh returns a conversation that has had no turn. If the present one has had none, it takes its place,

@@ -76,8 +76,8 @@ func (c *Chat) heard(t *turn, messages []session.Message) {
 	}
 }
 
-// distrust pauses these extensions if they send again at once, so that a stop is not undone by a loop. The caller holds c.mu.
-func (c *Chat) distrust(extensionIDs []string) {
+// pauseIfRepeated pauses these extensions if they send again at once, so that a stop is not undone by a loop. The caller holds c.mu.
+func (c *Chat) pauseIfRepeated(extensionIDs []string) {
 	for _, id := range extensionIDs {
 		if l := c.loops[id]; l != nil {
 			l.chained = maxChained

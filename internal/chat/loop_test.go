@@ -22,8 +22,8 @@ func TestLoop(t *testing.T) {
 		"sending at once":                 {rounds: maxChained},
 		"sending at a person's pace":      {idle: slowly, rounds: maxUnattended},
 		"with the user writing too":       {after: func(c *Chat, t *turn) { c.heard(t, []session.Message{typed}) }, rounds: never},
-		"sending at once after a stop":    {after: func(c *Chat, t *turn) { c.distrust(t.senders) }, rounds: 1},
-		"clicking some time after a stop": {idle: slowly, after: func(c *Chat, t *turn) { c.distrust(t.senders) }, rounds: maxUnattended},
+		"sending at once after a stop":    {after: func(c *Chat, t *turn) { c.pauseIfRepeated(t.senders) }, rounds: 1},
+		"clicking some time after a stop": {idle: slowly, after: func(c *Chat, t *turn) { c.pauseIfRepeated(t.senders) }, rounds: maxUnattended},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l, rounds := &loop{}, 0

@@ -53,7 +53,7 @@ func (c *Chat) converse(ctx context.Context, a *agent.Agent) error {
 		return err
 	}
 	if opener != "" {
-		if err := c.take(ctx, a, func(*turn) (*agent.Prompt, error) {
+		if err := c.runTurn(ctx, a, func(*turn) (*agent.Prompt, error) {
 			return &agent.Prompt{Text: opener}, c.during(ctx, func() { c.warn(c.use(a.Name)) })
 		}); err != nil {
 			return err
@@ -71,7 +71,7 @@ func (c *Chat) converse(ctx context.Context, a *agent.Agent) error {
 		if err != nil {
 			return err
 		}
-		err = c.take(ctx, a, func(t *turn) (*agent.Prompt, error) { return c.compose(ctx, t, delivery) })
+		err = c.runTurn(ctx, a, func(t *turn) (*agent.Prompt, error) { return c.compose(ctx, t, delivery) })
 		delivery.Settle(false) // unless it was sent
 		if err != nil {
 			return err
@@ -79,8 +79,8 @@ func (c *Chat) converse(ctx context.Context, a *agent.Agent) error {
 	}
 }
 
-// take runs one turn, with a prompt that is composed once the page shows the agent as working. A nil prompt is not sent.
-func (c *Chat) take(ctx context.Context, a *agent.Agent, compose func(*turn) (*agent.Prompt, error)) error {
+// runTurn runs one turn, with a prompt that is composed once the page shows the agent as working. A nil prompt is not sent.
+func (c *Chat) runTurn(ctx context.Context, a *agent.Agent, compose func(*turn) (*agent.Prompt, error)) error {
 	t := &turn{began: time.Now()}
 	t.id = strconv.FormatInt(t.began.UnixMicro(), 10)
 	t.ctx, t.stop = context.WithCancel(ctx)
@@ -272,7 +272,7 @@ func (c *Chat) Stop() {
 		return
 	}
 	c.turn.stop()
-	c.distrust(c.turn.senders)
+	c.pauseIfRepeated(c.turn.senders)
 	c.closeQuestions()
 	c.session.EndWaits()
 	c.view.Status = stopping
