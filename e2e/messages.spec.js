@@ -1,6 +1,6 @@
 // Every message reaches the agent once, or the page says why it has not.
 
-import { expect, test } from "./easel.js";
+import { expect, expectAccessible, test } from "./easel.js";
 import {
   button,
   buttonIn,
@@ -57,6 +57,36 @@ test("a message waits, can be withdrawn, is delivered and can be sent again", as
   expect(await easel.wait()).toBe(
     '[canvas: deploy] "Deploy"\n{"surface_id":"s","button_label":"Deploy","redelivered":true}',
   );
+});
+
+test("a message shows its exact text on request", async ({ easel, page }) => {
+  await easel.show("s", { ...deploy, context: { env: "<prod>" } });
+  await buttonIn(page, "Deploy").click();
+  const got = await easel.wait();
+  const exact = message(page, "Deploy").locator("pre");
+  await buttonIn(page, "Exact text").click();
+  expect(await exact.textContent()).toBe(got);
+  await expectAccessible(page);
+  await buttonIn(page, "Exact text").press("Enter");
+  await expect(exact).toBeHidden();
+});
+
+test("closing the tab asks first, only while something is unsent", async ({ easel, page }) => {
+  const wire = await line(page);
+  const close = () => page.close({ runBeforeUnload: true });
+  await easel.show("s", deploy);
+  await expect(buttonIn(page, "Deploy")).toBeVisible();
+  await wire.cut();
+  await buttonIn(page, "Deploy").click();
+  const [dialog] = await Promise.all([page.waitForEvent("dialog"), close()]);
+  await dialog.dismiss();
+
+  wire.up = true;
+  await expect(message(page, "Deploy")).toContainText("Waiting");
+  expect(await easel.wait()).toBe(clicked("s", "deploy", "Deploy"));
+  await expect(message(page, "Deploy")).toContainText("Delivered");
+  page.on("dialog", (again) => again.dismiss());
+  await Promise.all([page.waitForEvent("close"), close()]);
 });
 
 test("a message that is too long is refused and stays in the box", async ({ easel, page }) => {

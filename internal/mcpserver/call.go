@@ -152,7 +152,7 @@ func (c *call) content(r result) []mcp.Content {
 	if problems := c.session.TakeProblems(c.audience, r.about); len(problems) > 0 {
 		riders = riders.With("problems", problems)
 	}
-	if n := c.session.Pending(c.audience); n > 0 {
+	if n := c.session.Takeable(c.audience); n > 0 {
 		riders = riders.With("pending", n)
 	}
 	blocks := []mcp.Content{}

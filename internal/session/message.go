@@ -141,7 +141,7 @@ func (s *Session) Resend(request string, seq int64) error {
 			return entry{}, fault.New(CodeMessageChanged, "This command was for an extension, not the agent. Type it again to run it again.")
 		}
 		e := *old
-		e.State, e.Redelivered = Waiting, old.Redelivered || old.State == Delivered
+		e.State, e.After, e.Redelivered = Waiting, 0, old.Redelivered || old.State == Delivered
 		return e, nil
 	})
 }
@@ -203,6 +203,24 @@ func (s *Session) Pending(a Audience) int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.count(func(e *entry) bool { return e.ready(a) })
+}
+
+// Takeable is [Session.Pending] without the slash commands, which a tool call's wait leaves for a prompt of their own.
+func (s *Session) Takeable(a Audience) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.count(Wait{Audience: a}.wants)
+}
+
+// MessageText returns a message as its reader gets it.
+func (s *Session) MessageText(seq int64) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := s.timeline.find(seq)
+	if e == nil || e.Kind != KindMessage {
+		return "", fault.New(fault.InvalidArgument, "There is no message %d. Reload the page.", seq)
+	}
+	return e.text(), nil
 }
 
 // ready reports whether the message is there for an audience to take.

@@ -89,6 +89,9 @@ func sessionRequests(s *session.Session, feeds *feed.Hub) map[string]handler {
 		"resend":   handle(func(r request, p params) error { return s.Resend(r.ID, p.Seq) }),
 		"release":  handle(func(_ request, p params) error { return s.Release(p.Seq) }),
 		"withdraw": handle(func(_ request, p params) error { return s.Withdraw(p.Seq) }),
+		"message_text": handleSlow(func(_ context.Context, p params) (any, error) {
+			return s.MessageText(p.Seq)
+		}),
 		"close": handle(func(_ request, p params) error {
 			if err := s.CloseSurface(p.Surface); err != nil && fault.From(err).Code != session.CodeSurfaceNotFound {
 				return err

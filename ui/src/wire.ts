@@ -256,6 +256,8 @@ export type HostRequest =
   | { type: "image"; surface: string; key: string; version?: string }
   /** Answered with the name and the html of a file. Without a surface, it holds the whole session. */
   | { type: "export"; surface?: string | undefined }
+  /** Answered with the message as the agent gets it. */
+  | { type: "message_text"; seq: number }
   | InstallRequest
   | ChatRequest
   | DataRequest

@@ -30,6 +30,10 @@ export class Outbox {
     this.#connection = connection;
     this.#onRefusal = onRefusal;
     this.pending.value = this.#saved.read() ?? [];
+    // They are kept by this tab, so closing it would lose them.
+    addEventListener("beforeunload", (event) => {
+      if (this.pending.peek().length > 0) event.preventDefault();
+    });
   }
 
   /** Resolves to whether the server took the request. Repeating an unanswered click adds nothing. */

@@ -7,8 +7,8 @@ export function ConnectionBanner() {
   if (status === "offline") {
     return (
       <p class="banner" role="alert">
-        <strong>Reconnecting to Easel…</strong> What you send is kept until then. If your agent has stopped,
-        start it again.
+        <strong>Reconnecting to Easel…</strong> This tab keeps what you send until then. If your agent has
+        stopped, start it again.
       </p>
     );
   }

@@ -1,3 +1,5 @@
+import { useState } from "preact/hooks";
+import { Code } from "../code/code";
 import { once } from "../once";
 import type { Pending } from "../session/outbox";
 import { useSession } from "../session/session";
@@ -25,6 +27,17 @@ export function Message({ entry }: { entry: MessageEntry }) {
   const { seq, state, summary } = entry;
   const press = (type: "release" | "withdraw" | "resend") =>
     once(() => session.request({ type, seq }, summary));
+
+  const [exact, setExact] = useState<string>();
+  const toggleExact = async () => {
+    try {
+      setExact(exact ? undefined : await session.host.ask<string>({ type: "message_text", seq }));
+    } catch (error) {
+      session.refusal.value = { summary: "Exact text", reason: (error as Error).message };
+    }
+  };
+  // The agent gets typed words just as the bubble has them.
+  const verbatim = entry.origin === "typed" && !entry.redelivered && !entry.images?.length;
 
   return (
     <article class="message" data-state={state} data-origin={entry.origin}>
@@ -56,7 +69,13 @@ export function Message({ entry }: { entry: MessageEntry }) {
             {state === "waiting" ? "Withdraw" : "Send again"}
           </button>
         )}
+        {!verbatim && (
+          <button type="button" class="button-link" aria-expanded={!!exact} onClick={toggleExact}>
+            Exact text
+          </button>
+        )}
       </p>
+      {exact && <Code text={exact} />}
       {state === "held" && (
         <div class="held panel">
           <p>
