@@ -54,12 +54,12 @@ test("thinking and tool calls fold into a line, and edits and plans stay in view
   await expect(turnStatus(page)).toContainText("Find the cause");
 
   const run = (command) => turn.tool({ title: command, kind: "execute", rawInput: { command } });
-  run("ls").done("a  *b*  c");
+  run("ls").done("a  \x1b[1;34m*b*\x1b[0m  c");
   const slow = run("go test");
   await fold(page, "go test").click();
   slow.fail("FAIL ledger");
   turn.tool({ title: "Read", kind: "read", locations: [{ path: `${chat.project}/data/runs.csv` }] }).done();
-  await expect(fold(page, "Ran 1 command")).toHaveText("ran 1 command · read runs.csv · 1 failed");
+  await expect(fold(page, "Ran 1 command")).toHaveText("ran 1 command · read runs.csv · 1 command failed");
   await fold(page, /^ls/).press("Enter");
   await expect(log(page).getByText("a  *b*  c")).toBeVisible();
   await expect(log(page).getByText("FAIL ledger")).toBeHidden();
@@ -179,4 +179,31 @@ test("the chat is accessible and fits, in light, dark and narrow", async ({ chat
   await check("narrow", "light", 390);
   await buttonIn(page, "Chats").click();
   await check("menu", "dark", 390);
+});
+
+test("a message that had to queue is shown last when it is sent again", async ({ chat, page }) => {
+  const first = await chat.ask("Begin");
+  await chat.type("Queued");
+  await expect(message(page, "Queued")).toContainText("Waiting");
+  first.say("One");
+  first.end();
+  const second = await chat.agent.turn();
+  second.say("Two");
+  second.end();
+  await expect(page.getByRole("banner")).toContainText("is idle");
+  await buttonIn(message(page, "Queued"), "Send again").click();
+  (await chat.agent.turn()).say("Three");
+  await expect(rows(page)).toHaveText([/^Begin/, /^One/, /^Queued/, /^Two/, /^Queued/, /^Three/]);
+});
+
+test("a queued slash command is not pending, since no wait would return it", async ({ chat, page }) => {
+  const turn = await chat.ask("Begin");
+  await chat.type("/review all");
+  await chat.type("And this");
+  await expect(message(page, "Waiting")).toHaveCount(2);
+  const drawn = await turn.call("render_ui", { surface_id: "s", component: button("Go", "go") });
+  expect(JSON.parse(drawn).pending).toBe(1);
+  expect(await turn.call("wait_for_user")).toBe("And this");
+  turn.end();
+  expect((await chat.agent.turn()).text).toBe("/review all");
 });

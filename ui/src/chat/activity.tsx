@@ -66,9 +66,11 @@ function Summary({ steps }: { steps: Step[] }) {
   if (shown) return <StepLine step={shown} />;
 
   const done = tools.filter(({ data, interrupted }) => data.status !== "failed" && !interrupted);
+  const onlyCommandsFailed = tools.every(({ data }) => data.status !== "failed" || data.kind === "execute");
   const stopped = tools.filter(({ interrupted }) => interrupted).length;
   // A tool that was not allowed to run is reported as failed too.
   const failed = tools.length - done.length - stopped - rejected;
+  const what = `${onlyCommandsFailed ? "command" : "call"}${failed === 1 ? "" : "s"}`;
   const byKind = Map.groupBy(done, ({ data }) => (Object.hasOwn(DEEDS, data.kind) ? data.kind : ""));
   const parts = [
     ...[...byKind].map(([kind, calls]) =>
@@ -79,7 +81,7 @@ function Summary({ steps }: { steps: Step[] }) {
     ),
     rejected > 0 && `${rejected} rejected`,
     stopped > 0 && `${stopped} interrupted`,
-    failed > 0 && <span class="chat-failed">{failed} failed</span>,
+    failed > 0 && <span class="chat-failed">{`${failed} ${what} failed`}</span>,
   ].filter(Boolean);
   return <span class="chat-line chat-deeds">{parts.map((part, i) => [i > 0 && " · ", part])}</span>;
 }

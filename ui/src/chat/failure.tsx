@@ -1,3 +1,4 @@
+import stripAnsi from "strip-ansi";
 import { Code } from "../code/code";
 import { Action, OwnerHint } from "./action";
 import { Fold } from "./fold";
@@ -25,7 +26,7 @@ export function FailureCard({ chat, failure }: { chat: ChatState; failure: Failu
         {agentName(chat)} {HEADINGS[kind]}
       </h2>
       <p>{cause}</p>
-      {log && <Code text={log.trimEnd()} />}
+      {log && <Code text={stripAnsi(log).trimEnd()} />}
       <p>{next}</p>
       {command && <Code text={command} />}
       <OwnerHint />

@@ -1,3 +1,4 @@
+import stripAnsi from "strip-ansi";
 import { Code } from "../code/code";
 import { Diff } from "../diff/diff";
 import { Markdown } from "../markdown/markdown";
@@ -65,8 +66,10 @@ function drawContent(part: ToolContent) {
       return <Diff path={part.path} oldText={part.oldText} newText={part.newText} />;
     case "image":
       return <img src={`data:${part.mimeType};base64,${part.data}`} alt="Returned by the tool" />;
-    case "text":
+    case "text": {
+      const text = stripAnsi(part.text);
       // Unfenced output is mostly a program's, whose spaces and asterisks markdown would eat.
-      return /^(```|~~~)/m.test(part.text) ? <Markdown source={part.text} /> : <Code text={part.text} />;
+      return /^(```|~~~)/m.test(text) ? <Markdown source={text} /> : <Code text={text} />;
+    }
   }
 }
