@@ -1,9 +1,9 @@
 // Each agent in its interactive terminal UI, connected by `easel setup`.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { button, buttonIn, clicked, INLINE, log, stack, text } from "../nodes.js";
-import { agents, copilot, gemini } from "./agents.js";
+import { agents, claude, codex, copilot, gemini, opencode } from "./agents.js";
 import { expect, test } from "./fixtures.js";
 
 /**
@@ -24,6 +24,11 @@ const habits = {
     }),
     edited: [".claude/settings.json"],
     ready: /❯/,
+    // It takes a prompt before its servers have connected.
+    async connected({ model, terminal }) {
+      const greet = (line) => terminal.enter(line, model.on(line, { say: "Hello." }));
+      for (let n = 1; !(await greet(`Greeting ${n}`)).tool("render_ui"); n++) expect(n).toBeLessThan(20);
+    },
     open: (file_path) => ({ call: "Read", args: { file_path } }),
     rewrites: { args: true, result: false },
   },
@@ -58,6 +63,15 @@ const habits = {
     answers: ({ project }) => ({ ".copilot/config.json": { trustedFolders: [project] } }),
     edited: [".copilot/mcp-config.json"],
     ready: /❯/,
+    // It takes a prompt before its extensions have loaded.
+    async connected({ sandbox }) {
+      const logs = join(sandbox.home, ".copilot/logs");
+      const logged = () =>
+        readdirSync(logs)
+          .map((name) => readFileSync(join(logs, name), "utf8"))
+          .join();
+      await expect.poll(logged, { timeout: 60_000 }).toContain("=== ready ===");
+    },
     manual: "copilot config experimental true",
     before: (sandbox) => sandbox.run(["copilot", "config", "experimental", "true"]),
   },
@@ -85,7 +99,7 @@ session.on("assistant.message", ({ data }) => session.log("Heard: " + data.conte
 for (const agent of agents) {
   const title = agent === gemini ? "has its turn held for a click" : "is woken by a click";
   test(`${agent.name} ${title}, after easel setup`, async ({ sandbox, model, terminal, page }) => {
-    const { answers, edited, ready, manual, before, inside, open, rewrites } = habits[agent.id];
+    const { answers, edited, ready, connected, manual, before, inside, open, rewrites } = habits[agent.id];
     const read = (name) =>
       existsSync(join(sandbox.home, name)) ? readFileSync(join(sandbox.home, name), "utf8") : undefined;
     sandbox.install(agent, model.url);
@@ -110,6 +124,7 @@ for (const agent of agents) {
     await terminal.start([agent.id]);
     await inside?.(terminal);
     await terminal.shows(ready);
+    await connected?.({ sandbox, model, terminal });
 
     const tones = stack(text("Which tone?"), button("Formal", "tone"), button("Casual", "tone"));
     const click = clicked("tones", "tone", "Formal");
@@ -158,12 +173,34 @@ for (const agent of agents) {
         };
         file("final.txt", "Twenty guests");
         model.on("Read my files", file("gift.txt", "A telescope"));
-        model.on("It is a surprise.", file("draft.txt", "Ten guests"));
+        model.on("It is a surprise", file("draft.txt", "Ten guests"));
         const last = await terminal.enter("Read my files", model.on(" guests", { say: "All read." }));
         expect(last.everything).not.toContain("A telescope");
         expect(last.everything).toContain("The list is closed.");
         const result = last.texts("tool").at(-1);
         expect({ args: result.includes("Twenty"), result: result.includes("stamped") }).toEqual(rewrites);
+      });
+    }
+
+    if (agent !== gemini) {
+      await test.step("a click outlasts a turn that the user interrupts", async () => {
+        await expect(status).toContainText("is idle");
+        const thinking = new Promise((heard) => model.on("Think hard", () => new Promise(() => heard())));
+        await terminal.enter("Think hard", thinking);
+        await expect(status).toContainText("is working");
+        model.on(clicked("tones", "tone", "Casual"), { say: "Drafted again, casually." });
+        await buttonIn(log(page), "Casual").click();
+        await expect(log(page)).toContainText("Waiting");
+        terminal.press(agent === copilot ? "C-c" : "Escape");
+        if (agent === opencode) {
+          await terminal.shows("again to interrupt");
+          terminal.press("Escape");
+        }
+        if (agent === claude || agent === codex) {
+          await expect(status).toContainText("is not listening");
+          await terminal.enter("Go on", model.on("Go on", { say: "Going on." }));
+        }
+        await terminal.shows("Drafted again, casually.");
       });
     }
 

@@ -56,11 +56,14 @@ export class Terminal {
   async enter(line, taken) {
     this.#tmux("send-keys", "-l", line);
     await this.shows(line);
-    const again = setInterval(() => this.press("Enter"), 1000);
-    try {
-      return await taken;
-    } finally {
-      clearInterval(again);
-    }
+    let result;
+    taken.then((value) => {
+      result = { value };
+    });
+    const pressed = () => result ?? this.press("Enter");
+    await expect
+      .poll(pressed, { message: `the model hears "${line}"`, timeout: 60_000, intervals: [1000] })
+      .toBeTruthy();
+    return result.value;
   }
 }

@@ -44,13 +44,15 @@ type Agent struct {
 	observes bool
 	// forks is set if it runs its plugin in a process of its own.
 	forks bool
+	// pauses is set if, once interrupted, it starts no turn until the user has typed a prompt.
+	pauses bool
 }
 
 // Agents returns the agents that have a bridge.
 func Agents() []Agent {
 	return []Agent{
-		{ID: "claude", Name: "Claude Code", ToolPrefix: "mcp__easel__", oneShot: []string{"-p", "--print"}},
-		{ID: "codex", Name: "Codex", ToolPrefix: "mcp__easel__", route: byQueue, oneShot: []string{"exec", "e", "review"}},
+		{ID: "claude", Name: "Claude Code", ToolPrefix: "mcp__easel__", oneShot: []string{"-p", "--print"}, pauses: true},
+		{ID: "codex", Name: "Codex", ToolPrefix: "mcp__easel__", route: byQueue, oneShot: []string{"exec", "e", "review"}, pauses: true},
 		{ID: "gemini", Name: "Gemini CLI", ToolPrefix: "mcp_easel_", route: byHolding},
 		{ID: "opencode", Name: "OpenCode", ToolPrefix: "easel_", oneShot: []string{"run"}},
 		{ID: "copilot", Name: "Copilot CLI", ToolPrefix: "easel-", oneShot: []string{"-p", "--prompt"}, observes: true, forks: true},

@@ -209,3 +209,17 @@ func TestExtensionsHearAndSteerTheAgent(t *testing.T) {
 		t.Errorf("the extension heard %q", got)
 	}
 }
+
+func TestAnInterruptedAgentIsNotWokenBeforeItsNextTurn(t *testing.T) {
+	t.Parallel()
+	a := start(t, "claude", easeltest.Options(t), bridge.Config{})
+	a.send(bridge.Event{Type: bridge.Prompt, Text: "Ask me"})
+	woken := a.next()
+	page, click := a.ask()
+	click()
+	a.send(bridge.Event{Type: bridge.TurnEnd, Failed: true})
+	page.Await("agent.state", "away")
+	a.has(a.send(bridge.Event{Type: bridge.Prompt, Text: "Go on"}).Context, "Unread messages")
+	a.send(bridge.Event{Type: bridge.TurnEnd})
+	a.has((<-woken).Text, easeltest.Clicked)
+}

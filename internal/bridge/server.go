@@ -71,6 +71,8 @@ type Server struct {
 	heard, busy  bool
 	// stalled is set from when the agent refuses a message, or leaves, until its next prompt.
 	stalled bool
+	// paused is set if the last turn was interrupted, in an agent that then waits for its user.
+	paused bool
 	// shown is the state that the session was last given.
 	shown string
 	// mark is what was drawn when the user last spoke.
@@ -188,7 +190,8 @@ func (s *Server) join(conversation string) error {
 		return err
 	}
 	desk.Session().SetAgentName(s.cfg.Agent.Name)
-	s.desk, s.conversation, s.mark, s.busy = desk, conversation, desk.Session().Revisions(), false
+	s.desk, s.conversation, s.mark = desk, conversation, desk.Session().Revisions()
+	s.busy, s.paused = false, false
 	s.nextEpoch()
 	return nil
 }
@@ -208,7 +211,7 @@ func (s *Server) nextEpoch() {
 
 // wakeable reports whether a message would start a turn now.
 func (s *Server) wakeable() bool {
-	return s.desk != nil && s.heard && !s.busy && !s.stalled && !s.cfg.Agent.Holds() && s.cfg.Agent.Stays(s.cfg.Owner.Args)
+	return s.desk != nil && s.heard && !s.busy && !s.stalled && !s.paused && !s.cfg.Agent.Holds() && s.cfg.Agent.Stays(s.cfg.Owner.Args)
 }
 
 // show tells the page what would become of a message.

@@ -142,7 +142,7 @@ func (s *Server) turnEnd(ctx context.Context, desk Desk, e Event) Answer {
 	h.Idle()
 
 	s.mu.Lock()
-	s.resumed = len(reasons) > 0
+	s.resumed, s.paused = len(reasons) > 0, e.Failed && s.cfg.Agent.pauses
 	s.setBusy(false)
 	s.mu.Unlock()
 	if s.cfg.Agent.Holds() && !e.Failed {
