@@ -215,8 +215,14 @@ test("a missing adapter, a needed login and a death in mid-turn say what to do, 
   chat.agent.loggedIn = true;
   await buttonIn(failure, "Try again").click();
 
+  // Some agents notice only when they are prompted.
+  (await chat.agent.turn()).fail("Authentication required", -32000);
+  await expect(log(page)).toContainText("Your last message was not answered");
+  await buttonIn(failure, "Try again").click();
+  await buttonIn(log(page), "Send again").click();
+
   const turn = await chat.agent.turn();
-  expect(turn.text).toBe("Hello");
+  expect(turn.text).toMatch(/^Hello\n/);
   turn.tool({ title: "make test", kind: "execute", status: "in_progress" });
   const waiting = turn.call("wait_for_user");
   await expect(page.getByRole("status").filter({ hasText: "is listening" })).toBeVisible();

@@ -188,7 +188,10 @@ func (c *Chat) prompt(ctx context.Context, a *agent.Agent, id string, t *turn, p
 	stopper.Wait()
 
 	stopped := t.ctx.Err() != nil || outcome.StopReason == "cancelled"
-	if _, fatal := errors.AsType[*agent.Failure](err); fatal {
+	if failure, fatal := errors.AsType[*agent.Failure](err); fatal {
+		if failure.Kind == "login" {
+			c.notify(session.Warning, "", "Your last message was not answered. Once you have logged in, press Send again under it.")
+		}
 		return outcome, err
 	}
 	var model string

@@ -52,6 +52,8 @@ const (
 func (e *entry) text() string {
 	text, envelope := cmp.Or(e.Body, e.Summary), string(e.Envelope)
 	switch {
+	case e.Command && envelope == "": // a mark would become its argument
+		return text
 	case e.Redelivered && envelope == "":
 		envelope = `{"redelivered":true}`
 	case e.Redelivered:

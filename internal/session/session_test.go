@@ -165,6 +165,11 @@ func TestWithdrawAndResend(t *testing.T) {
 		r.equal(d.Text(), "hi")
 		r.ok(r.Resend("4", 2))
 		r.equal(r.read(Wait{}), "hi\n"+`{"redelivered":true}`)
+
+		r.ok(r.Type("5", Typed{Text: "/compact", Command: true}))
+		r.equal(r.read(Wait{Background: true}), "/compact")
+		r.ok(r.Resend("6", 4))
+		r.equal(r.read(Wait{Background: true}), "/compact")
 	})
 }
 
