@@ -83,7 +83,9 @@ export class Session {
     switch (event.type) {
       case "snapshot":
         this.agent.value = event.agent;
-        this.entries.value = event.entries.toSorted((a, b) => a.seq - b.seq);
+        this.entries.value = keepingUnchanged(this.entries.value, event.entries).sort(
+          (a, b) => a.seq - b.seq,
+        );
         this.#retain(event.surfaces.map((surface) => this.#known(surface)));
         this.outbox.flush();
         this.drafts.reportAll();
@@ -145,6 +147,15 @@ export class Session {
       this.composing.value = [request.text, this.composing.value].filter(Boolean).join("\n");
     }
   }
+}
+
+/** Prefers the entries that are already drawn, as `#known` does surfaces. */
+function keepingUnchanged(drawn: readonly Entry[], entries: Entry[]): Entry[] {
+  const bySeq = new Map(drawn.map((entry) => [entry.seq, entry]));
+  return entries.map((entry) => {
+    const old = bySeq.get(entry.seq);
+    return old && JSON.stringify(old) === JSON.stringify(entry) ? old : entry;
+  });
 }
 
 function withEntry(entries: readonly Entry[], entry: Entry): Entry[] {
