@@ -107,7 +107,10 @@ func (c Client) hookOutput(name string, e Event, a Answer) jsonx.Object {
 	case e.Type == TurnEnd && a.Text != "":
 		return out.With("decision", "block").With("reason", a.Text)
 	case e.Type == ToolEnd && a.Text != "":
-		// Both agents give the model the reason in place of the result.
+		// Both agents give the model the reason in place of the result, and Gemini CLI then drops any context.
+		if c.Agent.Holds() {
+			a.Text, a.Context = strings.TrimSpace(a.Text+"\n\n"+a.Context), ""
+		}
 		out = out.With("decision", "block").With("reason", a.Text)
 	case a.Arguments != nil && c.Agent.Holds():
 		specific = specific.With("tool_input", a.Arguments)
