@@ -80,8 +80,8 @@ type Server struct {
 	// resumed is set if an extension asked for this turn, at the end of the last.
 	resumed bool
 	// said is the reply so far of a turn that is being held open.
-	said string
-	offers  offers
+	said   string
+	offers offers
 }
 
 // Listen starts a server, on a port of its own so that the page need not be served for it. The caller
