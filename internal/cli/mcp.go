@@ -41,7 +41,7 @@ func mcpCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		err = a.Tools.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+		err = a.Tools.Serve(cmd.Context(), polledStdin(), cmd.OutOrStdout())
 		return errors.Join(err, a.Close())
 	}
 	return cmd
