@@ -47,7 +47,7 @@ type result struct {
 
 func (s *Server) handler(t tool) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		c := &call{req: req, mode: s.cfg.Mode, args: orEmpty(req.Params.Arguments), client: clientOf(req.ClientInfo())}
+		c := &call{req: req, mode: s.cfg.Mode, args: orEmpty(s.receipts.arguments(req)), client: clientOf(req.ClientInfo())}
 		if x := exchangeOf(ctx); x != nil {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithCancel(ctx)

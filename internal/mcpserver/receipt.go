@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"encoding/json"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -11,6 +12,9 @@ import (
 // handler's context only some time after it has read the cancellation, and writes the response anyway,
 // which the client then throws away together with the user's messages in it.
 type receipt struct {
+	// arguments are those that the transport kept from the SDK, if any.
+	arguments json.RawMessage
+
 	mu        sync.Mutex
 	cancelled bool
 	settled   bool
@@ -21,6 +25,14 @@ type receipt struct {
 // transport to a handler.
 type receipts struct {
 	byExtra sync.Map // *mcp.RequestExtra to *receipt
+}
+
+// arguments returns those that the client sent with req.
+func (rs *receipts) arguments(req *mcp.CallToolRequest) json.RawMessage {
+	if found, ok := rs.byExtra.Load(req.Extra); ok && found.(*receipt).arguments != nil {
+		return found.(*receipt).arguments
+	}
+	return req.Params.Arguments
 }
 
 // expect has report called once it is known whether the response to req was delivered.

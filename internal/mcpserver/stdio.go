@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -30,7 +31,7 @@ const (
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	t := &stdio{
 		in: bufio.NewReaderSize(in, 64<<10), out: out, receipts: &s.receipts,
-		incoming: make(chan jsonrpc.Message), done: make(chan struct{}), calls: map[jsonrpc.ID]*mcp.RequestExtra{},
+		incoming: make(chan received), done: make(chan struct{}), calls: map[jsonrpc.ID]*mcp.RequestExtra{},
 	}
 	// The end of input cancels the calls in flight, where the end of Run's context would wait for them.
 	defer context.AfterFunc(ctx, t.stopReading)()
@@ -42,7 +43,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 type stdio struct {
 	in       *bufio.Reader
 	receipts *receipts
-	incoming chan jsonrpc.Message
+	incoming chan received
 	readErr  error // set before incoming is closed
 	done     chan struct{}
 	stop     sync.Once
@@ -52,6 +53,12 @@ type stdio struct {
 
 	mu    sync.Mutex
 	calls map[jsonrpc.ID]*mcp.RequestExtra // tool calls that await their response
+}
+
+// A received is a message, with the arguments that [cutArguments] took out of it.
+type received struct {
+	msg       jsonrpc.Message
+	arguments json.RawMessage
 }
 
 func (t *stdio) Connect(context.Context) (mcp.Connection, error) {
@@ -78,12 +85,12 @@ func (t *stdio) Close() error {
 
 func (t *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
 	select {
-	case msg, ok := <-t.incoming:
+	case r, ok := <-t.incoming:
 		if !ok {
 			return nil, t.readErr
 		}
-		t.track(msg)
-		return msg, nil
+		t.track(r)
+		return r.msg, nil
 	case <-t.done:
 		return nil, io.EOF
 	case <-ctx.Done():
@@ -91,8 +98,8 @@ func (t *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
 	}
 }
 
-func (t *stdio) track(msg jsonrpc.Message) {
-	req, ok := msg.(*jsonrpc.Request)
+func (t *stdio) track(r received) {
+	req, ok := r.msg.(*jsonrpc.Request)
 	if !ok {
 		return
 	}
@@ -102,7 +109,7 @@ func (t *stdio) track(msg jsonrpc.Message) {
 	case req.Method == "tools/call" && req.IsCall() && t.calls[req.ID] == nil:
 		extra := &mcp.RequestExtra{}
 		req.Extra, t.calls[req.ID] = extra, extra
-		t.receipts.byExtra.Store(extra, &receipt{})
+		t.receipts.byExtra.Store(extra, &receipt{arguments: r.arguments})
 	case req.Method == "notifications/cancelled":
 		id, _ := jsonrpc.MakeID(gjson.GetBytes(req.Params, "requestId").Value())
 		if extra := t.calls[id]; extra != nil {
@@ -155,9 +162,9 @@ func (t *stdio) readLines() {
 		var line []byte
 		var whole bool
 		line, whole, t.readErr = t.readLine()
-		if msg := t.decode(bytes.TrimSpace(line), whole); msg != nil {
+		if r := t.decode(bytes.TrimSpace(line), whole); r.msg != nil {
 			select {
-			case t.incoming <- msg:
+			case t.incoming <- r:
 			case <-t.done:
 				t.readErr = io.EOF
 			}
@@ -170,6 +177,9 @@ func (t *stdio) readLine() (line []byte, whole bool, err error) {
 	for whole = true; ; {
 		var chunk []byte
 		chunk, err = t.in.ReadSlice('\n')
+		if len(line)+len(chunk) > cap(line) {
+			line = slices.Grow(line, len(line)+len(chunk)) // append would grow it by a quarter at a time
+		}
 		line = append(line, chunk...)
 		if whole = whole && len(line) <= maxLineBytes; !whole && len(line) > 2*endBytes {
 			line = append(line[:endBytes], line[len(line)-endBytes:]...)
@@ -181,7 +191,7 @@ func (t *stdio) readLine() (line []byte, whole bool, err error) {
 }
 
 // decode returns the message in a line, or else answers the line itself.
-func (t *stdio) decode(line []byte, whole bool) jsonrpc.Message {
+func (t *stdio) decode(line []byte, whole bool) received {
 	switch {
 	case len(line) == 0:
 	case !whole:
@@ -191,9 +201,10 @@ func (t *stdio) decode(line []byte, whole bool) jsonrpc.Message {
 	case line[0] == '[':
 		t.refuse(nil, jsonrpc.CodeInvalidRequest, "batches are not supported: send one message a line")
 	default:
-		msg, err := jsonrpc.DecodeMessage(line)
+		rest, arguments := cutArguments(line)
+		msg, err := jsonrpc.DecodeMessage(rest)
 		if err == nil {
-			return msg
+			return received{msg, arguments}
 		}
 		if json.Valid(line) {
 			t.refuse(topLevel(line, "id"), jsonrpc.CodeInvalidRequest, "not a JSON-RPC message: "+err.Error())
@@ -201,7 +212,7 @@ func (t *stdio) decode(line []byte, whole bool) jsonrpc.Message {
 			t.refuse(nil, jsonrpc.CodeParseError, "the line is not JSON")
 		}
 	}
-	return nil
+	return received{}
 }
 
 // refuseCall answers a request that cannot be decoded: a tool call with a result that the model can read.

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/jsonx"
 )
 
 var surfaceIDField = field{name: "surface_id", shape: nameShape, required: true, aliases: "id surface"}
@@ -58,7 +58,9 @@ func Parse(arguments json.RawMessage) (*Draw, error) {
 // It may be called once.
 func (d *Draw) Tree(previous Tree) Tree {
 	newKeyer(previous).assign(flatten(nil, d.root))
-	return Tree{text: string(jsonx.Marshal(d.root))}
+	var text strings.Builder
+	d.root.encode(&text)
+	return Tree{text: text.String()}
 }
 
 // ParseID reads the arguments of a tool that takes a surface's id alone.
@@ -70,7 +72,10 @@ func ParseID(tool string, arguments json.RawMessage) (string, error) {
 
 func (r *reader) arguments(rec *record, arguments json.RawMessage) object {
 	// Table cells reach the page as they came, and a browser drops a WebSocket that carries invalid UTF-8.
-	text := strings.ToValidUTF8(string(arguments), "\uFFFD")
+	text := string(arguments)
+	if !utf8.Valid(arguments) {
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
 	o := object{}
 	if v, ok := r.decoded("", gjson.Parse(text)); ok {
 		// Gemini CLI adds this argument to every tool, for its own use.

@@ -11,6 +11,8 @@ package surface
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -98,6 +100,26 @@ type members map[string]gjson.Result
 
 // An object is a component, or a part of one, in canonical form and not yet encoded.
 type object map[string]any
+
+// encode writes a component as JSON, without scanning its rows again as an encoder would.
+func (o object) encode(out *strings.Builder) {
+	for i, name := range slices.Sorted(maps.Keys(o)) {
+		out.WriteString("{,"[min(i, 1):][:1] + `"` + name + `":`)
+		if name != "children" {
+			out.Write(encodeField(o[name]))
+			continue
+		}
+		out.WriteByte('[')
+		for j, child := range o.list(name) {
+			if j > 0 {
+				out.WriteByte(',')
+			}
+			child.encode(out)
+		}
+		out.WriteByte(']')
+	}
+	out.WriteByte('}')
+}
 
 func (o object) text(name string) string {
 	s, _ := o[name].(string)

@@ -98,6 +98,7 @@ func tableIdentity(o object) (keys []any) {
 func finishRows(r *reader, at string, o object) {
 	var rows []gjson.Result
 	if v, ok := o["rows"].(gjson.Result); ok {
+		rows = make([]gjson.Result, 0, min(strings.Count(v.Raw, "},"), MaxRows)+1)
 		r.each(join(at, "rows"), v, func(i int, row gjson.Result) {
 			if r.rows++; r.rows > MaxRows {
 				r.exceed("A surface holds at most %d table rows.", MaxRows)
@@ -186,7 +187,11 @@ func newGrid(r *reader, at string, columns []object) *grid {
 }
 
 func (g *grid) encode(rows []gjson.Result) json.RawMessage {
-	out := []byte{'['}
+	size := len(rows)
+	for _, row := range rows {
+		size += len(row.Raw)
+	}
+	out := append(make([]byte, 0, size), '[')
 	cells := make([]gjson.Result, len(g.columns))
 	for i, row := range rows {
 		clear(cells)
