@@ -1,6 +1,5 @@
 // The page around the surfaces: layout, keyboard use and accessibility.
 
-import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, expectAccessible, test } from "./easel.js";
 import {
@@ -67,9 +66,13 @@ test("the timeline can be resized and folded, and the theme is remembered", asyn
   await expect(buttonIn(page, "Yes")).toBeVisible();
 });
 
-test("the script needed for the first paint is under 60 kB", () => {
-  const size = (name) => gzipSync(readFileSync(`ui/dist/assets/${name}.js`)).length;
-  expect(size("app") + size("boot")).toBeLessThan(60_000);
+test("the script needed for the first paint is under 60 kB", async ({ easel, page }) => {
+  const scripts = [];
+  page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
+  await easel.show("s", card("Checks", releaseForm, { type: "table", rows: [{ state: "passed" }] }));
+  await expect(page.getByText("passed", { exact: true })).toBeVisible();
+  const sizes = (await Promise.all(scripts)).map((script) => gzipSync(script).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60_000);
 });
 
 const row = (...children) => ({ ...stack(...children), direction: "horizontal" });

@@ -90,7 +90,14 @@ await build({ ...common, entryPoints: { boot: "src/theme/boot.ts" }, format: "ii
 await build({ ...common, entryPoints: libraries, format: "esm" });
 /** @type {import("esbuild").BuildOptions} */
 const page = { ...common, format: "esm", banner: { css: await themeCss() } };
-const app = await build({ ...page, splitting: true, write: false, entryPoints: { app: "src/main.tsx" } });
+const app = await build({
+  ...page,
+  splitting: true,
+  write: false,
+  entryPoints: { app: "src/main.tsx" },
+  // Chromium then compiles the code in the background as it loads, and not during the first draw.
+  banner: { ...page.banner, js: "//# allFunctionsCalledOnLoad" },
+});
 await writeUnhashed(app.outputFiles);
 // An exported file has no server to fetch chunks from.
 await build({ ...page, outdir, entryPoints: { export: "src/export/viewer.tsx" } });

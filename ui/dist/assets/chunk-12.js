@@ -1,1 +1,2 @@
+//# allFunctionsCalledOnLoad
 import{a as n}from"./chunk-20.js";import{k as t,l as d,m as l}from"./chunk-21.js";var e=n("localStorage","theme");var s=matchMedia("(prefers-color-scheme: dark)"),c=()=>s.matches?"dark":"light",r=t(c()),o=t(e.read()),i=d(()=>o.value??r.value);function f(){let a=i.value==="dark"?"light":"dark";o.value=a===r.value?void 0:a,e.write(o.value)}s.addEventListener("change",()=>{r.value=c()});addEventListener("storage",()=>{o.value=e.read()});l(()=>{document.documentElement.dataset.colorMode=i.value});export{i as a,f as b};

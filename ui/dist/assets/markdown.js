@@ -1,1 +1,2 @@
+//# allFunctionsCalledOnLoad
 import{a,b,c,d}from"./chunk-5.js";import"./chunk-6.js";import"./chunk-21.js";import"./chunk-22.js";export{a as Markdown,d as drawToken,c as levelHeadings,b as lex};
