@@ -223,3 +223,24 @@ func TestAnInterruptedAgentIsNotWokenBeforeItsNextTurn(t *testing.T) {
 	a.send(bridge.Event{Type: bridge.TurnEnd})
 	a.has((<-woken).Text, easeltest.Clicked)
 }
+
+func TestAHookCannotKeepTheAgentGoingForEver(t *testing.T) {
+	t.Parallel()
+	opts := easeltest.Options(t)
+	write(t, filepath.Join(opts.Extensions.CopilotHome, "extensions", "nag", "extension.mjs"), `
+		import { joinSession } from "@github/copilot-sdk/extension";
+		await joinSession({ hooks: { onAgentStop: () => ({ decision: "block", reason: "Again." }) } });`)
+	a := start(t, "opencode", opts, bridge.Config{})
+	easeltest.Check(t, a.app.Desk().Host().Extensions.Wait(t.Context()))
+	page, _ := a.ask()
+	a.send(bridge.Event{Type: bridge.Prompt, Text: "Begin"})
+	for range 8 {
+		a.send(bridge.Event{Type: bridge.TurnEnd})
+		message := <-a.next()
+		a.has(message.Text, "Again.")
+		a.send(bridge.Event{Type: bridge.Settle, ID: message.ID})
+	}
+	a.send(bridge.Event{Type: bridge.TurnEnd})
+	a.has(page.Await("entry.kind", "notice").Get("entry.text").Str, "8 times")
+	a.hasNoMessage()
+}

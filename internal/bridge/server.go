@@ -77,8 +77,8 @@ type Server struct {
 	shown string
 	// mark is what was drawn when the user last spoke.
 	mark map[string]int
-	// resumed is set if an extension asked for this turn, at the end of the last.
-	resumed bool
+	// round counts the turns in a row that extensions have asked for, each at the end of the last.
+	round int
 	// said is the reply so far of a turn that is being held open.
 	said   string
 	offers offers

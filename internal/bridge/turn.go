@@ -117,7 +117,7 @@ func tool(ctx context.Context, h *host.Host, e Event) (a Answer) {
 
 func (s *Server) turnEnd(ctx context.Context, desk Desk, e Event) Answer {
 	s.mu.Lock()
-	current, resumed := e.Conversation == s.conversation, s.resumed
+	current, round := e.Conversation == s.conversation, s.round
 	if s.cfg.Agent.Holds() {
 		// A turn that went on reports all its replies again.
 		s.said, e.Text = e.Text, strings.TrimSpace(strings.TrimPrefix(e.Text, s.said))
@@ -132,7 +132,7 @@ func (s *Server) turnEnd(ctx context.Context, desk Desk, e Event) Answer {
 	}
 	var reasons []extension.Remark
 	if !e.Failed {
-		reasons = h.Extensions.AgentStop(ctx, "end_turn", resumed)
+		reasons = h.Continue(ctx, round)
 	}
 	for _, r := range reasons {
 		if err := resume(desk, r); err != nil {
@@ -142,7 +142,10 @@ func (s *Server) turnEnd(ctx context.Context, desk Desk, e Event) Answer {
 	h.Idle()
 
 	s.mu.Lock()
-	s.resumed, s.paused = len(reasons) > 0, e.Failed && s.cfg.Agent.pauses
+	s.round, s.paused = 0, e.Failed && s.cfg.Agent.pauses
+	if len(reasons) > 0 {
+		s.round = round + 1
+	}
 	s.setBusy(false)
 	s.mu.Unlock()
 	if s.cfg.Agent.Holds() && !e.Failed {

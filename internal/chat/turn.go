@@ -22,8 +22,6 @@ const (
 	// An agent is asked to stop this many times, this far apart, before it is launched again.
 	stopAttempts = 4
 	stopInterval = 2 * time.Second
-	// maxContinuations bounds the turns that onAgentStop hooks add to one of the user's.
-	maxContinuations = 8
 	// latecomerWait is how long a first prompt waits for extensions that are still starting.
 	latecomerWait = 5 * time.Second
 )
@@ -252,12 +250,8 @@ func (c *Chat) continuation(t *turn, outcome agent.Outcome, round int) *agent.Pr
 	if outcome.StopReason != "end_turn" || t.ctx.Err() != nil {
 		return nil
 	}
-	reasons := c.host.Extensions.AgentStop(t.ctx, outcome.StopReason, round > 0)
+	reasons := c.host.Continue(t.ctx, round)
 	if len(reasons) == 0 || t.ctx.Err() != nil {
-		return nil
-	}
-	if round == maxContinuations {
-		c.notify(session.Warning, reasons[0].ExtensionID, fmt.Sprintf("It has kept the agent going %d times, so the turn ends here.", round))
 		return nil
 	}
 	for _, r := range reasons {

@@ -66,6 +66,21 @@ func (h *Host) Idle() {
 	}
 }
 
+// maxContinuations bounds the turns that onAgentStop hooks add to one of the user's.
+const maxContinuations = 8
+
+// Continue runs the onAgentStop hooks at the end of a turn, and returns their reasons for the agent to go
+// on. The round is how many turns in a row they have caused, and past a limit none are returned.
+func (h *Host) Continue(ctx context.Context, round int) []extension.Remark {
+	reasons := h.Extensions.AgentStop(ctx, "end_turn", round > 0)
+	if len(reasons) == 0 || round < maxContinuations {
+		return reasons
+	}
+	text := fmt.Sprintf("It has kept the agent going %d times, so the turn ends here.", round)
+	_ = h.cfg.Session.Notify(session.Notice{Level: session.Warning, From: reasons[0].ExtensionID, Text: text}) // the turn ends either way
+	return nil
+}
+
 // Watched reports whether any extension has a hook or listens to events.
 func (h *Host) Watched() bool { return h.Extensions.Listening() || h.Extensions.HasHooks() }
 

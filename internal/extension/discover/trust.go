@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2/maybe"
 )
 
 // Consent is what the user has decided about one extension folder.
@@ -81,11 +82,8 @@ func (s TrustStore) Update(change func(*Consent), dirs ...string) error {
 	}
 	data, err := json.MarshalIndent(all, "", "  ")
 	if err == nil {
-		err = os.WriteFile(s.path()+".new", data, 0o600)
-	}
-	if err == nil {
 		// Readers take no lock, so the file must change all at once.
-		err = os.Rename(s.path()+".new", s.path())
+		err = maybe.WriteFile(s.path(), data, 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("store extension trust: %w", err)

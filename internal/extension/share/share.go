@@ -18,6 +18,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/google/renameio/v2/maybe"
+
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/gist"
 )
@@ -130,13 +132,10 @@ func (m memo) path(home string) string {
 
 func (m memo) write(path string) error {
 	data, err := json.Marshal(m)
-	if err == nil {
-		err = os.WriteFile(path+".new", data, 0o600)
-	}
 	if err != nil {
 		return err
 	}
-	return os.Rename(path+".new", path)
+	return maybe.WriteFile(path, data, 0o600)
 }
 
 // Paths returns the paths of the files that are shared, in order.
