@@ -3,6 +3,8 @@ GOLANGCI := bin/tools/golangci-lint-$(GOLANGCI_VERSION)
 GOVULNCHECK := golang.org/x/vuln/cmd/govulncheck@v1.11.0
 # CI sets this to -race.
 RACE ?=
+# Skipping the optimizer halves the time to compile what is only checked.
+UNOPTIMIZED := GOFLAGS="$$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 
 .PHONY: build ui generate test lint cross fresh test-go test-browser test-faults test-agents fuzz vulncheck bench \
 	chromium bin/extras
@@ -25,25 +27,23 @@ test:
 lint: node_modules $(GOLANGCI)
 	npm run --silent lint
 	npm run --silent typecheck
-	$(GOLANGCI) run
+	$(UNOPTIMIZED) $(GOLANGCI) run
 
-# These builds are never run, so they skip the optimizer and its minutes.
-cross: export GOFLAGS := '-gcflags=all=-N -l -dwarf=false'
 cross:
-	GOOS=darwin GOARCH=arm64 go build -o bin/cross/easel .
-	GOOS=darwin GOARCH=arm64 go vet ./...
-	GOOS=windows GOARCH=amd64 go build -o bin/cross/easel.exe .
-	GOOS=windows GOARCH=amd64 go vet ./...
+	$(UNOPTIMIZED) GOOS=darwin GOARCH=arm64 go build -o bin/cross/easel .
+	$(UNOPTIMIZED) GOOS=darwin GOARCH=arm64 go vet ./...
+	$(UNOPTIMIZED) GOOS=windows GOARCH=amd64 go build -o bin/cross/easel.exe .
+	$(UNOPTIMIZED) GOOS=windows GOARCH=amd64 go vet ./...
 
 # The committed bundle must be what the source builds.
 fresh: node_modules
 	rm -rf bin/dist && node ui/build.mjs bin/dist
 	@diff -rq bin/dist ui/dist || { echo "ui/dist is stale: run 'make ui' and commit it"; exit 1; }
 
-# The fault suite measures memory, which the race detector would hide.
+# The linter has vetted these. The fault suite measures memory, which the race detector would hide.
 test-go: node_modules
-	go test $(RACE) . ./internal/...
-	go test ./e2e/faults
+	GORACE=atexit_sleep_ms=0 go test -vet=off $(RACE) . ./internal/...
+	$(UNOPTIMIZED) go test -vet=off ./e2e/faults
 
 test-browser: build chromium
 	npm run --silent e2e

@@ -5,12 +5,13 @@ export default defineConfig({
   testDir: "e2e",
   testIgnore: "**/e2e/agents/**",
   outputDir: process.env.EASEL_TEST_OUTPUT ?? "test-results",
-  workers: 2,
+  workers: 3,
   fullyParallel: true,
   forbidOnly: !!process.env.CI,
   reporter: "list",
-  timeout: 90_000,
-  expect: { timeout: 15_000 },
+  // The race detector makes the longest tests several times slower.
+  timeout: process.env.CI ? 240_000 : 90_000,
+  expect: { timeout: process.env.CI ? 30_000 : 15_000 },
   use: {
     viewport: { width: 1440, height: 960 },
     launchOptions: { executablePath: chromiumPath() },

@@ -42,7 +42,7 @@ test("a long timeline keeps its place, its drafts and its frames", async ({ chat
       turn.tool({ title: `check ${n}`, kind: "other", status: "completed" });
       turn.say(reply(n));
     }
-    await expect(last).toContainText(`Step ${ENTRIES / 2}:`, { timeout: 60_000 });
+    await expect(last).toContainText(`Step ${ENTRIES / 2}:`, { timeout: 150_000 });
   });
 
   await measure(page, "a frame of streaming", 100, async () => {

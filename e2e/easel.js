@@ -29,6 +29,7 @@ export class Easel {
       HOME: join(this.root, "home"),
       EASEL_HOME: join(this.root, "state"),
       EASEL_NO_OPEN: "1",
+      GORACE: "atexit_sleep_ms=0",
     };
   }
 

@@ -28,6 +28,7 @@ export class Chat {
       HOME: join(this.root, "home"),
       EASEL_HOME: join(this.root, "state"),
       EASEL_NO_OPEN: "1",
+      GORACE: "atexit_sleep_ms=0",
     };
   }
 
@@ -46,6 +47,8 @@ export class Chat {
     const link = /http:\/\/127\.0\.0\.1:\d+\/#\S+(?=\s)/;
     await expect.poll(() => this.stderr, { intervals: [20], timeout: 20_000 }).toMatch(link);
     this.link = this.stderr.match(link)[0];
+    // After a restart the link is the same, and the page would go on, offline until its next try.
+    await this.page.goto("about:blank");
     await this.page.goto(this.link);
   }
 

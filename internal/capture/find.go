@@ -29,7 +29,10 @@ func Find(program string) (string, error) {
 }
 
 func candidates() []string {
-	list := []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome", "microsoft-edge", "brave-browser"}
+	list := []string{
+		"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome", "microsoft-edge", "brave-browser",
+		"chromium-headless-shell", "chrome-headless-shell",
+	}
 	switch runtime.GOOS {
 	case "darwin":
 		for _, name := range []string{"Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"} {

@@ -60,10 +60,11 @@ func callCommand() *cobra.Command {
 			return err
 		}
 		result, err := tools.CallTool(cmd.Context(), &mcp.CallToolParams{Name: args[0], Arguments: arguments})
-		if errors.Is(err, io.EOF) {
-			return fmt.Errorf("session %q ended before %s had an answer", info.Name, args[0])
-		} else if err != nil {
+		switch {
+		case err != nil && cmd.Context().Err() != nil:
 			return fmt.Errorf("call %s: %w", args[0], err)
+		case err != nil: // a tool's own failure is a result
+			return fmt.Errorf("session %q ended before %s had an answer: %w", info.Name, args[0], err)
 		}
 		if err := printResult(cmd.OutOrStdout(), result); err != nil || !result.IsError {
 			return err

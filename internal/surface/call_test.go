@@ -79,7 +79,7 @@ func TestSlips(t *testing.T) {
 				t.Fatal(err)
 			}
 			tree := d.Tree(Tree{}).String()
-			for _, s := range c.Get("shows").Array() {
+			for _, s := range append(c.Get("shows").Array(), c.Get("stores").Array()...) {
 				if !strings.Contains(tree, s.Str) {
 					t.Errorf("%s does not show %s", tree, s.Raw)
 				}
