@@ -7,6 +7,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 
 /** Each framing wraps a message, and cuts the first whole one off a buffer. */
 const lines = {
@@ -92,6 +93,12 @@ export class Easel extends Process {
     return JSON.parse(content[0].text);
   }
 
+  /** Resolves once no extension is starting, which with an empty cache is later than `ready`. */
+  async started() {
+    const list = async () => (await this.call("extensions_manage", { operation: "list" })).extensions;
+    while ((await list()).some(({ status }) => status === "starting")) await setTimeout(50);
+  }
+
   canvases = async () => (await this.call("list_canvas_capabilities", {})).canvases;
   open = (args) => this.call("open_canvas", args);
   invoke = (args) => this.call("invoke_canvas_action", args);
@@ -154,7 +161,7 @@ export function makeHome(extensions) {
 export async function warmHome(Host, extensions) {
   const home = makeHome(extensions);
   const host = await new Host(home).ready();
-  while ((await host.canvases()).length < extensions) await new Promise(setImmediate);
+  await host.started?.();
   await host.stop();
   return home;
 }

@@ -44,6 +44,7 @@ type Manager struct {
 	ctx     context.Context // ends in Close
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
+	turns   chan struct{} // one for each process that is starting
 
 	audience  atomic.Pointer[[]*run] // the runs that have joined, so that Emit takes no lock
 	prompts   atomic.Int64           // how many user.message events there were
@@ -74,6 +75,7 @@ func New(cfg Config) *Manager {
 		scopes:      discover.Scopes{Project: discover.ProjectRoot(cfg.Dir), CopilotHome: cfg.CopilotHome, SessionID: cfg.SessionID},
 		store:       discover.TrustStore{Home: cfg.Home},
 		started:     time.Now(),
+		turns:       make(chan struct{}, maxStarting),
 		permissions: map[string]chan Verdict{},
 		changed:     make(chan struct{}),
 	}

@@ -23,6 +23,13 @@ import (
 // loadGrace is how long calls wait for the code after joinSession, which may never finish.
 const loadGrace = time.Second
 
+// Processes that all start at once starve each other, miss [loadGrace], and so are never idle. They take
+// turns instead, and one that hangs loses its turn after a while.
+const (
+	maxStarting = 8
+	longestTurn = 2 * time.Second
+)
+
 // A run is one process of an extension.
 type run struct {
 	m      *Manager
@@ -87,6 +94,14 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 		return
 	}
 
+	select {
+	case r.m.turns <- struct{}{}:
+	case <-r.ctx.Done():
+		return
+	}
+	endTurn := sync.OnceFunc(func() { <-r.m.turns })
+	defer time.AfterFunc(longestTurn, endTurn).Stop()
+
 	var serving sync.WaitGroup
 	defer serving.Wait()
 	process, err := r.spawn()
@@ -105,6 +120,7 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 		r.update(func() { r.pid = process.Pid() })
 		err = r.start()
 	}
+	endTurn()
 	if err != nil {
 		r.cancel(err)
 	}

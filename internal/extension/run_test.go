@@ -185,3 +185,21 @@ func TestNoProcessIsLeft(t *testing.T) {
 		}
 	})
 }
+
+// Nine is one more than may start at a time, and none of these joins until all have begun.
+func TestSlowStartsGiveUpTheirTurns(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	var want []string
+	arrivals := strconv.Quote(t.TempDir())
+	for n := range 9 {
+		id := "user:e" + strconv.Itoa(n)
+		w.write(id, `import { mkdtempSync, readdirSync } from "node:fs";
+			mkdtempSync(`+arrivals+` + "/e");
+			while (readdirSync(`+arrivals+`).length < 9) await new Promise((again) => setTimeout(again, 50));
+			await joinSession({});`)
+		want = append(want, id+"=running")
+	}
+	w.start()
+	w.wantStatuses(strings.Join(want, " "))
+}
