@@ -74,17 +74,6 @@ func (m *Manager) Trust(names ...string) error {
 	})
 }
 
-// TrustAll is [Manager.Trust] for every extension that [Manager.List] shows as untrusted.
-func (m *Manager) TrustAll() error {
-	var ids []string
-	for _, info := range m.List() {
-		if info.Status == Untrusted {
-			ids = append(ids, info.ID)
-		}
-	}
-	return m.Trust(ids...)
-}
-
 // Disable stops an extension, in this session and later ones.
 func (m *Manager) Disable(name string) error {
 	return m.decide([]string{name}, func(c *discover.Consent) { c.Disabled = true }, func(e *extension, _ discover.Consent) {

@@ -32,7 +32,7 @@ func TestTrust(t *testing.T) {
 	w.wantStatuses("project:a=running project:b=running project:c=untrusted")
 
 	w.write("project:d", code)
-	must(t, w.TrustAll())
+	must(t, w.Trust("c"))
 	must(t, w.Disable("b"))
 	w.write("project:a", code+"// edited")
 	w.start()

@@ -16,7 +16,6 @@ func TestNoExtensionsCostNothing(t *testing.T) {
 	w.cfg.Node = "no-such-node"
 	w.start()
 	must(t, w.Reload(w.ctx(), ""))
-	must(t, w.TrustAll())
 	w.Emit(extension.Event{Type: "user.message", Data: func() {}}) // would panic if it were encoded
 	equal(t, w.SystemMessage(w.ctx(), []extension.Section{{ID: "tone", Content: "Be brief."}}), "Be brief.")
 	w.Close(w.ctx())
