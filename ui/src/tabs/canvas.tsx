@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LauncherButton } from "../canvas/entry";
 import { useSession } from "../session/session";
 import { Placeholder } from "../shell/placeholder";
+import { useReuse } from "./reuse";
 import { Selection } from "./selection";
 import { Strip } from "./strip";
 import { elementId, type Tab } from "./tab";
@@ -14,6 +15,7 @@ const FIELD = "[role=tabpanel] :is(input, textarea, select, iframe)";
 export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
   const session = useSession();
   const [selection] = useState(() => new Selection(session.info.id, tabs));
+  const reuse = useReuse();
   const [choice, setChoice] = useState<{ by: "pointer" | "keyboard" }>();
 
   // Focus in a field means that the user is at work there, unless they have just sent what it holds.
@@ -55,9 +57,11 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
         <div class="tab-tools">{active.tools}</div>
       </div>
       <div class="tab-panels" onInput={resumeWork}>
-        {selection.drawn.map((tab) => (
-          <Panel key={tab.id} tab={tab} active={tab === active} refocus={choice?.by === "pointer"} />
-        ))}
+        {selection.drawn.map((tab) =>
+          reuse(tab, `${tab === active && choice?.by}`, () => (
+            <Panel key={tab.id} tab={tab} active={tab === active} refocus={choice?.by === "pointer"} />
+          )),
+        )}
       </div>
     </section>
   );

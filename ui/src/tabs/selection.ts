@@ -57,6 +57,7 @@ export class Selection {
 
   /** The tabs to keep in the document, in an order that never moves one of them. */
   get drawn(): Tab[] {
-    return [...this.#drawn].flatMap((id) => this.#tabs.find((tab) => tab.id === id) ?? []);
+    const open = new Map(this.#tabs.map((tab) => [tab.id, tab]));
+    return [...this.#drawn].flatMap((id) => open.get(id) ?? []);
   }
 }

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../icon";
 import { once } from "../once";
+import { useReuse } from "./reuse";
 import { elementId, type Tab } from "./tab";
 
 interface Props {
@@ -15,6 +16,7 @@ export function Strip({ tabs, active, isUpdated, onSelect }: Props) {
   const index = tabs.indexOf(active);
   const activeId = elementId("tab", active);
   const strip = useRef<HTMLDivElement>(null);
+  const reuse = useReuse();
   const takeFocus = useRef(false);
 
   useLayoutEffect(() => {
@@ -41,32 +43,34 @@ export function Strip({ tabs, active, isUpdated, onSelect }: Props) {
     onSelect(next, "keyboard");
   };
 
-  // A tablist may hold only tabs, so the close button follows it and the grid lays it over its tab.
+  // A tablist may hold only tabs, so the close button follows it and is laid over its tab.
   return (
     <div ref={strip} class="strip">
       <div role="tablist" aria-label="Canvas tabs" onKeyDown={onKeyDown}>
-        {tabs.map((tab, i) => (
-          <button
-            key={tab.id}
-            type="button"
-            role="tab"
-            id={elementId("tab", tab)}
-            style={{ gridColumn: `${i + 1}` }}
-            tabIndex={tab === active ? 0 : -1}
-            aria-selected={tab === active}
-            aria-controls={tab === active ? elementId("panel", tab) : undefined}
-            aria-describedby={isUpdated(tab) ? "tab-updated" : undefined}
-            onClick={(event) => onSelect(tab, event.detail ? "pointer" : "keyboard")}
-          >
-            <span title={tab.title}>{tab.title}</span>
-            {isUpdated(tab) && <span class="dot" />}
-          </button>
-        ))}
+        {tabs.map((tab, i) =>
+          reuse(tab, `${i} ${tab === active} ${isUpdated(tab)}`, () => (
+            <button
+              key={tab.id}
+              type="button"
+              role="tab"
+              id={elementId("tab", tab)}
+              style={{ order: i }}
+              tabIndex={tab === active ? 0 : -1}
+              aria-selected={tab === active}
+              aria-controls={tab === active ? elementId("panel", tab) : undefined}
+              aria-describedby={isUpdated(tab) ? "tab-updated" : undefined}
+              onClick={(event) => onSelect(tab, event.detail ? "pointer" : "keyboard")}
+            >
+              <span title={tab.title}>{tab.title}</span>
+              {isUpdated(tab) && <span class="dot" />}
+            </button>
+          )),
+        )}
       </div>
       <button
         type="button"
         class="button-icon"
-        style={{ gridColumn: `${index + 1}` }}
+        style={{ order: index }}
         aria-label={`Close ${active.title}`}
         {...once(close)}
       >

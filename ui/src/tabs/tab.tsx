@@ -4,6 +4,7 @@ import { instanceTabs } from "../canvas/entry";
 import { ExportButton } from "../export/button";
 import type { Session } from "../session/session";
 import { SurfaceView } from "../surface/surface";
+import type { Surface } from "../wire";
 
 /** Anything that the canvas can show. The strip and the panels know nothing more of it than this. */
 export interface Tab {
@@ -24,27 +25,36 @@ export interface Tab {
 
 /** A session's tabs, in the strip's order. */
 export function tabsOf(session: Session): ReadonlySignal<Tab[]> {
+  // A surface that has not changed keeps its tab, so that drawing one redraws no other.
+  const made = new WeakMap<Surface, Tab>();
+  const tabOf = (surface: Surface) => {
+    const tab = made.get(surface) ?? surfaceTab(session, surface);
+    made.set(surface, tab);
+    return tab;
+  };
   return computed(() =>
     [...session.surfaces.value.values()]
       .filter(({ target }) => target === "canvas")
-      .map(
-        (surface): Tab => ({
-          id: `surface:${surface.id}`,
-          title: surface.title,
-          seq: surface.seq,
-          revision: surface.revision,
-          content: <SurfaceView surface={surface} />,
-          tools: (
-            <ExportButton key={surface.id} surface={surface.id} class="tab-tool">
-              Export
-            </ExportButton>
-          ),
-          close: () => session.request({ type: "close", surface: surface.id }, `Close ${surface.title}`),
-        }),
-      )
+      .map(tabOf)
       .concat(instanceTabs(session))
       .sort((a, b) => a.seq - b.seq),
   );
+}
+
+function surfaceTab(session: Session, surface: Surface): Tab {
+  return {
+    id: `surface:${surface.id}`,
+    title: surface.title,
+    seq: surface.seq,
+    revision: surface.revision,
+    content: <SurfaceView surface={surface} />,
+    tools: (
+      <ExportButton key={surface.id} surface={surface.id} class="tab-tool">
+        Export
+      </ExportButton>
+    ),
+    close: () => session.request({ type: "close", surface: surface.id }, `Close ${surface.title}`),
+  };
 }
 
 /** The DOM id of a tab's button or panel. */
