@@ -1,4 +1,4 @@
-// The examples of the render_ui specification, and the slips that models make with it.
+// Each everyday use of render_ui with the exact messages that it gives, and the slips that models make with it.
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "./easel.js";
@@ -8,22 +8,22 @@ const secondary = { variant: "secondary" };
 
 test("a card with a badge and actions", async ({ easel, page }) => {
   const results = card(
-    "Results",
-    text("Evaluation complete."),
-    { type: "badge", label: "92% Accuracy", color: "success" },
-    button("Export CSV", "export_csv"),
-    button("Re-run", "rerun", secondary),
+    "Nightly",
+    text("All jobs ended."),
+    { type: "badge", label: "41 passed", color: "success" },
+    button("Open log", "open_log"),
+    button("Run again", "rerun", secondary),
   );
-  await easel.show("status", results, { title: "Analysis" });
-  await expect(tab(page, "Analysis")).toHaveAttribute("aria-selected", "true");
-  await expect(panel(page)).toContainText("ResultsEvaluation complete.92% Accuracy");
+  await easel.show("status", results, { title: "Build" });
+  await expect(tab(page, "Build")).toHaveAttribute("aria-selected", "true");
+  await expect(panel(page)).toContainText("NightlyAll jobs ended.41 passed");
 
-  await buttonIn(page, "Export CSV").click();
+  await buttonIn(page, "Open log").click();
   expect(await easel.wait()).toBe(
-    '[canvas: export_csv] "Export CSV"\n{"surface_id":"status","button_label":"Export CSV"}',
+    '[canvas: open_log] "Open log"\n{"surface_id":"status","button_label":"Open log"}',
   );
-  await buttonIn(page, "Re-run").click();
-  expect(await easel.wait()).toBe(clicked("status", "rerun", "Re-run"));
+  await buttonIn(page, "Run again").click();
+  expect(await easel.wait()).toBe(clicked("status", "rerun", "Run again"));
 });
 
 test("a table, and a two-column layout", async ({ easel, page }) => {
@@ -33,24 +33,24 @@ test("a table, and a two-column layout", async ({ easel, page }) => {
     rows,
   });
   const scores = [
-    { name: "Claude", score: "92%" },
-    { name: "GPT-4o", score: "88%" },
+    { name: "ledger", score: "92%" },
+    { name: "search", score: "88%" },
   ];
-  await easel.show("results", table({ name: "Name", score: "Score" }, scores), { title: "Search Results" });
-  await expect(panel(page).getByRole("row")).toHaveText([/Name.*Score/, /Claude\s*92%/, /GPT-4o\s*88%/]);
+  await easel.show("results", table({ name: "Name", score: "Score" }, scores), { title: "Coverage" });
+  await expect(panel(page).getByRole("row")).toHaveText([/Name.*Score/, /ledger\s*92%/, /search\s*88%/]);
 
   await easel.show("overview", {
     type: "columns",
     widths: [1, 2],
     children: [
-      stack(text("Status", "subheading"), { type: "badge", label: "Active", color: "success" }),
+      stack(text("Status", "subheading"), { type: "badge", label: "Serving", color: "success" }),
       table({ k: "Key", v: "Value" }, [
-        { k: "CPU", v: "12%" },
-        { k: "RAM", v: "4.2 GB" },
+        { k: "Replicas", v: "3" },
+        { k: "Image", v: "81 MB" },
       ]),
     ],
   });
-  await expect(panel(page)).toContainText(/Status\s*Active.*RAM\s*4\.2 GB/);
+  await expect(panel(page)).toContainText(/Status\s*Serving.*Image\s*81 MB/);
   const [left, right] = await Promise.all(
     (await panel(page).locator(".columns-grid > *").all()).map((c) => c.boundingBox()),
   );
@@ -59,80 +59,74 @@ test("a table, and a two-column layout", async ({ easel, page }) => {
 });
 
 test("a form", async ({ easel, page }) => {
-  const booking = {
+  const plan = {
     type: "form",
-    action: "confirm_booking",
+    action: "plan_release",
     submit_label: "Confirm",
     fields: [
       { name: "date", label: "Date", type: "text", required: true },
-      { name: "guests", label: "Guests", type: "number" },
+      { name: "replicas", label: "Replicas", type: "number" },
     ],
   };
-  await easel.show("booking", booking, { title: "Book a Table" });
+  await easel.show("plan", plan, { title: "Plan a release" });
   await page.getByLabel("Date", { exact: true }).fill("2027-01-08");
-  await page.getByLabel("Guests").fill("4");
+  await page.getByLabel("Replicas").fill("4");
   await buttonIn(page, "Confirm").click();
   expect(await easel.wait()).toBe(
-    '[canvas: confirm_booking] {"date":"2027-01-08","guests":4}\n{"surface_id":"booking"}',
+    '[canvas: plan_release] {"date":"2027-01-08","replicas":4}\n{"surface_id":"plan"}',
   );
 });
 
 test("inline actions, options and a confirmation", async ({ easel, page }) => {
   const actions = stack(
-    text("What would you like to do?", "subheading"),
-    button("Deep Analysis", "deep_analysis"),
+    text("The build broke overnight.", "subheading"),
+    button("Bisect", "bisect"),
     button("Skip", "skip", secondary),
   );
-  await easel.show("quick_actions", actions, INLINE);
-  await buttonIn(log(page), "Deep Analysis").click();
-  expect(await easel.wait()).toBe(clicked("quick_actions", "deep_analysis", "Deep Analysis"));
+  await easel.show("next_step", actions, INLINE);
+  await buttonIn(log(page), "Bisect").click();
+  expect(await easel.wait()).toBe(clicked("next_step", "bisect", "Bisect"));
 
-  const tone = (label, more) =>
-    button(label, "choose_tone", { context: { tone: label.toLowerCase() }, ...more });
-  const question = text("What tone should the report use?", "subheading");
+  const store = (label, more) =>
+    button(label, "choose_store", { context: { store: label.toLowerCase() }, ...more });
+  const question = text("Which database suits you?", "subheading");
   await easel.show(
-    "clarify_tone",
-    stack(question, tone("Formal"), tone("Casual", secondary), tone("Technical", secondary)),
+    "which_store",
+    stack(question, store("Postgres"), store("SQLite", secondary), store("Redis", secondary)),
     INLINE,
   );
-  for (const label of ["Formal", "Technical"]) {
+  for (const label of ["Postgres", "Redis"]) {
     await buttonIn(log(page), label).click();
     expect(await easel.wait()).toBe(
-      `[canvas: choose_tone] "${label}"\n{"surface_id":"clarify_tone","button_label":"${label}","context":{"tone":"${label.toLowerCase()}"}}`,
+      `[canvas: choose_store] "${label}"\n{"surface_id":"which_store","button_label":"${label}","context":{"store":"${label.toLowerCase()}"}}`,
     );
   }
 
   const choices = stack(
-    button("Yes, proceed", "confirm", { variant: "primary" }),
+    button("Go ahead", "confirm", { variant: "primary" }),
     button("Cancel", "cancel", secondary),
   );
   await easel.show("sure", { ...choices, direction: "horizontal" }, INLINE);
   await buttonIn(page, "Cancel").click();
   expect(await easel.wait()).toBe(clicked("sure", "cancel", "Cancel"));
   expect((await buttonIn(page, "Cancel").boundingBox()).y).toBe(
-    (await buttonIn(page, "Yes, proceed").boundingBox()).y,
+    (await buttonIn(page, "Go ahead").boundingBox()).y,
   );
   await expect(page.getByRole("tab")).toHaveCount(0);
 });
 
 test("free-form html", async ({ easel, page }) => {
   const html = `
-    <div style="font-family: monospace; padding: 16px;">
-      <h2>Weekly Traffic</h2>
-      <svg width="300" height="100">
-        <rect x="0" y="40" width="40" height="60" fill="black"/>
-        <rect x="60" y="20" width="40" height="80" fill="black"/>
-        <rect x="120" y="55" width="40" height="45" fill="black"/>
-      </svg>
-      <button onclick="
-        window.parent.postMessage({type:'a2ui:action', action:'refresh_chart', context:{range:'30d'}}, '*')
-      ">Load 30 days</button>
-    </div>`;
-  await easel.show("chart", { type: "html", html }, { title: "Weekly Traffic" });
-  await buttonIn(framed(page), "Load 30 days").click();
-  expect(await easel.wait()).toBe(
-    '[canvas: refresh_chart] {"range":"30d"}\n{"surface_id":"chart","source":"html"}',
-  );
+    <section style="padding: 1rem; font-family: serif">
+      <h2>Disk use</h2>
+      <svg width="240" height="60"><rect width="180" height="24"/><rect y="32" width="70" height="24"/></svg>
+      <button onclick="window.parent.postMessage({type:'a2ui:action', action:'rescan', context:{disk:'sda'}}, '*')">
+        Scan again
+      </button>
+    </section>`;
+  await easel.show("chart", { type: "html", html }, { title: "Disk use" });
+  await buttonIn(framed(page), "Scan again").click();
+  expect(await easel.wait()).toBe('[canvas: rescan] {"disk":"sda"}\n{"surface_id":"chart","source":"html"}');
 });
 
 test("every slip that is repaired is drawn", async ({ easel, page }) => {

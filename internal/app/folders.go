@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/feed"
 )
@@ -16,7 +17,8 @@ func (d *Desk) Folders() feed.Folders {
 	if os.PathSeparator == '/' {
 		own = append(own, "/tmp")
 	}
-	return feed.Folders{Base: runtime.Dir, Allowed: slices.Concat(own, runtime.AllowedDirs), Private: d.opts.Project.StateDir()}
+	private := []string{d.opts.Project.StateDir(), bridge.BeaconDir(runtime.Home)}
+	return feed.Folders{Base: runtime.Dir, Allowed: slices.Concat(own, runtime.AllowedDirs), Private: private}
 }
 
 // Feeds returns the rows of the session's tables and charts.

@@ -22,17 +22,18 @@ type beacon struct {
 	Dir string `json:"dir"`
 }
 
-func beaconDir(home string) string { return filepath.Join(home, "bridges") }
+// BeaconDir returns where running servers leave their addresses and tokens.
+func BeaconDir(home string) string { return filepath.Join(home, "bridges") }
 
 func beaconPrefix(agent Agent, owner Owner) string { return fmt.Sprintf("%s-%d-", agent.ID, owner.PID) }
 
 // light writes the beacon, and returns what takes it away.
 func (b beacon) light(home, prefix string) (remove func() error, err error) {
-	if err := os.MkdirAll(beaconDir(home), 0o700); err != nil {
+	if err := os.MkdirAll(BeaconDir(home), 0o700); err != nil {
 		return nil, err
 	}
 	beacons(home, "") // clears away those of servers that were killed
-	base := filepath.Join(beaconDir(home), prefix+strings.ToLower(rand.Text()[:8]))
+	base := filepath.Join(BeaconDir(home), prefix+strings.ToLower(rand.Text()[:8]))
 	lock := flock.New(base + ".lock")
 	if err := lock.Lock(); err != nil {
 		return nil, err
@@ -47,13 +48,13 @@ func (b beacon) light(home, prefix string) (remove func() error, err error) {
 
 // beacons returns the lit beacons whose names have a prefix, and removes the dead ones.
 func beacons(home, prefix string) (lit []beacon) {
-	files, _ := os.ReadDir(beaconDir(home)) // with no folder, there are none
+	files, _ := os.ReadDir(BeaconDir(home)) // with no folder, there are none
 	for _, file := range files {
 		name, ok := strings.CutSuffix(file.Name(), ".json")
 		if !ok || !strings.HasPrefix(name, prefix) {
 			continue
 		}
-		base := filepath.Join(beaconDir(home), name)
+		base := filepath.Join(BeaconDir(home), name)
 		lock := flock.New(base + ".lock")
 		dead, _ := lock.TryRLock()
 		_ = lock.Close()

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -24,8 +25,8 @@ type Folders struct {
 	Base string
 	// Allowed are absolute. They may be links, and need not exist yet.
 	Allowed []string
-	// Private is refused even inside an allowed folder. It holds the sessions, and so the owner's tokens.
-	Private string
+	// Private are refused even inside an allowed folder, since they hold tokens.
+	Private []string
 }
 
 // Open opens the file that a surface names. With every link followed, it must be a regular file in one of
@@ -41,7 +42,7 @@ func (f Folders) Open(path string) (*os.File, error) {
 	if err != nil {
 		return nil, unopened(given, path, err)
 	}
-	if f.isPrivate(target) {
+	if slices.ContainsFunc(f.Private, func(dir string) bool { return contains(dir, target) }) {
 		return nil, fault.New(CodeFileNotAllowed, "%q is part of Easel's own state, which it never shows.", given)
 	}
 	for _, dir := range f.Allowed {
@@ -56,11 +57,11 @@ func (f Folders) Open(path string) (*os.File, error) {
 		"Copy it into the project or the temp folder, or have the user start Easel with --allow-dir.", given)
 }
 
-// isPrivate compares folders and not their names, which a file system may take in any case.
-func (f Folders) isPrivate(target string) bool {
-	private, err := os.Stat(f.Private)
+// contains compares folders and not their names, which a file system may take in any case.
+func contains(dir, target string) bool {
+	folder, err := os.Stat(dir)
 	for ; err == nil && target != filepath.Dir(target); target = filepath.Dir(target) {
-		if info, _ := os.Stat(target); os.SameFile(private, info) {
+		if info, _ := os.Stat(target); os.SameFile(folder, info) {
 			return true
 		}
 	}
