@@ -34,7 +34,7 @@ func TestFullDisk(t *testing.T) {
 	p := easeltest.Spawn(t, cmd)
 	home := filepath.Join("/proc", fmt.Sprint(cmd.Process.Pid), "root", dir, "state")
 	p.Draw(counter(1))
-	page := tab{easeltest.Open(t, p.Draw(numberForm))}
+	page := tab{Page: easeltest.Open(t, p.Draw(numberForm))}
 	submit := func(n int) string {
 		refusal, err := page.submit(t.Context(), n)
 		easeltest.Check(t, err)

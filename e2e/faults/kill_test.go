@@ -30,7 +30,7 @@ func TestKills(t *testing.T) {
 			p.Draw(`{"surface_id":"log","component":{"type":"table","id":"t","rows":[{"n":0}]}}`)
 			p.Draw(counter(0))
 		}
-		page := tab{easeltest.Open(t, p.Draw(numberForm))}
+		page := tab{Page: easeltest.Open(t, p.Draw(numberForm)), paints: true}
 		l.audit(page.Snapshot)
 		for _, seq := range page.Snapshot.Get(`entries.#(state=="held")#.seq`).Array() {
 			if code := page.Request(map[string]any{"type": "release", "seq": seq.Int()}); code != "" {
@@ -49,6 +49,9 @@ func TestKills(t *testing.T) {
 		if l.deliveries[n] == 0 {
 			t.Errorf("submission %d was acknowledged and never delivered", n)
 		}
+	}
+	if min(l.renders, l.rows, l.sends) <= 2*kills {
+		t.Error("one kind of work hardly ran, so the kills did not test it")
 	}
 	t.Logf("%d kills; acknowledged: %d renders, %d rows, %d clicks; %d repeats, all marked", kills, l.renders, l.rows, l.sends, l.repeats)
 }

@@ -63,7 +63,7 @@ func TestLimits(t *testing.T) {
 		refuses(c.name, render(c.component), c.limit)
 	}
 
-	page := tab{easeltest.Open(t, p.Draw(numberForm))}
+	page := tab{Page: easeltest.Open(t, p.Draw(numberForm))}
 	for n := 1; n <= 1001; n++ {
 		refusal, err := page.submit(t.Context(), n)
 		if want := n > 1000; err != nil || want != (refusal.Get("code").Str == "limit_exceeded") {

@@ -14,7 +14,7 @@ func TestAStalledTabHoldsNobodyUp(t *testing.T) {
 	t.Parallel()
 	p := start(t, t.TempDir(), "")
 	link := p.Draw(numberForm)
-	stalled, live := easeltest.Open(t, link), tab{easeltest.Open(t, link)}
+	stalled, live := easeltest.Open(t, link), tab{Page: easeltest.Open(t, link)}
 	const renders = 90
 	megabyte := strings.Repeat("x", 1<<20)
 	for n := 1; n <= renders; n++ {

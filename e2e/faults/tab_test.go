@@ -17,6 +17,8 @@ const numberForm = `{"surface_id":"form","component":{"type":"form","action":"n"
 // A tab is a page whose connection is expected to fail.
 type tab struct {
 	*easeltest.Page
+	// paints makes it confirm what it reads, for calls that run meanwhile.
+	paints bool
 }
 
 // submit sends a number through numberForm. As on the real page, a repeat has the id of the first try.
@@ -30,9 +32,21 @@ func (p tab) submit(ctx context.Context, n int) (refusal gjson.Result, err error
 		var data []byte
 		if _, data, err = p.Conn.Read(ctx); gjson.GetBytes(data, "id").Str == id {
 			return gjson.GetBytes(data, "error"), nil
+		} else if err == nil && p.paints {
+			err = p.confirm(ctx, data)
 		}
 	}
 	return gjson.Result{}, err
+}
+
+// confirm says that a draw or a patch is painted, or else the call that made it would wait a second to hear so.
+func (p tab) confirm(ctx context.Context, event []byte) error {
+	for _, names := range [][2]string{{"surface.id", "surface.revision"}, {"patch.surface", "patch.revision"}} {
+		if found := gjson.GetManyBytes(event, names[:]...); found[0].Exists() {
+			return wsjson.Write(ctx, p.Conn, map[string]any{"type": "painted", "surface": found[0].Str, "revision": found[1].Int()})
+		}
+	}
+	return nil
 }
 
 // A submission is one message of numberForm, as the agent read it.

@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/easeltest"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/feed"
@@ -57,7 +58,9 @@ func TestComponentsKeepToTheFolders(t *testing.T) {
 	opts := easeltest.Options(t)
 	opts.Extensions.AllowedDirs = []string{filepath.Dir(os.DevNull)}
 	project, secret := opts.Project.Root, filepath.Join(opts.Project.StateDir(), "a.csv")
+	beacon := filepath.Join(bridge.BeaconDir(opts.Extensions.Home), "a.csv")
 	save(t, secret, "secret")
+	save(t, beacon, "secret")
 	easeltest.Check(t, syscall.Mkfifo(filepath.Join(project, "pipe"), 0o600))
 	agent := easeltest.Connect(t, easeltest.Start(t, opts), easeltest.Client{})
 
@@ -81,7 +84,8 @@ func TestComponentsKeepToTheFolders(t *testing.T) {
 		}
 
 		for path, want := range map[string]string{
-			path: feed.CodeFileNotAllowed, secret: feed.CodeFileNotAllowed, "pipe": feed.CodeFileUnreadable, os.DevNull: feed.CodeFileUnreadable,
+			path: feed.CodeFileNotAllowed, secret: feed.CodeFileNotAllowed, beacon: feed.CodeFileNotAllowed,
+			"pipe": feed.CodeFileUnreadable, os.DevNull: feed.CodeFileUnreadable,
 		} {
 			if got, err := agent.Try(t.Context(), "render_ui", draw(path)); err != nil || got.Get("code").Str != want {
 				t.Errorf("%s: got %q, %v; want %s", draw(path), got.Blocks, err, want)
