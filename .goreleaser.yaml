@@ -8,7 +8,7 @@ before:
 
 builds:
   - env: [CGO_ENABLED=0]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true] # --version comes from the tag
     ldflags: [-s -w]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
