@@ -78,6 +78,8 @@ test("a long timeline keeps its place, its drafts and its frames", async ({ chat
 
   await log(page).press("Home");
   await expect(log(page).getByText("Work for a day")).toBeInViewport();
+  await log(page).press("End");
+  await expect(log(page).getByText("and on it goes").last()).toBeInViewport();
 });
 
 /** Scrolls up, and returns by how much the row at the top of the view then moves otherwise. */

@@ -48,6 +48,16 @@ export function useFollow() {
       top = 0;
       settle(true);
     };
+    // The browser animates these keys, and holding a row in place would end the animation half-way.
+    element.addEventListener("keydown", (event) => {
+      if (event.target !== element || event.shiftKey || event.altKey) return;
+      if (event.key !== "Home" && event.key !== "End") return;
+      event.preventDefault();
+      anchors = [];
+      if (event.key === "End") return resume.current();
+      element.scrollTop = 0;
+      settle(false);
+    });
     return () => observer.disconnect();
   }, []);
 
