@@ -102,14 +102,8 @@ func (n *node) encode(out *strings.Builder) {
 		out.WriteString(n.rows.String())
 	}
 	if n.children != nil {
-		out.WriteString(`,"children":[`)
-		for i, child := range n.children {
-			if i > 0 {
-				out.WriteByte(',')
-			}
-			child.encode(out)
-		}
-		out.WriteByte(']')
+		out.WriteString(`,"children":`)
+		encodeList(out, n.children)
 	}
 	out.WriteByte('}')
 }

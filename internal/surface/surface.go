@@ -105,20 +105,24 @@ type object map[string]any
 func (o object) encode(out *strings.Builder) {
 	for i, name := range slices.Sorted(maps.Keys(o)) {
 		out.WriteString("{,"[min(i, 1):][:1] + `"` + name + `":`)
-		if name != "children" {
+		if name == "children" {
+			encodeList(out, o.list(name))
+		} else {
 			out.Write(encodeField(o[name]))
-			continue
 		}
-		out.WriteByte('[')
-		for j, child := range o.list(name) {
-			if j > 0 {
-				out.WriteByte(',')
-			}
-			child.encode(out)
-		}
-		out.WriteByte(']')
 	}
 	out.WriteByte('}')
+}
+
+func encodeList[T interface{ encode(*strings.Builder) }](out *strings.Builder, list []T) {
+	out.WriteByte('[')
+	for i, item := range list {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		item.encode(out)
+	}
+	out.WriteByte(']')
 }
 
 func (o object) text(name string) string {
