@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -15,6 +16,11 @@ import (
 
 // Main runs the command in [os.Args] and returns the exit code.
 func Main() int {
+	// A call passes through a chain of goroutines, of which one runs at a time. With a core to spare, each
+	// hand-over wakes a thread that finds nothing to do, which slows the call and takes the core from the agent.
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
