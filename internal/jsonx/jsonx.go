@@ -6,14 +6,34 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
 // Marshal encodes v, which must be a value that encoding/json can always encode.
-func Marshal(v any) json.RawMessage {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
+func Marshal(v any) json.RawMessage { return appendValue(nil, v) }
+
+// appendValue spares an encoder for names and words, which are most of what Easel writes.
+func appendValue(out []byte, v any) []byte {
+	switch v := v.(type) {
+	case string:
+		if !strings.ContainsFunc(v, func(c rune) bool { return c < ' ' || c > '~' || c == '"' || c == '\\' }) {
+			return append(append(append(slices.Grow(out, len(v)+2), '"'), v...), '"')
+		}
+	case Object:
+		out = append(slices.Grow(out, 32*len(v)), '{')
+		for i, m := range v {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			out = appendValue(append(appendValue(out, m.Name), ':'), m.Value)
+		}
+		return append(out, '}')
+	}
+	buf := bytes.NewBuffer(out)
+	enc := json.NewEncoder(buf)
 	enc.SetEscapeHTML(false)
 	if err := enc.Encode(v); err != nil {
 		panic(fmt.Sprintf("jsonx: encode %T: %v", v, err))
@@ -29,7 +49,7 @@ func Compact(text string) json.RawMessage {
 		case ' ', '\t', '\r', '\n':
 		case '"':
 			s := gjson.Parse(text[i:])
-			out = append(out, Marshal(s.Str)...)
+			out = appendValue(out, s.Str)
 			i += len(s.Raw) - 1
 		default:
 			out = append(out, text[i])
@@ -90,15 +110,4 @@ func Members(v any) Object {
 }
 
 // MarshalJSON implements [json.Marshaler].
-func (o Object) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
-	for i, m := range o {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(out, Marshal(m.Name)...)
-		out = append(out, ':')
-		out = append(out, Marshal(m.Value)...)
-	}
-	return append(out, '}'), nil
-}
+func (o Object) MarshalJSON() ([]byte, error) { return Marshal(o), nil }

@@ -12,6 +12,19 @@ func TestObjectKeepsOrderDigitsAndMarkup(t *testing.T) {
 	}
 }
 
+func TestStringsAreWrittenAsTheEncoderDoes(t *testing.T) {
+	type viaEncoder string
+	texts := []string{"", "é", "\u2028", "\xff"}
+	for c := range rune(128) {
+		texts = append(texts, "a"+string(c)+"z")
+	}
+	for _, text := range texts {
+		if got, want := string(Marshal(text)), string(Marshal(viaEncoder(text))); got != want {
+			t.Errorf("Marshal(%q) = %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestCompact(t *testing.T) {
 	for text, want := range map[string]string{
 		"{ \"b\" :\n[ 1.50 , null ],\t\"a\": \" x \" }": `{"b":[1.50,null],"a":" x "}`,

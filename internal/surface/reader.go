@@ -106,7 +106,7 @@ func memberOf(name string, value any) member {
 
 // membersOf lists an object's members. Models write null for a field that they mean to leave out.
 func membersOf(v gjson.Result) []member {
-	var list []member
+	list := make([]member, 0, 4)
 	v.ForEach(func(name, value gjson.Result) bool {
 		if value.Type != gjson.Null {
 			list = append(list, member{name.Str, value})

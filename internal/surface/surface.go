@@ -103,7 +103,9 @@ type object map[string]any
 
 // encode writes a component as JSON, without scanning its rows again as an encoder would.
 func (o object) encode(out *strings.Builder) {
-	for i, name := range slices.Sorted(maps.Keys(o)) {
+	names := slices.AppendSeq(make([]string, 0, 8), maps.Keys(o))
+	slices.Sort(names)
+	for i, name := range names {
 		out.WriteString("{,"[min(i, 1):][:1] + `"` + name + `":`)
 		if name == "children" {
 			encodeList(out, o.list(name))
