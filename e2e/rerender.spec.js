@@ -1,6 +1,6 @@
 // A redraw, a change of tab or a reload never costs the user their work.
 
-import { expect, test } from "./easel.js";
+import { expect, expectAccessible, test } from "./easel.js";
 import {
   button,
   buttonIn,
@@ -74,6 +74,46 @@ test("an update marks a background tab, which comes back as it was left", async 
   await expect(page.getByLabel("Notes")).toHaveValue("[x]");
   expect((await page.getByLabel("Notes").boundingBox()).y).toBeCloseTo(y, -0.5);
   await expect(scratch(page)).toHaveValue("kept");
+});
+
+test("a tab far back among dozens keeps its work, and is still drawn when updated", async ({
+  easel,
+  page,
+}) => {
+  const long = (...more) => stack(...paragraphs(60), scratchpad, ...more);
+  await easel.show("first", text("First"));
+  await expect(tab(page, "first")).toBeVisible();
+  await easel.show("long", long());
+  await scratch(page).fill("kept");
+  const { y } = await scratch(page).boundingBox();
+  await tab(page, "long").click();
+  for (let i = 0; i < 36; i++) await easel.render(`t${i}`, text(`Tab ${i}`));
+  await expect(tab(page, "t35")).toBeInViewport();
+
+  // The first tab of each group goes, so the rest could pass to another.
+  for (const id of ["first", "t14", "t30"]) await easel.call("close_ui", { surface_id: id });
+  await expect(page.getByRole("tab")).toHaveCount(35);
+  await expectAccessible(page);
+
+  await tab(page, "t29").click();
+  await page.keyboard.press("ArrowRight");
+  await expect(tab(page, "t31")).toBeFocused();
+  const chosen = await tab(page, "t31").boundingBox();
+  const close = await buttonIn(page, "Close t31").boundingBox();
+  expect(close.x).toBeGreaterThan(chosen.x);
+  expect(close.x + close.width).toBeLessThanOrEqual(chosen.x + chosen.width);
+
+  await page.keyboard.press("Home");
+  await expect(scratch(page)).toHaveValue("kept");
+  expect((await scratch(page).boundingBox()).y).toBeCloseTo(y, -0.5);
+
+  await page.keyboard.press("End");
+  const { problems = [] } = await easel.render("t0", { type: "html", html: "<script>missing()</script>" });
+  await expect(tab(page, "t0")).toHaveAccessibleDescription("Updated");
+  await expect(async () => {
+    problems.push(...((await easel.call("read_ui")).problems ?? []));
+    expect(problems).toContainEqual(expect.stringContaining("missing is not defined"));
+  }).toPass();
 });
 
 test("a new tab comes into view unless the user is filling something in", async ({ easel, page }) => {

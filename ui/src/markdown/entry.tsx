@@ -1,3 +1,4 @@
+import type { VNode } from "preact";
 import { lazy } from "../lazy";
 import { useScope } from "../surface/scope";
 
@@ -7,13 +8,17 @@ const Loaded = lazy(load);
 /** Whatever could begin a block, a span, an entity or a bare link. */
 const MARKUP = /^(?:[\s#>+-]|\d+[.)]|$)|[\n\r\\`*_~[<&@]|:\/\/|www\./i;
 
+export function isPlain(source: string): boolean {
+  return !MARKUP.test(source);
+}
+
 /** Markdown in a surface. Most of it is one plain line, which needs no lexer. */
-export function Markdown({ source }: { source: string }) {
-  if (MARKUP.test(source)) return <Lexed source={source} />;
+export function markdown(source: string): VNode {
+  if (!isPlain(source)) return <Lexed source={source} />;
   return (
-    <div class="markdown" dir="auto">
-      <p>{source}</p>
-    </div>
+    <p class="markdown" dir="auto">
+      {source}
+    </p>
   );
 }
 

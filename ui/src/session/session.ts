@@ -20,8 +20,9 @@ export interface Refusal {
 export class Session {
   readonly agent = signal<Agent>({ name: "", state: "away" });
   readonly surfaces = signal<ReadonlyMap<string, Surface>>(new Map());
-  /** In order of seq. */
-  readonly entries = signal<readonly Entry[]>([]);
+  /** In order of seq. It is changed in place, and copied once for a whole burst of changes. */
+  readonly #log = signal<{ entries: Entry[] }>({ entries: [] });
+  readonly entries = computed<readonly Entry[]>(() => [...this.#log.value.entries]);
   /** For each file that tables and charts follow, a number that changes with it. */
   readonly feeds = signal<Readonly<Record<string, number>>>({});
   /** Undefined unless Easel runs the agent itself. */
@@ -80,12 +81,11 @@ export class Session {
 
   apply(event: ServerEvent): void {
     this.host.apply(event);
+    const { entries } = this.#log.value;
     switch (event.type) {
       case "snapshot":
         this.agent.value = event.agent;
-        this.entries.value = keepingUnchanged(this.entries.value, event.entries).sort(
-          (a, b) => a.seq - b.seq,
-        );
+        this.#log.value = { entries: keepingUnchanged(entries, event.entries).sort((a, b) => a.seq - b.seq) };
         this.#retain(event.surfaces.map((surface) => this.#known(surface)));
         this.outbox.flush();
         this.drafts.reportAll();
@@ -106,10 +106,11 @@ export class Session {
         this.#retain([...this.surfaces.value.values()].filter(({ id }) => id !== event.id));
         break;
       case "entry":
-        this.entries.value = withEntry(this.entries.value, event.entry);
+        put(entries, event.entry);
+        this.#log.value = { entries };
         break;
       case "delta": {
-        const entry = this.entries.value.findLast(({ seq }) => seq === event.seq);
+        const entry = entries.findLast(({ seq }) => seq === event.seq);
         if (entry) this.textOf(entry as TextEntry).value += event.text;
         break;
       }
@@ -158,9 +159,10 @@ function keepingUnchanged(drawn: readonly Entry[], entries: Entry[]): Entry[] {
   });
 }
 
-function withEntry(entries: readonly Entry[], entry: Entry): Entry[] {
+function put(entries: Entry[], entry: Entry): void {
   const at = entries.findLastIndex(({ seq }) => seq <= entry.seq);
-  return entries[at]?.seq === entry.seq ? entries.with(at, entry) : entries.toSpliced(at + 1, 0, entry);
+  if (entries[at]?.seq === entry.seq) entries[at] = entry;
+  else entries.splice(at + 1, 0, entry);
 }
 
 export const SessionContext = createContext<Session | null>(null);

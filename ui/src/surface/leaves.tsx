@@ -1,10 +1,10 @@
 import { Code } from "../code/code";
 import type { BadgeNode, ListNode, ProgressNode, TextNode } from "../components.gen";
-import { Markdown } from "../markdown/entry";
+import { markdown } from "../markdown/entry";
 import { useHighlighting } from "./loading";
 
 export function Text({ node: { variant, content, language } }: { node: TextNode }) {
-  if (variant === "body") return <Markdown source={content} />;
+  if (variant === "body") return markdown(content);
   if (variant === "code") return <Listing text={content} language={language} />;
   const Tag = variant === "caption" || !content.trim() ? "p" : "h2";
   return (
@@ -28,9 +28,7 @@ export function List({ node }: { node: ListNode }) {
   return (
     <Tag class="list">
       {node.items.map((item) => (
-        <li>
-          <Markdown source={item} />
-        </li>
+        <li>{markdown(item)}</li>
       ))}
     </Tag>
   );

@@ -35,7 +35,10 @@ function delay(ms: number): Promise<void> {
 
 /** Resolves after the next frame. A hidden browser tab has no frames and slow timers, so there a message stands in. */
 async function nextFrame(): Promise<void> {
-  if (!document.hidden) await new Promise(requestAnimationFrame);
+  if (!document.hidden) {
+    await new Promise(requestAnimationFrame);
+    return delay(0);
+  }
   const { port1, port2 } = new MessageChannel();
   await new Promise((resolve) => {
     port1.onmessage = resolve;

@@ -1,8 +1,9 @@
-import type { ComponentChildren, ComponentType, VNode } from "preact";
+import type { ComponentChildren, FunctionComponent, VNode } from "preact";
 import { useErrorBoundary, useRef } from "preact/hooks";
 import type { Component } from "../components.gen";
 import { Form } from "../form/form";
 import { Html } from "../html/html";
+import { isPlain } from "../markdown/entry";
 import { Table } from "../table/table";
 import { Button } from "./button";
 import { Card, Columns, Stack } from "./containers";
@@ -13,7 +14,7 @@ import { Metric } from "./metric";
 import { Tab, Tabs } from "./panes";
 import { useScope } from "./scope";
 
-type View<Node> = ComponentType<{ node: Node; children: VNode[] }>;
+type View<Node> = FunctionComponent<{ node: Node; children: VNode[] }>;
 
 /** What draws each type. A container is given its children ready drawn, one for each child node. */
 const VIEWS: { [Node in Component as Node["type"]]: View<Node> } = {
@@ -71,11 +72,22 @@ function place(node: Component): VNode {
 
 function draw(node: Component): VNode {
   const View = (VIEWS[node.type] ?? Unknown) as View<Component>;
+  const children = childrenOf(node).map(place);
+  if (isInert(node)) return Object.assign(View({ node, children }) as VNode, { key: node.key });
   return (
     <Boundary key={node.key} node={node}>
-      <View node={node}>{childrenOf(node).map(place)}</View>
+      <View node={node}>{children}</View>
     </Boundary>
   );
+}
+
+/**
+ * Whether a node's view has no state and cannot fail. Most of a surface is like that, and calling the view costs a
+ * third of what mounting it in a boundary does.
+ */
+function isInert(node: Component): boolean {
+  if (node.type === "text") return node.variant === "body" ? isPlain(node.content) : node.variant !== "code";
+  return node.type === "card" || node.type === "stack" || node.type === "badge" || node.type === "divider";
 }
 
 /** A tab that outlives an upgrade can be sent a type that is newer than its script. */

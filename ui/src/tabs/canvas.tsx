@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LauncherButton } from "../canvas/entry";
 import { useSession } from "../session/session";
 import { Placeholder } from "../shell/placeholder";
-import { useReuse } from "./reuse";
+import { useGroups } from "./groups";
 import { Selection } from "./selection";
 import { Strip } from "./strip";
 import { elementId, type Tab } from "./tab";
@@ -15,7 +15,6 @@ const FIELD = "[role=tabpanel] :is(input, textarea, select, iframe)";
 export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
   const session = useSession();
   const [selection] = useState(() => new Selection(session.info.id, tabs));
-  const reuse = useReuse();
   const [choice, setChoice] = useState<{ by: "pointer" | "keyboard" }>();
 
   // Focus in a field means that the user is at work there, unless they have just sent what it holds.
@@ -27,6 +26,7 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
     answered.current = false;
   };
   const active = selection.update(tabs, !answered.current && !!document.activeElement?.matches(FIELD));
+  const isUpdated = (tab: Tab) => selection.isUpdated(tab);
 
   if (!active) {
     return (
@@ -46,7 +46,7 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
         <Strip
           tabs={tabs}
           active={active}
-          isUpdated={(tab) => selection.isUpdated(tab)}
+          isUpdated={isUpdated}
           onSelect={(tab, by) => {
             resumeWork();
             selection.select(tab);
@@ -57,13 +57,39 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
         <div class="tab-tools">{active.tools}</div>
       </div>
       <div class="tab-panels" onInput={resumeWork}>
-        {selection.drawn.map((tab) =>
-          reuse(tab, `${tab === active && choice?.by}`, () => (
-            <Panel key={tab.id} tab={tab} active={tab === active} refocus={choice?.by === "pointer"} />
-          )),
-        )}
+        <Panels
+          isUpdated={isUpdated}
+          tabs={selection.drawn}
+          active={active}
+          refocus={choice?.by === "pointer"}
+        />
       </div>
     </section>
+  );
+}
+
+interface PanelsProps {
+  tabs: Tab[];
+  active: Tab;
+  isUpdated(tab: Tab): boolean;
+  refocus: boolean;
+}
+
+/** A group rests while it has nothing to show and nothing new to draw. */
+function Panels({ tabs, active, isUpdated, refocus }: PanelsProps) {
+  return useGroups(
+    tabs,
+    (group) => (group.tabs.includes(active) ? [active, refocus] : [group.tabs.some(isUpdated)]),
+    (group) => (
+      <div
+        inert={!group.tabs.includes(active)}
+        data-resting={!group.tabs.some((tab) => tab === active || isUpdated(tab))}
+      >
+        {group.tabs.map((tab) => (
+          <Panel key={tab.id} tab={tab} active={tab === active} refocus={refocus} />
+        ))}
+      </div>
+    ),
   );
 }
 

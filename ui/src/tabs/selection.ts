@@ -9,12 +9,14 @@ export class Selection {
   /** Tabs are drawn when first needed and then stay, so that leaving one costs nothing. */
   readonly #drawn = new Set<string>();
   #tabs: readonly Tab[];
+  #open: Map<string, Tab>;
   #active?: string;
 
   constructor(session: string, tabs: readonly Tab[]) {
     this.#saved = slot("sessionStorage", `tab:${session}`);
     this.#seen = new Map(tabs.map((tab) => [tab.id, tab.revision]));
     this.#tabs = tabs;
+    this.#open = byId(tabs);
     const saved = this.#saved.read();
     this.#active = saved && this.#seen.has(saved) ? saved : tabs.at(-1)?.id;
   }
@@ -29,19 +31,20 @@ export class Selection {
    * user is `busy`, an updated one never does, and a closed one gives way to its neighbour.
    */
   update(tabs: readonly Tab[], busy: boolean): Tab | undefined {
-    const before = this.#tabs.map(({ id }) => id);
-    const open = new Map(tabs.map((tab) => [tab.id, tab]));
-    const previous = new Map(this.#tabs.map(({ id, revision }) => [id, revision]));
+    const before = this.#tabs;
+    const previous = this.#open;
+    const open = byId(tabs);
     const added = tabs.findLast((tab) =>
-      tab.summons ? previous.get(tab.id) !== tab.revision : !previous.has(tab.id),
+      tab.summons ? previous.get(tab.id)?.revision !== tab.revision : !previous.has(tab.id),
     );
     const current = open.get(this.#active ?? "");
-    const neighbour = tabs[before.indexOf(this.#active ?? "")] ?? tabs.at(-1);
+    const neighbour = tabs[before.findIndex(({ id }) => id === this.#active)] ?? tabs.at(-1);
     const active = (busy ? current : undefined) ?? added ?? current ?? neighbour;
 
     this.#tabs = tabs;
+    this.#open = open;
     if (active !== current) this.select(active);
-    for (const id of before.filter((id) => !open.has(id))) {
+    for (const { id } of before.filter(({ id }) => !open.has(id))) {
       this.#seen.delete(id);
       this.#drawn.delete(id);
     }
@@ -57,7 +60,12 @@ export class Selection {
 
   /** The tabs to keep in the document, in an order that never moves one of them. */
   get drawn(): Tab[] {
-    const open = new Map(this.#tabs.map((tab) => [tab.id, tab]));
-    return [...this.#drawn].flatMap((id) => open.get(id) ?? []);
+    return [...this.#drawn].map((id) => this.#open.get(id) as Tab);
   }
+}
+
+function byId(tabs: readonly Tab[]): Map<string, Tab> {
+  const map = new Map<string, Tab>();
+  for (const tab of tabs) map.set(tab.id, tab);
+  return map;
 }

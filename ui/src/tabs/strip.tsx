@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../icon";
 import { once } from "../once";
-import { useReuse } from "./reuse";
+import { useGroups } from "./groups";
 import { elementId, type Tab } from "./tab";
 
 interface Props {
@@ -16,15 +16,14 @@ export function Strip({ tabs, active, isUpdated, onSelect }: Props) {
   const index = tabs.indexOf(active);
   const activeId = elementId("tab", active);
   const strip = useRef<HTMLDivElement>(null);
-  const reuse = useReuse();
   const takeFocus = useRef(false);
 
   useLayoutEffect(() => {
-    const button = document.getElementById(activeId);
-    if (takeFocus.current) button?.focus();
+    const tab = document.getElementById(activeId);
+    if (takeFocus.current) tab?.focus();
     takeFocus.current = false;
     // The strip narrows when the tab's tools arrive. An observer also reports the size that it first finds.
-    const resized = new ResizeObserver(() => button?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    const resized = new ResizeObserver(() => tab?.scrollIntoView({ block: "nearest", inline: "nearest" }));
     if (strip.current) resized.observe(strip.current);
     return () => resized.disconnect();
   }, [activeId]);
@@ -43,29 +42,38 @@ export function Strip({ tabs, active, isUpdated, onSelect }: Props) {
     onSelect(next, "keyboard");
   };
 
+  const button = (tab: Tab, order: number) => (
+    <button
+      key={tab.id}
+      type="button"
+      role="tab"
+      id={elementId("tab", tab)}
+      style={{ order }}
+      tabIndex={tab === active ? 0 : -1}
+      aria-selected={tab === active}
+      aria-controls={tab === active ? elementId("panel", tab) : undefined}
+      aria-describedby={isUpdated(tab) ? "tab-updated" : undefined}
+      onClick={(event) => onSelect(tab, event.detail ? "pointer" : "keyboard")}
+    >
+      <span title={tab.title}>{tab.title}</span>
+      {isUpdated(tab) && <span class="dot" />}
+    </button>
+  );
+  const groups = useGroups(
+    tabs,
+    (group) => [group.start, group.tabs.indexOf(active), ...group.tabs.map(isUpdated)],
+    (group) => (
+      <div role="none" data-active={group.tabs.includes(active)} style={{ order: group.start }}>
+        {group.tabs.map((tab, i) => button(tab, group.start + i))}
+      </div>
+    ),
+  );
+
   // A tablist may hold only tabs, so the close button follows it and is laid over its tab.
   return (
     <div ref={strip} class="strip">
       <div role="tablist" aria-label="Canvas tabs" onKeyDown={onKeyDown}>
-        {tabs.map((tab, i) =>
-          reuse(tab, `${i} ${tab === active} ${isUpdated(tab)}`, () => (
-            <button
-              key={tab.id}
-              type="button"
-              role="tab"
-              id={elementId("tab", tab)}
-              style={{ order: i }}
-              tabIndex={tab === active ? 0 : -1}
-              aria-selected={tab === active}
-              aria-controls={tab === active ? elementId("panel", tab) : undefined}
-              aria-describedby={isUpdated(tab) ? "tab-updated" : undefined}
-              onClick={(event) => onSelect(tab, event.detail ? "pointer" : "keyboard")}
-            >
-              <span title={tab.title}>{tab.title}</span>
-              {isUpdated(tab) && <span class="dot" />}
-            </button>
-          )),
-        )}
+        {groups}
       </div>
       <button
         type="button"

@@ -2,6 +2,7 @@ import { computed, type ReadonlySignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { ChatRow } from "../chat/entry";
 import type { ChatEntry } from "../chat/wire";
+import { same } from "../same";
 import type { Session } from "../session/session";
 import { SurfaceView } from "../surface/surface";
 import type { Entry, Surface } from "../wire";
@@ -34,12 +35,18 @@ export function itemsOf(session: Session): ReadonlySignal<Item[]> {
     return known.item;
   };
   const chatting = computed(() => !!session.chat.value);
+  // A draw on the canvas leaves this list as it was, and so the timeline alone.
+  let shown: Surface[] = [];
+  const inline = computed(() => {
+    const now = [...session.surfaces.value.values()].filter(({ target }) => target === "inline");
+    if (!same(shown, now)) shown = now;
+    return shown;
+  });
 
   return computed(() => {
-    const inline = [...session.surfaces.value.values()].filter(({ target }) => target === "inline");
     const place = chatting.value ? placeInChat : ({ seq }: Source) => seq;
     const runs: Source[][] = [];
-    for (const source of [...session.entries.value, ...inline].sort((a, b) => place(a) - place(b))) {
+    for (const source of [...session.entries.value, ...inline.value].sort((a, b) => place(a) - place(b))) {
       if (isSilent(source)) continue;
       const run = runs.at(-1);
       if (run && isStep(source) && isStep(run[0] as Source)) run.push(source);
@@ -47,10 +54,6 @@ export function itemsOf(session: Session): ReadonlySignal<Item[]> {
     }
     return runs.map(item);
   });
-}
-
-export function same<T>(a: readonly T[], b: readonly T[]): boolean {
-  return a.length === b.length && a.every((value, index) => value === b[index]);
 }
 
 /** A chat reads in the order that the agent lived it: a message stays last until it is taken, and then stays there. */

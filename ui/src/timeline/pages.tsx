@@ -3,7 +3,8 @@
 
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Item, same } from "./items";
+import { same } from "../same";
+import type { Item } from "./items";
 
 const ROWS = 40;
 /** The pages this near the end are always laid out, so following it never meets an estimated height. */
