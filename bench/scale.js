@@ -7,7 +7,7 @@ import { noneOpened } from "./runtime.js";
 import { costInEasel, launch, nextFrame, openEasel, openTab } from "./tab.js";
 import { card, component, table } from "./work.js";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 const draw = (easel, id, work) => easel.call("render_ui", { surface_id: id, component: component(work) });
 

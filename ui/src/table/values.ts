@@ -19,8 +19,15 @@ const MISSING = /^(?:NA|NaN|nan|NaT|NULL|null|None|#N\/A|\\N)$/;
 
 /** Whether most of the cells that hold something are on the scale. */
 export function fits(scale: Scale, cells: Cell[]): boolean {
-  const filled = cells.filter((cell) => !isBlank(cell) && !MISSING.test(cellText(cell)));
-  return filled.filter((cell) => !Number.isNaN(scale(cell))).length > filled.length * 0.6;
+  let on = 0;
+  let off = 0;
+  for (const cell of cells) {
+    if (on > cells.length * 0.6 || off > cells.length * 0.4) break; // the rest cannot change the answer
+    if (isBlank(cell) || MISSING.test(cellText(cell))) continue;
+    if (Number.isNaN(scale(cell))) off++;
+    else on++;
+  }
+  return on > (on + off) * 0.6;
 }
 
 const SECONDS: [RegExp, number][] = [
