@@ -26,7 +26,6 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
     answered.current = false;
   };
   const active = selection.update(tabs, !answered.current && !!document.activeElement?.matches(FIELD));
-  const isUpdated = (tab: Tab) => selection.isUpdated(tab);
 
   if (!active) {
     return (
@@ -46,7 +45,7 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
         <Strip
           tabs={tabs}
           active={active}
-          isUpdated={isUpdated}
+          isUpdated={(tab) => selection.isUpdated(tab)}
           onSelect={(tab, by) => {
             resumeWork();
             selection.select(tab);
@@ -57,34 +56,18 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
         <div class="tab-tools">{active.tools}</div>
       </div>
       <div class="tab-panels" onInput={resumeWork}>
-        <Panels
-          isUpdated={isUpdated}
-          tabs={selection.drawn}
-          active={active}
-          refocus={choice?.by === "pointer"}
-        />
+        <Panels tabs={selection.drawn} active={active} refocus={choice?.by === "pointer"} />
       </div>
     </section>
   );
 }
 
-interface PanelsProps {
-  tabs: Tab[];
-  active: Tab;
-  isUpdated(tab: Tab): boolean;
-  refocus: boolean;
-}
-
-/** A group rests while it has nothing to show and nothing new to draw. */
-function Panels({ tabs, active, isUpdated, refocus }: PanelsProps) {
+function Panels({ tabs, active, refocus }: { tabs: Tab[]; active: Tab; refocus: boolean }) {
   return useGroups(
     tabs,
-    (group) => (group.tabs.includes(active) ? [active, refocus] : [group.tabs.some(isUpdated)]),
+    (group) => (group.tabs.includes(active) ? [active, refocus] : []),
     (group) => (
-      <div
-        inert={!group.tabs.includes(active)}
-        data-resting={!group.tabs.some((tab) => tab === active || isUpdated(tab))}
-      >
+      <div inert={!group.tabs.includes(active)}>
         {group.tabs.map((tab) => (
           <Panel key={tab.id} tab={tab} active={tab === active} refocus={refocus} />
         ))}
