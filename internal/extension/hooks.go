@@ -146,9 +146,9 @@ func (m *Manager) PostToolUse(ctx context.Context, call ToolCall, result ToolRes
 
 // AgentStop runs the onAgentStop hooks at the end of a turn, and returns the reasons of those that
 // want the agent to go on. Set again if the turn was itself caused by such a reason.
-func (m *Manager) AgentStop(ctx context.Context, stopReason string, again bool) (reasons []Remark) {
+func (m *Manager) AgentStop(ctx context.Context, again bool) (reasons []Remark) {
 	for _, e := range m.withHook(hookAgentStop) {
-		out := e.hook(ctx, hookAgentStop, object{"stopReason": stopReason, "stop_hook_active": again})
+		out := e.hook(ctx, hookAgentStop, object{"stopReason": "end_turn", "stop_hook_active": again})
 		if out.Get("decision").Str == "block" {
 			reasons = e.remark(reasons, out.Get("reason"))
 		}

@@ -40,8 +40,8 @@ func TestHooksComposeInIDOrder(t *testing.T) {
 		equal(t, check.ModifiedBy, []string{"user:a", "user:b"})
 		equal(t, w.PostToolUse(ctx, call, extension.ToolResult{Text: "ok"}).Result, extension.ToolResult{Text: "ok +a +b", Type: "success"})
 		equal(t, w.PostToolUse(ctx, call, extension.ToolResult{Text: "it", Type: "failure"}).Context, remarks("about it", "about it"))
-		equal(t, w.AgentStop(ctx, "end_turn", false), remarks("go on", "go on"))
-		equal(t, w.AgentStop(ctx, "end_turn", true), nil)
+		equal(t, w.AgentStop(ctx, false), remarks("go on", "go on"))
+		equal(t, w.AgentStop(ctx, true), nil)
 		equal(t, w.ErrorOccurred(ctx, "lost", "system", true), remarks("sorry: lost", "sorry: lost"))
 
 		w.Close(ctx)

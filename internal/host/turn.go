@@ -72,7 +72,7 @@ const maxContinuations = 8
 // Continue runs the onAgentStop hooks at the end of a turn, and returns their reasons for the agent to go
 // on. The round is how many turns in a row they have caused, and past a limit none are returned.
 func (h *Host) Continue(ctx context.Context, round int) []extension.Remark {
-	reasons := h.Extensions.AgentStop(ctx, "end_turn", round > 0)
+	reasons := h.Extensions.AgentStop(ctx, round > 0)
 	if len(reasons) == 0 || round < maxContinuations {
 		return reasons
 	}
