@@ -21,7 +21,9 @@ const sampleSize = 1000
 type column struct {
 	name string
 	evidence
-	reading reading
+	// versioned is set if its numbers are versions. It is then text, and says nothing of the file's decimals.
+	versioned bool
+	reading   reading
 }
 
 // evidence is what a column's cells have shown about it so far.
@@ -33,16 +35,21 @@ type evidence struct {
 	// These are examples: of cells that can be read in two ways, and of ones that cannot be read.
 	openNumber, openDate, openYear, notNumber, notDate string
 	// unit is the size of the numbers' unit, or -1 if they have several.
-	unit   float64
-	widest string
+	unit float64
+	// serials counts the numbers that a spreadsheet would show as dates of our time, and serial is one of them.
+	serials  int
+	serial   string
+	versions versionEvidence
+	widest   string
 }
 
 // A reading is how a column's cells become values.
 type reading struct {
-	typ     Type
-	decimal byte
-	order   string
-	unit    float64
+	typ       Type
+	decimal   byte
+	order     string
+	unit      float64
+	versioned bool
 }
 
 func (e *evidence) observe(cell string) {
@@ -55,6 +62,10 @@ func (e *evidence) observe(cell string) {
 	e.filled++
 	if a, ok := parseAmount(cell, '.'); ok {
 		e.numbers++
+		e.versions.observe(cell)
+		if a.value >= firstSerial && a.value < lastSerial {
+			e.serials, e.serial = e.serials+1, cmp.Or(e.serial, cell)
+		}
 		e.notDate = cmp.Or(e.notDate, cell)
 		switch a.shows {
 		case '.':
@@ -108,6 +119,9 @@ func (t *Table) infer(from int) {
 			c.observe(cells[j])
 		}
 	}
+	for _, c := range t.columns {
+		c.versioned = t.holdsVersions(c)
+	}
 	// One cell anywhere can settle what the sample left open.
 	for j, c := range t.columns {
 		for i := 0; len(fresh) > sampleSize && i < len(fresh) && (t.decimalOpen(c) || t.orderOpen(c)); i++ {
@@ -125,10 +139,10 @@ func (t *Table) infer(from int) {
 // pooled adds up the columns' evidence, since one program wrote them all.
 func (t *Table) pooled() (all evidence) {
 	for _, c := range t.columns {
-		switch c.typ() {
-		case Number:
+		switch typ := c.typ(); {
+		case typ == Number && !c.versioned:
 			all.points, all.commas = all.points+c.points, all.commas+c.commas
-		case Date:
+		case typ == Date:
 			all.dayFirst, all.monthFirst = all.dayFirst+c.dayFirst, all.monthFirst+c.monthFirst
 		}
 	}
@@ -136,7 +150,10 @@ func (t *Table) pooled() (all evidence) {
 }
 
 func (t *Table) readingOf(c *column, all evidence) reading {
-	r := reading{typ: c.typ(), decimal: '.', order: "mdy", unit: c.unit}
+	r := reading{typ: c.typ(), decimal: '.', order: "mdy", unit: c.unit, versioned: c.versioned}
+	if c.versioned {
+		r.typ = Text
+	}
 	switch lean := cmp.Or(c.commas-c.points, all.commas-all.points); {
 	case t.opts.Decimal != "":
 		r.decimal = t.opts.Decimal[0]
@@ -166,7 +183,7 @@ func (t *Table) plainPoint(c *column) bool {
 
 // decimalOpen reports whether nothing says how to read a column's numbers like 1,234.
 func (t *Table) decimalOpen(c *column) bool {
-	if t.opts.Decimal != "" || c.openNumber == "" || c.typ() != Number || t.plainPoint(c) {
+	if t.opts.Decimal != "" || c.openNumber == "" || c.typ() != Number || c.versioned || t.plainPoint(c) {
 		return false
 	}
 	all := t.pooled()
@@ -194,12 +211,16 @@ func (r reading) number(cell string) (float64, bool) {
 	return a.value * a.unit, ok
 }
 
-// value returns a cell's place on its column's scale: its amount, or its time in milliseconds since the epoch.
+// value returns a cell's place on its column's scale: its amount, its time in milliseconds since the epoch, or
+// its rank as a version.
 func (r reading) value(cell string) (float64, bool) {
-	switch r.typ {
-	case Number:
+	switch {
+	case r.typ == Number:
 		return r.number(cell)
-	case Date:
+	case r.versioned:
+		parts, ok := parseVersion(cell)
+		return float64(parts[0])*1e8 + float64(parts[1])*1e4 + float64(parts[2]), ok
+	case r.typ == Date:
 		if d, ok := scanDate(cell); ok {
 			return d.millis(r.order)
 		}

@@ -23,6 +23,14 @@ type date struct {
 // eitherOrder marks a date like 01/02/2026.
 const eitherOrder = "?"
 
+// A spreadsheet keeps a date as a count of days. These are the counts for 1970 and 2070.
+const firstSerial, lastSerial = 25569, 62094
+
+// serialDate returns the day that a spreadsheet means by a count.
+func serialDate(days float64) string {
+	return time.Date(1970, 1, 1+int(days)-firstSerial, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+}
+
 // scanDate takes a cell apart, and reports whether it is a date in any order.
 func scanDate(cell string) (d date, ok bool) {
 	if len(cell) < len("1/2/26") || len(cell) > longestValue {

@@ -48,6 +48,8 @@ func (r *Remarks) note(format string, args ...any) {
 
 var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|summe|gesamt):?$`)
 
+var dateName = regexp.MustCompile(`(?i:(\b|_)(dates?|datetime|timestamp|datum|fecha)(\b|_)|^(day|week|month|created|updated)$|[ _](at|on)$)|[a-z](Date|At)$`)
+
 // Summary describes the table.
 func (t *Table) Summary() Summary {
 	s := Summary{Rows: len(t.rows), Columns: t.Columns(), Remarks: Remarks{slices.Clone(t.remarks.Ambiguities), slices.Clone(t.remarks.Notes)}}
@@ -85,7 +87,20 @@ func (t *Table) remarkOn(c *column, r *Remarks) {
 			c.openDate, name, c.reading.order)
 	}
 	switch c.reading.typ {
+	case Text:
+		if c.versioned && !versionName.MatchString(c.name) {
+			r.doubt("decimal", `%q and %q in column %q could be versions or fractions. Read as versions; set decimal to "." for fractions.`,
+				c.versions.short, c.versions.long, name)
+		}
 	case Number:
+		if t.opts.Decimal != "." && c.versions.likely() {
+			r.note(`Column %q is read as fractions, such as %q and %q. If they are versions, end its name with "version".`,
+				name, c.versions.short, c.versions.long)
+		}
+		if days, ok := c.reading.number(c.serial); ok && c.serials == c.numbers && dateName.MatchString(c.name) {
+			r.note("Column %q looks like a spreadsheet's serial dates: %s would be %s. They are shown and plotted as numbers; for dates, save them as YYYY-MM-DD.",
+				name, c.serial, serialDate(days))
+		}
 		if t.opts.Decimal == "" && c.openNumber != "" && c.points > 0 && c.commas > 0 {
 			r.doubt("decimal", `Column %q has both decimal points and decimal commas. %q is read with decimal "%c"; set decimal to "." or ",".`,
 				name, c.openNumber, c.reading.decimal)
