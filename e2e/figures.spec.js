@@ -60,6 +60,27 @@ test("tabs keep the user's place, code and diffs are highlighted, and libraries 
   await expect(page.getByLabel("Remark")).toHaveValue("Looks right");
 });
 
+test("a diagram's pie has the colours of a chart's, in light and dark", async ({ easel, page }) => {
+  await easel.show(
+    "s",
+    stack(
+      { type: "chart", kind: "pie", x: "os", rows: [{ os: "linux" }, { os: "mac" }] },
+      { type: "diagram", mermaid: 'pie\n "linux": 2\n "mac": 1' },
+    ),
+  );
+  const fills = (selector) =>
+    page.locator(selector).evaluateAll((paths) => paths.map((path) => getComputedStyle(path).fill));
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    await expect(page.locator("html")).toHaveAttribute("data-color-mode", colorScheme);
+    await expect(async () => {
+      const slices = await fills(".diagram path");
+      expect(slices).toHaveLength(2);
+      expect(await fills(".chart-plot path")).toEqual(expect.arrayContaining(slices));
+    }).toPass();
+  }
+});
+
 test("images and diagrams zoom, and the agent hears of those that cannot be drawn", async ({
   easel,
   page,

@@ -2,34 +2,8 @@
 
 import type { ChartNode } from "../components.gen";
 import type { Plot, Point } from "../data/series";
+import { seriesColor } from "../theme/palette";
 import type { ColorMode } from "../theme/tokens";
-
-const PALETTE: Record<ColorMode, string[]> = {
-  light: [
-    "#4147d5",
-    "#e07a1f",
-    "#14917e",
-    "#c9407f",
-    "#7d8a16",
-    "#2b8fd9",
-    "#9455d6",
-    "#c9372c",
-    "#8a6a45",
-    "#6b7280",
-  ],
-  dark: [
-    "#9a9fff",
-    "#ffab5e",
-    "#45cdb6",
-    "#f783b8",
-    "#c2d14f",
-    "#62bbfa",
-    "#c79bfa",
-    "#ff8478",
-    "#cfab80",
-    "#a3a9b5",
-  ],
-};
 
 /** One entry of the legend: a series, or a slice of a pie. */
 export interface Entry {
@@ -69,7 +43,7 @@ export interface Marks {
 
 /** Colours follow a name's place among all, so that hiding one entry recolours no other. */
 export function marksOf(node: ChartNode, plot: Plot, hidden: ReadonlySet<string>, mode: ColorMode): Marks {
-  const colorAt = (i: number) => PALETTE[mode][i % PALETTE[mode].length] as string;
+  const colorAt = (i: number) => seriesColor(i, mode);
   const pie = node.kind === "pie";
   const names = pie ? plot.categories : plot.series.map(({ name }) => name);
   // With a single entry there is no legend by which to bring it back.

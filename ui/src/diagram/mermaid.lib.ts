@@ -1,4 +1,5 @@
 import { MermaidError, render } from "mermaid";
+import { seriesColor } from "../theme/palette";
 import { type ColorMode, tokens } from "../theme/tokens";
 
 export interface Drawing {
@@ -9,9 +10,13 @@ export interface Drawing {
   warnings: string[];
 }
 
+/** How many slices Mermaid has a variable for. */
+const PIE_COLORS = 12;
+
 /** Lays out a diagram, without touching the document. It rejects with the line at fault. */
 export async function draw(text: string, mode: ColorMode): Promise<Drawing> {
   const token = tokens[mode];
+  const series = Array.from({ length: PIE_COLORS }, (_, i) => seriesColor(i, mode));
   try {
     const { svg, width, height, warnings } = await render("diagram", text, {
       config: {
@@ -34,6 +39,17 @@ export async function draw(text: string, mode: ColorMode): Promise<Drawing> {
           bkgColorArray: [],
           strokeWidth: 1.25,
           dropShadow: "none",
+          ...Object.fromEntries(series.map((color, i) => [`pie${i + 1}`, color])),
+          pieOpacity: 1,
+          pieStrokeColor: token["--background-color-default"],
+          pieOuterStrokeColor: "transparent",
+          pieSectionTextColor: token["--easel-on-accent"],
+          pieTitleTextColor: token["--text-color-default"],
+          pieLegendTextColor: token["--text-color-default"],
+          pieTitleTextSize: "18px",
+          pieSectionTextSize: "14px",
+          pieLegendTextSize: "14px",
+          xyChart: { plotColorPalette: series.join() },
         },
       },
     });
