@@ -87,13 +87,13 @@ func (t *Table) isLoneObject() (nested bool) {
 	return nested
 }
 
-// standard returns the text with numbers of the same length in place of NaN and Infinity, which Python
+// finite returns the text with numbers of the same length in place of NaN and Infinity, which Python
 // writes. It is for finding where values end: the rows keep their own text.
-func standard(text string) string {
+func finite(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "NaN", "0.0"), "Infinity", "0.000000")
 }
 
-func isJSON(text string) bool { return json.Valid([]byte(standard(text))) }
+func isJSON(text string) bool { return json.Valid([]byte(finite(text))) }
 
 // A jsonReader adds the values of a JSON or JSON Lines file to its table.
 type jsonReader struct {
@@ -147,7 +147,7 @@ func (r *jsonReader) readDocument(text string) error {
 	if rows := wrappedRows(text); rows != "" {
 		text = rows
 	}
-	dec := json.NewDecoder(strings.NewReader(standard(text)))
+	dec := json.NewDecoder(strings.NewReader(finite(text)))
 	array := strings.HasPrefix(strings.TrimSpace(text), "[")
 	if array {
 		_, _ = dec.Token() // the bracket is there

@@ -6,7 +6,10 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // A Chart says what to plot, by the names of columns.
@@ -315,4 +318,22 @@ func (p *plotter) shown() (shown [][]point, notes []string) {
 		notes = append(notes, fmt.Sprintf("Only the first %d series are drawn.", len(p.tracks)))
 	}
 	return shown, notes
+}
+
+func total(tracks [][]point) (n int) {
+	for _, points := range tracks {
+		n += len(points)
+	}
+	return n
+}
+
+func counted(n int) string { return humanize.Comma(int64(n)) }
+
+// rounded returns a point's y without the error that adding fractions leaves, as in 0.30000000000000004.
+func rounded(pt point) float64 {
+	if pt.count < 2 || pt.y == math.Trunc(pt.y) {
+		return pt.y
+	}
+	y, _ := strconv.ParseFloat(strconv.FormatFloat(pt.y, 'g', 14, 64), 64)
+	return y
 }

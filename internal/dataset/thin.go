@@ -5,27 +5,19 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
-
-	"github.com/dustin/go-humanize"
 )
 
-func total(tracks [][]point) (n int) {
-	for _, points := range tracks {
-		n += len(points)
+// extremes returns the places of the lowest and the highest point. Either is a gap only if all are.
+func extremes(points []point) (low, high int) {
+	for i, pt := range points {
+		if pt.y < points[low].y || math.IsNaN(points[low].y) {
+			low = i
+		}
+		if pt.y > points[high].y || math.IsNaN(points[high].y) {
+			high = i
+		}
 	}
-	return n
-}
-
-func counted(n int) string { return humanize.Comma(int64(n)) }
-
-// rounded returns a point's y without the error that adding fractions leaves, as in 0.30000000000000004.
-func rounded(pt point) float64 {
-	if pt.count < 2 || pt.y == math.Trunc(pt.y) {
-		return pt.y
-	}
-	y, _ := strconv.ParseFloat(strconv.FormatFloat(pt.y, 'g', 14, 64), 64)
-	return y
+	return low, high
 }
 
 // thinLines cuts each long track into runs, and keeps the lowest and highest point of each, and the two ends.
@@ -41,16 +33,8 @@ func thinLines(tracks [][]point, most int) [][]point {
 		kept[i] = map[int]bool{0: true, len(points) - 1: true}
 		for run := range runs {
 			start, end := run*len(points)/runs, (run+1)*len(points)/runs
-			low, high := start, start
-			for j := start; j < end; j++ {
-				if y := points[j].y; y < points[low].y || math.IsNaN(points[low].y) {
-					low = j
-				}
-				if y := points[j].y; y > points[high].y || math.IsNaN(points[high].y) {
-					high = j
-				}
-			}
-			kept[i][low], kept[i][high] = true, true
+			low, high := extremes(points[start:end])
+			kept[i][start+low], kept[i][start+high] = true, true
 		}
 		for j := range kept[i] {
 			shared[points[j].x] = true
@@ -79,15 +63,7 @@ func thinCloud(tracks [][]point) [][]point {
 		if len(points) <= 2*maxPoints {
 			continue
 		}
-		low, high := 0, 0
-		for j, pt := range points {
-			if pt.y < points[low].y || math.IsNaN(points[low].y) {
-				low = j
-			}
-			if pt.y > points[high].y || math.IsNaN(points[high].y) {
-				high = j
-			}
-		}
+		low, high := extremes(points)
 		step := func(v, from, to float64) int { return int((v - from) / cmp.Or(to-from, 1) * side) }
 		// The points are in order of x, so one column of the grid is enough.
 		column, taken := -1, map[int]bool{}
