@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/easel/easel/internal/dataset"
-	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -93,8 +92,6 @@ func (h *Hub) Window(q Query, start, n int) (Window, error) {
 	})
 	return w, err
 }
-
-func isGone(err error) bool { return err != nil && fault.From(err).Code == CodeFileNotFound }
 
 func clipped(cells []string) []string {
 	for i, cell := range cells {
