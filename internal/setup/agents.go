@@ -109,7 +109,7 @@ func (p *Plan) gemini(dir string) {
 // OpenCode needs no approvals: it asks only about what the user has told it to.
 func (p *Plan) opencode(dir string) {
 	config := filepath.Join(dir, "opencode.json")
-	if commented := config + "c"; exists(commented) && !mentionsEasel(config) {
+	if commented := config + "c"; exists(commented) && !readSetting(config, "mcp."+serverName).Exists() {
 		config = commented
 	}
 	p.register(registry{path: config, list: "mcp", env: "environment", defaults: object{"type": "local"}, oneLine: true})
@@ -124,10 +124,6 @@ func (p *Plan) opencode(dir string) {
 	p.install(Bridge, plugins, "easel", modules)
 	p.install(Bridge, plugins, "easel.js", fileSet{".": files["easel.js"]})
 	p.skills(dir)
-}
-
-func mentionsEasel(config string) bool {
-	return readSetting(config, "mcp."+serverName).Exists()
 }
 
 func (p *Plan) copilot(dir string) {

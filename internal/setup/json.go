@@ -96,9 +96,10 @@ func decode(data []byte) (v any) {
 	return v
 }
 
-func holds(v *hujson.Value, want any) bool {
-	return reflect.DeepEqual(decode(standard(*v)), decode(jsonx.Marshal(want)))
-}
+// sameJSON reports whether two texts hold the same value.
+func sameJSON(a, b []byte) bool { return reflect.DeepEqual(decode(a), decode(b)) }
+
+func holds(v *hujson.Value, want any) bool { return sameJSON(standard(*v), jsonx.Marshal(want)) }
 
 // indexOf returns the place of an object's member, or -1. Of two with one name, the last counts.
 func indexOf(v *hujson.Value, name string) int {

@@ -9,15 +9,12 @@ import (
 	"maps"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/jsonx"
 )
 
@@ -124,15 +121,15 @@ func (p *Plan) register(r registry) {
 		args = r.add(entry)
 	}
 	step := &p.Steps[len(p.Steps)-1]
-	edit := step.apply
-	step.Via = p.agent.ID + " " + strings.Join(args[:2], " ")
+	edit, via := step.apply, p.agent.ID+" "+strings.Join(args[:2], " ")
+	step.Via = via
 	step.apply = func(ctx context.Context) error {
 		running, cancel := context.WithTimeout(ctx, 2*time.Minute)
 		defer cancel()
 		cmd := exec.CommandContext(running, program, args...)
 		cmd.WaitDelay = time.Second
 		if output, err := cmd.CombinedOutput(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-			return fmt.Errorf("`%s %s` failed (%w): %s", p.agent.ID, strings.Join(args[:2], " "), err, bytes.TrimSpace(output))
+			return fmt.Errorf("`%s` failed (%w): %s", via, err, bytes.TrimSpace(output))
 		}
 		return edit(ctx)
 	}
@@ -142,55 +139,6 @@ func (p *Plan) register(r registry) {
 func isBatchFile(program string) bool {
 	ext := strings.ToLower(filepath.Ext(program))
 	return ext == ".cmd" || ext == ".bat"
-}
-
-// hooks installs the agent's command hooks, each with the members that its agent wants beside the command.
-func (p *Plan) hooks(path string, members func(bridge.Hook) object) {
-	line := shellLine(p.bridgeCommand(), runtime.GOOS)
-	ours := func(hook any) bool {
-		command := gjson.GetBytes(jsonx.Marshal(hook), "command").Str
-		return command == line || strings.Contains(command, " bridge "+p.agent.ID) && strings.Contains(strings.ToLower(command), "easel")
-	}
-	p.editJSON(Bridge, path, func(d *document) error {
-		for _, h := range p.agent.Hooks() {
-			var hook object
-			if !p.remove {
-				hook = object{"type": "command", "command": line}
-				maps.Copy(hook, members(h))
-			}
-			if err := d.hook([]string{"hooks", h.Name}, ours, hook); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-var bareWord = regexp.MustCompile(`^[\w./:-]+$`)
-
-// shellLine returns a command as an agent's shell reads it. On Unix it does nothing if the program has gone.
-func shellLine(command []string, goos string) string {
-	words := slices.Clone(command)
-	for i, word := range words {
-		if goos == "windows" {
-			word = strings.ReplaceAll(word, `\`, "/")
-		}
-		switch {
-		case bareWord.MatchString(word):
-			words[i] = word
-		case goos == "windows":
-			words[i] = "'" + strings.ReplaceAll(word, "'", "''") + "'"
-		default:
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	line := strings.Join(words, " ")
-	if goos != "windows" {
-		return fmt.Sprintf("[ ! -x %s ] || exec %s", words[0], line)
-	} else if line[0] == '\'' {
-		return "& " + line // PowerShell's call operator
-	}
-	return line
 }
 
 // Snippet returns the registration for any other MCP client, in the form that most of them read.

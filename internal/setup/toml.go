@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,7 +43,7 @@ func (p *Plan) registerTOML(path string) (found gjson.Result) {
 			}
 		}
 		entry["env_vars"] = passed
-		if !p.remove && reflect.DeepEqual(decode(jsonx.Marshal(entry)), decode(jsonx.Marshal(old))) {
+		if !p.remove && sameJSON(jsonx.Marshal(entry), jsonx.Marshal(old)) {
 			return t.body, nil
 		}
 		body := withoutServer(t)

@@ -1,0 +1,62 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"os"
+	"path/filepath"
+)
+
+//go:embed skills
+var skills embed.FS
+
+// A fileSet is the files of a folder by their paths, or one file under ".".
+type fileSet map[string][]byte
+
+func (p *Plan) skills(dir string) {
+	folders, _ := skills.ReadDir("skills") // they are embedded
+	for _, folder := range folders {
+		text, _ := skills.ReadFile("skills/" + folder.Name() + "/SKILL.md")
+		p.install(Skill, filepath.Join(dir, "skills"), folder.Name(), fileSet{"SKILL.md": text})
+	}
+}
+
+// install puts Easel's own files under a name in one of the agent's folders. Files that the user has put
+// beside them are never touched.
+func (p *Plan) install(part Part, parent, name string, files fileSet) {
+	root := filepath.Join(parent, name)
+	var stale []string
+	for file, want := range files {
+		if have, err := os.ReadFile(filepath.Join(root, file)); p.remove && err == nil || !p.remove && !bytes.Equal(have, want) {
+			stale = append(stale, file)
+		}
+	}
+	if len(stale) == 0 {
+		return
+	}
+	if left, err := os.ReadDir(parent); !p.remove && err == nil && len(left) == 0 {
+		p.receipt.keep(parent)
+	}
+	p.Steps = append(p.Steps, Step{Part: part, Path: root, apply: func(context.Context) error {
+		for _, file := range stale {
+			path := filepath.Join(root, file)
+			if !p.remove {
+				if err := writeFile(path, files[file]); err != nil {
+					return err
+				}
+				continue
+			}
+			if err := os.Remove(path); err != nil {
+				return err
+			}
+			// Removing a folder fails unless it is empty, but would succeed for a link to one.
+			for dir := filepath.Dir(path); len(dir) >= len(parent) && !p.receipt.kept(dir); dir = filepath.Dir(dir) {
+				if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
+					break
+				}
+			}
+		}
+		return nil
+	}})
+}
