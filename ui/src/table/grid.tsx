@@ -6,8 +6,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ColumnLayout } from "./columns";
 import { formatted } from "./formats";
 import type { RowView, Sort } from "./rows";
+import { MAX_SCROLLED, type Place, useScroller } from "./scroller";
 import { cellText } from "./values";
-import { MAX_SCROLLED, type Place, useRowWindow } from "./window";
 
 /** A column of controls, beside those of the data. */
 interface Margin {
@@ -52,7 +52,7 @@ export function Grid(props: GridProps) {
   } = props;
   const shownQuery = useRef(query);
   if (shownQuery.current !== query) place.atEnd = false;
-  const { scroller, indexes, above, below, restore, rewind, onScroll, onKeyDown } = useRowWindow(
+  const { scroller, indexes, above, below, restore, rewind, onScroll, onKeyDown } = useScroller(
     Math.min(view.count, MAX_SCROLLED),
     windowed,
     wraps,

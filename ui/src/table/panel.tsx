@@ -7,8 +7,8 @@ import { useScope } from "../surface/scope";
 import type { ColumnLayout } from "./columns";
 import { Grid, type Margins } from "./grid";
 import type { RowView, Sort } from "./rows";
+import { MAX_SCROLLED } from "./scroller";
 import { Copy, SaveCsv } from "./tools";
-import { MAX_SCROLLED } from "./window";
 
 // What a table gains as it grows, by its number of rows.
 const FILTER_ABOVE = 8;

@@ -2,7 +2,7 @@
 // that run slides along the whole. Dragging the scrollbar covers all rows; the wheel and keys skip none.
 
 import { signal } from "@preact/signals";
-import { MAX_SCROLLED, ROW_HEIGHT } from "./window";
+import { MAX_SCROLLED, ROW_HEIGHT } from "./scroller";
 
 /** Within this many rows of either end the run does not slide, so that the ends of both are reached together. */
 const REST = 2000;

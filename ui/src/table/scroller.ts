@@ -25,7 +25,7 @@ type List = Virtualizer<HTMLDivElement, HTMLElement>;
  * and none, unless `windowed`. If their text `wraps`, it measures rows by their `data-index`.
  * It starts at `place` and keeps that up to date.
  */
-export function useRowWindow(count: number, windowed: boolean, wraps: boolean, place: Place) {
+export function useScroller(count: number, windowed: boolean, wraps: boolean, place: Place) {
   const scroller = useRef<HTMLDivElement>(null);
   const [, redraw] = useReducer((n: number, _: List) => n + 1, 0);
   const options: ConstructorParameters<typeof Virtualizer<HTMLDivElement, HTMLElement>>[0] = {
