@@ -15,6 +15,7 @@ func TestVersionsAreToldFromFractions(t *testing.T) {
 		notes        int
 	}{
 		{cells: "go 1.11 1.1 1.10 1.9 2", want: "category 1.1 1.9 1.10 1.11 2", doubts: "decimal"},
+		{cells: "go 1.10 1.9 1.1", want: "category 1.1 1.9 1.10", doubts: "decimal"},
 		{cells: "go 1.11 1.10 1.9", decimal: ".", want: "number 1.10 1.11 1.9"},
 		{cells: "app_version 3.12 3.8.1 3.8 3.9", decimal: ".", want: "category 3.8 3.8.1 3.9 3.12"},
 		{cells: "version 2.0 1.5", want: "number 1.5 2.0"},

@@ -218,6 +218,7 @@ func TestRefusalNamesTheCause(t *testing.T) {
 	}{
 		{"a.xlsx", "PK\x03\x04", dataset.Options{}, "Save a workbook"},
 		{"a.json", "[\n{\"a\":1},\n{a:2}]", dataset.Options{}, "line 3"},
+		{"a.json", "```json\n[{\"a\":1},{\"a\":2}]\n```\n", dataset.Options{}, "line 1, at \"```json"},
 		{"a.csv", "a\n", dataset.Options{Encoding: "klingon"}, `"klingon" is not known`},
 		{"a.csv", "a\n", dataset.Options{HeaderRow: 9}, "ends before that line"},
 		{"a.csv", strings.Repeat("a,", dataset.MaxColumns) + "a\n", dataset.Options{}, "more than 2000 columns"},

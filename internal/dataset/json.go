@@ -112,6 +112,10 @@ func isJSONLines(name, text string) bool {
 	}
 	// The first line may be a comment, or have been cut by a log's rotation.
 	whole := func(line string) bool { return strings.IndexAny(line, "{[") == 0 && isJSON(line) }
+	// A document under a comment or in a code fence is not one row.
+	if strings.HasSuffix(name, ".json") && !whole(first) && gjson.Get(second, "0").IsObject() {
+		return false
+	}
 	return whole(first) || !strings.HasSuffix(strings.TrimSpace(first), "[") && whole(second) && !isJSON(text)
 }
 

@@ -52,9 +52,9 @@ func (v *versionEvidence) possible() bool { return !v.ruledOut && v.short != "" 
 // likely reports whether there is a number like 1.10, whose zero a fraction beside 1.9 would not have.
 func (v *versionEvidence) likely() bool { return v.possible() && v.majors[10] != 0 }
 
-// countsPastNine reports whether there are three in a row such as 1.9, 1.10 and 1.11.
+// countsPastNine reports whether 1.9 and 1.10, say, come with 1.8 or 1.11, or with 1.1, which 1.10 would repeat.
 func (v *versionEvidence) countsPastNine() bool {
-	return v.majors[9]&v.majors[10]&(v.majors[8]|v.majors[11]) != 0
+	return v.majors[9]&v.majors[10]&(v.majors[1]|v.majors[8]|v.majors[11]) != 0
 }
 
 var versionName = regexp.MustCompile(`(?i:(\b|_)version|^ver\.?|^release)$|[a-z]Version$`)
