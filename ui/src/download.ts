@@ -1,7 +1,25 @@
-/** Hands a file to the browser's downloads. */
-export function download(name: string, contents: Blob): void {
-  const href = URL.createObjectURL(contents);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  // Some browsers read it only once the user has chosen a folder.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+import { useState } from "preact/hooks";
+import { useSession } from "./session/session";
+
+/** For a button that saves the file that `make` returns, one at a time. A failure is shown under `summary`. */
+export function useDownload(summary: string, make: () => Promise<File>) {
+  const session = useSession();
+  const [busy, setBusy] = useState(false);
+
+  async function save() {
+    if (busy) return;
+    setBusy(true);
+    try {
+      const file = await make();
+      const href = URL.createObjectURL(file);
+      Object.assign(document.createElement("a"), { href, download: file.name }).click();
+      // Some browsers read it only once the user has chosen a folder.
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } catch (error) {
+      session.refusal.value = { summary, reason: (error as Error).message };
+    }
+    setBusy(false);
+  }
+
+  return { busy, save };
 }

@@ -36,7 +36,7 @@ export interface Spot {
   dataIndex: number;
 }
 
-export interface Marks {
+interface Marks {
   legend: Entry[];
   traces: Trace[];
 }

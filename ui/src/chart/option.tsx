@@ -14,7 +14,7 @@ const FEW_POINTS = 12;
 /** Over a longer time than this, in milliseconds, the ticks are whole months. */
 const MONTHS_FROM = 150 * 86_400_000;
 
-export interface Layout {
+interface Layout {
   node: ChartNode;
   plot: Plot;
   traces: Trace[];

@@ -12,7 +12,7 @@ import { coalesced, type DataNode, watchSource } from "./live";
  */
 export type Point = [x: number, y: number | null, label: string];
 
-export interface Series {
+interface Series {
   /** The y column, the value of the `series` column, or both. */
   name: string;
   /** In order of x. */

@@ -2,7 +2,7 @@ import { MermaidError, render } from "mermaid";
 import { seriesColor } from "../theme/palette";
 import { type ColorMode, tokens } from "../theme/tokens";
 
-export interface Drawing {
+interface Drawing {
   svg: string;
   width: number;
   height: number;

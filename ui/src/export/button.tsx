@@ -1,5 +1,4 @@
-import { useState } from "preact/hooks";
-import { download } from "../download";
+import { useDownload } from "../download";
 import { useSession } from "../session/session";
 
 /** Saves a surface, or without one the whole session, as an HTML file. */
@@ -13,22 +12,13 @@ export function ExportButton({
   children: string;
 }) {
   const session = useSession();
-  const [busy, setBusy] = useState(false);
-
-  async function save() {
-    if (busy) return;
-    setBusy(true);
-    try {
-      const { name, html } = await session.host.ask<{ name: string; html: string }>({
-        type: "export",
-        surface,
-      });
-      download(name, new Blob([html], { type: "text/html" }));
-    } catch (error) {
-      session.refusal.value = { summary: children, reason: (error as Error).message };
-    }
-    setBusy(false);
-  }
+  const { busy, save } = useDownload(children, async () => {
+    const { name, html } = await session.host.ask<{ name: string; html: string }>({
+      type: "export",
+      surface,
+    });
+    return new File([html], name, { type: "text/html" });
+  });
 
   return (
     <button

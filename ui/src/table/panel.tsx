@@ -31,7 +31,7 @@ export function useTableState({ key, rows, sort }: TableNode) {
   };
 }
 
-export type TableState = ReturnType<typeof useTableState>;
+type TableState = ReturnType<typeof useTableState>;
 
 interface PanelProps {
   title: string | undefined;

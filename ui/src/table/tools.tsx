@@ -1,7 +1,7 @@
 // Ways to take a table elsewhere. Each has the header and every row that passes the filter, in the order shown.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import { download } from "../download";
+import { useDownload } from "../download";
 import { useSession } from "../session/session";
 import type { RowView } from "./rows";
 
@@ -38,21 +38,11 @@ export function Copy({ view, query }: { view: RowView; query: string }) {
 }
 
 export function SaveCsv({ view, name }: { view: RowView; name: string }) {
-  const session = useSession();
-  const [busy, setBusy] = useState(false);
-
-  async function save() {
-    if (busy) return;
-    setBusy(true);
-    try {
-      const stem = name.match(/[\p{L}\p{N}_]+/gu)?.join("-") ?? "table";
-      // Without a byte-order mark, Excel does not read the file as UTF-8.
-      download(`${stem}.csv`, new Blob(["\ufeff", await view.export("csv")], { type: "text/csv" }));
-    } catch (error) {
-      session.refusal.value = { summary: "CSV", reason: (error as Error).message };
-    }
-    setBusy(false);
-  }
+  const { busy, save } = useDownload("CSV", async () => {
+    const stem = name.match(/[\p{L}\p{N}_]+/gu)?.join("-") ?? "table";
+    // Without a byte-order mark, Excel does not read the file as UTF-8.
+    return new File(["\ufeff", await view.export("csv")], `${stem}.csv`, { type: "text/csv" });
+  });
 
   return (
     <button type="button" class="table-tool" title="Download as CSV" aria-busy={busy} onClick={save}>

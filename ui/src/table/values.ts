@@ -3,7 +3,7 @@
 export type Cell = string | number | boolean | null;
 
 /** Returns a cell's place on a scale, or NaN if it is not on that scale. */
-export type Scale = (cell: Cell) => number;
+type Scale = (cell: Cell) => number;
 
 export function cellText(cell: Cell | undefined): string {
   return String(cell ?? "");
