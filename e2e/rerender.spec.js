@@ -188,9 +188,17 @@ test("a render is confirmed as painted, also where frames never come", async ({ 
   await expect(panel(page)).toHaveText("First");
   await expect.poll(painted).toBe(true);
 
+  // The user turns to another browser tab just as the page asks for a frame. Frames stop, and timers crawl.
   await page.evaluate(() => {
-    window.requestAnimationFrame = () => 0;
-    Object.defineProperty(document, "hidden", { value: true });
+    const timer = window.setTimeout;
+    window.setTimeout = (run, ms = 0) => timer(run, ms + 1500);
+    window.requestAnimationFrame = () =>
+      timer(() => {
+        Object.defineProperty(document, "hidden", { value: true, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+      });
   });
+  const paintedWhileLeaving = () => page.evaluate(() => delete document.hidden).then(painted);
+  await expect.poll(paintedWhileLeaving).toBe(true);
   await expect.poll(painted).toBe(true);
 });

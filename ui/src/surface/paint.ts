@@ -35,14 +35,23 @@ function delay(ms: number): Promise<void> {
 
 /** Resolves after the next frame. A hidden browser tab has no frames and slow timers, so there a message stands in. */
 async function nextFrame(): Promise<void> {
-  if (!document.hidden) {
-    await new Promise(requestAnimationFrame);
-    return delay(0);
-  }
+  if (!document.hidden) await frameOrHiding();
+  if (!document.hidden) return delay(0);
   const { port1, port2 } = new MessageChannel();
   await new Promise((resolve) => {
     port1.onmessage = resolve;
     port2.postMessage(null);
   });
   port1.close();
+}
+
+function frameOrHiding(): Promise<void> {
+  return new Promise((resolve) => {
+    const done = () => {
+      document.removeEventListener("visibilitychange", done);
+      resolve();
+    };
+    document.addEventListener("visibilitychange", done);
+    requestAnimationFrame(done);
+  });
 }
