@@ -115,6 +115,8 @@ test("images and diagrams zoom, and the agent hears of those that cannot be draw
   await page.keyboard.press("+");
   await expect(dialog.getByRole("img", { name: "Flame graph" })).toHaveCSS("width", "4500px");
   await expectAccessible(page);
+  await easel.render("later", { type: "divider" });
+  await expect(page.getByRole("tab", { name: "later" })).toHaveAttribute("aria-selected", "false");
   await page.keyboard.press("Escape");
   await expect(dialog).toHaveCount(0);
   await buttonIn(page, "Zoom Checkout").press("Enter");

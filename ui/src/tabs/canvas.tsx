@@ -9,7 +9,7 @@ import { Selection } from "./selection";
 import { Strip } from "./strip";
 import { elementId, type Tab } from "./tab";
 
-const FIELD = "[role=tabpanel] :is(input, textarea, select, iframe)";
+const FIELD = "[role=tabpanel] :is(input, textarea, select, iframe, dialog, dialog *)";
 
 /** The tab strip and its panels. */
 export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
@@ -17,7 +17,7 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
   const [selection] = useState(() => new Selection(session.info.id, tabs));
   const [choice, setChoice] = useState<{ by: "pointer" | "keyboard" }>();
 
-  // Focus in a field means that the user is at work there, unless they have just sent what it holds.
+  // Focus in a field or a zoomed figure means that the user is at work there, unless they have just sent what it holds.
   const answered = useRef(false);
   useSignalEffect(() => {
     if (session.outbox.pending.value.length) answered.current = true;
