@@ -98,9 +98,9 @@ export async function page() {
     ["Script loaded, kB gzip", ...cards.map(({ kB }) => kB), "", `60 kB, ${verdict(cards[0].kB <= 60)}`],
   ];
   printTable(["CPU ms", "Easel (Go + page)", ...Object.keys(RENDERERS), "Best peer ÷ Easel", "Target"], rows);
-  const overFloor = cards[0].ms / cards[1].ms;
+  const overFloor = (ms) => `${figure(ms / cards[1].ms)}× (2×, ${verdict(ms <= 2 * cards[1].ms)})`;
   console.log(
-    `\nThe card costs ${figure(overFloor)}× plain DOM. The target of 2× is ${verdict(overFloor <= 2)}.`,
+    `\nThe card over plain DOM: ${overFloor(cards[0].inPage)} in the page, and ${overFloor(cards[0].ms)} with Go.`,
   );
   console.log(`Chromium ${browser.version()}`);
   await browser.close();
