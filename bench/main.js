@@ -1,4 +1,5 @@
 import { cpus } from "node:os";
+import { figure, stolenSince } from "./measure.js";
 import { page } from "./page.js";
 import { runtime } from "./runtime.js";
 import { scale } from "./scale.js";
@@ -10,5 +11,7 @@ console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.ver
 for (const name of chosen) {
   if (!suites[name])
     throw new Error(`there is no suite "${name}"; there are ${Object.keys(suites).join(", ")}`);
+  const stolen = stolenSince();
   await suites[name]();
+  console.log(`\nSteal time: ${figure(100 * stolen())}%. Much of it swamps the slowest round trips.`);
 }

@@ -50,6 +50,16 @@ export const sum = (values) => values.reduce((a, b) => a + b, 0);
 export const cpu = (pid) =>
   sum(threads(pid).map((thread) => Number(proc(`${thread}/schedstat`).split(" ")[0]) / 1e6));
 
+/** Returns a function that gives the share of the machine's time that a hypervisor has since kept from it. */
+export function stolenSince() {
+  const ticks = () => proc("stat").split(/\s+/).slice(1, 9).map(Number);
+  const before = ticks();
+  return () => {
+    const spent = ticks().map((now, i) => now - before[i]);
+    return spent.at(-1) / sum(spent);
+  };
+}
+
 /** A process and its descendants. */
 export function family(pid) {
   const parents = readdirSync("/proc")
