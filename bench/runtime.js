@@ -54,7 +54,7 @@ async function compare(extensions, rounds, measure) {
 }
 
 export async function runtime() {
-  const one = await compare(1, 15, oneCanvas);
+  const one = await compare(1, 9, oneCanvas);
   const twenty = await compare(20, 5, noneOpened);
   printTable(
     ["Work", "Easel", "Copilot CLI", "Ratio", "Target"],
