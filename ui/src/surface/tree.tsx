@@ -73,7 +73,7 @@ function place(node: Component): VNode {
 function draw(node: Component): VNode {
   const View = (VIEWS[node.type] ?? Unknown) as View<Component>;
   const children = childrenOf(node).map(place);
-  if (isInert(node)) return Object.assign(View({ node, children }) as VNode, { key: node.key });
+  if (isStatic(node)) return Object.assign(View({ node, children }) as VNode, { key: node.key });
   return (
     <Boundary key={node.key} node={node}>
       <View node={node}>{children}</View>
@@ -82,10 +82,10 @@ function draw(node: Component): VNode {
 }
 
 /**
- * Whether a node's view has no state and cannot fail. Most of a surface is like that, and calling the view costs a
- * third of what mounting it in a boundary does.
+ * Whether a node's view has no state and cannot fail. Most of a surface is like that, and calling the view is
+ * cheaper than mounting it in a boundary.
  */
-function isInert(node: Component): boolean {
+function isStatic(node: Component): boolean {
   if (node.type === "text") return node.variant === "body" ? isPlain(node.content) : node.variant !== "code";
   return node.type === "card" || node.type === "stack" || node.type === "badge" || node.type === "divider";
 }

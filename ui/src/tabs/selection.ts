@@ -8,14 +8,13 @@ export class Selection {
   readonly #seen: Map<string, number>;
   /** Tabs are drawn when first needed and then stay, so that leaving one costs nothing. */
   readonly #drawn = new Set<string>();
-  #tabs: readonly Tab[];
+  /** In the strip's order. */
   #open: Map<string, Tab>;
   #active?: string;
 
   constructor(session: string, tabs: readonly Tab[]) {
     this.#saved = slot("sessionStorage", `tab:${session}`);
     this.#seen = new Map(tabs.map((tab) => [tab.id, tab.revision]));
-    this.#tabs = tabs;
     this.#open = byId(tabs);
     const saved = this.#saved.read();
     this.#active = saved && this.#seen.has(saved) ? saved : tabs.at(-1)?.id;
@@ -31,20 +30,19 @@ export class Selection {
    * user is `busy`, an updated one never does, and a closed one gives way to its neighbour.
    */
   update(tabs: readonly Tab[], busy: boolean): Tab | undefined {
-    const before = this.#tabs;
     const previous = this.#open;
+    const before = [...previous.keys()];
     const open = byId(tabs);
     const added = tabs.findLast((tab) =>
       tab.summons ? previous.get(tab.id)?.revision !== tab.revision : !previous.has(tab.id),
     );
     const current = open.get(this.#active ?? "");
-    const neighbour = tabs[before.findIndex(({ id }) => id === this.#active)] ?? tabs.at(-1);
+    const neighbour = tabs[before.indexOf(this.#active ?? "")] ?? tabs.at(-1);
     const active = (busy ? current : undefined) ?? added ?? current ?? neighbour;
 
-    this.#tabs = tabs;
     this.#open = open;
     if (active !== current) this.select(active);
-    for (const { id } of before.filter(({ id }) => !open.has(id))) {
+    for (const id of before.filter((id) => !open.has(id))) {
       this.#seen.delete(id);
       this.#drawn.delete(id);
     }
@@ -65,7 +63,5 @@ export class Selection {
 }
 
 function byId(tabs: readonly Tab[]): Map<string, Tab> {
-  const map = new Map<string, Tab>();
-  for (const tab of tabs) map.set(tab.id, tab);
-  return map;
+  return new Map(tabs.map((tab) => [tab.id, tab]));
 }

@@ -22,7 +22,7 @@ export function Strip({ tabs, active, isUpdated, onSelect }: Props) {
     const tab = document.getElementById(activeId);
     if (takeFocus.current) tab?.focus();
     takeFocus.current = false;
-    if (tabs.length === 1) return;
+    if (tabs.length === 1) return; // a lone tab is in view already
     // The strip narrows when the tab's tools arrive. An observer also reports the size that it first finds.
     const resized = new ResizeObserver(() => tab?.scrollIntoView({ block: "nearest", inline: "nearest" }));
     if (strip.current) resized.observe(strip.current);
