@@ -17,11 +17,11 @@ import (
 	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/extension"
-	"github.com/easel/easel/internal/feed"
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/tables"
 	"github.com/easel/easel/internal/web"
 	"github.com/easel/easel/ui"
 )
@@ -41,8 +41,8 @@ type Desk struct {
 	opts    Options
 	store   *store.Store
 	session *session.Session
-	host    *host.Host
-	feeds   *feed.Hub
+	host    *exthost.Host
+	feeds   *tables.Service
 	chat    *chat.Chat // nil unless Easel runs the agent
 	routes  map[string]http.Handler
 
@@ -78,10 +78,10 @@ func (d *Desk) load(tools *mcpserver.Server) (err error) {
 	if d.session, err = session.Open(d.store); err != nil {
 		return err
 	}
-	d.feeds = feed.New(d.session, d.Folders())
+	d.feeds = tables.New(d.session, d.Folders())
 	runtime := d.opts.Extensions
 	runtime.ReservedTools, runtime.LogDir = mcpserver.ToolNames(), logDir(runtime, d.store.Info().ID)
-	d.host, err = host.New(host.Config{
+	d.host, err = exthost.New(exthost.Config{
 		Session: d.session, Store: d.store, Page: d, Extensions: runtime, ThemeScript: ui.CanvasTheme,
 		Changed: func(change extension.Change) {
 			if change.Tools {
@@ -102,7 +102,7 @@ func (d *Desk) Session() *session.Session { return d.session }
 func (d *Desk) Info() store.Info { return d.store.Info() }
 
 // Host returns the session's extensions and canvases.
-func (d *Desk) Host() *host.Host { return d.host }
+func (d *Desk) Host() *exthost.Host { return d.host }
 
 // Chrome returns the browser that the user named for taking pictures, if any.
 func (d *Desk) Chrome() string { return d.opts.Chrome }
@@ -141,8 +141,8 @@ func (d *Desk) serve() error {
 		return errors.New("the session is closed")
 	}
 	info := d.store.Info()
-	cfg := web.Config{Session: d.session, Host: d.host, Chat: d.chat, Folders: d.Folders(), Feeds: d.feeds, Routes: d.routes, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
-	cfg.Export = export.Source{Session: d.session, Info: info, Feeds: d.feeds, Folders: cfg.Folders}
+	cfg := web.Config{Session: d.session, Host: d.host, Chat: d.chat, Folders: d.Folders(), Tables: d.feeds, Routes: d.routes, Tokens: info.Tokens, Port: cmp.Or(d.opts.Port, info.Port), HTMLNetwork: d.opts.HTMLNetwork}
+	cfg.Export = export.Source{Session: d.session, Info: info, Tables: d.feeds, Folders: cfg.Folders}
 	server, err := web.Listen(cfg)
 	if err != nil && cfg.Port != 0 && (d.opts.Port == 0 || d.opts.AnyPort) {
 		d.warn(fmt.Sprintf("The page has a new address, because its port is not free (%v).", err))

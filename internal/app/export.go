@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/easel/easel/internal/export"
-	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/tables"
 )
 
 // Export saves one of a stored session's surfaces, or for "" all of it. It serves nothing and starts no extension.
@@ -19,7 +19,7 @@ func Export(opts Options, name, surfaceID string) (_ export.File, err error) {
 	if source.Session, err = session.Open(st); err != nil {
 		return export.File{}, err
 	}
-	source.Feeds = feed.New(source.Session, source.Folders)
-	defer source.Feeds.Close()
+	source.Tables = tables.New(source.Session, source.Folders)
+	defer source.Tables.Close()
 	return source.File(surfaceID)
 }

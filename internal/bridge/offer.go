@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/easel/easel/internal/extension"
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/session"
 )
 
@@ -33,7 +33,7 @@ type offer struct {
 	id, conversation string
 	text             string
 	// remarks is the context from hooks, which is added when the agent reports the prompt.
-	remarks  []extension.Remark
+	remarks  []extension.HookText
 	session  *session.Session
 	delivery *session.Delivery // nil once it is settled
 }
@@ -53,7 +53,7 @@ func (o *offer) settle(delivered bool) {
 }
 
 // arrived reports whether a prompt is one that was offered, which proves its delivery.
-func (list *offers) arrived(prompt string) (remarks []extension.Remark, ours bool) {
+func (list *offers) arrived(prompt string) (remarks []extension.HookText, ours bool) {
 	i := slices.IndexFunc(list.recent, func(o *offer) bool { return strings.TrimSpace(o.text) == strings.TrimSpace(prompt) })
 	if i < 0 {
 		return nil, false
@@ -146,7 +146,7 @@ func (s *Server) offer(desk Desk, conversation string, delivery *session.Deliver
 	o := &offer{id: rand.Text(), conversation: conversation, session: desk.Session(), delivery: delivery}
 	o.text, o.remarks = desk.Host().Prompt(s.ctx, delivery.Messages())
 	if s.cfg.Agent.observes {
-		o.text = strings.Join(append([]string{o.text}, host.Label(o.remarks)...), "\n\n")
+		o.text = strings.Join(append([]string{o.text}, exthost.Label(o.remarks)...), "\n\n")
 	}
 	if s.cfg.Agent.route == byQueue {
 		o.text = fitArgument(desk.Host(), o.text)

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 )
 
 // maxArgumentBytes leaves room for quoting within the 32 kB of a command line on Windows.
@@ -56,7 +56,7 @@ func (s *Server) queue(o *offer) error {
 }
 
 // fitArgument returns a message that a command line can carry, or else one that says where it is saved.
-func fitArgument(h *host.Host, text string) string {
+func fitArgument(h *exthost.Host, text string) string {
 	if len(text) <= maxArgumentBytes && !strings.ContainsRune(text, 0) {
 		return text
 	}

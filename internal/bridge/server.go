@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 )
@@ -23,15 +23,15 @@ const maxEventBytes = 32 << 20
 // A Desk is the session that the agent works on.
 type Desk interface {
 	Session() *session.Session
-	Host() *host.Host
+	Host() *exthost.Host
 	// Link serves the page, if it is not served yet.
 	Link() (string, error)
 }
 
 // A Briefer tells the agent of Easel's instructions and canvases.
 type Briefer interface {
-	Instructions(context.Context, *host.Host) string
-	Briefing() *host.Briefing
+	Instructions(context.Context, *exthost.Host) string
+	Briefing() *exthost.Briefing
 }
 
 // Config configures a [Server].

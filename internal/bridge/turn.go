@@ -11,7 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/easel/easel/internal/extension"
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 )
@@ -50,7 +50,7 @@ func (s *Server) handle(ctx context.Context, desk Desk, e Event) (a Answer) {
 	return a
 }
 
-func (s *Server) working(h *host.Host) {
+func (s *Server) working(h *exthost.Host) {
 	h.Working()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -80,7 +80,7 @@ func (s *Server) prompt(ctx context.Context, desk Desk, e Event) (a Answer) {
 	if s.cfg.Agent.observes {
 		return Answer{}
 	}
-	blocks := slices.Concat(host.Label(remarks), s.cfg.Briefer.Briefing().News(ctx, h))
+	blocks := slices.Concat(exthost.Label(remarks), s.cfg.Briefer.Briefing().News(ctx, h))
 	if n := inbox.Pending(session.Agent); n > 0 && !ours {
 		blocks = append(blocks, fmt.Sprintf("Unread messages from the user on the Easel page: %d. Read them with wait_for_user.", n))
 	}
@@ -89,7 +89,7 @@ func (s *Server) prompt(ctx context.Context, desk Desk, e Event) (a Answer) {
 }
 
 // tool runs the extensions' hooks around one of the agent's own tools.
-func tool(ctx context.Context, h *host.Host, e Event) (a Answer) {
+func tool(ctx context.Context, h *exthost.Host, e Event) (a Answer) {
 	call := extension.ToolCall{ID: e.ID, Name: e.Tool, Arguments: e.Arguments}
 	if e.Type == ToolStart {
 		remarks, err := h.BeforeTool(ctx, &call)
@@ -100,7 +100,7 @@ func tool(ctx context.Context, h *host.Host, e Event) (a Answer) {
 		} else if !bytes.Equal(call.Arguments, e.Arguments) {
 			a.Arguments = call.Arguments
 		}
-		a.Context = strings.Join(host.Label(remarks), "\n\n")
+		a.Context = strings.Join(exthost.Label(remarks), "\n\n")
 		return a
 	}
 	result := extension.ToolResult{Text: e.Text, Type: "success"}
@@ -111,7 +111,7 @@ func tool(ctx context.Context, h *host.Host, e Event) (a Answer) {
 	if len(review.ModifiedBy) > 0 {
 		a.Text = cmp.Or(review.Result.Text, "(no output)")
 	}
-	a.Context = strings.Join(host.Label(review.Context), "\n\n")
+	a.Context = strings.Join(exthost.Label(review.Context), "\n\n")
 	return a
 }
 
@@ -130,7 +130,7 @@ func (s *Server) turnEnd(ctx context.Context, desk Desk, e Event) Answer {
 	if e.Text != "" {
 		h.Extensions.Emit(extension.Event{Type: "assistant.message", Data: jsonx.Object{}.With("messageId", uuid.NewString()).With("content", e.Text)})
 	}
-	var reasons []extension.Remark
+	var reasons []extension.HookText
 	if !e.Failed {
 		reasons = h.Continue(ctx, round)
 	}
@@ -155,7 +155,7 @@ func (s *Server) turnEnd(ctx context.Context, desk Desk, e Event) Answer {
 }
 
 // resume queues the reason for which an extension wants the agent to go on, as a message of its own.
-func resume(desk Desk, r extension.Remark) error {
+func resume(desk Desk, r extension.HookText) error {
 	if _, err := desk.Link(); err != nil {
 		return err
 	}

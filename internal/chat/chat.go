@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 )
@@ -25,7 +25,7 @@ const startTimeout = 2 * time.Minute
 // Options are what the user asks of a chat.
 type Options struct {
 	// Agents are those that can be chosen.
-	Agents []agent.Spec
+	Agents []acp.Spec
 	// Agent is the id of the one to start. By default it is the user's last pick, if there is one.
 	Agent string
 }
@@ -35,8 +35,8 @@ type Config struct {
 	Options
 	Session  *session.Session
 	Store    *store.Store
-	Host     *host.Host
-	Briefing *host.Briefing
+	Host     *exthost.Host
+	Briefing *exthost.Briefing
 	// Dir is where the agent works, and Home is Easel's state folder.
 	Dir, Home string
 	Version   string
@@ -46,7 +46,7 @@ type Config struct {
 type Chat struct {
 	cfg      Config
 	session  *session.Session
-	host     *host.Host
+	host     *exthost.Host
 	toolsURL string
 	ctx      context.Context
 	cancel   context.CancelFunc
@@ -57,11 +57,11 @@ type Chat struct {
 
 	mu   sync.Mutex
 	view view
-	spec agent.Spec
+	spec acp.Spec
 	// withdraw ends the work on the latest order.
 	withdraw context.CancelFunc
 	// agent is nil unless the conversation is open.
-	agent *agent.Agent
+	agent *acp.Agent
 	// conversation is the present one among conversations, and nil until an agent is chosen.
 	conversation  *conversation
 	conversations []*conversation
@@ -74,7 +74,7 @@ type Chat struct {
 // An order tells the supervisor which conversation to hold, until its context ends.
 type order struct {
 	ctx  context.Context
-	spec agent.Spec
+	spec acp.Spec
 	// relaunch is set if the process that runs cannot be used again.
 	relaunch bool
 }
@@ -124,17 +124,17 @@ func (c *Chat) Close() {
 	c.workers.Wait()
 }
 
-func (c *Chat) find(id string) (agent.Spec, bool) {
-	i := slices.IndexFunc(c.cfg.Agents, func(s agent.Spec) bool { return s.ID == id })
+func (c *Chat) find(id string) (acp.Spec, bool) {
+	i := slices.IndexFunc(c.cfg.Agents, func(s acp.Spec) bool { return s.ID == id })
 	if i < 0 {
-		return agent.Spec{}, false
+		return acp.Spec{}, false
 	}
 	return c.cfg.Agents[i], true
 }
 
 // FindAgents looks for installed agents.
 func (c *Chat) FindAgents() {
-	var found []agent.Choice
+	var found []acp.Choice
 	for _, spec := range c.cfg.Agents {
 		found = append(found, spec.Find())
 	}
@@ -156,7 +156,7 @@ func (c *Chat) Choose(id string) error {
 	if err := c.enter(spec, c.fresh(spec), true); err != nil {
 		return err
 	}
-	if spec.Serve != nil || id == agent.Custom || spec.Find().State == agent.Missing {
+	if spec.Serve != nil || id == acp.Custom || spec.Find().State == acp.Missing {
 		return nil
 	}
 	return rememberPick(c.cfg.Home, id)
@@ -179,7 +179,7 @@ func errNoAgent() error {
 
 // supervise carries out one order after another, and owns the agent's process.
 func (c *Chat) supervise() {
-	var a *agent.Agent
+	var a *acp.Agent
 	stop := func() {
 		if a != nil {
 			a.Stop()
@@ -198,7 +198,7 @@ func (c *Chat) supervise() {
 		if o.relaunch || a == nil {
 			stop()
 			starting, cancel := context.WithTimeout(o.ctx, startTimeout)
-			a, err = agent.Start(starting, o.spec, agent.Config{Dir: c.cfg.Dir, Version: c.cfg.Version, Listener: listener{c}})
+			a, err = acp.Start(starting, o.spec, acp.Config{Dir: c.cfg.Dir, Version: c.cfg.Version, Listener: listener{c}})
 			cancel()
 		}
 		if err == nil {
@@ -211,8 +211,8 @@ func (c *Chat) supervise() {
 	}
 }
 
-// hold opens the conversation and runs its turns. It returns an [agent.Failure], unless ctx has ended.
-func (c *Chat) hold(ctx context.Context, a *agent.Agent) error {
+// hold opens the conversation and runs its turns. It returns an [acp.Failure], unless ctx has ended.
+func (c *Chat) hold(ctx context.Context, a *acp.Agent) error {
 	if err := c.open(ctx, a); err != nil {
 		return a.Refused("open a conversation", err)
 	}
@@ -236,7 +236,7 @@ func (c *Chat) hold(ctx context.Context, a *agent.Agent) error {
 
 // fail shows why the agent is not running.
 func (c *Chat) fail(ctx context.Context, err error) {
-	failure, _ := errors.AsType[*agent.Failure](err)
+	failure, _ := errors.AsType[*acp.Failure](err)
 	if c.during(ctx, func() {
 		c.leave()
 		c.view.Status, c.view.Failure = failed, failure

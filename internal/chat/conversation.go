@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
@@ -41,8 +41,8 @@ type conversation struct {
 	Settings map[string]string `json:"settings,omitempty"`
 }
 
-func (v *conversation) listing() agent.Conversation {
-	return agent.Conversation{ID: v.ID, Title: v.Title, UpdatedAt: v.Used}
+func (v *conversation) listing() acp.Conversation {
+	return acp.Conversation{ID: v.ID, Title: v.Title, UpdatedAt: v.Used}
 }
 
 // A sitting is the state of a conversation from when it is opened until it is left.
@@ -56,11 +56,11 @@ type sitting struct {
 	turn    *turn
 	// idleSince is when its last turn ended.
 	idleSince time.Time
-	settings  []agent.Setting
-	commands  []agent.Command
-	usage     *agent.Usage
+	settings  []acp.Setting
+	commands  []acp.Command
+	usage     *acp.Usage
 	// remarks are context from hooks that waits for the next prompt.
-	remarks []extension.Remark
+	remarks []extension.HookText
 	// allowed are the tools of Easel's that the user has agreed to for good.
 	allowed map[string]bool
 }
@@ -87,7 +87,7 @@ func (c *Chat) save(v *conversation) error {
 
 // fresh returns a conversation that has had no turn. If the present one has had none, it takes its place,
 // and with it the messages that wait.
-func (c *Chat) fresh(spec agent.Spec) *conversation {
+func (c *Chat) fresh(spec acp.Spec) *conversation {
 	if now := c.conversation; now != nil && now.Used == 0 {
 		return &conversation{Key: now.Key, Agent: spec.ID}
 	}
@@ -95,7 +95,7 @@ func (c *Chat) fresh(spec agent.Spec) *conversation {
 }
 
 // enter leaves the present conversation, and has the supervisor open another or the same. The caller holds c.mu.
-func (c *Chat) enter(spec agent.Spec, v *conversation, relaunch bool) error {
+func (c *Chat) enter(spec acp.Spec, v *conversation, relaunch bool) error {
 	before := c.conversation
 	other := before != nil && before.Key != v.Key
 	if before != nil {
@@ -148,10 +148,10 @@ func (c *Chat) leave() {
 }
 
 // open has the agent open the present conversation. If it has lost an earlier one, a new one begins.
-func (c *Chat) open(ctx context.Context, a *agent.Agent) error {
+func (c *Chat) open(ctx context.Context, a *acp.Agent) error {
 	opening, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	o := agent.Opening{ToolsURL: c.toolsURL, Token: c.cfg.Store.Info().Tokens.Caller}
+	o := acp.Opening{ToolsURL: c.toolsURL, Token: c.cfg.Store.Info().Tokens.Caller}
 	if a.TakesInstructions() {
 		c.host.Ready(opening)
 		o.Instructions = c.cfg.Briefing.Opening(opening, c.host, briefingBudget)
@@ -164,7 +164,7 @@ func (c *Chat) open(ctx context.Context, a *agent.Agent) error {
 		a.Leave(opening, left)
 	}
 	id, settings, err := a.Open(opening, o)
-	if _, fatal := errors.AsType[*agent.Failure](err); err != nil && o.ID != "" && !fatal && opening.Err() == nil {
+	if _, fatal := errors.AsType[*acp.Failure](err); err != nil && o.ID != "" && !fatal && opening.Err() == nil {
 		return cmp.Or(c.during(ctx, func() {
 			c.notify(session.Warning, "", fmt.Sprintf("%s could not resume the conversation (%v), so this is a new one.", a.Name, err))
 			err = c.enter(c.spec, c.fresh(c.spec), false)
@@ -209,7 +209,7 @@ func (c *Chat) Resume(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(list, func(v agent.Conversation) bool { return v.ID == id })
+	i := slices.IndexFunc(list, func(v acp.Conversation) bool { return v.ID == id })
 	if i < 0 {
 		return fault.New("conversation_not_found", "The agent has no conversation %q in this project.", id)
 	}
@@ -226,9 +226,9 @@ func (c *Chat) Resume(ctx context.Context, id string) error {
 }
 
 // Conversations returns those that the agent lists and those that this session has had with it, latest first.
-func (c *Chat) Conversations(ctx context.Context) ([]agent.Conversation, error) {
+func (c *Chat) Conversations(ctx context.Context) ([]acp.Conversation, error) {
 	c.mu.Lock()
-	a, list := c.agent, []agent.Conversation{}
+	a, list := c.agent, []acp.Conversation{}
 	for _, v := range c.conversations {
 		if v.Agent == c.spec.ID && v.Used != 0 {
 			list = append(list, v.listing())
@@ -243,11 +243,11 @@ func (c *Chat) Conversations(ctx context.Context) ([]agent.Conversation, error) 
 		return nil, fault.New(codeAgentRefused, "%s could not list its conversations: %v", a.Name, err)
 	}
 	for _, v := range listed {
-		if v.Title = titleOf(v.Title); !slices.ContainsFunc(list, func(known agent.Conversation) bool { return known.ID == v.ID }) {
+		if v.Title = titleOf(v.Title); !slices.ContainsFunc(list, func(known acp.Conversation) bool { return known.ID == v.ID }) {
 			list = append(list, v)
 		}
 	}
-	slices.SortStableFunc(list, func(a, b agent.Conversation) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
+	slices.SortStableFunc(list, func(a, b acp.Conversation) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return list, nil
 }
 

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/extension"
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/session"
 )
 
@@ -73,7 +73,7 @@ func (c *Chat) emit(eventType string, data object) {
 	}
 }
 
-// History implements [host.Chat].
+// History implements [exthost.Chat].
 func (c *Chat) History() (events []extension.Event) {
 	for _, m := range c.session.Timeline() {
 		id := strconv.FormatInt(m.Seq, 10)
@@ -85,7 +85,7 @@ func (c *Chat) History() (events []extension.Event) {
 			events = nil
 		case session.KindMessage:
 			if m.State == session.Delivered && m.Audience == session.Agent && !m.Local {
-				event := host.UserMessage(m, m.Text)
+				event := exthost.UserMessage(m, m.Text)
 				add(event.Type, event.Data)
 			}
 		case kindReply:
@@ -101,7 +101,7 @@ func (c *Chat) History() (events []extension.Event) {
 			}
 			add("tool.execution_start", start)
 			if !m.Live {
-				add("tool.execution_complete", object{"toolCallId": id, "success": tool.Status == agent.Completed, "result": object{"content": textOf(tool.Content)}})
+				add("tool.execution_complete", object{"toolCallId": id, "success": tool.Status == acp.Completed, "result": object{"content": textOf(tool.Content)}})
 			}
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
@@ -74,9 +74,9 @@ func (c *Chat) afterTool(t *tool) {
 	if c.beforeTool(t); !t.begun {
 		return
 	}
-	m, call, s, ranUnasked := c.host.Extensions, t.forHooks(), c.sitting, !t.asked && t.Status == agent.Completed
+	m, call, s, ranUnasked := c.host.Extensions, t.forHooks(), c.sitting, !t.asked && t.Status == acp.Completed
 	result := extension.ToolResult{Text: cmp.Or(t.Output, textOf(t.Content)), Type: "success"}
-	if t.Status != agent.Completed {
+	if t.Status != acp.Completed {
 		result.Text, result.Type = cmp.Or(result.Text, "The call did not complete."), "failure"
 	}
 	c.feed.add(func() {
@@ -96,7 +96,7 @@ func (c *Chat) afterTool(t *tool) {
 }
 
 // remark keeps context from hooks for a sitting's next prompt.
-func (c *Chat) remark(s *sitting, remarks []extension.Remark) {
+func (c *Chat) remark(s *sitting, remarks []extension.HookText) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s.remarks = append(s.remarks, remarks...)

@@ -38,7 +38,7 @@ func (l *loop) begin(idle time.Duration) (paused bool) {
 	return l.paused
 }
 
-// Looping implements [host.Chat].
+// Looping implements [exthost.Chat].
 func (c *Chat) Looping(extensionID, name string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
@@ -20,11 +20,11 @@ const handlerWait = 300 * time.Millisecond
 
 // A question is a permission prompt. ui/src/chat/wire.ts describes the fields.
 type question struct {
-	Tool    toolView       `json:"tool"`
-	Options []agent.Option `json:"options"`
-	Chosen  string         `json:"chosen,omitempty"`
-	By      string         `json:"by,omitempty"`
-	Reason  string         `json:"reason,omitempty"`
+	Tool    toolView     `json:"tool"`
+	Options []acp.Option `json:"options"`
+	Chosen  string       `json:"chosen,omitempty"`
+	By      string       `json:"by,omitempty"`
+	Reason  string       `json:"reason,omitempty"`
 
 	seq int64
 	// closed is closed when the fields have their last values.
@@ -32,23 +32,23 @@ type question struct {
 }
 
 // option returns the first option of a kind, or one with no id.
-func (q *question) option(kind string) agent.Option {
-	return q.find(func(o agent.Option) bool { return o.Kind == kind })
+func (q *question) option(kind string) acp.Option {
+	return q.find(func(o acp.Option) bool { return o.Kind == kind })
 }
 
-func (q *question) chosen() agent.Option {
-	return q.find(func(o agent.Option) bool { return o.ID == q.Chosen })
+func (q *question) chosen() acp.Option {
+	return q.find(func(o acp.Option) bool { return o.ID == q.Chosen })
 }
 
-func (q *question) find(match func(agent.Option) bool) agent.Option {
+func (q *question) find(match func(acp.Option) bool) acp.Option {
 	if i := slices.IndexFunc(q.Options, match); i >= 0 {
 		return q.Options[i]
 	}
-	return agent.Option{}
+	return acp.Option{}
 }
 
 // Permit answers the agent's own request for permission.
-func (l listener) Permit(ctx context.Context, asked agent.Question) string {
+func (l listener) Permit(ctx context.Context, asked acp.Question) string {
 	c := l.Chat
 	c.mu.Lock()
 	if !c.about(asked.Conversation) {
@@ -62,7 +62,7 @@ func (l listener) Permit(ctx context.Context, asked agent.Question) string {
 	request := t.permissionRequest()
 	c.mu.Unlock()
 
-	if once := q.option(agent.AllowOnce); q.Tool.Easel != "" && once.ID != "" {
+	if once := q.option(acp.AllowOnce); q.Tool.Easel != "" && once.ID != "" {
 		return once.ID // the server asks, if the tool needs that
 	}
 	checked := make(chan extension.ToolCheck, 1)
@@ -92,7 +92,7 @@ func (t *tool) permissionRequest() object {
 	return request
 }
 
-// Authorize implements [host.Chat].
+// Authorize implements [exthost.Chat].
 func (c *Chat) Authorize(ctx context.Context, call extension.ToolCall, check extension.ToolCheck) error {
 	declared := c.extensionTool(call.Name)
 	c.mu.Lock()
@@ -102,25 +102,25 @@ func (c *Chat) Authorize(ctx context.Context, call extension.ToolCall, check ext
 		return nil
 	}
 	q := &question{
-		Tool:    toolView{Title: call.Name, Kind: "other", Status: agent.Pending, Easel: call.Name, Input: indented(call.Arguments)},
-		Options: []agent.Option{{ID: agent.AllowOnce, Name: "Allow", Kind: agent.AllowOnce}},
+		Tool:    toolView{Title: call.Name, Kind: "other", Status: acp.Pending, Easel: call.Name, Input: indented(call.Arguments)},
+		Options: []acp.Option{{ID: acp.AllowOnce, Name: "Allow", Kind: acp.AllowOnce}},
 	}
 	// Each thing that is published or brought in deserves a look of its own.
 	if call.Name != "share_extension" && call.Name != "install_extension" && check.Decision != extension.Ask {
-		q.Options = append(q.Options, agent.Option{ID: agent.AllowAlways, Name: "Allow in this conversation", Kind: agent.AllowAlways})
+		q.Options = append(q.Options, acp.Option{ID: acp.AllowAlways, Name: "Allow in this conversation", Kind: acp.AllowAlways})
 	}
-	q.Options = append(q.Options, agent.Option{ID: agent.RejectOnce, Name: "Reject", Kind: agent.RejectOnce})
+	q.Options = append(q.Options, acp.Option{ID: acp.RejectOnce, Name: "Reject", Kind: acp.RejectOnce})
 	request := object{"kind": "custom-tool", "toolCallId": call.ID, "toolName": call.Name, "toolDescription": declared.Description, "args": call.Arguments}
 	if declared.Name == "" {
 		request["kind"] = "extension-management"
 	}
 
 	switch c.decide(ctx, s, q, check, request); {
-	case q.Chosen == agent.AllowAlways:
+	case q.Chosen == acp.AllowAlways:
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		s.allowed[call.Name] = true
-	case q.Chosen == agent.AllowOnce:
+	case q.Chosen == acp.AllowOnce:
 	case q.By != "":
 		return fault.New(codePermissionDenied, "The extension %s refused this call: %s", q.By, cmp.Or(q.Reason, "it gave no reason"))
 	case q.Chosen == "":
@@ -190,9 +190,9 @@ func (c *Chat) pose(s *sitting, q *question) {
 func (c *Chat) overrule(s *sitting, q *question, v extension.Verdict) (concluded bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	option := q.option(agent.RejectOnce)
+	option := q.option(acp.RejectOnce)
 	if v.Approved {
-		if option = q.option(agent.AllowOnce); option.ID == "" {
+		if option = q.option(acp.AllowOnce); option.ID == "" {
 			return false
 		}
 	}
@@ -200,7 +200,7 @@ func (c *Chat) overrule(s *sitting, q *question, v extension.Verdict) (concluded
 		q.Chosen, q.By, q.Reason = option.ID, v.ExtensionID, v.Feedback
 		// The protocol has no room for a reason, so the agent gets it with its next prompt.
 		if !v.Approved && q.Reason != "" && q.Tool.Easel == "" {
-			s.remarks = append(s.remarks, extension.Remark{ExtensionID: q.By, Text: "Refused " + clip(q.Tool.Title, 200) + ": " + q.Reason})
+			s.remarks = append(s.remarks, extension.HookText{ExtensionID: q.By, Text: "Refused " + clip(q.Tool.Title, 200) + ": " + q.Reason})
 		}
 	}
 	c.conclude(q)
@@ -215,7 +215,7 @@ func (c *Chat) Answer(seq int64, option string) error {
 	if q == nil {
 		return fault.New("permission_closed", "This question is no longer open.")
 	}
-	if !slices.ContainsFunc(q.Options, func(o agent.Option) bool { return o.ID == option }) {
+	if !slices.ContainsFunc(q.Options, func(o acp.Option) bool { return o.ID == option }) {
 		return fault.New(fault.InvalidArgument, "This question has no option %q.", option)
 	}
 	q.Chosen = option

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/fault"
 )
 
@@ -22,7 +22,7 @@ func (c *Chat) Set(ctx context.Context, id, value string) error {
 	conversation := c.conversation.ID
 	c.mu.Unlock()
 
-	i := slices.IndexFunc(settings, func(s agent.Setting) bool { return s.ID == id && s.Offers(value) })
+	i := slices.IndexFunc(settings, func(s acp.Setting) bool { return s.ID == id && s.Offers(value) })
 	if i < 0 {
 		return fault.New(fault.InvalidArgument, "%s does not offer %q for %q.", a.Name, value, id)
 	}
@@ -35,16 +35,16 @@ func (c *Chat) Set(ctx context.Context, id, value string) error {
 	if c.sitting != sitting {
 		return nil
 	}
-	c.setCurrent(func(s agent.Setting) bool { return s.ID == id }, value)
+	c.setCurrent(func(s acp.Setting) bool { return s.ID == id }, value)
 	if len(options) > 0 {
-		c.settings = agent.Merge(c.settings, options)
+		c.settings = acp.Merge(c.settings, options)
 	}
 	c.publish()
 	return c.keepSettings()
 }
 
 // setCurrent replaces c.settings, which others may be reading. The caller holds c.mu.
-func (c *Chat) setCurrent(which func(agent.Setting) bool, value string) {
+func (c *Chat) setCurrent(which func(acp.Setting) bool, value string) {
 	if i := slices.IndexFunc(c.settings, which); i >= 0 {
 		c.settings = slices.Clone(c.settings)
 		c.settings[i].Current = value

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/mcpserver"
@@ -31,7 +31,7 @@ const announcementWait = 200 * time.Millisecond
 
 // A tool is one call that the agent has announced.
 type tool struct {
-	agent.ToolCall
+	acp.ToolCall
 	seq int64
 	// arrived is set once the call has reached Easel's server.
 	arrived bool
@@ -44,18 +44,18 @@ type tool struct {
 
 // A toolView is a call as the page shows it. ui/src/chat/wire.ts describes the fields.
 type toolView struct {
-	Title     string           `json:"title"`
-	Kind      string           `json:"kind"`
-	Status    string           `json:"status"`
-	Easel     string           `json:"easel,omitempty"`
-	Display   bool             `json:"display,omitempty"`
-	Input     string           `json:"input,omitempty"`
-	Content   []agent.Content  `json:"content,omitempty"`
-	Locations []agent.Location `json:"locations,omitempty"`
+	Title     string         `json:"title"`
+	Kind      string         `json:"kind"`
+	Status    string         `json:"status"`
+	Easel     string         `json:"easel,omitempty"`
+	Display   bool           `json:"display,omitempty"`
+	Input     string         `json:"input,omitempty"`
+	Content   []acp.Content  `json:"content,omitempty"`
+	Locations []acp.Location `json:"locations,omitempty"`
 }
 
 // track takes in news of a call. The caller holds c.mu.
-func (c *Chat) track(news agent.ToolNews) *tool {
+func (c *Chat) track(news acp.ToolNews) *tool {
 	t := c.tools[news.ID]
 	if t == nil || news.First && t.Done() {
 		c.endText(false)
@@ -75,7 +75,7 @@ func (c *Chat) track(news agent.ToolNews) *tool {
 		c.announced = make(chan struct{})
 	case t.Done() && !wasDone:
 		c.afterTool(t)
-	case t.Status == agent.InProgress:
+	case t.Status == acp.InProgress:
 		c.beforeTool(t)
 	}
 	return t
@@ -99,7 +99,7 @@ func (c *Chat) extensionTool(name string) extension.Tool {
 	return extension.Tool{}
 }
 
-// Calling implements [host.Chat]. The call and the agent's words come by different ways, and an inline
+// Calling implements [exthost.Chat]. The call and the agent's words come by different ways, and an inline
 // surface must follow the words that led up to it.
 func (c *Chat) Calling(ctx context.Context, name string) {
 	if name == "render_ui" {
@@ -153,16 +153,16 @@ func (c *Chat) viewOf(t *tool, whole bool) toolView {
 	for _, part := range t.Content {
 		part.Path = c.relative(part.Path)
 		if size := len(part.Data) + length(part.OldText) + length(part.NewText); size > maxFileBytes && !whole {
-			part = agent.Content{Type: "text", Text: fmt.Sprintf("This %s is too large to show (%d kB).", part.Type, size>>10)}
+			part = acp.Content{Type: "text", Text: fmt.Sprintf("This %s is too large to show (%d kB).", part.Type, size>>10)}
 		}
 		part.Text = clip(part.Text, limit)
 		v.Content = append(v.Content, part)
 	}
 	if output := strings.TrimRight(t.Output, "\n"); len(v.Content) == 0 && output != "" {
-		v.Content = []agent.Content{{Type: "text", Text: fenced(clip(output, limit))}}
+		v.Content = []acp.Content{{Type: "text", Text: fenced(clip(output, limit))}}
 	}
 	for _, l := range t.Locations {
-		v.Locations = append(v.Locations, agent.Location{Path: c.relative(l.Path), Line: l.Line})
+		v.Locations = append(v.Locations, acp.Location{Path: c.relative(l.Path), Line: l.Line})
 	}
 	return v
 }
@@ -207,7 +207,7 @@ func length(s *string) int {
 	return len(*s)
 }
 
-func textOf(content []agent.Content) string {
+func textOf(content []acp.Content) string {
 	var texts []string
 	for _, part := range content {
 		if part.Text != "" {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 )
@@ -43,7 +43,7 @@ func newTranscript() transcript {
 
 // A stream is a text that is still coming.
 type stream struct {
-	speaker   agent.Speaker
+	speaker   acp.Speaker
 	messageID string
 	text      strings.Builder
 	// seq is 0 until there is something to show.
@@ -54,7 +54,7 @@ type stream struct {
 }
 
 func (s *stream) entry() session.Entry {
-	if s.speaker == agent.Thinking {
+	if s.speaker == acp.Thinking {
 		return session.Entry{Kind: kindThought, Seq: s.seq, Text: s.text.String()}
 	}
 	return session.Entry{Kind: kindReply, Seq: s.seq, Text: s.text.String()}
@@ -68,7 +68,7 @@ func (c *Chat) about(id string) bool {
 	return c.hearing && (id == c.conversation.ID || c.conversation.ID == "" && id != c.left)
 }
 
-func (l listener) Update(u agent.Update) {
+func (l listener) Update(u acp.Update) {
 	c := l.Chat
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -76,20 +76,20 @@ func (l listener) Update(u agent.Update) {
 		return
 	}
 	switch news := u.News.(type) {
-	case agent.Chunk, agent.ToolNews, agent.Plan:
+	case acp.Chunk, acp.ToolNews, acp.Plan:
 		if c.history != shownAlready {
 			c.transcribe(news)
 		}
 		return
-	case agent.Commands:
+	case acp.Commands:
 		c.commands = news
-	case agent.Options:
-		c.settings = agent.Merge(c.settings, news)
-	case agent.CurrentMode:
-		c.setCurrent(func(s agent.Setting) bool { return s.Category == agent.Mode }, string(news))
-	case agent.Title:
+	case acp.Options:
+		c.settings = acp.Merge(c.settings, news)
+	case acp.CurrentMode:
+		c.setCurrent(func(s acp.Setting) bool { return s.Category == acp.Mode }, string(news))
+	case acp.Title:
 		c.conversation.Title = cmp.Or(titleOf(string(news)), c.conversation.Title)
-	case agent.Usage:
+	case acp.Usage:
 		if news.Cost == nil && c.usage != nil {
 			news.Cost = c.usage.Cost
 		}
@@ -103,11 +103,11 @@ func (l listener) Update(u agent.Update) {
 
 func (c *Chat) transcribe(news any) {
 	switch news := news.(type) {
-	case agent.Chunk:
+	case acp.Chunk:
 		c.write(news)
-	case agent.ToolNews:
+	case acp.ToolNews:
 		c.track(news)
-	case agent.Plan:
+	case acp.Plan:
 		if c.plan == 0 {
 			c.endText(false)
 		}
@@ -117,8 +117,8 @@ func (c *Chat) transcribe(news any) {
 	}
 }
 
-func (c *Chat) write(chunk agent.Chunk) {
-	if chunk.Text == "" || chunk.Speaker == agent.User && c.history == over {
+func (c *Chat) write(chunk acp.Chunk) {
+	if chunk.Text == "" || chunk.Speaker == acp.User && c.history == over {
 		return
 	}
 	if s := c.text; s == nil || s.speaker != chunk.Speaker || s.messageID != chunk.MessageID {
@@ -128,7 +128,7 @@ func (c *Chat) write(chunk agent.Chunk) {
 	s := c.text
 	s.text.WriteString(chunk.Text)
 	switch {
-	case s.speaker == agent.User:
+	case s.speaker == acp.User:
 		return
 	case s.seq != 0:
 		c.session.Extend(s.seq, s.text.String())
@@ -147,7 +147,7 @@ func (c *Chat) write(chunk agent.Chunk) {
 // emitText sends extensions the event for a reply, or the one for a thought.
 func (c *Chat) emitText(s *stream, ofReply, ofThought string, data object) {
 	eventType, key := ofReply, "messageId"
-	if s.speaker == agent.Thinking {
+	if s.speaker == acp.Thinking {
 		eventType, key = ofThought, "reasoningId"
 	}
 	if eventType != "" && c.history == over {
@@ -178,7 +178,7 @@ func (c *Chat) endText(interrupted bool) {
 	c.text = nil
 	switch {
 	case s == nil:
-	case s.speaker == agent.User:
+	case s.speaker == acp.User:
 		if words := usersWords(s.text.String()); words != "" {
 			c.record(session.Past(words))
 		}

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/extension"
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/session"
 )
 
@@ -41,7 +41,7 @@ type turn struct {
 }
 
 // converse runs turns until ctx ends or the agent fails.
-func (c *Chat) converse(ctx context.Context, a *agent.Agent) error {
+func (c *Chat) converse(ctx context.Context, a *acp.Agent) error {
 	var opener string
 	if err := c.during(ctx, func() {
 		if c.conversation.Used == 0 {
@@ -51,8 +51,8 @@ func (c *Chat) converse(ctx context.Context, a *agent.Agent) error {
 		return err
 	}
 	if opener != "" {
-		if err := c.runTurn(ctx, a, func(*turn) (*agent.Prompt, error) {
-			return &agent.Prompt{Text: opener}, c.during(ctx, func() { c.warn(c.use(a.Name)) })
+		if err := c.runTurn(ctx, a, func(*turn) (*acp.Prompt, error) {
+			return &acp.Prompt{Text: opener}, c.during(ctx, func() { c.warn(c.use(a.Name)) })
 		}); err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ func (c *Chat) converse(ctx context.Context, a *agent.Agent) error {
 		if err != nil {
 			return err
 		}
-		err = c.runTurn(ctx, a, func(t *turn) (*agent.Prompt, error) { return c.compose(ctx, t, delivery) })
+		err = c.runTurn(ctx, a, func(t *turn) (*acp.Prompt, error) { return c.compose(ctx, t, delivery) })
 		delivery.Settle(false) // unless it was sent
 		if err != nil {
 			return err
@@ -78,7 +78,7 @@ func (c *Chat) converse(ctx context.Context, a *agent.Agent) error {
 }
 
 // runTurn runs one turn, with a prompt that is composed once the page shows the agent as working. A nil prompt is not sent.
-func (c *Chat) runTurn(ctx context.Context, a *agent.Agent, compose func(*turn) (*agent.Prompt, error)) error {
+func (c *Chat) runTurn(ctx context.Context, a *acp.Agent, compose func(*turn) (*acp.Prompt, error)) error {
 	t := &turn{began: time.Now()}
 	t.id = strconv.FormatInt(t.began.UnixMicro(), 10)
 	t.ctx, t.stop = context.WithCancel(ctx)
@@ -94,7 +94,7 @@ func (c *Chat) runTurn(ctx context.Context, a *agent.Agent, compose func(*turn) 
 	}
 	prompt, err := compose(t)
 	for round := 0; prompt != nil && err == nil; round++ {
-		var outcome agent.Outcome
+		var outcome acp.Outcome
 		if outcome, err = c.prompt(ctx, a, id, t, *prompt); err == nil {
 			prompt = c.continuation(t, outcome, round)
 		}
@@ -114,7 +114,7 @@ func (c *Chat) runTurn(ctx context.Context, a *agent.Agent, compose func(*turn) 
 }
 
 // compose runs the hooks for messages, and settles them as delivered unless the turn has been stopped meanwhile.
-func (c *Chat) compose(ctx context.Context, t *turn, delivery *session.Delivery) (*agent.Prompt, error) {
+func (c *Chat) compose(ctx context.Context, t *turn, delivery *session.Delivery) (*acp.Prompt, error) {
 	messages := delivery.Messages()
 	var briefed, first bool
 	if err := c.during(ctx, func() {
@@ -129,7 +129,7 @@ func (c *Chat) compose(ctx context.Context, t *turn, delivery *session.Delivery)
 		cancel()
 	}
 	text, remarks := c.host.Prompt(t.ctx, messages)
-	prompt := &agent.Prompt{Text: text, Images: readImages(messages)}
+	prompt := &acp.Prompt{Text: text, Images: readImages(messages)}
 	// An agent would take context for a command's arguments, so that waits for the next prompt.
 	plain := !messages[0].Command && t.ctx.Err() == nil
 	if plain && !briefed {
@@ -154,7 +154,7 @@ func (c *Chat) compose(ctx context.Context, t *turn, delivery *session.Delivery)
 			return
 		}
 		if plain {
-			prompt.Context, c.remarks, c.briefed = append(prompt.Context, host.Label(c.remarks)...), nil, true
+			prompt.Context, c.remarks, c.briefed = append(prompt.Context, exthost.Label(c.remarks)...), nil, true
 		} else if forgetful.MatchString(text) {
 			c.briefed = c.agent.TakesInstructions()
 		}
@@ -163,12 +163,12 @@ func (c *Chat) compose(ctx context.Context, t *turn, delivery *session.Delivery)
 	return prompt, errors.Join(withdrawn, err)
 }
 
-func readImages(messages []session.Message) (images []agent.Image) {
+func readImages(messages []session.Message) (images []acp.Image) {
 	for _, m := range messages {
 		for _, path := range m.Files {
 			// If it is gone, the agent finds that out from the path in the message.
 			if data, err := os.ReadFile(path); err == nil {
-				images = append(images, agent.Image{MIMEType: http.DetectContentType(data), Data: data})
+				images = append(images, acp.Image{MIMEType: http.DetectContentType(data), Data: data})
 			}
 		}
 	}
@@ -176,7 +176,7 @@ func readImages(messages []session.Message) (images []agent.Image) {
 }
 
 // prompt sends a prompt and sees it through. It fails only if the conversation cannot go on.
-func (c *Chat) prompt(ctx context.Context, a *agent.Agent, id string, t *turn, p agent.Prompt) (agent.Outcome, error) {
+func (c *Chat) prompt(ctx context.Context, a *acp.Agent, id string, t *turn, p acp.Prompt) (acp.Outcome, error) {
 	c.emit("assistant.turn_start", object{"turnId": t.id})
 	answered, cancel := context.WithCancel(ctx)
 	var stopper sync.WaitGroup
@@ -186,7 +186,7 @@ func (c *Chat) prompt(ctx context.Context, a *agent.Agent, id string, t *turn, p
 	stopper.Wait()
 
 	stopped := t.ctx.Err() != nil || outcome.StopReason == "cancelled"
-	if failure, fatal := errors.AsType[*agent.Failure](err); fatal {
+	if failure, fatal := errors.AsType[*acp.Failure](err); fatal {
 		if failure.Kind == "login" {
 			c.notify(session.Warning, "", "Your last message was not answered. Once you have logged in, press Send again under it.")
 		}
@@ -195,7 +195,7 @@ func (c *Chat) prompt(ctx context.Context, a *agent.Agent, id string, t *turn, p
 	var model string
 	if err := c.during(ctx, func() {
 		c.settle(stopped || err != nil)
-		if i := slices.IndexFunc(c.settings, func(s agent.Setting) bool { return s.Category == agent.Model }); i >= 0 {
+		if i := slices.IndexFunc(c.settings, func(s acp.Setting) bool { return s.Category == acp.Model }); i >= 0 {
 			model = c.settings[i].Current
 		}
 	}); err != nil {
@@ -225,7 +225,7 @@ func (c *Chat) prompt(ctx context.Context, a *agent.Agent, id string, t *turn, p
 }
 
 // enforceStop passes a stop on to the agent until ctx ends, and launches the agent again if it will not listen.
-func (c *Chat) enforceStop(ctx context.Context, a *agent.Agent, id string, t *turn) {
+func (c *Chat) enforceStop(ctx context.Context, a *acp.Agent, id string, t *turn) {
 	select {
 	case <-t.ctx.Done():
 	case <-ctx.Done():
@@ -246,7 +246,7 @@ func (c *Chat) enforceStop(ctx context.Context, a *agent.Agent, id string, t *tu
 }
 
 // continuation runs the onAgentStop hooks, and returns the prompt with which they want the agent to go on, or nil.
-func (c *Chat) continuation(t *turn, outcome agent.Outcome, round int) *agent.Prompt {
+func (c *Chat) continuation(t *turn, outcome acp.Outcome, round int) *acp.Prompt {
 	if outcome.StopReason != "end_turn" || t.ctx.Err() != nil {
 		return nil
 	}
@@ -257,8 +257,8 @@ func (c *Chat) continuation(t *turn, outcome agent.Outcome, round int) *agent.Pr
 	for _, r := range reasons {
 		c.notify(session.Info, r.ExtensionID, "Asked the agent to go on: "+r.Text)
 	}
-	labelled := host.Label(reasons)
-	return &agent.Prompt{Text: labelled[0], Context: labelled[1:]}
+	labelled := exthost.Label(reasons)
+	return &acp.Prompt{Text: labelled[0], Context: labelled[1:]}
 }
 
 // Stop ends the running turn, if there is one. The messages that wait are sent next.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/session"
 )
@@ -56,12 +56,12 @@ func (c *Chat) Say(request, text string, images []PastedImage) error {
 }
 
 // commandIn returns the command that a text begins with, or one with no name. Other text may begin with a slash, as a path does.
-func (c *Chat) commandIn(text string) (command agent.Command, args string) {
+func (c *Chat) commandIn(text string) (command acp.Command, args string) {
 	if !strings.HasPrefix(text, "/") {
 		return command, ""
 	}
 	word, all := strings.Fields(text)[0], c.allCommands()
-	if i := slices.IndexFunc(all, func(known agent.Command) bool { return "/"+known.Name == word }); i >= 0 {
+	if i := slices.IndexFunc(all, func(known acp.Command) bool { return "/"+known.Name == word }); i >= 0 {
 		command = all[i]
 	}
 	return command, strings.TrimSpace(text[len(word):])

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/easel/easel/internal/chat/agent"
+	"github.com/easel/easel/internal/acp"
 )
 
 // The statuses of a chat.
@@ -29,17 +29,17 @@ const (
 
 // A view is the chat as the page sees it. ui/src/chat/wire.ts describes the fields.
 type view struct {
-	Status       string              `json:"status"`
-	Agents       []agent.Choice      `json:"agents"`
-	Agent        string              `json:"agent,omitempty"`
-	Failure      *agent.Failure      `json:"failure,omitempty"`
-	Since        int64               `json:"since,omitempty"`
-	Conversation *agent.Conversation `json:"conversation,omitempty"`
-	Resumable    bool                `json:"resumable,omitempty"`
-	Settings     []agent.Setting     `json:"settings"`
-	Commands     []agent.Command     `json:"commands"`
-	Usage        *agent.Usage        `json:"usage,omitempty"`
-	Paused       []pausedExtension   `json:"paused"`
+	Status       string            `json:"status"`
+	Agents       []acp.Choice      `json:"agents"`
+	Agent        string            `json:"agent,omitempty"`
+	Failure      *acp.Failure      `json:"failure,omitempty"`
+	Since        int64             `json:"since,omitempty"`
+	Conversation *acp.Conversation `json:"conversation,omitempty"`
+	Resumable    bool              `json:"resumable,omitempty"`
+	Settings     []acp.Setting     `json:"settings"`
+	Commands     []acp.Command     `json:"commands"`
+	Usage        *acp.Usage        `json:"usage,omitempty"`
+	Paused       []pausedExtension `json:"paused"`
 }
 
 type pausedExtension struct {
@@ -51,7 +51,7 @@ type pausedExtension struct {
 func (c *Chat) publish() {
 	v := c.view
 	v.Agent, v.Resumable, v.Usage = c.spec.ID, c.agent != nil && c.agent.Resumes(), c.usage
-	v.Settings, v.Commands, v.Paused = append([]agent.Setting{}, c.settings...), c.allCommands(), []pausedExtension{}
+	v.Settings, v.Commands, v.Paused = append([]acp.Setting{}, c.settings...), c.allCommands(), []pausedExtension{}
 	if c.turn != nil {
 		v.Since = c.turn.began.UnixMilli()
 	}
@@ -68,17 +68,17 @@ func (c *Chat) publish() {
 }
 
 // allCommands returns the agent's slash commands, and the extensions' whose names are free.
-func (c *Chat) allCommands() []agent.Command {
-	all := append([]agent.Command{}, c.commands...)
+func (c *Chat) allCommands() []acp.Command {
+	all := append([]acp.Command{}, c.commands...)
 	for _, command := range c.host.Extensions.Commands() {
-		if !slices.ContainsFunc(c.commands, func(own agent.Command) bool { return own.Name == command.Name }) {
-			all = append(all, agent.Command{Name: command.Name, Description: command.Description, Extension: command.ExtensionID})
+		if !slices.ContainsFunc(c.commands, func(own acp.Command) bool { return own.Name == command.Name }) {
+			all = append(all, acp.Command{Name: command.Name, Description: command.Description, Extension: command.ExtensionID})
 		}
 	}
 	return all
 }
 
-// CommandsChanged implements [host.Chat].
+// CommandsChanged implements [exthost.Chat].
 func (c *Chat) CommandsChanged() {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/chat"
-	"github.com/easel/easel/internal/chat/agent"
 	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/tour"
 )
@@ -36,7 +36,7 @@ func chatCommand() *cobra.Command {
 
 // runChat gives a command the flags and the job of `easel chat`.
 func runChat(cmd *cobra.Command) {
-	specs := append(agent.Presets(), tourSpec())
+	specs := append(acp.Presets(), tourSpec())
 	var ids []string
 	for _, spec := range specs {
 		ids = append(ids, spec.ID)
@@ -53,7 +53,7 @@ func runChat(cmd *cobra.Command) {
 		case len(command) > 0 && *named != "":
 			return errors.New("give either --agent or a command after --, not both")
 		case len(command) > 0:
-			opts.Chat = chat.Options{Agents: append(specs, agent.FromCommand(command)), Agent: agent.Custom}
+			opts.Chat = chat.Options{Agents: append(specs, acp.FromCommand(command)), Agent: acp.Custom}
 		case id != "" && !slices.Contains(ids, id):
 			return fmt.Errorf("there is no agent %q; use one of %s, or put another agent's ACP command after --", id, strings.Join(ids, ", "))
 		}
@@ -61,9 +61,9 @@ func runChat(cmd *cobra.Command) {
 	}
 }
 
-func tourSpec() agent.Spec {
+func tourSpec() acp.Spec {
 	guide := tour.Guide{Node: os.Getenv("EASEL_NODE")}
-	return agent.Spec{ID: "tour", Name: tour.Name, Serve: guide.Serve, Opener: tour.Opener}
+	return acp.Spec{ID: "tour", Name: tour.Name, Serve: guide.Serve, Opener: tour.Opener}
 }
 
 // converse runs a chat until the command is interrupted.

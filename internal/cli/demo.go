@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/chat"
-	"github.com/easel/easel/internal/chat/agent"
 	"github.com/easel/easel/internal/store"
 )
 
@@ -34,7 +34,7 @@ func demoCommand() *cobra.Command {
 		}
 		opts.Extensions.SessionOnly = true
 		spec := tourSpec()
-		opts.Chat = chat.Options{Agents: []agent.Spec{spec}, Agent: spec.ID}
+		opts.Chat = chat.Options{Agents: []acp.Spec{spec}, Agent: spec.ID}
 		return converse(cmd, opts, "This is a scripted tour. Press Ctrl-C to end it.")
 	}
 	return cmd

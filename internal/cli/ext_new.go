@@ -11,7 +11,7 @@ import (
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/extension/scaffold"
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 )
 
 func extNewCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func extNewCommand() *cobra.Command {
 		if scopes.Dir(discover.Source(strings.ToLower(*location))) == "" {
 			return fmt.Errorf("--location must be project or user, not %q", *location)
 		}
-		folder, err := host.Scaffold(opts.Extensions.Home, scopes, *location, args[0], strings.ToLower(*kind))
+		folder, err := exthost.Scaffold(opts.Extensions.Home, scopes, *location, args[0], strings.ToLower(*kind))
 		if err != nil {
 			return err
 		}

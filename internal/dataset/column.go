@@ -122,7 +122,7 @@ func (t *Table) infer(from int) {
 	for _, c := range t.columns {
 		c.versioned = t.holdsVersions(c)
 	}
-	// One cell anywhere can settle what the sample left open.
+	// One cell anywhere can decide what the sample left open.
 	for j, c := range t.columns {
 		for i := 0; len(fresh) > sampleSize && i < len(fresh) && (t.decimalOpen(c) || t.orderOpen(c)); i++ {
 			c.observe(t.syntax.cell(fresh[i], j))

@@ -146,7 +146,7 @@ func (r *delimitedReader) read(text string, final bool) (tail string, taken bool
 		if open && final && (text[len(text)-1] == r.lineEnd || strings.Count(text, string(r.lineEnd)) > 10) {
 			row, rest, ended = strings.Cut(text, string(r.lineEnd))
 			row, open, t.strayQuote = strings.TrimSuffix(row, "\r"), false, true
-			t.remarks.note("Row %d opens a quote that is never closed, which is taken as part of its text.", len(t.rows)+1)
+			t.warnings.note("Row %d opens a quote that is never closed, which is taken as part of its text.", len(t.rows)+1)
 		}
 		switch {
 		case open:
@@ -183,7 +183,7 @@ func (r *delimitedReader) add(row string) error {
 	}
 	if len(cells) > len(t.columns) && len(r.header) > 0 && !r.widened {
 		r.widened = true
-		t.remarks.note("Row %d has more cells than the header, so numbered columns were added. A delimiter inside a cell needs quotes.", len(t.rows)+1)
+		t.warnings.note("Row %d has more cells than the header, so numbered columns were added. A delimiter inside a cell needs quotes.", len(t.rows)+1)
 	}
 	for len(t.columns) < len(cells) {
 		if err := t.addColumn(""); err != nil {

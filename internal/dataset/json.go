@@ -137,7 +137,7 @@ func (r *jsonReader) read(text string, _ bool) (tail string, taken bool, err err
 			return text, false, nil
 		default:
 			if r.skipped++; r.skipped == 1 {
-				r.table.remarks.note("Lines that are not JSON are left out. The first is line %d: %q.", r.line+1, clip(row, 40))
+				r.table.warnings.note("Lines that are not JSON are left out. The first is line %d: %q.", r.line+1, clip(row, 40))
 			}
 		}
 		r.line++

@@ -114,7 +114,7 @@ func (t *Table) guessDelimiter(d dialect, text string, from int) byte {
 		}
 	}
 	if rival != 0 {
-		t.remarks.doubt("delimiter", "Both %q and %q split the lines evenly. Read with %[1]q; set delimiter to choose.", string(best), string(rival))
+		t.warnings.addAmbiguity("delimiter", "Both %q and %q split the lines evenly. Read with %[1]q; set delimiter to choose.", string(best), string(rival))
 	}
 	return best
 }
@@ -157,15 +157,15 @@ func (t *Table) guessHeader(lines []line) (header line, named bool) {
 	header = lines[at]
 
 	if header.hasValues() && !header.hasYears() && (at+1 == len(lines) || sameTypes(header, lines[at+1])) {
-		t.remarks.doubt("header_row", "Line %d, %q, looks like data, so the columns are numbered. Set header_row to %[1]d if it names them, or to 0 if nothing does.",
+		t.warnings.addAmbiguity("header_row", "Line %d, %q, looks like data, so the columns are numbered. Set header_row to %[1]d if it names them, or to 0 if nothing does.",
 			header.number, clip(header.text, 60))
 		return header, false
 	}
 	if at > 0 {
-		t.remarks.doubt("header_row", "Took line %d for the header, and left out what is above it, from %q. Set header_row to choose.",
+		t.warnings.addAmbiguity("header_row", "Took line %d for the header, and left out what is above it, from %q. Set header_row to choose.",
 			header.number, clip(lines[0].text, 60))
 	} else if header.hasValues() {
-		t.remarks.doubt("header_row", "Took line %d for the header, although it has numbers or dates. Set header_row to 0 if it is data.", header.number)
+		t.warnings.addAmbiguity("header_row", "Took line %d for the header, although it has numbers or dates. Set header_row to 0 if it is data.", header.number)
 	}
 	return header, true
 }

@@ -112,7 +112,7 @@ func (p *pass) read(text string, final bool) (err error) {
 func (t *Table) checkEncoding(text string) {
 	if at := strings.Index(text, "\uFFFD"); at >= 0 {
 		near := text[max(strings.LastIndexByte(text[:at], '\n')+1, at-20) : at+len("\uFFFD")]
-		t.remarks.doubt("encoding", `Some bytes are not %s, as in %q. Set encoding, for instance to "windows-1252" or "shift_jis".`,
+		t.warnings.addAmbiguity("encoding", `Some bytes are not %s, as in %q. Set encoding, for instance to "windows-1252" or "shift_jis".`,
 			cmp.Or(t.opts.Encoding, "UTF-8"), strings.ToValidUTF8(near, ""))
 	}
 }

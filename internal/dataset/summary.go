@@ -10,11 +10,11 @@ import (
 type Summary struct {
 	Rows    int      `json:"rows"`
 	Columns []Column `json:"columns"`
-	Remarks
+	Warnings
 }
 
-// Remarks are what a reader of the table should know.
-type Remarks struct {
+// Warnings are what a reader of the table should know.
+type Warnings struct {
 	Ambiguities []Ambiguity `json:"ambiguities,omitempty"`
 	// Notes say what was left out or looks wrong.
 	Notes []string `json:"notes,omitempty"`
@@ -22,7 +22,7 @@ type Remarks struct {
 
 // An Ambiguity is something that could be read in another way.
 type Ambiguity struct {
-	// Option settles it: delimiter, header_row, decimal, date_order or encoding.
+	// Option decides it: delimiter, header_row, decimal, date_order or encoding.
 	Option  string `json:"option"`
 	Message string `json:"message"`
 }
@@ -33,14 +33,14 @@ const (
 	maxNotes          = 8
 )
 
-// doubt adds an ambiguity, unless there is one that the same option settles.
-func (r *Remarks) doubt(option, format string, args ...any) {
+// addAmbiguity records that the file can be read in two ways, once for each option.
+func (r *Warnings) addAmbiguity(option, format string, args ...any) {
 	if !slices.ContainsFunc(r.Ambiguities, func(a Ambiguity) bool { return a.Option == option }) {
 		r.Ambiguities = append(r.Ambiguities, Ambiguity{option, fmt.Sprintf(format, args...)})
 	}
 }
 
-func (r *Remarks) note(format string, args ...any) {
+func (r *Warnings) note(format string, args ...any) {
 	if len(r.Notes) < maxNotes {
 		r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 	}
@@ -52,7 +52,7 @@ var dateName = regexp.MustCompile(`(?i:(\b|_)(dates?|datetime|timestamp|datum|fe
 
 // Summary describes the table.
 func (t *Table) Summary() Summary {
-	s := Summary{Rows: len(t.rows), Columns: t.Columns(), Remarks: Remarks{slices.Clone(t.remarks.Ambiguities), slices.Clone(t.remarks.Notes)}}
+	s := Summary{Rows: len(t.rows), Columns: t.Columns(), Warnings: Warnings{slices.Clone(t.warnings.Ambiguities), slices.Clone(t.warnings.Notes)}}
 	if len(s.Columns) > maxSummaryColumns {
 		s.note("These are the first %d of %d columns.", maxSummaryColumns, len(s.Columns))
 		s.Columns = s.Columns[:maxSummaryColumns]
@@ -71,25 +71,25 @@ func (t *Table) Summary() Summary {
 		}
 	}
 	for _, c := range t.columns {
-		t.remarkOn(c, &s.Remarks)
+		t.warnAbout(c, &s.Warnings)
 	}
 	return s
 }
 
-func (t *Table) remarkOn(c *column, r *Remarks) {
+func (t *Table) warnAbout(c *column, r *Warnings) {
 	name := clip(c.name, 60)
 	if t.decimalOpen(c) {
-		r.doubt("decimal", `%q in column %q could be a fraction or thousands. Read with decimal "%c"; set decimal to "." or ",".`,
+		r.addAmbiguity("decimal", `%q in column %q could be a fraction or thousands. Read with decimal "%c"; set decimal to "." or ",".`,
 			c.openNumber, name, c.reading.decimal)
 	}
 	if t.orderOpen(c) {
-		r.doubt("date_order", `%q in column %q could start with the day or the month. Read as %s; set date_order to dmy, mdy or ymd.`,
+		r.addAmbiguity("date_order", `%q in column %q could start with the day or the month. Read as %s; set date_order to dmy, mdy or ymd.`,
 			c.openDate, name, c.reading.order)
 	}
 	switch c.reading.typ {
 	case Text:
 		if c.versioned && !versionName.MatchString(c.name) {
-			r.doubt("decimal", `%q and %q in column %q could be versions or fractions. Read as versions; set decimal to "." for fractions.`,
+			r.addAmbiguity("decimal", `%q and %q in column %q could be versions or fractions. Read as versions; set decimal to "." for fractions.`,
 				c.versions.short, c.versions.long, name)
 		}
 	case Number:
@@ -102,7 +102,7 @@ func (t *Table) remarkOn(c *column, r *Remarks) {
 				name, c.serial, serialDate(days))
 		}
 		if t.opts.Decimal == "" && c.openNumber != "" && c.points > 0 && c.commas > 0 {
-			r.doubt("decimal", `Column %q has both decimal points and decimal commas. %q is read with decimal "%c"; set decimal to "." or ",".`,
+			r.addAmbiguity("decimal", `Column %q has both decimal points and decimal commas. %q is read with decimal "%c"; set decimal to "." or ",".`,
 				name, c.openNumber, c.reading.decimal)
 		}
 		if c.notNumber != "" {
@@ -110,10 +110,10 @@ func (t *Table) remarkOn(c *column, r *Remarks) {
 		}
 	case Date:
 		if t.opts.DateOrder == "" && c.openYear != "" {
-			r.doubt("date_order", "%q in column %q could start or end with the year. Read with the year last; set date_order to dmy, mdy or ymd.", c.openYear, name)
+			r.addAmbiguity("date_order", "%q in column %q could start or end with the year. Read with the year last; set date_order to dmy, mdy or ymd.", c.openYear, name)
 		}
 		if t.opts.DateOrder == "" && c.openDate != "" && c.dayFirst > 0 && c.monthFirst > 0 {
-			r.doubt("date_order", "Column %q has dates in both orders. %q is read as %s; set date_order to dmy or mdy.", name, c.openDate, c.reading.order)
+			r.addAmbiguity("date_order", "Column %q has dates in both orders. %q is read as %s; set date_order to dmy or mdy.", name, c.openDate, c.reading.order)
 		}
 		if c.notDate != "" {
 			r.note("Column %q has cells that are not dates, such as %q. They sort last, and charts skip them.", name, clip(c.notDate, 40))

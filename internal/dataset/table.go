@@ -3,7 +3,7 @@
 //
 // A row is kept as the text that it was written with, and is split into cells only when they are needed. A
 // cell is shown as typed; its column decides how it is read as a number or a date. Where that, or the file's
-// layout, could be read in two ways, the [Summary] says so and names the option that settles it.
+// layout, could be read in two ways, the [Summary] says so and names the option that decides it.
 //
 // Whatever is derived from the rows is extended, not rebuilt, when rows are appended. Nothing here is safe
 // for concurrent use, except the function that [Table.Export] returns.
@@ -64,7 +64,7 @@ type Table struct {
 	unfinished string
 	// strayQuote is set if a quote was taken as text because nothing closed it.
 	strayQuote bool
-	remarks    Remarks
+	warnings   Warnings
 
 	digests []uint64
 	views   recent[*view]

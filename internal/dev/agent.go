@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/session"
 )
 
@@ -31,7 +31,7 @@ func (b *bench) standIn(ctx context.Context) {
 			return
 		}
 		text, added := b.host.Prompt(ctx, delivery.Messages())
-		b.show(append([]string{text}, host.Label(added)...))
+		b.show(append([]string{text}, exthost.Label(added)...))
 		delivery.Settle(true)
 		b.host.Idle()
 	}
@@ -40,7 +40,7 @@ func (b *bench) standIn(ctx context.Context) {
 // greet runs the onSessionStart hook, if it has not run, and shows what that adds.
 func (b *bench) greet(ctx context.Context) {
 	if added := b.host.Greet(ctx, ""); len(added) > 0 {
-		b.show(host.Label(added))
+		b.show(exthost.Label(added))
 	}
 }
 

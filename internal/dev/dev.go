@@ -22,8 +22,8 @@ import (
 	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/extension/discover"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 )
@@ -47,7 +47,7 @@ type Config struct {
 type bench struct {
 	cfg     Config
 	session *session.Session
-	host    *host.Host
+	host    *exthost.Host
 	workers sync.WaitGroup
 	// last is the extension as the previous poll found it.
 	last extension.Info

@@ -16,8 +16,8 @@ import (
 
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/bridge"
-	"github.com/easel/easel/internal/capture"
 	"github.com/easel/easel/internal/extension/node"
+	"github.com/easel/easel/internal/screenshot"
 	"github.com/easel/easel/internal/setup"
 )
 
@@ -118,7 +118,7 @@ func checkBrowser(noOpen bool) finding {
 
 func checkChrome(named string) finding {
 	const subject, fix = "Screenshots", "Install Chrome or Chromium, or set EASEL_CHROME to its path."
-	path, err := capture.Find(named)
+	path, err := screenshot.Find(named)
 	switch {
 	case err == nil:
 		return finding{pass, subject, "taken with " + path, ""}

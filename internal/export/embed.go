@@ -11,9 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/jsonx"
-	"github.com/easel/easel/internal/picture"
+	"github.com/easel/easel/internal/tables"
 )
 
 // How much an export takes from files, so that a browser can still open it.
@@ -42,9 +41,9 @@ type embedder struct {
 
 // A chart is what the server would answer to a page that asked for a chart's series.
 type chart struct {
-	Surface string      `json:"surface"`
-	Key     string      `json:"key"`
-	Answer  feed.Series `json:"answer"`
+	Surface string        `json:"surface"`
+	Key     string        `json:"key"`
+	Answer  tables.Series `json:"answer"`
 }
 
 // A node is a component, with the values that nothing here reads left as they are.
@@ -66,7 +65,7 @@ func (e *embedder) embed(surfaceID string, raw json.RawMessage) (any, error) {
 	for _, name := range []string{"context", "selectable", "row_actions"} {
 		delete(n, name)
 	}
-	ref := feed.Ref{Surface: surfaceID, Key: n.text("key")}
+	ref := tables.Ref{Surface: surfaceID, Key: n.text("key")}
 	switch n.text("type") {
 	case "table":
 		return e.table(ref, n)
@@ -97,8 +96,8 @@ func (e *embedder) embed(surfaceID string, raw json.RawMessage) (any, error) {
 	return n, nil
 }
 
-func (e *embedder) chart(ref feed.Ref, n node) error {
-	series, err := e.Feeds.Series(ref)
+func (e *embedder) chart(ref tables.Ref, n node) error {
+	series, err := e.Tables.Series(ref)
 	if err != nil {
 		return err
 	}
@@ -117,19 +116,19 @@ func (e *embedder) chart(ref feed.Ref, n node) error {
 }
 
 // table gives a table the rows of its file, and says beneath it how many of them there was room for.
-func (e *embedder) table(ref feed.Ref, n node) (any, error) {
+func (e *embedder) table(ref tables.Ref, n node) (any, error) {
 	path := n.text("source")
 	if path == "" {
 		return n, nil
 	}
 	// If not all rows fit, the first are those that the table starts with.
-	query := feed.Query{Ref: ref}
+	query := tables.Query{Ref: ref}
 	if sort := n["sort"]; sort != nil {
 		if err := json.Unmarshal(sort, &query.Sort); err != nil {
 			return nil, err
 		}
 	}
-	w, err := e.Feeds.Window(query, 0, maxRows)
+	w, err := e.Tables.Window(query, 0, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +165,7 @@ func (e *embedder) image(n node) any {
 	if strings.HasPrefix(path, "data:") {
 		return n
 	}
-	p, err := picture.Read(e.Folders, path, "")
+	p, err := e.Folders.ReadImage(path, "")
 	if err != nil && fault.From(err).Code != fault.LimitExceeded {
 		return caption(n, unavailable(path))
 	}
@@ -181,9 +180,9 @@ func (e *embedder) image(n node) any {
 	return n
 }
 
-// caption returns a remark on a component.
+// caption returns a note on a component.
 func caption(about node, text string) any {
-	return map[string]string{"type": "text", "key": about.text("key") + "/remark", "variant": "caption", "content": text}
+	return map[string]string{"type": "text", "key": about.text("key") + "/note", "variant": "caption", "content": text}
 }
 
 // unavailable names a file and not its folder, which says more about the machine than a reader should learn.

@@ -15,18 +15,19 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/feed"
+	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/tables"
 )
 
 // A Source is a session, and the way to the files that its surfaces name.
 type Source struct {
 	Session *session.Session
 	Info    store.Info
-	Feeds   *feed.Hub
-	Folders feed.Folders
+	Tables  *tables.Service
+	Folders files.Folders
 }
 
 // A File is an export.

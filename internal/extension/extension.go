@@ -152,7 +152,7 @@ func (e *extension) acquire(ctx context.Context, code string, revived bool) (r *
 			info := e.info()
 			err = fault.New(code, "The extension %s is not running: %s. See extensions_manage (inspect).",
 				e.id, cmp.Or(info.Problem, "it is "+string(info.Status)))
-		case e.status != Running || revived && !r.settled:
+		case e.status != Running || revived && !r.ready:
 			return false
 		default:
 			r.used = true

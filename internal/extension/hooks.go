@@ -25,17 +25,17 @@ const (
 	hookSessionEnd   = "sessionEnd"
 )
 
-// A Remark is text from one extension's hook, such as its additionalContext.
-type Remark struct {
+// HookText is text from one extension's hook, such as its additionalContext.
+type HookText struct {
 	ExtensionID string
 	Text        string
 }
 
-func (e *extension) remark(remarks []Remark, text gjson.Result) []Remark {
+func (e *extension) appendText(texts []HookText, text gjson.Result) []HookText {
 	if strings.TrimSpace(text.Str) == "" {
-		return remarks
+		return texts
 	}
-	return append(remarks, Remark{e.id, text.Str})
+	return append(texts, HookText{e.id, text.Str})
 }
 
 // HasHooks reports whether any extension has a hook, for callers that must work to prepare one's input.
@@ -48,7 +48,7 @@ func (m *Manager) HasHooks() bool {
 // SessionStart runs the onSessionStart hooks that have not run yet, and returns their context. Call
 // it before every prompt, so that an extension that arrives late has its turn; a reload gives none a
 // second one. The source is "new" or "resume".
-func (m *Manager) SessionStart(ctx context.Context, source, initialPrompt string) (added []Remark) {
+func (m *Manager) SessionStart(ctx context.Context, source, initialPrompt string) (added []HookText) {
 	for _, e := range m.withHook(hookSessionStart) {
 		m.mu.Lock()
 		greeted := e.greeted
@@ -56,7 +56,7 @@ func (m *Manager) SessionStart(ctx context.Context, source, initialPrompt string
 		m.mu.Unlock()
 		if !greeted {
 			out := e.hook(ctx, hookSessionStart, object{"source": source, "initialPrompt": initialPrompt})
-			added = e.remark(added, out.Get("additionalContext"))
+			added = e.appendText(added, out.Get("additionalContext"))
 		}
 	}
 	return added
@@ -64,11 +64,11 @@ func (m *Manager) SessionStart(ctx context.Context, source, initialPrompt string
 
 // PromptSubmitted runs the onUserPromptSubmitted hooks, each on the prompt as the one before left it.
 // It returns the prompt to send and the context to add.
-func (m *Manager) PromptSubmitted(ctx context.Context, prompt string) (modified string, added []Remark) {
+func (m *Manager) PromptSubmitted(ctx context.Context, prompt string) (modified string, added []HookText) {
 	for _, e := range m.withHook(hookPrompt) {
 		out := e.hook(ctx, hookPrompt, object{"prompt": prompt})
 		prompt = cmp.Or(out.Get("modifiedPrompt").Str, prompt)
-		added = e.remark(added, out.Get("additionalContext"))
+		added = e.appendText(added, out.Get("additionalContext"))
 	}
 	return prompt, added
 }
@@ -90,7 +90,7 @@ type ToolCheck struct {
 	Reason     string
 	Arguments  json.RawMessage // as the hooks left them
 	ModifiedBy []string        // the extensions that changed the arguments
-	Context    []Remark
+	Context    []HookText
 }
 
 // PreToolUse runs the onPreToolUse hooks, each on the arguments as the one before left them, until one denies.
@@ -98,7 +98,7 @@ func (m *Manager) PreToolUse(ctx context.Context, call ToolCall) ToolCheck {
 	check := ToolCheck{Arguments: call.Arguments}
 	for _, e := range m.withHook(hookPreTool) {
 		out, r := e.hookOn(ctx, hookPreTool, object{"toolName": call.Name, "toolArgs": orEmpty(check.Arguments)})
-		check.Context = e.remark(check.Context, out.Get("additionalContext"))
+		check.Context = e.appendText(check.Context, out.Get("additionalContext"))
 		if args := out.Get("modifiedArgs"); args.IsObject() {
 			check.Arguments, check.ModifiedBy = json.RawMessage(args.Raw), append(check.ModifiedBy, e.id)
 		}
@@ -117,7 +117,7 @@ func (m *Manager) PreToolUse(ctx context.Context, call ToolCall) ToolCheck {
 type ToolReview struct {
 	Result     ToolResult // as the hooks left it
 	ModifiedBy []string   // the extensions that changed it
-	Context    []Remark
+	Context    []HookText
 }
 
 // PostToolUse runs the onPostToolUse hooks, each on the result as the one before left it, or the
@@ -136,7 +136,7 @@ func (m *Manager) PostToolUse(ctx context.Context, call ToolCall, result ToolRes
 			input["toolResult"] = review.Result
 		}
 		out := e.hook(ctx, hook, input)
-		review.Context = e.remark(review.Context, out.Get("additionalContext"))
+		review.Context = e.appendText(review.Context, out.Get("additionalContext"))
 		if modified := out.Get("modifiedResult"); modified.Type != gjson.Null && !result.Failed() {
 			review.Result, review.ModifiedBy = toolResult(modified), append(review.ModifiedBy, e.id)
 		}
@@ -146,11 +146,11 @@ func (m *Manager) PostToolUse(ctx context.Context, call ToolCall, result ToolRes
 
 // AgentStop runs the onAgentStop hooks at the end of a turn, and returns the reasons of those that
 // want the agent to go on. Set again if the turn was itself caused by such a reason.
-func (m *Manager) AgentStop(ctx context.Context, again bool) (reasons []Remark) {
+func (m *Manager) AgentStop(ctx context.Context, again bool) (reasons []HookText) {
 	for _, e := range m.withHook(hookAgentStop) {
 		out := e.hook(ctx, hookAgentStop, object{"stopReason": "end_turn", "stop_hook_active": again})
 		if out.Get("decision").Str == "block" {
-			reasons = e.remark(reasons, out.Get("reason"))
+			reasons = e.appendText(reasons, out.Get("reason"))
 		}
 	}
 	return reasons
@@ -158,10 +158,10 @@ func (m *Manager) AgentStop(ctx context.Context, again bool) (reasons []Remark) 
 
 // ErrorOccurred runs the onErrorOccurred hooks, and returns what they want the user to be told.
 // The errorContext is "model_call", "tool_execution", "system" or "user_input".
-func (m *Manager) ErrorOccurred(ctx context.Context, message, errorContext string, recoverable bool) (notices []Remark) {
+func (m *Manager) ErrorOccurred(ctx context.Context, message, errorContext string, recoverable bool) (notices []HookText) {
 	for _, e := range m.withHook(hookError) {
 		out := e.hook(ctx, hookError, object{"error": message, "errorContext": errorContext, "recoverable": recoverable})
-		notices = e.remark(notices, out.Get("userNotification"))
+		notices = e.appendText(notices, out.Get("userNotification"))
 		if handling := out.Get("errorHandling").Str; handling != "" {
 			e.log.Printf("errorHandling %q was ignored: the agent handles its own errors", handling)
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/easel/easel/internal/extension"
 )
 
-func remarks(a, b string) []extension.Remark {
-	return []extension.Remark{{ExtensionID: "user:a", Text: a}, {ExtensionID: "user:b", Text: b}}
+func texts(a, b string) []extension.HookText {
+	return []extension.HookText{{ExtensionID: "user:a", Text: a}, {ExtensionID: "user:b", Text: b}}
 }
 
 func (w *world) startSteering() {
@@ -24,13 +24,13 @@ func TestHooksComposeInIDOrder(t *testing.T) {
 	eachSDK(t, func(t *testing.T, w *world) {
 		w.startSteering()
 		ctx := w.ctx()
-		equal(t, w.SessionStart(ctx, "new", "hi"), remarks("new true true", "new true true"))
+		equal(t, w.SessionStart(ctx, "new", "hi"), texts("new true true", "new true true"))
 		must(t, w.Reload(ctx, "a"))
 		equal(t, w.SessionStart(ctx, "new", "again"), nil)
 
 		prompt, added := w.PromptSubmitted(ctx, "hi")
 		equal(t, prompt, "hi +a +b")
-		equal(t, added, remarks("saw hi", "saw hi +a"))
+		equal(t, added, texts("saw hi", "saw hi +a"))
 		prompt, _ = w.PromptSubmitted(ctx, "a throws")
 		equal(t, prompt, "a throws +b")
 
@@ -39,10 +39,10 @@ func TestHooksComposeInIDOrder(t *testing.T) {
 		equal(t, string(check.Arguments), `{"seen":"ab"}`)
 		equal(t, check.ModifiedBy, []string{"user:a", "user:b"})
 		equal(t, w.PostToolUse(ctx, call, extension.ToolResult{Text: "ok"}).Result, extension.ToolResult{Text: "ok +a +b", Type: "success"})
-		equal(t, w.PostToolUse(ctx, call, extension.ToolResult{Text: "it", Type: "failure"}).Context, remarks("about it", "about it"))
-		equal(t, w.AgentStop(ctx, false), remarks("go on", "go on"))
+		equal(t, w.PostToolUse(ctx, call, extension.ToolResult{Text: "it", Type: "failure"}).Context, texts("about it", "about it"))
+		equal(t, w.AgentStop(ctx, false), texts("go on", "go on"))
 		equal(t, w.AgentStop(ctx, true), nil)
-		equal(t, w.ErrorOccurred(ctx, "lost", "system", true), remarks("sorry: lost", "sorry: lost"))
+		equal(t, w.ErrorOccurred(ctx, "lost", "system", true), texts("sorry: lost", "sorry: lost"))
 
 		w.Close(ctx)
 		goodbye, err := os.ReadFile(filepath.Join(w.Scopes().Workspace(), "b.txt"))

@@ -100,7 +100,7 @@ func (m *Manager) Start() {
 // Wait returns once every extension is idle, running, failed or waiting for the user, and the
 // instances of those that run are back. It returns ctx's error if that ends first.
 func (m *Manager) Wait(ctx context.Context) error {
-	return m.settle(ctx, nil)
+	return m.awaitReady(ctx, nil)
 }
 
 // Reload looks for extensions again and restarts one, given by id or name, or all if name is empty.
@@ -119,7 +119,7 @@ func (m *Manager) Reload(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return m.settle(ctx, only)
+	return m.awaitReady(ctx, only)
 }
 
 // Restart is [Manager.Reload] for exactly one extension.
@@ -136,11 +136,11 @@ func (m *Manager) loadAll() {
 	}
 }
 
-// settle waits for one extension, or for all if only is nil.
-func (m *Manager) settle(ctx context.Context, only *extension) error {
+// awaitReady waits for one extension, or for all if only is nil.
+func (m *Manager) awaitReady(ctx context.Context, only *extension) error {
 	err := m.await(ctx, func() bool {
 		return !slices.ContainsFunc(m.extensions, func(e *extension) bool {
-			return (only == nil || e == only) && e.run != nil && !e.run.settled && e.run.held == nil
+			return (only == nil || e == only) && e.run != nil && !e.run.ready && e.run.held == nil
 		})
 	})
 	m.publish()

@@ -187,7 +187,7 @@ func (r *run) command(req rpc.Request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		return nil, m.settle(ctx, e)
+		return nil, m.awaitReady(ctx, e)
 	}
 }
 

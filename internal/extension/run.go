@@ -54,7 +54,7 @@ type run struct {
 	held    *heldJoin // a join that waits for the user
 	joined  bool
 	loaded  bool // the entry file has run to its end, or is waiting for a canvas
-	settled bool // it is running, and its instances have been brought back
+	ready   bool // it is running, and its instances have been brought back
 	used    bool // a call has been routed to it
 	active  bool // it listened or acted before that, so it may not be idle
 	pending map[string]chan json.RawMessage
@@ -177,7 +177,7 @@ func (r *run) start() error {
 	})
 	m.cfg.Canvases.Revive(r.ctx, r.ext.id)
 	r.update(func() {
-		r.settled = true
+		r.ready = true
 		r.remember()
 	})
 	return nil

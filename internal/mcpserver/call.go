@@ -9,8 +9,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/host"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 )
@@ -28,11 +28,11 @@ type call struct {
 	audience session.Audience
 	desk     Desk
 	session  *session.Session
-	host     *host.Host
+	host     *exthost.Host
 	// delivery holds the user's messages that the result carries.
 	delivery *session.Delivery
 	// remarks is the context from hooks that the result carries.
-	remarks []extension.Remark
+	remarks []extension.HookText
 }
 
 // A result is what a tool returns: a JSON object, text, or the one and then the other.
@@ -77,7 +77,7 @@ func (s *Server) handler(t tool) mcp.ToolHandler {
 		r := c.perform(ctx, t)
 		content := c.content(r)
 		if c.audience == session.Agent {
-			for _, text := range slices.Concat(host.Label(c.remarks), s.briefing.News(ctx, c.host), s.correction(c.mode)) {
+			for _, text := range slices.Concat(exthost.Label(c.remarks), s.briefing.News(ctx, c.host), s.correction(c.mode)) {
 				content = append(content, &mcp.TextContent{Text: text})
 			}
 		}

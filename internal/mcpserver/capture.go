@@ -6,10 +6,10 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/easel/easel/internal/capture"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/screenshot"
 )
 
 func captureTool() tool {
@@ -34,7 +34,7 @@ func takePicture(ctx context.Context, c *call, args struct{ SurfaceID, InstanceI
 	if err != nil {
 		return result{}, err
 	}
-	shot, err := capture.Take(ctx, c.desk.Chrome(), address)
+	shot, err := screenshot.Take(ctx, c.desk.Chrome(), address)
 	if err != nil {
 		return result{}, err
 	}
@@ -62,5 +62,5 @@ func canvasAddress(c *call, id string) (string, error) {
 	if address := c.host.CanvasURL(id); address != "" {
 		return address, nil
 	}
-	return "", fault.New(capture.CodeFailed, "The canvas %q is %s and has no page to take a picture of. If it should have one, call open_canvas again.", id, instance.State)
+	return "", fault.New(screenshot.CodeFailed, "The canvas %q is %s and has no page to take a picture of. If it should have one, call open_canvas again.", id, instance.State)
 }

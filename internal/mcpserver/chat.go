@@ -11,7 +11,7 @@ import (
 
 // admit runs the hooks that precede a call. In a chat it also gets the user's permission, here and not
 // through the agent: this is where the tool and its arguments are certain, and some agents never ask.
-func (c *call) admit(ctx context.Context, t tool, hooked *extension.ToolCall) ([]extension.Remark, error) {
+func (c *call) admit(ctx context.Context, t tool, hooked *extension.ToolCall) ([]extension.HookText, error) {
 	chat := c.host.Chat()
 	if chat == nil || c.audience != session.Agent {
 		return c.host.BeforeTool(ctx, hooked)

@@ -1,19 +1,18 @@
 package mcpserver
 
 import (
-	"github.com/easel/easel/internal/feed"
-	"github.com/easel/easel/internal/picture"
 	"github.com/easel/easel/internal/surface"
+	"github.com/easel/easel/internal/tables"
 )
 
 // checkFiles looks at the images and data that a call names, before anything is committed, and reports on its sources.
-func (c *call) checkFiles(images []string, data []surface.Data) ([]feed.Report, error) {
+func (c *call) checkFiles(images []string, data []surface.Data) ([]tables.Report, error) {
 	for _, path := range images {
-		if err := picture.Check(c.desk.Folders(), path); err != nil {
+		if err := c.desk.Folders().CheckImage(path); err != nil {
 			return nil, err
 		}
 	}
-	return c.desk.Feeds().Check(data)
+	return c.desk.Tables().Check(data)
 }
 
 // newImages leaves out the files that were named before, so that one which is gone blocks no update.

@@ -15,18 +15,19 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/easel/easel/internal/extension"
-	"github.com/easel/easel/internal/feed"
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
+	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/tables"
 )
 
 // A Desk is the session that a call works on.
 type Desk interface {
 	Session() *session.Session
-	Host() *host.Host
+	Host() *exthost.Host
 	// Folders returns where the files that a surface names may lie.
-	Folders() feed.Folders
-	Feeds() *feed.Hub
+	Folders() files.Folders
+	Tables() *tables.Service
 	// Chrome returns the browser that the user named for taking pictures, if any.
 	Chrome() string
 	// Link serves the page, if it is not served yet, and returns the link that the agent may see.
@@ -50,7 +51,7 @@ type Server struct {
 	cfg      Config
 	mcp      *mcp.Server
 	receipts receipts
-	briefing *host.Briefing
+	briefing *exthost.Briefing
 	called   atomic.Bool // over stdio
 	// bridgeBroken is what the agent was last told.
 	bridgeBroken atomic.Bool
@@ -91,16 +92,16 @@ func IsDisplayTool(name string) bool {
 }
 
 // Instructions returns what an agent is told as it connects, for one that drops a server's instructions.
-func (s *Server) Instructions(ctx context.Context, h *host.Host) string {
+func (s *Server) Instructions(ctx context.Context, h *exthost.Host) string {
 	return s.briefing.Opening(ctx, h, instructionsBudget)
 }
 
 // Briefing returns what keeps the server's agent informed.
-func (s *Server) Briefing() *host.Briefing { return s.briefing }
+func (s *Server) Briefing() *exthost.Briefing { return s.briefing }
 
 // New returns a server with all of Easel's tools.
 func New(cfg Config) *Server {
-	s := &Server{cfg: cfg, briefing: host.NewBriefing(instructions(cfg.Mode))}
+	s := &Server{cfg: cfg, briefing: exthost.NewBriefing(instructions(cfg.Mode))}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "easel", Title: "Easel", Version: cfg.Version}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})

@@ -3,10 +3,10 @@ package mcpserver
 import (
 	"context"
 
-	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
+	"github.com/easel/easel/internal/tables"
 )
 
 func renderTool() tool {
@@ -64,7 +64,7 @@ func render(ctx context.Context, c *call) (result, error) {
 }
 
 // drawn shows a new revision to the user, and returns the result that says so.
-func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string, sources []feed.Report) result {
+func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string, sources []tables.Report) result {
 	c.desk.Show()
 	r := result{about: f.ID, fields: jsonx.Object{}.
 		With("surface_id", f.ID).

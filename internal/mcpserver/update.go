@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/surface"
+	"github.com/easel/easel/internal/tables"
 )
 
 // readBudget keeps a result of read_ui under 10 kB, with room for what rides on it.
@@ -36,12 +36,12 @@ func update(ctx context.Context, c *call) (result, error) {
 		return result{}, err
 	}
 	var revision surface.Revision
-	var sources []feed.Report
+	var sources []tables.Report
 	drawn, err := c.session.Revise(c.audience, u.ID, func(t surface.Tree) (_ surface.Revision, err error) {
 		if revision, err = u.Revise(t); err != nil {
 			return revision, err
 		}
-		sources, err = c.checkFiles(newImages(t, revision.Tree), feed.Changed(t, revision.Tree))
+		sources, err = c.checkFiles(newImages(t, revision.Tree), tables.Changed(t, revision.Tree))
 		return revision, err
 	})
 	if err != nil {
@@ -67,7 +67,7 @@ func read(_ context.Context, c *call, args struct{ SurfaceID string }) (result, 
 		return result{}, err
 	}
 	head := jsonx.Object{}.With("surface_id", f.ID).With("title", f.Title).With("target", f.Target).With("revision", f.Revision)
-	if selections := c.desk.Feeds().Selections(f.Root, drafts, readBudget/2); len(selections) > 0 {
+	if selections := c.desk.Tables().Selections(f.Root, drafts, readBudget/2); len(selections) > 0 {
 		head = head.With("selections", selections)
 	}
 	outline := f.Root.Outline(drafts, readBudget-len(jsonx.Marshal(head)))

@@ -201,7 +201,7 @@ func (d *document) include(path []string, element string, wanted bool) error {
 			d.add(array, len(path), "", element)
 		}
 		return err
-	case wanted && !d.receipt.settled:
+	case wanted && !d.receipt.existed:
 		d.receipt.keep(key)
 	case !wanted && i >= 0 && !d.receipt.kept(key):
 		d.cut(array, i)

@@ -13,8 +13,8 @@ import (
 type receipt struct {
 	path string
 	Kept []string `json:"kept"`
-	// settled is set if Easel has been set up before, so that what is there may be its own.
-	settled bool
+	// existed is set if Easel has been set up before, so that what is there may be its own.
+	existed bool
 }
 
 func readReceipt(path string) *receipt {

@@ -69,9 +69,9 @@ func (p *Plan) entry(r registry, old object) (object, error) {
 		flags := words[at+1:]
 		if i := slices.Index(flags, "--bridge"); i >= 0 {
 			flags = slices.Delete(flags, i, min(i+2, len(flags)))
-			p.receipt.settled = true
+			p.receipt.existed = true
 		}
-		command, p.Registered, p.Plain = append(command, flags...), true, !p.receipt.settled
+		command, p.Registered, p.Plain = append(command, flags...), true, !p.receipt.existed
 	}
 	if entry["command"] = command; !r.oneLine {
 		entry["command"], entry["args"] = command[0], command[1:]

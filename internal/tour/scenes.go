@@ -89,23 +89,23 @@ func (t *tour) answer(ctx context.Context, m message) error {
 			return s.play(ctx, t)
 		}
 	}
-	remark := "An agent would have received exactly this:"
+	comment := "An agent would have received exactly this:"
 	switch m.action {
 	case "publish":
-		remark = "Nothing was published, but an agent would now have this:"
+		comment = "Nothing was published, but an agent would now have this:"
 	case profileAction:
 		return t.profile(ctx, gjson.Get(m.answer, "rows.0"))
 	}
 	// Indented, it is a block of code whatever it holds.
-	return t.say(ctx, remark+"\n\n    "+strings.ReplaceAll(m.text, "\n", "\n    "))
+	return t.say(ctx, comment+"\n\n    "+strings.ReplaceAll(m.text, "\n", "\n    "))
 }
 
-// present draws a surface, and then remarks on it.
-func (t *tour) present(ctx context.Context, id, title string, component ui, remark string) error {
+// present draws a surface, and then comments on it.
+func (t *tour) present(ctx context.Context, id, title string, component ui, comment string) error {
 	if err := t.draw(ctx, id, title, component); err != nil {
 		return err
 	}
-	return t.say(ctx, "**"+title+"** "+remark)
+	return t.say(ctx, "**"+title+"** "+comment)
 }
 
 func showTable(ctx context.Context, t *tour) error {

@@ -6,11 +6,11 @@ import (
 
 	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/extension"
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 )
 
 // hostRequests are what the page can ask of canvases and extensions.
-func hostRequests(h *host.Host) map[string]handler {
+func hostRequests(h *exthost.Host) map[string]handler {
 	type instance struct{ InstanceID string }
 	type named struct{ Extension string }
 	type decision struct {

@@ -6,24 +6,24 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/easel/easel/internal/feed"
+	"github.com/easel/easel/internal/tables"
 )
 
 // maxWindow is how many rows a page gets at once.
 const maxWindow = 500
 
 // dataRequests give the page the rows of tables and the series of charts.
-func dataRequests(h *feed.Hub) map[string]handler {
+func dataRequests(h *tables.Service) map[string]handler {
 	type window struct {
-		feed.Query
+		tables.Query
 		Start, Count int
 	}
 	type rows struct {
-		feed.Ref
+		tables.Ref
 		IDs []string
 	}
 	return map[string]handler{
-		"series": handleSlow(func(_ context.Context, ref feed.Ref) (any, error) { return h.Series(ref) }),
+		"series": handleSlow(func(_ context.Context, ref tables.Ref) (any, error) { return h.Series(ref) }),
 		"rows": handleSlow(func(_ context.Context, p window) (any, error) {
 			return h.Window(p.Query, p.Start, min(p.Count, maxWindow))
 		}),
@@ -44,7 +44,7 @@ func (s *Server) serveRows(w http.ResponseWriter, r *http.Request) {
 	}
 	defer s.active.Done()
 	var p struct {
-		feed.Query
+		tables.Query
 		Format string
 	}
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&p)
@@ -53,7 +53,7 @@ func (s *Server) serveRows(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "The body must be JSON that names a table and the format csv or tsv.", http.StatusBadRequest)
 		return
 	}
-	write, err := s.cfg.Feeds.Export(p.Query, delimiter)
+	write, err := s.cfg.Tables.Export(p.Query, delimiter)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusNotFound)
 		return

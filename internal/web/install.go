@@ -5,14 +5,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
 )
 
 // maxShownBytes is how much of one file the page is sent.
 const maxShownBytes = 1 << 20
 
 // installRequests are what the page can ask about the extensions that wait to be installed.
-func installRequests(in *host.Installs) map[string]handler {
+func installRequests(in *exthost.Installs) map[string]handler {
 	type params struct {
 		Ticket, Path string
 		Accept       bool

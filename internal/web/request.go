@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/feed"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
+	"github.com/easel/easel/internal/tables"
 )
 
 // A request is a message from the page. ui/src/wire.ts describes them.
@@ -66,7 +66,7 @@ func decode[Params any](r request) (params Params, err error) {
 	return params, nil
 }
 
-func sessionRequests(s *session.Session, feeds *feed.Hub) map[string]handler {
+func sessionRequests(s *session.Session, feeds *tables.Service) map[string]handler {
 	type act struct {
 		surface.Act
 		Surface string
@@ -81,7 +81,7 @@ func sessionRequests(s *session.Session, feeds *feed.Hub) map[string]handler {
 	return map[string]handler{
 		"act": handle(func(r request, p act) error {
 			if rows := p.Rows; rows != nil {
-				rows.Rows, rows.Err = feeds.Pick(feed.Ref{Surface: p.Surface, Key: p.Key}, rows.IDs)
+				rows.Rows, rows.Err = feeds.Pick(tables.Ref{Surface: p.Surface, Key: p.Key}, rows.IDs)
 			}
 			return s.Act(r.ID, p.Surface, p.Act)
 		}),

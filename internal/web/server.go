@@ -21,25 +21,26 @@ import (
 
 	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/export"
-	"github.com/easel/easel/internal/feed"
-	"github.com/easel/easel/internal/host"
+	"github.com/easel/easel/internal/exthost"
+	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/tables"
 	"github.com/easel/easel/ui"
 )
 
 // Config configures a [Server].
 type Config struct {
 	Session *session.Session
-	Host    *host.Host
+	Host    *exthost.Host
 	// Chat is nil unless Easel runs the agent.
 	Chat   *chat.Chat
 	Tokens store.Tokens
 	// Export saves the session as a file.
 	Export export.Source
 	// Folders are where the files that a surface names may lie.
-	Folders feed.Folders
-	Feeds   *feed.Hub
+	Folders files.Folders
+	Tables  *tables.Service
 	// Routes are served to programs that hold the caller's token, by their [http.ServeMux] patterns.
 	Routes map[string]http.Handler
 	// Port is the port to listen on; by default, any that is free.
@@ -68,9 +69,9 @@ func Listen(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	s := &Server{cfg: cfg, port: listener.Addr().(*net.TCPAddr).Port, cancel: cancel, requests: sessionRequests(cfg.Session, cfg.Feeds)}
+	s := &Server{cfg: cfg, port: listener.Addr().(*net.TCPAddr).Port, cancel: cancel, requests: sessionRequests(cfg.Session, cfg.Tables)}
 	maps.Copy(s.requests, surfaceRequests(cfg))
-	maps.Copy(s.requests, dataRequests(cfg.Feeds))
+	maps.Copy(s.requests, dataRequests(cfg.Tables))
 	maps.Copy(s.requests, exportRequests(cfg.Export))
 	maps.Copy(s.requests, hostRequests(cfg.Host))
 	maps.Copy(s.requests, chatRequests(cfg.Chat))

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/picture"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -22,7 +21,7 @@ func surfaceRequests(cfg Config) map[string]handler {
 			if !ok {
 				return nil, fault.New(surface.CodeControlChanged, "The agent has changed this image.")
 			}
-			return picture.Read(cfg.Folders, path, p.Version)
+			return cfg.Folders.ReadImage(path, p.Version)
 		}),
 	}
 }

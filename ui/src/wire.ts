@@ -96,7 +96,7 @@ export interface Fault {
   message: string;
 }
 
-/** An open canvas of an extension. The Go side is internal/host/panel.go. */
+/** An open canvas of an extension. The Go side is internal/exthost/panel.go. */
 export interface CanvasInstance {
   instanceId: string;
   extensionId: string;
@@ -180,7 +180,7 @@ export interface ExtensionDetails {
   withheld?: string[];
 }
 
-/** The file of an image component. The Go side is internal/picture. */
+/** The file of an image component. The Go side is internal/files. */
 export interface Picture {
   /** A data URL. */
   url: string;

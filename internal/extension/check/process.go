@@ -42,7 +42,7 @@ func (c *checker) checkFiles() {
 func (c *checker) checkLoad(ctx context.Context) bool {
 	s := c.step("load", "")
 	c.extensions.Start()
-	if problem := c.settle(ctx); problem != "" {
+	if problem := c.awaitStart(ctx); problem != "" {
 		s.fail(problem, loadFix(problem))
 		return false
 	}
@@ -54,8 +54,8 @@ func (c *checker) checkLoad(ctx context.Context) bool {
 	return true
 }
 
-// settle waits for the extension to start, and returns why it did not. Nobody is there to grant it a secret.
-func (c *checker) settle(ctx context.Context) (problem string) {
+// awaitStart waits for the extension to start, and returns why it did not. Nobody is there to grant it a secret.
+func (c *checker) awaitStart(ctx context.Context) (problem string) {
 	err := c.extensions.Wait(ctx)
 	if asks := c.inspect().Asks; err == nil && len(asks.Env) > 0 {
 		if err = c.extensions.Deny(c.folder.ID, asks); err == nil {
@@ -107,7 +107,7 @@ func (c *checker) checkDeclaration() {
 // checkReload restarts the process, and reports whether it runs again.
 func (c *checker) checkReload(ctx context.Context, s step) bool {
 	err := c.extensions.Restart(ctx, c.folder.ID)
-	problem := c.settle(ctx)
+	problem := c.awaitStart(ctx)
 	if err != nil {
 		problem = err.Error()
 	}

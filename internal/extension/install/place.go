@@ -77,13 +77,13 @@ func (p *Package) place(home string) (err error) {
 		return fmt.Errorf("install %s: %w", p.Name, err)
 	}
 	s := newSwap(parent, p.Name)
-	if err := s.settle(); err != nil {
+	if err := s.cleanUp(); err != nil {
 		return err
 	}
 	if _, err := occupied(s.dir, p.force); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, s.settle()) }()
+	defer func() { err = errors.Join(err, s.cleanUp()) }()
 	if err := s.prepare(p.bundle); err != nil {
 		return fmt.Errorf("install %s: %w", p.Name, err)
 	}
@@ -127,8 +127,8 @@ func (s swap) commit() error {
 	return os.Rename(s.next, s.dir)
 }
 
-// settle cleans up after a swap. One that did not finish, even in a process that was killed, is undone first.
-func (s swap) settle() error {
+// cleanUp removes what is left of a swap. One that did not finish, even in a process that was killed, is undone first.
+func (s swap) cleanUp() error {
 	for _, dir := range []string{s.work, filepath.Dir(s.next), s.next, s.last} {
 		// A cloned project could bring these as links, to have files moved or removed elsewhere.
 		if info, err := os.Lstat(dir); err == nil && !info.IsDir() {

@@ -1,4 +1,4 @@
-// The page as capture_ui's browser sees it: one surface and nothing else. The Go side is internal/capture.
+// The page as capture_ui's browser sees it: one surface and nothing else. The Go side is internal/screenshot.
 
 import "./capture.css";
 import type { ReadonlySignal } from "@preact/signals";

@@ -1,4 +1,4 @@
-// The rows of a table that the server holds, a window at a time. The Go side is internal/feed/table.go.
+// The rows of a table that the server holds, a window at a time. The Go side is internal/tables/table.go.
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { type Session, useSession } from "../session/session";

@@ -1,0 +1,241 @@
+// Package acp launches a coding agent and speaks the Agent Client Protocol with it.
+//
+// It evens out what agents do differently, and keeps the protocol's types to itself. No agent, and nothing
+// that one starts, outlives Easel.
+package acp
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/exec"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	sdk "github.com/coder/acp-go-sdk"
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/proc"
+)
+
+const (
+	// exitGrace is how long an agent gets to save its session, once its input has closed and again once it is told to end.
+	exitGrace    = time.Second
+	maxLineBytes = 64 << 20
+)
+
+// A Listener hears from an agent.
+type Listener interface {
+	// Update is called for one update after another. The agent is held back until it returns.
+	Update(Update)
+	// Permit returns the id of the option that was chosen, or "" if the question was called off.
+	Permit(context.Context, Question) string
+}
+
+// Config configures an [Agent].
+type Config struct {
+	Dir      string
+	Version  string // Easel's
+	Listener Listener
+}
+
+// An Agent is safe for concurrent use.
+type Agent struct {
+	// Name is what to call it.
+	Name string
+
+	spec    Spec
+	cfg     Config
+	conn    *sdk.Connection
+	process *proc.Process // nil for an agent in this process
+	in      *input
+	out     io.ReadCloser
+	log     tail
+	can     sdk.AgentCapabilities
+	workers sync.WaitGroup
+}
+
+// Start launches an agent and greets it. It fails with a [Failure], and otherwise the caller must call [Agent.Stop].
+func Start(ctx context.Context, spec Spec, cfg Config) (*Agent, error) {
+	a := &Agent{Name: spec.Name, spec: spec, cfg: cfg}
+	if err := a.launch(); err != nil {
+		return nil, spec.unstartable(err)
+	}
+	rest, forward := io.Pipe()
+	a.conn = sdk.NewConnection(a.handle, a.in, rest)
+	a.conn.SetLogger(slog.New(slog.DiscardHandler))
+	a.workers.Go(func() { a.read(forward) })
+	a.workers.Go(func() {
+		<-a.conn.Done()
+		rest.Close() // or a write to it could block for ever
+	})
+	if err := a.initialize(ctx); err != nil {
+		failure := a.Refused("start", err)
+		a.Stop()
+		return nil, failure
+	}
+	return a, nil
+}
+
+func (a *Agent) launch() error {
+	childIn, in, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	out, childOut, err := os.Pipe()
+	if err != nil {
+		return errors.Join(err, childIn.Close(), in.Close())
+	}
+	a.in, a.out = &input{WriteCloser: in}, out
+	release := func() {
+		childIn.Close()
+		childOut.Close()
+	}
+	if a.spec.Serve != nil {
+		a.workers.Go(func() {
+			defer release()
+			a.spec.Serve(childIn, childOut)
+		})
+		return nil
+	}
+	defer release()
+	cmd := exec.Command(a.spec.Command[0], a.spec.Command[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = a.cfg.Dir, childIn, childOut, &a.log
+	// The agent may also be set up to start `easel mcp`, which must then stay out of the way.
+	cmd.Env = append(cmd.Environ(), "EASEL_CHAT=1")
+	if a.process, err = proc.Start(cmd); err != nil {
+		in.Close()
+		out.Close()
+	}
+	return err
+}
+
+func (a *Agent) initialize(ctx context.Context) error {
+	hello, err := request[sdk.InitializeResponse](ctx, a, sdk.AgentMethodInitialize, sdk.InitializeRequest{
+		ProtocolVersion: sdk.ProtocolVersionNumber,
+		ClientInfo:      &sdk.Implementation{Name: "easel", Title: new("Easel"), Version: a.cfg.Version},
+	})
+	switch {
+	case err != nil:
+		return err
+	case hello.ProtocolVersion != sdk.ProtocolVersionNumber:
+		return fmt.Errorf("it speaks version %d of the protocol, and Easel version %d", hello.ProtocolVersion, sdk.ProtocolVersionNumber)
+	case !hello.AgentCapabilities.McpCapabilities.Http:
+		return errors.New("it takes no MCP server over HTTP, which is how Easel gives it the canvas")
+	}
+	a.can = hello.AgentCapabilities
+	if info := hello.AgentInfo; info != nil && a.spec.ID == Custom {
+		a.Name = fmt.Sprintf("%.40s", cmp.Or(text(info.Title), info.Name, a.Name))
+	}
+	return nil
+}
+
+// read hands updates to the listener, and requests and responses to the connection. The connection would
+// queue updates, and hang up once 1,024 were waiting; this way a fast agent is simply held back.
+func (a *Agent) read(forward io.WriteCloser) {
+	defer forward.Close()
+	lines := bufio.NewScanner(a.out)
+	lines.Buffer(nil, maxLineBytes)
+	for lines.Scan() {
+		line := lines.Text()
+		if !gjson.Valid(line) {
+			fmt.Fprintln(&a.log, line) // a banner, or the usage of a program that speaks no ACP
+			continue
+		}
+		switch method := gjson.Get(line, "method").Str; {
+		case method == sdk.ClientMethodSessionUpdate:
+			a.cfg.Listener.Update(readUpdate(gjson.Get(line, "params")))
+		case method == "$/cancel_request" || gjson.Get(line, "id").Exists():
+			if _, err := io.WriteString(forward, line+"\n"); err != nil {
+				return
+			}
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		fmt.Fprintf(&a.log, "easel: the agent wrote a message of more than %d MiB\n", maxLineBytes>>20)
+	}
+}
+
+// handle answers the agent's requests. It reads files and runs commands by its own means.
+func (a *Agent) handle(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
+	if method != sdk.ClientMethodSessionRequestPermission {
+		return nil, sdk.NewMethodNotFound(method)
+	}
+	outcome := object{"outcome": "cancelled"}
+	if option := a.cfg.Listener.Permit(ctx, readQuestion(gjson.ParseBytes(params))); option != "" {
+		outcome = object{"outcome": "selected", "optionId": option}
+	}
+	return object{"outcome": outcome}, nil
+}
+
+func request[Result any](ctx context.Context, a *Agent, method string, params any) (Result, error) {
+	// An agent that has stopped reading would block the write past the end of ctx.
+	defer context.AfterFunc(ctx, a.in.abandon)()
+	result, err := sdk.SendRequest[Result](a.conn, ctx, method, params)
+	return result, a.explain(ctx, err)
+}
+
+// Done is closed once the agent can no longer be heard.
+func (a *Agent) Done() <-chan struct{} { return a.conn.Done() }
+
+func (a *Agent) broken() bool {
+	select {
+	case <-a.Done():
+		return true
+	default:
+		return a.in.failed.Load()
+	}
+}
+
+// Stop ends the agent's process tree, and returns when its last update has been handled.
+func (a *Agent) Stop() {
+	a.in.Close()
+	if a.process != nil {
+		select {
+		case <-a.process.Done():
+		case <-time.After(exitGrace):
+		}
+		a.process.Stop(exitGrace)
+	}
+	a.out.Close()
+	a.workers.Wait()
+}
+
+// An input is the agent's standard input.
+type input struct {
+	io.WriteCloser
+	writing, failed atomic.Bool
+}
+
+func (in *input) Write(p []byte) (int, error) {
+	in.writing.Store(true)
+	defer in.writing.Store(false)
+	n, err := in.WriteCloser.Write(p)
+	if err != nil {
+		in.failed.Store(true)
+	}
+	return n, err
+}
+
+// abandon ends a write that is under way, after which the stream is of no use.
+func (in *input) abandon() {
+	if in.writing.Load() {
+		in.Close()
+	}
+}
+
+type object = map[string]any
+
+func text(s *string) string {
+	if s == nil {
+		return ""
+	}
+	return *s
+}

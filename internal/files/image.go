@@ -1,0 +1,92 @@
+package files
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/easel/easel/internal/fault"
+)
+
+// maxImageBytes is the size of the largest file.
+const maxImageBytes = 20 << 20
+
+// headBytes leaves room for the licence that an SVG file may start with.
+const headBytes = 8 << 10
+
+// The formats that browsers show and [http.DetectContentType] does not know.
+var (
+	svg  = regexp.MustCompile(`(?s)^\x{FEFF}?(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE svg[^\[>]*(\[.*?\])?\s*>)*<svg[\s>]`)
+	avif = regexp.MustCompile(`(?s)^.{4}ftypavi[fs]`)
+)
+
+// An Image is an image file as the page gets it.
+type Image struct {
+	// URL is a data URL.
+	URL string `json:"url"`
+	// Version changes when the file does.
+	Version string `json:"version"`
+}
+
+// CheckImage reports why a file cannot be shown, as a [fault.Error], if it cannot.
+func (f Folders) CheckImage(path string) error {
+	_, err := f.readImage(path, func(string) bool { return false })
+	return err
+}
+
+// ReadImage returns an image, or nil if it still has the known version. It fails as [Folders.CheckImage] does.
+// A file is known by its content and not by its name, so nothing but an image is ever returned.
+func (f Folders) ReadImage(path, known string) (*Image, error) {
+	return f.readImage(path, func(version string) bool { return version != known })
+}
+
+func (f Folders) readImage(path string, wanted func(version string) bool) (*Image, error) {
+	file, err := f.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	if info.Size() > maxImageBytes {
+		return nil, fault.New(fault.LimitExceeded, "The image %q is %d bytes; the limit is %d MiB. Scale it down.", path, info.Size(), maxImageBytes>>20)
+	}
+	head, err := io.ReadAll(io.LimitReader(file, headBytes))
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	format := formatOf(head)
+	if format == "" {
+		return nil, fault.New(CodeFileUnreadable, "%q is not a PNG, JPEG, GIF, WebP, AVIF, BMP, ICO or SVG image. Convert it to one.", path)
+	}
+	version := fmt.Sprintf("%s %d %d", path, info.Size(), info.ModTime().UnixNano())
+	if !wanted(version) {
+		return nil, nil
+	}
+	rest, err := io.ReadAll(io.LimitReader(file, maxImageBytes))
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	return &Image{"data:" + format + ";base64," + base64.StdEncoding.EncodeToString(append(head, rest...)), version}, nil
+}
+
+func formatOf(head []byte) string {
+	switch format := http.DetectContentType(head); {
+	case strings.HasPrefix(format, "image/"):
+		return format
+	case svg.Match(head):
+		return "image/svg+xml"
+	case avif.Match(head):
+		return "image/avif"
+	}
+	return ""
+}
+
+func unreadable(path string, err error) error {
+	return fault.New(CodeFileUnreadable, "%q cannot be read: %v.", path, err)
+}
