@@ -15,6 +15,7 @@ import (
 	"github.com/easel/easel/internal/extension/bundle/bundletest"
 	"github.com/easel/easel/internal/gist/gisttest"
 	"github.com/easel/easel/internal/mcpserver"
+	"github.com/easel/easel/internal/tools"
 )
 
 // sharedBoard has what a gist is likely to damage. Its canvas's title shows that its other files arrived.
@@ -103,7 +104,7 @@ func TestShareInstallAndOpenFromTheTerminal(t *testing.T) {
 
 func TestWhatAnAgentInstallsWaitsForTheUser(t *testing.T) {
 	t.Parallel()
-	if mcpserver.IsDisplayTool("share_extension") || mcpserver.IsDisplayTool("install_extension") {
+	if isDisplay("share_extension") || mcpserver.IsDisplayTool("install_extension") {
 		t.Error("a sharing tool is pre-approved")
 	}
 	server := gisttest.New(t)
@@ -142,4 +143,9 @@ func TestWhatAnAgentInstallsWaitsForTheUser(t *testing.T) {
 	reader.run("Y\r\n", "ext", "install", "--pending")
 	reader.says(agent.Call("wait_for_user", `{}`).Text(), `[canvas: install_extension] "Installed"`, `"extensionId":"user:board","status":"running"`)
 	reader.opensBoard(agent)
+}
+
+func isDisplay(name string) bool {
+	tool, _ := tools.Lookup(name)
+	return tool.Display
 }

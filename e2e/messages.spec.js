@@ -157,7 +157,7 @@ test("a click on a control that has since changed is refused, and one on an unch
   await easel.render("s", stack(text("More found"), deploy, button("Delete 90 files", "delete")));
 
   wire.up = true;
-  expect(await easel.wait()).toBe(clicked("s", "deploy", "Deploy"));
+  expect(await easel.wait()).toBe(clicked("s", "deploy", "Deploy").replace(/}$/, ',"revision":1}'));
   await expect(page.getByRole("alert")).toContainText(/Delete 1 file.*changed/);
   await buttonIn(page, "Dismiss").click();
   await expect(page.getByRole("alert")).toBeHidden();

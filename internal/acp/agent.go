@@ -15,7 +15,6 @@ import (
 	"log/slog"
 	"os"
 	"os/exec"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +22,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/proc"
+	"github.com/easel/easel/internal/safe"
 )
 
 const (
@@ -59,11 +59,12 @@ type Agent struct {
 	out     io.ReadCloser
 	log     tail
 	can     sdk.AgentCapabilities
-	workers sync.WaitGroup
+	workers safe.Group
 }
 
-// Start launches an agent and greets it. It fails with a [Failure], and otherwise the caller must call [Agent.Stop].
-func Start(ctx context.Context, spec Spec, cfg Config) (*Agent, error) {
+// Launch starts an agent. It fails with a [Failure], and otherwise the caller must call [Agent.Initialize], and
+// in the end [Agent.Stop].
+func Launch(spec Spec, cfg Config) (*Agent, error) {
 	a := &Agent{Name: spec.Name, spec: spec, cfg: cfg}
 	if err := a.launch(); err != nil {
 		return nil, spec.unstartable(err)
@@ -76,11 +77,6 @@ func Start(ctx context.Context, spec Spec, cfg Config) (*Agent, error) {
 		<-a.conn.Done()
 		rest.Close() // or a write to it could block for ever
 	})
-	if err := a.initialize(ctx); err != nil {
-		failure := a.Refused("start", err)
-		a.Stop()
-		return nil, failure
-	}
 	return a, nil
 }
 
@@ -117,7 +113,8 @@ func (a *Agent) launch() error {
 	return err
 }
 
-func (a *Agent) initialize(ctx context.Context) error {
+// Initialize greets the agent, and learns what it can do.
+func (a *Agent) Initialize(ctx context.Context) error {
 	hello, err := request[sdk.InitializeResponse](ctx, a, sdk.AgentMethodInitialize, sdk.InitializeRequest{
 		ProtocolVersion: sdk.ProtocolVersionNumber,
 		ClientInfo:      &sdk.Implementation{Name: "easel", Title: new("Easel"), Version: a.cfg.Version},
@@ -182,6 +179,9 @@ func request[Result any](ctx context.Context, a *Agent, method string, params an
 	return result, a.explain(ctx, err)
 }
 
+// Log returns the last lines that the agent wrote outside the protocol.
+func (a *Agent) Log() string { return a.log.String() }
+
 // Done is closed once the agent can no longer be heard.
 func (a *Agent) Done() <-chan struct{} { return a.conn.Done() }
 
@@ -212,6 +212,8 @@ func (a *Agent) Stop() {
 type input struct {
 	io.WriteCloser
 	writing, failed atomic.Bool
+	// prompted is called once a prompt has been written.
+	prompted atomic.Pointer[func()]
 }
 
 func (in *input) Write(p []byte) (int, error) {
@@ -220,6 +222,8 @@ func (in *input) Write(p []byte) (int, error) {
 	n, err := in.WriteCloser.Write(p)
 	if err != nil {
 		in.failed.Store(true)
+	} else if gjson.GetBytes(p, "method").Str == sdk.AgentMethodSessionPrompt {
+		(*in.prompted.Load())()
 	}
 	return n, err
 }

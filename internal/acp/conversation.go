@@ -64,13 +64,6 @@ func (a *Agent) Open(ctx context.Context, o Opening) (id string, settings []Sett
 	return id, readSettings(result), nil
 }
 
-// Leave lets the agent release a conversation, which it still keeps.
-func (a *Agent) Leave(ctx context.Context, id string) {
-	if a.can.SessionCapabilities.Close != nil {
-		_, _ = request[json.RawMessage](ctx, a, sdk.AgentMethodSessionClose, object{"sessionId": id}) // it only costs memory
-	}
-}
-
 // A Conversation is one of the agent's sessions.
 type Conversation struct {
 	ID        string `json:"id"`
@@ -116,8 +109,10 @@ type Outcome struct {
 	Usage      *struct{ InputTokens, OutputTokens, CachedReadTokens, CachedWriteTokens int64 }
 }
 
-// Prompt runs a turn. The agent can go on after any error but a [Failure].
-func (a *Agent) Prompt(ctx context.Context, id string, p Prompt) (Outcome, error) {
+// Prompt runs a turn, and calls written once the whole prompt is in the agent's input.
+// The agent can go on after any error but a [Failure].
+func (a *Agent) Prompt(ctx context.Context, id string, p Prompt, written func()) (Outcome, error) {
+	a.in.prompted.Store(&written)
 	blocks := []sdk.ContentBlock{sdk.TextBlock(p.Text)}
 	if a.can.PromptCapabilities.Image {
 		for _, image := range p.Images {

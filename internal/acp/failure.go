@@ -13,7 +13,7 @@ import (
 )
 
 // A Failure is an error after which the agent must be started again. The page shows it under a heading that
-// names the agent and the kind. ui/src/chat/wire.ts describes the fields.
+// names the agent and the kind.
 type Failure struct {
 	Kind    string `json:"kind"`
 	Cause   string `json:"cause"`
@@ -27,11 +27,11 @@ func (f *Failure) Error() string { return f.Cause }
 const codeAuthRequired = -32000
 
 func (s Spec) unstartable(err error) *Failure {
-	f := &Failure{Kind: Missing, Next: "Install it, then try again.", Command: s.install}
+	f := &Failure{Kind: Missing, Next: "Install it, then try again.", Command: s.Install}
 	switch state := s.Find().State; {
 	case state == NoAdapter:
 		f.Kind, f.Cause = NoAdapter, fmt.Sprintf("Easel talks to %s through %s, which is not on the PATH.", s.Name, s.Command[0])
-	case state == Missing && s.install != "":
+	case state == Missing && s.Install != "":
 		f.Cause = fmt.Sprintf("There is no %s on the PATH.", s.Command[0])
 	default:
 		f = &Failure{Kind: "protocol", Cause: fmt.Sprintf("Its command could not be run: %v.", err), Next: "Check the command, then try again."}
@@ -91,7 +91,7 @@ func (a *Agent) explain(ctx context.Context, err error) error {
 	if refusal.Code == codeAuthRequired {
 		return &Failure{
 			Kind: "login", Cause: strings.TrimSuffix(text, ".") + ".",
-			Next: "Log in with " + a.Name + " in a terminal, then try again.", Command: a.spec.login,
+			Next: "Log in with " + a.Name + " in a terminal, then try again.", Command: a.spec.Login,
 		}
 	}
 	if a.broken() {

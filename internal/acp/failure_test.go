@@ -9,26 +9,31 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/easel/easel/internal/agents"
 )
 
 // script returns an agent that answers one request after another, and then runs a shell command.
 func script(last string, answers ...string) Spec {
 	const answer = `for answer; do read -r line; id=${line#*'"id":'}; echo "{\"jsonrpc\":\"2.0\",\"id\":${id%%,*},$answer}"; done; read -r line; `
-	return Spec{Name: "Ada", Command: append([]string{"/bin/sh", "-c", answer + last, "sh"}, answers...), login: "ada login"}
+	return Spec{Name: "Ada", Chat: agents.Chat{Command: append([]string{"/bin/sh", "-c", answer + last, "sh"}, answers...), Login: "ada login"}}
 }
 
 // firstTurn takes an agent as far as it will go.
 func firstTurn(t *testing.T, spec Spec) error {
-	a, err := Start(t.Context(), spec, Config{Dir: t.TempDir()})
+	a, err := Launch(spec, Config{Dir: t.TempDir()})
 	if err != nil {
 		return err
 	}
 	defer a.Stop()
+	if err := a.Initialize(t.Context()); err != nil {
+		return a.Refused("start", err)
+	}
 	id, _, err := a.Open(t.Context(), Opening{})
 	if err != nil {
 		return a.Refused("open a conversation", err)
 	}
-	_, err = a.Prompt(t.Context(), id, Prompt{Text: "Hello"})
+	_, err = a.Prompt(t.Context(), id, Prompt{Text: "Hello"}, func() {})
 	return err
 }
 
@@ -51,11 +56,11 @@ func TestFailures(t *testing.T) {
 		want Failure
 	}{
 		"not installed": {
-			Spec{Name: "Bob", Command: []string{"bob"}, install: "get bob"},
+			Spec{Name: "Bob", Chat: agents.Chat{Command: []string{"bob"}, Install: "get bob"}},
 			Failure{Kind: "missing", Cause: "There is no bob on the PATH.", Next: "Install it, then try again.", Command: "get bob"},
 		},
 		"no adapter": {
-			Spec{Name: "Ada", Command: []string{"ada-acp"}, program: "ada", install: "get ada-acp"},
+			Spec{Name: "Ada", ID: "ada", Chat: agents.Chat{Command: []string{"ada-acp"}, Install: "get ada-acp"}},
 			Failure{Kind: "no_adapter", Cause: "Easel talks to Ada through ada-acp, which is not on the PATH.", Next: "Install it, then try again.", Command: "get ada-acp"},
 		},
 		"no login at the start": {script("", hello, unknown), login},

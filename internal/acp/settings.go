@@ -16,7 +16,7 @@ const (
 	Model = "model"
 )
 
-// A Setting is a choice that the agent offers. ui/src/chat/wire.ts describes the fields.
+// A Setting is a choice that the agent offers.
 type Setting struct {
 	ID       string  `json:"id"`
 	Name     string  `json:"name"`

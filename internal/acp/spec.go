@@ -4,6 +4,8 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/easel/easel/internal/agents"
 )
 
 // Custom is the id of an agent that the user gave as a command.
@@ -12,34 +14,27 @@ const Custom = "custom"
 // A Spec says how to run an agent.
 type Spec struct {
 	ID, Name string
-	// Command speaks ACP on its standard streams.
-	Command []string
-	// Serve stands in for Command, for an agent inside this process. It returns when its input ends.
+	agents.Chat
+	// Serve stands in for the command, for a scripted agent inside this process. It returns when its input ends.
 	Serve func(in io.Reader, out io.Writer)
 	// Opener is a prompt that begins each conversation, for an agent that speaks first.
 	Opener string
-
-	// program is the agent itself, if Command is only an adapter for it.
-	program string
-	// install and login are shell commands.
-	install, login string
 }
 
 // Presets returns the agents that Easel knows by name.
-func Presets() []Spec {
-	const npm = "npm install -g "
-	return []Spec{
-		{ID: "claude", Name: "Claude Code", Command: []string{"claude-agent-acp"}, program: "claude", install: npm + "@agentclientprotocol/claude-agent-acp", login: "claude /login"},
-		{ID: "codex", Name: "Codex", Command: []string{"codex-acp"}, program: "codex", install: npm + "@agentclientprotocol/codex-acp", login: "codex login"},
-		{ID: "gemini", Name: "Gemini CLI", Command: []string{"gemini", "--acp"}, install: npm + "@google/gemini-cli", login: "gemini"},
-		{ID: "opencode", Name: "OpenCode", Command: []string{"opencode", "acp"}, install: npm + "opencode-ai", login: "opencode auth login"},
-		{ID: "copilot", Name: "Copilot CLI", Command: []string{"copilot", "--acp"}, install: npm + "@github/copilot", login: "copilot login"},
+func Presets() (specs []Spec) {
+	for _, a := range agents.All() {
+		specs = append(specs, Spec{ID: a.ID, Name: a.Name, Chat: a.Chat})
 	}
+	return specs
 }
+
+// Scripted reports whether it only plays an agent, so that its conversations are not worth keeping.
+func (s Spec) Scripted() bool { return s.Serve != nil }
 
 // FromCommand returns the spec of any program that speaks ACP.
 func FromCommand(command []string) Spec {
-	return Spec{ID: Custom, Name: filepath.Base(command[0]), Command: command}
+	return Spec{ID: Custom, Name: filepath.Base(command[0]), Chat: agents.Chat{Command: command}}
 }
 
 // The states of a [Choice].
@@ -59,11 +54,11 @@ type Choice struct {
 
 // Find looks for the agent's programs, and runs none of them.
 func (s Spec) Find() Choice {
-	c := Choice{ID: s.ID, Name: s.Name, State: Missing, Install: s.install}
+	c := Choice{ID: s.ID, Name: s.Name, State: Missing, Install: s.Install}
 	switch {
 	case s.Serve != nil || installed(s.Command[0]):
 		c.State, c.Install = Found, ""
-	case s.program != "" && installed(s.program):
+	case s.ID != Custom && installed(s.ID):
 		c.State = NoAdapter
 	}
 	return c

@@ -44,7 +44,7 @@ type ToolCall struct {
 	named, titled string
 }
 
-// Content is part of what a tool call shows. ui/src/chat/wire.ts describes the fields.
+// Content is part of what a tool call shows.
 type Content struct {
 	Type     string  `json:"type"`
 	Text     string  `json:"text,omitempty"`

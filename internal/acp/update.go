@@ -44,7 +44,7 @@ type Step struct {
 	Status string `json:"status"`
 }
 
-// A Command is a slash command. ui/src/chat/wire.ts describes the fields.
+// A Command is a slash command.
 type Command struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`

@@ -1,28 +1,28 @@
-// Package app puts one running Easel together: it picks the session, opens it, serves its page when
-// there is something to see, and takes it all down again.
+// Package app puts one running Easel together: it picks the session, builds all that serves it, listens
+// last, and takes it all down again.
 package app
 
 import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"sync"
+	"sync/atomic"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/mcpserver"
-	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/tools"
+	"github.com/easel/easel/internal/turn"
 )
 
 // Options configure an [App].
 type Options struct {
 	Version string
-	Mode    mcpserver.Mode
-	// Bridge, if set, connects the agent that started this process. Only its Agent and Owner are needed,
-	// and it decides the mode.
+	// Bridge, if set, connects the agent that started this process. Only its Agent and Owner are needed.
 	Bridge  *bridge.Config
 	Project store.Project
 	// Session names the session. By default the project's latest is resumed if it can be.
@@ -39,125 +39,81 @@ type Options struct {
 	Chrome string
 	// Extensions configures the extension runtime, apart from what belongs to the session.
 	Extensions extension.Config
-	// Chat is for the mode of that name. See [Desk.StartChat].
-	Chat chat.Options
+	// Chat, if set, has Easel run the agent. By default that is the user's last pick.
+	Chat *chat.Options
 	// Stderr is told the page's link, and whatever else the user should know.
 	Stderr io.Writer
 }
 
-// An App is a running Easel. It is safe for concurrent use.
-type App struct {
-	opts Options
-	// Tools is its MCP server.
-	Tools *mcpserver.Server
-	// bridge is nil unless the agent has one.
-	bridge *bridge.Server
-
-	mu   sync.Mutex
-	desk *Desk
-	// settled is set once the session can no longer be exchanged for the one of the agent's conversation.
-	settled bool
+// mode returns how the user's messages reach the agent.
+func (o Options) mode() turn.Mode {
+	switch b := o.Bridge; {
+	case o.Chat != nil:
+		return turn.Chat
+	case b == nil || !b.Agent.Bridge.Stays(b.Owner.Args):
+		return turn.Waiting
+	case b.Agent.Bridge.Route == agents.ByHolding:
+		return turn.Holding
+	}
+	return turn.Bridged
 }
 
-// Start opens a session. For a new one it writes nothing and serves nothing yet. The caller must call [App.Close].
+// An App is a running Easel. It is safe for concurrent use.
+type App struct {
+	// MCP is its MCP server.
+	MCP *mcpserver.Server
+
+	opts Options
+	// bridge is nil unless the agent has one.
+	bridge  *bridge.Server
+	current atomic.Pointer[OpenSession]
+	called  atomic.Bool // by the agent on the standard streams
+
+	// switching is held while the current session is replaced. No HTTP request waits for it, since closing a
+	// session waits for its requests.
+	switching sync.Mutex
+	// pinned is set once the session stays, whichever conversation the agent names.
+	pinned bool
+}
+
+// Start opens a session. For a new one outside a chat, it writes nothing and serves nothing yet. The caller
+// must call [App.Close].
 func Start(opts Options) (*App, error) {
-	a := &App{opts: opts, settled: opts.Session != ""}
-	a.Tools = mcpserver.New(a.bridged(mcpserver.Config{Version: opts.Version, Mode: opts.Mode, Desk: a.deskFor}))
-	var err error
-	if opts.Session != "" {
-		a.desk, err = a.openNamed(opts.Session)
-	} else {
-		a.desk, err = a.resume(opts.Project.Resumable())
+	a := &App{opts: opts, pinned: opts.Session != ""}
+	if opts.Chat != nil && opts.Chat.Agent == "" {
+		a.opts.Chat = &chat.Options{Agents: opts.Chat.Agents, Agent: chat.LastPick(opts.Extensions.Home)}
 	}
+	a.MCP = mcpserver.New(mcpserver.Config{
+		Version: opts.Version, Mode: opts.mode(), Calling: a.calling, Tools: func() *tools.Service { return a.Current().tools },
+	})
+	s, err := a.openFirst()
 	if err != nil {
 		return nil, err
 	}
-	a.listenForBridge()
+	a.current.Store(s)
+	if err := s.start(); err != nil {
+		return nil, errors.Join(err, s.close(true))
+	}
+	if opts.Bridge != nil {
+		cfg := *opts.Bridge
+		cfg.Home, cfg.Dir, cfg.Turn = opts.Extensions.Home, opts.Extensions.Dir, a.join
+		if a.bridge, err = bridge.Listen(cfg); err != nil { // the tools still work
+			s.warn(fmt.Sprintf("A click will not wake the agent, because Easel could not %v.", err))
+		}
+	}
 	return a, nil
 }
 
-func (a *App) openNamed(name string) (*Desk, error) {
-	st, err := a.opts.Project.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	return a.newDesk(st)
-}
-
-// resume opens a session that the user did not ask for by name. If that fails, the agent still gets a
-// canvas, in a new session that says why.
-func (a *App) resume(name string) (*Desk, error) {
-	if name == "" {
-		return a.newDesk(a.opts.Project.New())
-	}
-	desk, refusal := a.openNamed(name)
-	if refusal == nil {
-		return desk, nil
-	}
-	if _, unserved := errors.AsType[*net.OpError](refusal); unserved {
-		return nil, refusal // a new session would fare no better
-	}
-	desk, err := a.newDesk(a.opts.Project.New())
-	if err == nil && !errors.Is(refusal, store.ErrRunning) {
-		desk.warn(fmt.Sprintf("This is a new session, because Easel could not %v.", refusal))
-	}
-	return desk, err
-}
-
-// Desk returns the session that the app is working on.
-func (a *App) Desk() *Desk {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.desk
-}
-
-// Settle keeps the present session, whichever conversation an agent names. Call it once the session's
-// address has been given out.
-func (a *App) Settle() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.settled = true
-}
-
-// deskFor returns the desk for a tool call. If another session has served the first conversation that
-// the agent names, and nothing has been shown in this one, it takes this one's place.
-func (a *App) deskFor(conversation string) (mcpserver.Desk, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if !a.settled && conversation != "" && !a.desk.shown.Load() && !a.desk.served(conversation) {
-		if name := a.opts.Project.ByConversation(conversation); name != "" {
-			a.exchange(name)
-		}
-	}
-	if conversation != "" {
-		a.settled = true
-		if err := a.desk.session.SetConversation(conversation); err != nil {
-			return nil, err
-		}
-	}
-	return a.desk, nil
-}
-
-func (a *App) exchange(name string) {
-	// The other session may need this one's port. If this one stays, its next link serves it again.
-	_ = a.desk.stopServing() // the port is free whatever the error
-	desk, err := a.openNamed(name)
-	if err != nil {
-		a.desk.warn(fmt.Sprintf("This is not the session of your conversation, because Easel could not %v.", err))
-		return
-	}
-	if err := a.desk.close(); err != nil {
-		desk.warn(fmt.Sprintf("The previous session did not close cleanly: %v.", err))
-	}
-	a.desk = desk
-	a.Tools.OfferTools(desk.host.Extensions.Tools())
-}
+// Current returns the session that the app is working on.
+func (a *App) Current() *OpenSession { return a.current.Load() }
 
 // Close stops serving and releases the session.
-func (a *App) Close() error { return errors.Join(a.closeBridge(), a.Desk().close()) }
-
-// warn tells the user, in the terminal and on the page.
-func (d *Desk) warn(text string) {
-	fmt.Fprintln(d.opts.Stderr, "easel:", text)
-	_ = d.session.Notify(session.Notice{Level: session.Warning, Text: text, Ephemeral: true}) // only storing can fail
+func (a *App) Close() (err error) {
+	if a.bridge != nil {
+		err = a.bridge.Close()
+	}
+	a.switching.Lock()
+	defer a.switching.Unlock()
+	a.pinned = true
+	return errors.Join(err, a.Current().close(false))
 }

@@ -57,11 +57,11 @@ func TestTakenPort(t *testing.T) {
 	defer taken.Close()
 	opts := easeltest.Options(t)
 	opts.Port = taken.Addr().(*net.TCPAddr).Port
-	if link, err := easeltest.Start(t, opts).Desk().Link(); err == nil {
+	if link, err := easeltest.Start(t, opts).Current().Link(); err == nil {
 		t.Errorf("served at %s, though another port was asked for", link)
 	}
 	opts.AnyPort = true
-	link, err := easeltest.Start(t, opts).Desk().Link()
+	link, err := easeltest.Start(t, opts).Current().Link()
 	easeltest.Check(t, err)
 	if notice := easeltest.Open(t, link).Snapshot.Get("entries.0.text").Str; !strings.Contains(notice, "new address") {
 		t.Errorf("the page says %q", notice)
@@ -92,7 +92,7 @@ func TestDamagedSessionIsRefusedByNameAndOtherwiseSetAside(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	opts.Session = ""
-	link, err := easeltest.Start(t, opts).Desk().Link()
+	link, err := easeltest.Start(t, opts).Current().Link()
 	easeltest.Check(t, err)
 	if notice := easeltest.Open(t, link).Snapshot.Get("entries.0.text").Str; !strings.Contains(notice, "session.db is damaged") {
 		t.Errorf("the page says %q", notice)

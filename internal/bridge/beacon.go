@@ -11,6 +11,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
+
+	"github.com/easel/easel/internal/agents"
 )
 
 // A beacon tells an agent's bridge where its server is. It is a file that only the user can read, beside
@@ -25,10 +27,12 @@ type beacon struct {
 // BeaconDir returns where running servers leave their addresses and tokens.
 func BeaconDir(home string) string { return filepath.Join(home, "bridges") }
 
-func beaconPrefix(agent Agent, owner Owner) string { return fmt.Sprintf("%s-%d-", agent.ID, owner.PID) }
+func beaconPrefix(agent agents.Agent, owner Owner) string {
+	return fmt.Sprintf("%s-%d-", agent.ID, owner.PID)
+}
 
-// light writes the beacon, and returns what takes it away.
-func (b beacon) light(home, prefix string) (remove func() error, err error) {
+// publish writes the beacon, and returns what takes it away.
+func (b beacon) publish(home, prefix string) (remove func() error, err error) {
 	if err := os.MkdirAll(BeaconDir(home), 0o700); err != nil {
 		return nil, err
 	}
@@ -46,8 +50,8 @@ func (b beacon) light(home, prefix string) (remove func() error, err error) {
 	return remove, nil
 }
 
-// beacons returns the lit beacons whose names have a prefix, and removes the dead ones.
-func beacons(home, prefix string) (lit []beacon) {
+// beacons returns the beacons of running servers whose names have a prefix, and removes the dead ones.
+func beacons(home, prefix string) (live []beacon) {
 	files, _ := os.ReadDir(BeaconDir(home)) // with no folder, there are none
 	for _, file := range files {
 		name, ok := strings.CutSuffix(file.Name(), ".json")
@@ -62,8 +66,8 @@ func beacons(home, prefix string) (lit []beacon) {
 		if dead {
 			_, _ = os.Remove(base+".json"), os.Remove(lock.Path())
 		} else if data, err := os.ReadFile(base + ".json"); err == nil && json.Unmarshal(data, &b) == nil {
-			lit = append(lit, b)
+			live = append(live, b)
 		}
 	}
-	return lit
+	return live
 }

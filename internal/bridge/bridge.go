@@ -12,75 +12,7 @@ package bridge
 
 import (
 	"encoding/json"
-	"fmt"
-	"slices"
-	"strings"
 )
-
-// A route is how a message gets into an agent.
-type route int
-
-const (
-	// byPlugin has a plugin inside the agent ask for the next message, and submit it.
-	byPlugin route = iota
-	// byQueue has the server run `codex queue`.
-	byQueue
-	// byHolding keeps the end-of-turn hook from returning, and answers it with the message.
-	byHolding
-)
-
-// An Agent is a coding agent that Easel has a bridge for.
-type Agent struct {
-	// ID names its program, and it in Easel's commands.
-	ID   string
-	Name string
-	// ToolPrefix is what it puts before the names of Easel's tools.
-	ToolPrefix string
-
-	route route
-	// oneShot are the arguments with which it ends after one turn.
-	oneShot []string
-	// observes is set if its bridge only hears of prompts and tool calls, and cannot affect them.
-	observes bool
-	// forks is set if it runs its plugin in a process of its own.
-	forks bool
-	// pauses is set if, once interrupted, it starts no turn until the user has typed a prompt.
-	pauses bool
-}
-
-// Agents returns the agents that have a bridge.
-func Agents() []Agent {
-	return []Agent{
-		{ID: "claude", Name: "Claude Code", ToolPrefix: "mcp__easel__", oneShot: []string{"-p", "--print"}, pauses: true},
-		{ID: "codex", Name: "Codex", ToolPrefix: "mcp__easel__", route: byQueue, oneShot: []string{"exec", "e", "review"}, pauses: true},
-		{ID: "gemini", Name: "Gemini CLI", ToolPrefix: "mcp_easel_", route: byHolding},
-		{ID: "opencode", Name: "OpenCode", ToolPrefix: "easel_", oneShot: []string{"run"}},
-		{ID: "copilot", Name: "Copilot CLI", ToolPrefix: "easel-", oneShot: []string{"-p", "--prompt"}, observes: true, forks: true},
-	}
-}
-
-// Lookup returns the agent with an id.
-func Lookup(id string) (Agent, error) {
-	var ids []string
-	for _, a := range Agents() {
-		if a.ID == id {
-			return a, nil
-		}
-		ids = append(ids, a.ID)
-	}
-	return Agent{}, fmt.Errorf("there is no bridge for %q, only for %s", id, strings.Join(ids, ", "))
-}
-
-// Holds reports whether the agent cannot be woken, and has its turn held open instead.
-func (a Agent) Holds() bool { return a.route == byHolding }
-
-// Stays reports whether the agent, started with these arguments, is still there after its turn.
-func (a Agent) Stays(args []string) bool {
-	return !slices.ContainsFunc(args, func(arg string) bool {
-		name, _, _ := strings.Cut(arg, "=")
-		return slices.Contains(a.oneShot, name)
-	})
-}
 
 // The types of an [Event]. Installed bridges outlive the Easel that wrote them, so these never change.
 const (
@@ -96,9 +28,9 @@ const (
 	TurnEnd = "turn_end"
 	// Leave says that the conversation is closed.
 	Leave = "leave"
-	// Next waits for a message to submit, and Settle says what became of it.
+	// Next waits for a message to submit, and Report says what became of it.
 	Next   = "next"
-	Settle = "settle"
+	Report = "settle"
 )
 
 // An Event is what a bridge reports or asks. js/easel/client.mjs has the same fields.
@@ -110,7 +42,7 @@ type Event struct {
 	Text      string          `json:"text,omitempty"`
 	Tool      string          `json:"tool,omitempty"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
-	// ID is that of the tool call, or of the message to settle.
+	// ID is that of the tool call, or of the message that is reported on.
 	ID string `json:"id,omitempty"`
 	// Failed marks a tool's error, an interrupted turn, or a message that was not submitted.
 	Failed bool `json:"failed,omitempty"`

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/easeltest"
 )
@@ -36,7 +37,7 @@ func TestAClickWakesItsOwnAgentOnce(t *testing.T) {
 		t.Fatalf("the agent was woken with %q", message.Text)
 	}
 	mine.hasNoMessage()
-	mine.send(bridge.Event{Type: bridge.Settle, ID: message.ID})
+	mine.send(bridge.Event{Type: bridge.Report, ID: message.ID})
 	page.Await("entry.state", "delivered")
 	mine.hasNoMessage()
 	select {
@@ -79,7 +80,7 @@ func TestAMessageThatIsNotSubmittedIsNotLost(t *testing.T) {
 	}
 	t.Run("refused", func(t *testing.T) {
 		a, page, message := offered(t)
-		a.send(bridge.Event{Type: bridge.Settle, ID: message.ID, Failed: true, Text: "logged out"})
+		a.send(bridge.Event{Type: bridge.Report, ID: message.ID, Failed: true, Text: "logged out"})
 		page.Await("agent.state", "away")
 		r := a.tools.Call("wait_for_user", `{"timeout_seconds":0}`)
 		a.has(strings.Join(r.Blocks, "\n"), easeltest.Clicked+"\n", "is not working")
@@ -120,7 +121,7 @@ func TestTheServerWantsItsToken(t *testing.T) {
 		t.Errorf("the beacon has mode %v", info.Mode())
 	}
 	beacon := gjson.ParseBytes(data)
-	for token, want := range map[string]int{"": 401, a.app.Desk().Info().Tokens.Viewer: 401, beacon.Get("token").Str: 200} {
+	for token, want := range map[string]int{"": 401, a.app.Current().Info().Tokens.Viewer: 401, beacon.Get("token").Str: 200} {
 		request, err := http.NewRequestWithContext(t.Context(), "POST", fmt.Sprint("http://127.0.0.1:", beacon.Get("port")), strings.NewReader(`{"type":"start"}`))
 		easeltest.Check(t, err)
 		request.Header.Set("Authorization", "Bearer "+token)
@@ -146,9 +147,9 @@ func TestTheServerWantsItsToken(t *testing.T) {
 
 func TestWithEaselAbsentNothingHappens(t *testing.T) {
 	t.Parallel()
-	for _, agent := range bridge.Agents() {
+	for _, agent := range agents.All() {
 		a := terminal{T: t, client: bridge.Client{Agent: agent, Home: t.TempDir()}}
-		for _, hook := range agent.Hooks() {
+		for _, hook := range bridge.Hooks(agent) {
 			if out := a.hook("c", hook.Name).Raw; strings.TrimSpace(out) != "{}" {
 				t.Errorf("%s's %s printed %s", agent.ID, hook.Name, out)
 			}
@@ -185,7 +186,7 @@ func TestExtensionsHearAndSteerTheAgent(t *testing.T) {
 		session.on("user.message", ({ data }) => heard.push(data.content));
 		session.on("tool.execution_complete", ({ data }) => data.result?.content === "a.txt" && heard.push("a.txt"));`)
 	a := start(t, "claude", opts, bridge.Config{})
-	easeltest.Check(t, a.app.Desk().Host().Extensions.Wait(t.Context()))
+	easeltest.Check(t, a.app.Current().Host.Extensions.Wait(t.Context()))
 
 	prompt := a.send(bridge.Event{Type: bridge.Prompt, Text: "List"})
 	a.has(fmt.Sprint(prompt.Text, prompt.Watched, prompt.Context), "List!true", "Mind the gap.")
@@ -231,14 +232,14 @@ func TestAHookCannotKeepTheAgentGoingForEver(t *testing.T) {
 		import { joinSession } from "@github/copilot-sdk/extension";
 		await joinSession({ hooks: { onAgentStop: () => ({ decision: "block", reason: "Again." }) } });`)
 	a := start(t, "opencode", opts, bridge.Config{})
-	easeltest.Check(t, a.app.Desk().Host().Extensions.Wait(t.Context()))
+	easeltest.Check(t, a.app.Current().Host.Extensions.Wait(t.Context()))
 	page, _ := a.ask()
 	a.send(bridge.Event{Type: bridge.Prompt, Text: "Begin"})
 	for range 8 {
 		a.send(bridge.Event{Type: bridge.TurnEnd})
 		message := <-a.next()
 		a.has(message.Text, "Again.")
-		a.send(bridge.Event{Type: bridge.Settle, ID: message.ID})
+		a.send(bridge.Event{Type: bridge.Report, ID: message.ID})
 	}
 	a.send(bridge.Event{Type: bridge.TurnEnd})
 	a.has(page.Await("entry.kind", "notice").Get("entry.text").Str, "8 times")

@@ -9,7 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/safe"
 )
 
 const (
@@ -28,7 +30,7 @@ const (
 
 // A Client reports to the server that belongs to one agent's process.
 type Client struct {
-	Agent Agent
+	Agent agents.Agent
 	Owner Owner
 	// Home is Easel's state folder, and Dir the agent's working folder.
 	Home, Dir string
@@ -64,7 +66,7 @@ func (c Client) find(ctx context.Context, patience time.Duration) []beacon {
 	defer cancel()
 	for {
 		found := beacons(c.Home, beaconPrefix(c.Agent, c.Owner))
-		if c.Agent.ID == "opencode" {
+		if c.Agent.Bridge.PerFolder {
 			found = slices.DeleteFunc(found, func(b beacon) bool { return b.Dir != c.Dir })
 		}
 		if len(found) > 0 {
@@ -86,7 +88,7 @@ func post(ctx context.Context, b beacon, e Event, query string) (answer Answer, 
 		return Answer{}, 0
 	}
 	request.Header.Set("Authorization", "Bearer "+b.Token)
-	unresponsive := time.AfterFunc(headerTime, cancel)
+	unresponsive := safe.AfterFunc(headerTime, cancel)
 	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
 	unresponsive.Stop()
 	if err != nil {

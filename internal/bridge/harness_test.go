@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/easeltest"
@@ -27,7 +28,7 @@ type terminal struct {
 // start starts the Easel of an agent. Its pid is only a name, and 1 by default.
 func start(t *testing.T, id string, opts app.Options, cfg bridge.Config) terminal {
 	var err error
-	cfg.Agent, err = bridge.Lookup(id)
+	cfg.Agent, err = agents.Lookup(id)
 	easeltest.Check(t, err)
 	cfg.Owner.PID = max(cfg.Owner.PID, 1)
 	opts.Bridge = &cfg

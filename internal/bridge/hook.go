@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/jsonx"
 )
 
@@ -25,11 +26,11 @@ type Hook struct {
 	failed bool
 }
 
-// Hooks returns the agent's hooks. One whose bridge is a plugin has none.
-func (a Agent) Hooks() []Hook {
+// Hooks returns an agent's hooks. One whose bridge is a plugin has none.
+func Hooks(a agents.Agent) []Hook {
 	const usual, closing = time.Minute, 3 * time.Second // Codex allows no more as a turn is cut short
-	switch a.route {
-	case byQueue:
+	switch a.Bridge.Route {
+	case agents.ByQueue:
 		return []Hook{
 			{Name: "UserPromptSubmit", Timeout: usual, event: Prompt},
 			{Name: "PreToolUse", Timeout: usual, event: ToolStart},
@@ -38,7 +39,7 @@ func (a Agent) Hooks() []Hook {
 			{Name: "Interrupt", Timeout: closing, event: TurnEnd, failed: true},
 			{Name: "SessionEnd", Timeout: closing, event: Leave},
 		}
-	case byHolding:
+	case agents.ByHolding:
 		return []Hook{
 			{Name: "BeforeAgent", Timeout: usual, event: Prompt},
 			{Name: "BeforeTool", Timeout: usual, event: ToolStart},
@@ -56,7 +57,7 @@ func (c Client) Relay(ctx context.Context, in io.Reader, out io.Writer) error {
 		return err
 	}
 	var output any
-	if c.Agent.route == byPlugin {
+	if c.Agent.Bridge.Route == agents.ByPlugin {
 		var e Event
 		if err := json.Unmarshal(input, &e); err != nil {
 			return err
@@ -73,7 +74,7 @@ func (c Client) Relay(ctx context.Context, in io.Reader, out io.Writer) error {
 func (c Client) hook(ctx context.Context, in gjson.Result) jsonx.Object {
 	name := in.Get("hook_event_name").Str
 	e := Event{Conversation: in.Get("session_id").Str, Subagent: in.Get("agent_id").Str != ""}
-	for _, h := range c.Agent.Hooks() {
+	for _, h := range Hooks(c.Agent) {
 		if h.Name == name {
 			e.Type, e.Failed = h.event, h.failed
 		}
@@ -108,11 +109,11 @@ func (c Client) hookOutput(name string, e Event, a Answer) jsonx.Object {
 		return out.With("decision", "block").With("reason", a.Text)
 	case e.Type == ToolEnd && a.Text != "":
 		// Both agents give the model the reason in place of the result, and Gemini CLI then drops any context.
-		if c.Agent.Holds() {
+		if c.Agent.Bridge.Route == agents.ByHolding {
 			a.Text, a.Context = strings.TrimSpace(a.Text+"\n\n"+a.Context), ""
 		}
 		out = out.With("decision", "block").With("reason", a.Text)
-	case a.Arguments != nil && c.Agent.Holds():
+	case a.Arguments != nil && c.Agent.Bridge.Route == agents.ByHolding:
 		specific = specific.With("tool_input", a.Arguments)
 	}
 	if specific = specific.Unless("additionalContext", a.Context); len(specific) > 0 {

@@ -89,7 +89,7 @@ func TestAHeldTurnRepeatsNoReply(t *testing.T) {
 		const session = await joinSession({ tools: [{ name: "tell", description: "Tells", handler: () => heard.join("|") }] });
 		session.on("assistant.message", ({ data }) => heard.push(data.content));`)
 	a := start(t, "gemini", opts, bridge.Config{})
-	easeltest.Check(t, a.app.Desk().Host().Extensions.Wait(t.Context()))
+	easeltest.Check(t, a.app.Current().Host.Extensions.Wait(t.Context()))
 	a.hook("c", "BeforeAgent", `"prompt":"Ask me"`)
 	_, click := a.ask()
 	click()

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"github.com/easel/easel/internal/agents"
 )
 
 // An Owner is the agent's process. Its Easel and its hooks all descend from it, which is how they know
@@ -22,9 +24,9 @@ type Owner struct {
 func FindOwner() Owner { return ownerOf(ownerProcess()) }
 
 // HookOwner is [FindOwner] for a process that the agent's hook or plugin has started.
-func (a Agent) HookOwner() Owner {
+func HookOwner(a agents.Agent) Owner {
 	p := ownerProcess()
-	if a.forks && p != nil {
+	if a.Bridge.Forks && p != nil {
 		p = parentOf(p)
 	}
 	return ownerOf(p)

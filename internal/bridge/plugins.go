@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/jsonx"
 )
 
@@ -13,8 +14,8 @@ var scripts embed.FS
 
 // Plugin returns the files of the agent's plugin by their paths, with its entry under a given name. The
 // command is how it runs `easel bridge`. An agent whose bridge is hooks has no plugin.
-func (a Agent) Plugin(entry string, command []string) map[string][]byte {
-	if a.route != byPlugin {
+func Plugin(a agents.Agent, entry string, command []string) map[string][]byte {
+	if a.Bridge.Route != agents.ByPlugin {
 		return nil
 	}
 	read := func(name string) []byte {
@@ -26,7 +27,7 @@ func (a Agent) Plugin(entry string, command []string) map[string][]byte {
 		"easel/client.mjs":  read("easel/client.mjs"),
 		"easel/command.mjs": fmt.Appendf(nil, "// Written by `easel setup`.\nexport const command = %s;\n", jsonx.Marshal(command)),
 	}
-	if a.ID != "claude" { // whose plugins have no Node modules
+	if a.Bridge.NodeModules {
 		files["easel/spawn.mjs"] = read("easel/spawn.mjs")
 	}
 	return files

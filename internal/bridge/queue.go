@@ -13,36 +13,37 @@ import (
 	"time"
 
 	"github.com/easel/easel/internal/exthost"
+	"github.com/easel/easel/internal/turn"
 )
 
 // maxArgumentBytes leaves room for quoting within the 32 kB of a command line on Windows.
 const maxArgumentBytes = 20 << 10
 
-// feedQueue hands each message to `codex queue`, until the server closes.
-func (s *Server) feedQueue() {
+// runQueue hands each message to `codex queue`, until the server closes.
+func (s *Server) runQueue() {
 	for s.ctx.Err() == nil {
 		if o := s.take(s.ctx); o != nil {
+			ctx, cancel := context.WithTimeout(s.ctx, time.Minute)
 			outcome := Event{ID: o.id, Conversation: o.conversation}
-			if err := s.queue(o); err != nil {
+			if err := s.queue(ctx, o); err != nil {
 				outcome.Failed, outcome.Text = true, err.Error()
 			}
-			// Cut short by the end of this process, it is left for the next to hold as possibly seen.
-			if !outcome.Failed || s.ctx.Err() == nil {
-				s.settle(outcome)
+			if outcome.Failed && ctx.Err() != nil {
+				o.Done(turn.Unknown) // it was killed, perhaps after it had queued the message
 			}
+			cancel()
+			s.report(outcome)
 		}
 	}
 }
 
-func (s *Server) queue(o *offer) error {
-	ctx, cancel := context.WithTimeout(s.ctx, time.Minute)
-	defer cancel()
+func (s *Server) queue(ctx context.Context, o *offer) error {
 	// The running Codex is the right version, starts without Node, and is no batch file.
 	program := s.cfg.Owner.Program
-	if _, err := os.Stat(program); err != nil || strings.TrimSuffix(filepath.Base(program), ".exe") != "codex" {
-		program = "codex"
+	if _, err := os.Stat(program); err != nil || strings.TrimSuffix(filepath.Base(program), ".exe") != s.cfg.Agent.ID {
+		program = s.cfg.Agent.ID
 	}
-	cmd := exec.CommandContext(ctx, program, "queue", "--thread="+o.conversation, "--message="+o.text)
+	cmd := exec.CommandContext(ctx, program, "queue", "--thread="+o.conversation, "--message="+o.Text)
 	if ext := strings.ToLower(filepath.Ext(cmd.Path)); ext == ".cmd" || ext == ".bat" {
 		return fmt.Errorf("%s is a batch file, which would read the message as commands", cmd.Path)
 	}

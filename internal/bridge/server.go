@@ -12,37 +12,24 @@ import (
 	"sync"
 	"time"
 
-	"github.com/easel/easel/internal/exthost"
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/turn"
 )
 
 // maxEventBytes bounds an event, whose largest part is a tool's arguments or result.
 const maxEventBytes = 32 << 20
 
-// A Desk is the session that the agent works on.
-type Desk interface {
-	Session() *session.Session
-	Host() *exthost.Host
-	// Link serves the page, if it is not served yet.
-	Link() (string, error)
-}
-
-// A Briefer tells the agent of Easel's instructions and canvases.
-type Briefer interface {
-	Instructions(context.Context, *exthost.Host) string
-	Briefing() *exthost.Briefing
-}
-
 // Config configures a [Server].
 type Config struct {
-	Agent Agent
+	Agent agents.Agent
 	Owner Owner
 	// Home is Easel's state folder, and Dir the working folder.
 	Home, Dir string
-	// Desk returns the desk for a conversation, or for "" the present one.
-	Desk    func(conversation string) (Desk, error)
-	Briefer Briefer
+	// Turn returns the way to the agent in a conversation's session, or for "" in the present one.
+	Turn func(conversation string) (*turn.Dispatcher, error)
 
 	// Hold is how long a turn is held open for an answer; by default [HoldTime].
 	Hold time.Duration
@@ -52,21 +39,21 @@ type Config struct {
 
 // A Server is Easel's end of one agent's bridge. It is safe for concurrent use.
 type Server struct {
-	cfg   Config
-	token string
-	http  *http.Server
-	ctx   context.Context
-	stop  context.CancelFunc
-	// unlight removes the beacon.
-	unlight func() error
-	active  sync.WaitGroup
+	cfg          Config
+	token        string
+	http         *http.Server
+	ctx          context.Context
+	stop         context.CancelFunc
+	removeBeacon func() error
+	active       safe.Group
 
 	mu sync.Mutex
-	// epoch ends, and is replaced, when a message may no longer be taken on the terms that held so far.
+	// epoch is cancelled and replaced when the conversation or the agent's state changes, which ends the waits
+	// for a message.
 	epoch    context.Context
 	endEpoch context.CancelFunc
-	// desk is that of the conversation, and nil until one is known.
-	desk         Desk
+	// turn is that of the conversation's session, and nil until one is known.
+	turn         *turn.Dispatcher
 	conversation string
 	heard, busy  bool
 	// stalled is set from when the agent refuses a message, or leaves, until its next prompt.
@@ -74,11 +61,9 @@ type Server struct {
 	// paused is set if the last turn was interrupted, in an agent that then waits for its user.
 	paused bool
 	// shown is the state that the session was last given.
-	shown string
-	// mark is what was drawn when the user last spoke.
+	shown session.AgentState
+	// mark has the revision of each surface when the user last spoke.
 	mark map[string]int
-	// round counts the turns in a row that extensions have asked for, each at the end of the last.
-	round int
 	// said is the reply so far of a turn that is being held open.
 	said   string
 	offers offers
@@ -99,13 +84,13 @@ func Listen(cfg Config) (*Server, error) {
 		BaseContext: func(net.Listener) context.Context { return s.ctx },
 	}
 	b := beacon{Port: listener.Addr().(*net.TCPAddr).Port, Token: s.token, Dir: cfg.Dir}
-	if s.unlight, err = b.light(cfg.Home, beaconPrefix(cfg.Agent, cfg.Owner)); err != nil {
+	if s.removeBeacon, err = b.publish(cfg.Home, beaconPrefix(cfg.Agent, cfg.Owner)); err != nil {
 		s.stop()
 		return nil, errors.Join(fmt.Errorf("start the bridge: %w", err), listener.Close())
 	}
 	s.active.Go(func() { _ = s.http.Serve(listener) }) // if it fails, the bridge is never heard, which the agent is told
-	if cfg.Agent.route == byQueue {
-		s.active.Go(s.feedQueue)
+	if cfg.Agent.Bridge.Route == agents.ByQueue {
+		s.active.Go(s.runQueue)
 	}
 	return s, nil
 }
@@ -115,12 +100,13 @@ func (s *Server) Close() error {
 	s.mu.Lock()
 	s.stop()
 	s.mu.Unlock()
-	err := errors.Join(s.unlight(), s.http.Close())
+	err := errors.Join(s.removeBeacon(), s.http.Close())
 	s.active.Wait()
 	return err
 }
 
-// Called implements mcpserver.Bridge.
+// Called notes a tool call, from the conversation that the call names, if any. It reports whether the bridge
+// is working.
 func (s *Server) Called(conversation string) (working bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -149,9 +135,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	defer s.active.Done()
 	// The client waits only briefly for the header, and then for as long as hooks or the user take.
 	_ = http.NewResponseController(w).Flush()
-	if desk, err := s.cfg.Desk(""); err == nil {
-		_, _ = w.Write(jsonx.Marshal(s.handle(r.Context(), desk, e))) // an offer that is lost here lapses
-	}
+	// After a failure the answer is empty, and the agent goes on.
+	answer, _ := safe.Call(func() (Answer, error) { return s.handle(r.Context(), e) })
+	_, _ = w.Write(jsonx.Marshal(answer)) // an offer that is lost here expires
 }
 
 // admit decides whether an event is for this server, and if so counts it as active.
@@ -164,7 +150,7 @@ func (s *Server) admit(e Event, claimed bool) (status int) {
 	s.heard = true
 	s.renew()
 	// One Codex process runs many threads, each with an Easel of its own.
-	if s.cfg.Agent.route == byQueue && e.Conversation != s.conversation {
+	if s.cfg.Agent.Bridge.Route == agents.ByQueue && e.Conversation != s.conversation {
 		if s.conversation != "" {
 			return http.StatusGone
 		} else if !claimed {
@@ -185,12 +171,12 @@ func (s *Server) admit(e Event, claimed bool) (status int) {
 // The methods below need the mutex.
 
 func (s *Server) join(conversation string) error {
-	desk, err := s.cfg.Desk(conversation)
+	d, err := s.cfg.Turn(conversation)
 	if err != nil {
 		return err
 	}
-	desk.Session().SetAgentName(s.cfg.Agent.Name)
-	s.desk, s.conversation, s.mark = desk, conversation, desk.Session().Revisions()
+	d.Session.SetAgentName(s.cfg.Agent.Name)
+	s.turn, s.conversation, s.mark = d, conversation, d.Session.Revisions()
 	s.busy, s.paused = false, false
 	s.nextEpoch()
 	return nil
@@ -211,7 +197,7 @@ func (s *Server) nextEpoch() {
 
 // wakeable reports whether a message would start a turn now.
 func (s *Server) wakeable() bool {
-	return s.desk != nil && s.heard && !s.busy && !s.stalled && !s.paused && !s.cfg.Agent.Holds() && s.cfg.Agent.Stays(s.cfg.Owner.Args)
+	return s.turn != nil && s.heard && !s.busy && !s.stalled && !s.paused && s.cfg.Agent.Bridge.Route != agents.ByHolding && s.cfg.Agent.Bridge.Stays(s.cfg.Owner.Args)
 }
 
 // show tells the page what would become of a message.
@@ -222,8 +208,8 @@ func (s *Server) show() {
 	} else if s.busy && s.heard {
 		state = session.Busy
 	}
-	if s.desk != nil && state != s.shown {
+	if s.turn != nil && state != s.shown {
 		s.shown = state
-		s.desk.Session().SetTurn(state)
+		s.turn.Session.SetTurn(state)
 	}
 }

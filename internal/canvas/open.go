@@ -8,11 +8,11 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/safe"
 )
 
 // maxInstances bounds the open instances, each of which holds a port and a frame.
@@ -224,7 +224,7 @@ func (r *Registry) Revive(ctx context.Context, extensionID string) {
 	panels := r.panelsOf(extensionID)
 	r.mu.RUnlock()
 
-	var wg sync.WaitGroup
+	var wg safe.Group
 	for _, p := range panels {
 		wg.Go(func() {
 			r.changing.Lock()

@@ -1,135 +1,127 @@
 // Package chat is the conversation beside the canvas: it runs the user's own agent, prompts it with the
 // session's messages, and writes what it says and does into the timeline.
 //
-// There is one turn at a time, since a prompt during a turn cancels some agents. Whatever becomes of the
-// agent, the timeline and the messages that wait are kept.
+// A conversation owns its session, so going to another conversation means going to another session, with a
+// [Chat] of its own. There is one turn at a time, since a prompt during a turn cancels some agents. Whatever
+// becomes of the agent, the timeline and the messages that wait are kept.
 package chat
 
 import (
 	"context"
-	"errors"
+	"crypto/rand"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/page"
+	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/turn"
 )
-
-// startTimeout bounds launching an agent, and opening a conversation in it.
-const startTimeout = 2 * time.Minute
 
 // Options are what the user asks of a chat.
 type Options struct {
 	// Agents are those that can be chosen.
 	Agents []acp.Spec
-	// Agent is the id of the one to start. By default it is the user's last pick, if there is one.
+	// Agent is the id of the one to start. If it is empty, the page asks.
 	Agent string
+	// Resume is an earlier conversation with that agent. By default the session's last one goes on, or one begins.
+	Resume *acp.Conversation
+}
+
+// Spec returns the agent to start, if there is one.
+func (o Options) Spec() (acp.Spec, bool) {
+	if i := slices.IndexFunc(o.Agents, func(s acp.Spec) bool { return s.ID == o.Agent }); i >= 0 {
+		return o.Agents[i], true
+	}
+	return acp.Spec{}, false
 }
 
 // Config configures a [Chat].
 type Config struct {
 	Options
-	Session  *session.Session
-	Store    *store.Store
-	Host     *exthost.Host
-	Briefing *exthost.Briefing
+	Turn    *turn.Dispatcher
+	Store   *store.Store
+	Project store.Project
 	// Dir is where the agent works, and Home is Easel's state folder.
 	Dir, Home string
 	Version   string
+	// Switch puts the named session, or for "" a new one, in the place of this one.
+	Switch func(name string, next Options) error
 }
 
 // A Chat is safe for concurrent use.
 type Chat struct {
-	cfg      Config
-	session  *session.Session
-	host     *exthost.Host
-	toolsURL string
-	ctx      context.Context
-	cancel   context.CancelFunc
-	workers  sync.WaitGroup
-	// orders holds the latest order that the supervisor has not taken up.
-	orders chan order
-	feed   feed
+	cfg     Config
+	session *session.Session
+	host    *exthost.Host
+	turn    *turn.Dispatcher
 
-	mu   sync.Mutex
-	view view
-	spec acp.Spec
-	// withdraw ends the work on the latest order.
-	withdraw context.CancelFunc
-	// agent is nil unless the conversation is open.
-	agent *acp.Agent
-	// conversation is the present one among conversations, and nil until an agent is chosen.
+	ctx     context.Context
+	cancel  context.CancelFunc
+	workers safe.Group
+	jobs    queue
+
+	mu sync.Mutex
+	// toolsURL is empty until [Chat.Start].
+	toolsURL string
+	state    page.ChatState
+	spec     acp.Spec
+	// conversation is the present one. The session has several only if the user named it, or its agent lost one.
 	conversation  *conversation
 	conversations []*conversation
-	*sitting
-	loops map[string]*loop
+	// commands and resumes are what the agent last offered. They are kept while it is down.
+	commands []acp.Command
+	resumes  bool
+	*connection
 	// warned is the last failure to store that the user was told of.
 	warned string
 }
 
-// An order tells the supervisor which conversation to hold, until its context ends.
-type order struct {
-	ctx  context.Context
-	spec acp.Spec
-	// relaunch is set if the process that runs cannot be used again.
-	relaunch bool
-}
-
-// New returns a chat that runs nothing until [Chat.Start], and makes it the host's front. The caller must call [Chat.Close].
+// New returns a chat that runs nothing until [Chat.Start]. The caller must call [Chat.Close].
 func New(cfg Config) (*Chat, error) {
 	c := &Chat{
-		cfg: cfg, session: cfg.Session, host: cfg.Host, orders: make(chan order, 1), feed: feed{ready: make(chan struct{}, 1)},
-		view: view{Status: choosing}, withdraw: func() {}, sitting: newSitting(), loops: map[string]*loop{},
+		cfg: cfg, session: cfg.Turn.Session, host: cfg.Turn.Host, turn: cfg.Turn, jobs: queue{ready: make(chan struct{}, 1)},
+		state: page.ChatState{Status: page.Choosing}, conversation: &conversation{Key: rand.Text()},
 	}
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	c.connection = newConnection(c.ctx, nil)
+	c.markEnded()
 	if err := cfg.Store.Load(conversationRecord, c.loadConversation); err != nil {
 		return nil, err
 	}
-	c.ctx, c.cancel = context.WithCancel(context.Background())
-	c.host.SetChat(c)
+	if spec, ok := cfg.Spec(); ok {
+		c.spec, c.state.Status = spec, page.Starting
+		if err := c.enter(c.conversationFor(cfg.Resume)); err != nil {
+			return nil, err
+		}
+	}
 	c.FindAgents()
 	return c, nil
 }
 
 // Start launches the agent, if it is known which. The tools must be served at toolsURL.
 func (c *Chat) Start(toolsURL string) error {
-	c.toolsURL = toolsURL
-	c.workers.Go(c.supervise)
-	c.workers.Go(func() { c.feed.run(c.ctx) })
-	id := c.cfg.Agent
-	if id == "" {
-		id = rememberedPick(c.cfg.Home)
-	}
-	spec, ok := c.find(id)
-	if !ok {
-		return nil
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if last := c.conversation; last != nil && last.Agent == id {
-		return c.enter(spec, last, true)
+	c.toolsURL = toolsURL
+	c.workers.Go(func() { c.jobs.run(c.ctx) })
+	if c.state.Status != page.Choosing {
+		c.launch()
 	}
-	return c.enter(spec, c.fresh(spec), true)
+	return c.save()
 }
 
 // Close ends the agent.
 func (c *Chat) Close() {
 	c.mu.Lock()
 	c.cancel()
-	c.leave()
+	c.disconnect()
 	c.mu.Unlock()
 	c.workers.Wait()
-}
-
-func (c *Chat) find(id string) (acp.Spec, bool) {
-	i := slices.IndexFunc(c.cfg.Agents, func(s acp.Spec) bool { return s.ID == id })
-	if i < 0 {
-		return acp.Spec{}, false
-	}
-	return c.cfg.Agents[i], true
 }
 
 // FindAgents looks for installed agents.
@@ -140,24 +132,19 @@ func (c *Chat) FindAgents() {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.view.Agents = found
+	c.state.Agents = found
 	c.publish()
 }
 
 // Choose begins a new conversation with an agent, and remembers the pick if it is an installed one.
 func (c *Chat) Choose(id string) error {
-	spec, ok := c.find(id)
+	spec, ok := Options{Agents: c.cfg.Agents, Agent: id}.Spec()
 	if !ok {
 		return fault.New(fault.InvalidArgument, "There is no agent %q. Reload the page.", id)
 	}
 	c.FindAgents()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if err := c.enter(spec, c.fresh(spec), true); err != nil {
+	if err := c.begin(spec); err != nil || spec.Scripted() || id == acp.Custom || spec.Find().State == acp.Missing {
 		return err
-	}
-	if spec.Serve != nil || id == acp.Custom || spec.Find().State == acp.Missing {
-		return nil
 	}
 	return rememberPick(c.cfg.Home, id)
 }
@@ -167,92 +154,13 @@ func (c *Chat) Restart() error {
 	c.FindAgents()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.view.Status == choosing {
+	if c.state.Status == page.Choosing {
 		return errNoAgent()
 	}
-	return c.enter(c.spec, c.conversation, true)
+	c.launch()
+	return nil
 }
 
 func errNoAgent() error {
 	return fault.New("agent_not_running", "No agent is running. Choose one, or wait until it has started.")
-}
-
-// supervise carries out one order after another, and owns the agent's process.
-func (c *Chat) supervise() {
-	var a *acp.Agent
-	stop := func() {
-		if a != nil {
-			a.Stop()
-			a = nil
-		}
-	}
-	defer stop()
-	for {
-		var o order
-		select {
-		case o = <-c.orders:
-		case <-c.ctx.Done():
-			return
-		}
-		var err error
-		if o.relaunch || a == nil {
-			stop()
-			starting, cancel := context.WithTimeout(o.ctx, startTimeout)
-			a, err = acp.Start(starting, o.spec, acp.Config{Dir: c.cfg.Dir, Version: c.cfg.Version, Listener: listener{c}})
-			cancel()
-		}
-		if err == nil {
-			err = c.hold(o.ctx, a)
-		}
-		if o.ctx.Err() == nil {
-			stop()
-			c.fail(o.ctx, err)
-		}
-	}
-}
-
-// hold opens the conversation and runs its turns. It returns an [acp.Failure], unless ctx has ended.
-func (c *Chat) hold(ctx context.Context, a *acp.Agent) error {
-	if err := c.open(ctx, a); err != nil {
-		return a.Refused("open a conversation", err)
-	}
-	alive, cancel := context.WithCancel(ctx)
-	var watcher sync.WaitGroup
-	defer watcher.Wait()
-	defer cancel()
-	watcher.Go(func() {
-		select {
-		case <-a.Done():
-			cancel()
-		case <-alive.Done():
-		}
-	})
-	err := c.converse(alive, a)
-	if ctx.Err() == nil && errors.Is(err, context.Canceled) {
-		return a.Crash()
-	}
-	return a.Refused("go on", err)
-}
-
-// fail shows why the agent is not running.
-func (c *Chat) fail(ctx context.Context, err error) {
-	failure, _ := errors.AsType[*acp.Failure](err)
-	if c.during(ctx, func() {
-		c.leave()
-		c.view.Status, c.view.Failure = failed, failure
-		c.publish()
-	}) == nil {
-		c.report(ctx, failure.Kind, "system", "The agent is not running. "+failure.Cause)
-	}
-}
-
-// during changes the chat for an order, unless that has been withdrawn.
-func (c *Chat) during(ctx context.Context, change func()) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if ctx.Err() == nil {
-		change()
-		return nil
-	}
-	return ctx.Err()
 }

@@ -5,25 +5,21 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/easel/easel/internal/acp"
-	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 )
 
 // conversationRecord is the kind of the store's records that hold a [conversation].
 const conversationRecord = "conversation"
-
-// briefingBudget bounds the instructions, with all that extensions add to them.
-const briefingBudget = 100_000
 
 // A conversation is stored as its JSON.
 type conversation struct {
@@ -39,34 +35,12 @@ type conversation struct {
 	Entered int `json:"entered"`
 	// Settings are set again when the agent is launched again, so that a crash does not end plan mode.
 	Settings map[string]string `json:"settings,omitempty"`
+	// Unread is set while only the agent has its history, as when it began in a terminal.
+	Unread bool `json:"unread,omitempty"`
 }
 
 func (v *conversation) listing() acp.Conversation {
 	return acp.Conversation{ID: v.ID, Title: v.Title, UpdatedAt: v.Used}
-}
-
-// A sitting is the state of a conversation from when it is opened until it is left.
-type sitting struct {
-	transcript
-	// hearing is set once the agent has been asked to open it. left is the id of the one before.
-	hearing bool
-	left    string
-	// briefed is set once the agent has Easel's instructions.
-	briefed bool
-	turn    *turn
-	// idleSince is when its last turn ended.
-	idleSince time.Time
-	settings  []acp.Setting
-	commands  []acp.Command
-	usage     *acp.Usage
-	// remarks are context from hooks that waits for the next prompt.
-	remarks []extension.HookText
-	// allowed are the tools of Easel's that the user has agreed to for good.
-	allowed map[string]bool
-}
-
-func newSitting() *sitting {
-	return &sitting{transcript: newTranscript(), allowed: map[string]bool{}}
 }
 
 func (c *Chat) loadConversation(data []byte) error {
@@ -75,137 +49,91 @@ func (c *Chat) loadConversation(data []byte) error {
 		return err
 	}
 	c.conversations = append(c.conversations, v)
-	if c.conversation == nil || v.Entered > c.conversation.Entered {
+	if v.Entered >= c.conversation.Entered {
 		c.conversation = v
 	}
 	return nil
 }
 
-func (c *Chat) save(v *conversation) error {
-	return c.cfg.Store.Commit(store.Record{Kind: conversationRecord, ID: v.Key, Data: jsonx.Marshal(v)})
+func (c *Chat) save() error {
+	return c.cfg.Store.Commit(store.Record{Kind: conversationRecord, ID: c.conversation.Key, Data: jsonx.Marshal(c.conversation)})
 }
 
 // fresh returns a conversation that has had no turn. If the present one has had none, it takes its place,
 // and with it the messages that wait.
-func (c *Chat) fresh(spec acp.Spec) *conversation {
-	if now := c.conversation; now != nil && now.Used == 0 {
-		return &conversation{Key: now.Key, Agent: spec.ID}
+func (c *Chat) fresh() *conversation {
+	if c.conversation.Used == 0 {
+		return &conversation{Key: c.conversation.Key, Agent: c.spec.ID}
 	}
-	return &conversation{Key: rand.Text(), Agent: spec.ID}
+	return &conversation{Key: rand.Text(), Agent: c.spec.ID}
 }
 
-// enter leaves the present conversation, and has the supervisor open another or the same. The caller holds c.mu.
-func (c *Chat) enter(spec acp.Spec, v *conversation, relaunch bool) error {
+// conversationFor returns the conversation that the session opens with: the wanted one, or else its last.
+func (c *Chat) conversationFor(wanted *acp.Conversation) *conversation {
+	switch {
+	case wanted == nil && c.conversation.Agent == c.spec.ID:
+		return c.conversation
+	case wanted == nil:
+		return c.fresh()
+	}
+	if i := slices.IndexFunc(c.conversations, func(v *conversation) bool { return v.Agent == c.spec.ID && v.ID == wanted.ID }); i >= 0 {
+		return c.conversations[i]
+	}
+	// In a terminal, too, the session knew it by the agent's id.
+	return &conversation{Key: wanted.ID, Agent: c.spec.ID, ID: wanted.ID, Title: wanted.Title, Used: max(1, wanted.UpdatedAt), Unread: true}
+}
+
+// enter makes a conversation the session's present one. The caller holds c.mu.
+func (c *Chat) enter(v *conversation) error {
 	before := c.conversation
-	other := before != nil && before.Key != v.Key
-	if before != nil {
-		v.Entered = before.Entered + 1
-	}
-	if err := c.save(v); err != nil {
-		return err
-	}
 	if err := c.session.SetConversation(v.Key); err != nil {
 		return err
 	}
-	relaunch = relaunch || c.view.Status != idle
-	c.withdraw()
-	c.leave()
+	v.Entered, c.conversation = before.Entered+1, v
 	c.conversations = append(slices.DeleteFunc(c.conversations, func(old *conversation) bool { return old.Key == v.Key }), v)
-	c.spec, c.conversation = spec, v
-	if before != nil && !relaunch {
-		c.left = before.ID
-	}
-	if other {
+	if before.Key != v.Key && before.Used != 0 {
 		c.host.Extensions.Regreet()
-		c.record(session.Entry{Kind: kindConversation, Data: jsonx.Marshal(object{"agent": spec.Name, "resumed": v.Used != 0, "title": v.Title})})
+		c.record(session.Entry{Kind: kindConversation, Data: jsonx.Marshal(page.Boundary{Agent: c.spec.Name, Resumed: v.Used != 0, Title: v.Title})})
 	}
-	if v.Used == 0 {
-		v.ID = "" // agents do not keep a conversation that has had no turn
-	} else if c.history = shownAlready; other {
-		c.history = toShow
-	}
-	c.view.Status, c.view.Failure = starting, nil
-	c.session.SetAgentName(spec.Name)
-	c.session.SetTurn(session.Busy)
-	c.publish()
-
-	o := order{spec: spec, relaunch: relaunch}
-	o.ctx, c.withdraw = context.WithCancel(c.ctx)
-	select {
-	case skipped := <-c.orders:
-		o.relaunch = o.relaunch || skipped.relaunch
-	default:
-	}
-	c.orders <- o
 	return nil
 }
 
-// leave ends the sitting. The caller holds c.mu.
-func (c *Chat) leave() {
-	c.settle(true)
-	c.agent, c.sitting = nil, newSitting()
-	c.session.SetTurn(session.Away)
+// begin starts a new conversation with an agent. It has a session of its own, unless this one has had no turn.
+func (c *Chat) begin(spec acp.Spec) error {
+	c.mu.Lock()
+	if c.conversation.Used != 0 || spec.Scripted() != c.spec.Scripted() {
+		c.mu.Unlock()
+		return c.cfg.Switch("", Options{Agents: c.cfg.Agents, Agent: spec.ID})
+	}
+	defer c.mu.Unlock()
+	c.spec, c.commands, c.resumes = spec, nil, false
+	return c.relaunchIn(c.fresh())
 }
 
-// open has the agent open the present conversation. If it has lost an earlier one, a new one begins.
-func (c *Chat) open(ctx context.Context, a *acp.Agent) error {
-	opening, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	o := acp.Opening{ToolsURL: c.toolsURL, Token: c.cfg.Store.Info().Tokens.Caller}
-	if a.TakesInstructions() {
-		c.host.Ready(opening)
-		o.Instructions = c.cfg.Briefing.Opening(opening, c.host, briefingBudget)
-	}
-	var left string
-	if err := c.during(ctx, func() { o.ID, left, c.hearing = c.conversation.ID, c.left, true }); err != nil {
+// relaunchIn goes to another conversation of this session. The caller holds c.mu.
+func (c *Chat) relaunchIn(v *conversation) error {
+	c.disconnect()
+	defer c.launch()
+	if err := c.enter(v); err != nil {
 		return err
 	}
-	if left != "" && left != o.ID {
-		a.Leave(opening, left)
-	}
-	id, settings, err := a.Open(opening, o)
-	if _, fatal := errors.AsType[*acp.Failure](err); err != nil && o.ID != "" && !fatal && opening.Err() == nil {
-		return cmp.Or(c.during(ctx, func() {
-			c.notify(session.Warning, "", fmt.Sprintf("%s could not resume the conversation (%v), so this is a new one.", a.Name, err))
-			err = c.enter(c.spec, c.fresh(c.spec), false)
-		}), err, context.Canceled)
-	}
-	if err != nil {
-		return err
-	}
-
-	var wanted map[string]string
-	if err := c.during(ctx, func() {
-		wanted = c.conversation.Settings
-		c.agent, c.conversation.ID, c.settings, c.briefed = a, id, settings, a.TakesInstructions()
-		c.endText(false)
-		c.session.SetAgentName(a.Name)
-	}); err != nil {
-		return err
-	}
-	for _, s := range settings {
-		if value := wanted[s.ID]; value != s.Current && s.Offers(value) {
-			if err := c.Set(opening, s.ID, value); err != nil && ctx.Err() == nil {
-				c.notify(session.Warning, "", err.Error())
-			}
-		}
-	}
-	return nil
+	return c.save()
 }
 
 // NewConversation begins a conversation with the same agent.
 func (c *Chat) NewConversation() error {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.view.Status == choosing {
+	spec := c.spec
+	c.mu.Unlock()
+	if spec.ID == "" {
 		return errNoAgent()
 	}
-	return c.enter(c.spec, c.fresh(c.spec), false)
+	return c.begin(spec)
 }
 
-// Resume takes up one of [Chat.Conversations].
+// Resume takes up one of [Chat.Conversations], in the session that it had.
 func (c *Chat) Resume(ctx context.Context, id string) error {
-	list, err := c.Conversations(ctx)
+	list, sessions, err := c.list(ctx)
 	if err != nil {
 		return err
 	}
@@ -214,48 +142,85 @@ func (c *Chat) Resume(ctx context.Context, id string) error {
 		return fault.New("conversation_not_found", "The agent has no conversation %q in this project.", id)
 	}
 	c.mu.Lock()
+	if sessions[id] != c.cfg.Store.Info().Name {
+		next := Options{Agents: c.cfg.Agents, Agent: c.spec.ID, Resume: &list[i]}
+		c.mu.Unlock()
+		return c.cfg.Switch(cmp.Or(sessions[id], c.cfg.Project.ByConversation(id)), next)
+	}
 	defer c.mu.Unlock()
-	v := &conversation{Key: rand.Text(), Agent: c.spec.ID, ID: id, Title: list[i].Title, Used: max(1, list[i].UpdatedAt)}
-	if i := slices.IndexFunc(c.conversations, func(old *conversation) bool { return old.Agent == v.Agent && old.ID == id }); i >= 0 {
-		v = c.conversations[i]
+	if v := c.conversationFor(&list[i]); v != c.conversation {
+		return c.relaunchIn(v)
 	}
-	if v == c.conversation {
-		return nil
-	}
-	return c.enter(c.spec, v, false)
+	return nil
 }
 
-// Conversations returns those that the agent lists and those that this session has had with it, latest first.
+// Conversations returns those that the project's sessions have had with the agent and those that it lists,
+// latest first.
 func (c *Chat) Conversations(ctx context.Context) ([]acp.Conversation, error) {
+	list, _, err := c.list(ctx)
+	return list, err
+}
+
+// list returns the conversations and, by their ids, the names of the sessions that have them.
+func (c *Chat) list(ctx context.Context) (list []acp.Conversation, sessions map[string]string, err error) {
 	c.mu.Lock()
-	a, list := c.agent, []acp.Conversation{}
-	for _, v := range c.conversations {
-		if v.Agent == c.spec.ID && v.Used != 0 {
-			list = append(list, v.listing())
+	a, agentID := c.agent, c.spec.ID
+	c.mu.Unlock()
+	stored, err := c.cfg.Project.List()
+	if err != nil {
+		return nil, nil, err
+	}
+	list, sessions = []acp.Conversation{}, map[string]string{}
+	for _, l := range stored {
+		for _, v := range storedConversations(c.cfg.Project, l.Name) {
+			if v.Agent == agentID && v.Used != 0 && sessions[v.ID] == "" {
+				list, sessions[v.ID] = append(list, v.listing()), l.Name
+			}
 		}
 	}
-	c.mu.Unlock()
-	if a == nil {
-		return nil, errNoAgent()
-	}
-	listed, err := a.Conversations(ctx)
-	if err != nil {
-		return nil, fault.New(codeAgentRefused, "%s could not list its conversations: %v", a.Name, err)
-	}
-	for _, v := range listed {
-		if v.Title = titleOf(v.Title); !slices.ContainsFunc(list, func(known acp.Conversation) bool { return known.ID == v.ID }) {
-			list = append(list, v)
+	if a != nil {
+		listed, err := a.Conversations(ctx)
+		if err != nil {
+			return nil, nil, fault.New(codeAgentRefused, "%s could not list its conversations: %v", a.Name, err)
+		}
+		for _, v := range listed {
+			if v.Title = titleOf(v.Title); sessions[v.ID] == "" {
+				list = append(list, v)
+			}
 		}
 	}
 	slices.SortStableFunc(list, func(a, b acp.Conversation) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
-	return list, nil
+	return list, sessions, nil
+}
+
+func storedConversations(project store.Project, name string) (all []conversation) {
+	for _, r := range project.Peek(name, conversationRecord) {
+		var v conversation
+		if json.Unmarshal(r.Data, &v) == nil { // opening the session says what is wrong with it
+			all = append(all, v)
+		}
+	}
+	return all
+}
+
+// Owner reports whether a stored session is a chat's, and returns the id of the agent that has had a turn in
+// its present conversation, if one has.
+func Owner(project store.Project, name string) (agentID string, isChat bool) {
+	all := storedConversations(project, name)
+	if len(all) == 0 {
+		return "", false
+	}
+	if last := slices.MaxFunc(all, func(a, b conversation) int { return cmp.Compare(a.Entered, b.Entered) }); last.Used != 0 {
+		return last.Agent, true
+	}
+	return "", true
 }
 
 // use notes that a turn begins, and names the conversation after its first prompt. The caller holds c.mu.
 func (c *Chat) use(prompt string) error {
 	v := c.conversation
 	v.Used, v.Title = time.Now().UnixMilli(), cmp.Or(v.Title, titleOf(prompt))
-	return c.save(v)
+	return c.save()
 }
 
 func titleOf(prompt string) string {

@@ -8,12 +8,13 @@ import (
 	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/session"
 )
 
 // hookName returns the name by which extensions know a tool. They are written for Copilot's tools, so a
 // guard on "bash" should hold whatever an agent calls its shell.
-func (v toolView) hookName() string {
+func hookName(v page.ToolCall) string {
 	copilots := map[string]string{"execute": "bash", "edit": "edit", "read": "view", "search": "grep", "fetch": "web_fetch"}
 	return cmp.Or(v.Easel, copilots[v.Kind], v.Title)
 }
@@ -35,7 +36,7 @@ func (t *tool) forHooks() extension.ToolCall {
 	if path := t.path(); path != "" && args["path"] == nil && kind != "execute" {
 		args["path"] = jsonx.Marshal(path)
 	}
-	name := toolView{Kind: kind, Title: cmp.Or(t.Name, t.Title)}.hookName()
+	name := hookName(page.ToolCall{Kind: kind, Title: cmp.Or(t.Name, t.Title)})
 	return extension.ToolCall{ID: t.ID, Name: name, Arguments: jsonx.Marshal(args)}
 }
 
@@ -52,20 +53,20 @@ func (t *tool) path() string {
 	return ""
 }
 
-// beforeTool puts the onPreToolUse hooks for one of the agent's own tools on the feed, once. The caller holds c.mu.
+// beforeTool puts the onPreToolUse hooks for one of the agent's own tools in the queue, once. The caller holds c.mu.
 func (c *Chat) beforeTool(t *tool) {
-	if t.begun || c.history != over || c.served(t) != "" || !c.host.Watched() {
+	if t.begun || c.replaying || c.served(t) != "" || !c.host.Watched() {
 		return
 	}
 	t.begun = true
-	m, call, s := c.host.Extensions, t.forHooks(), c.sitting
-	c.feed.add(func() {
+	m, call := c.host.Extensions, t.forHooks()
+	c.jobs.add(func() {
 		t.check = m.PreToolUse(c.ctx, call)
 		m.Emit(extension.Event{Type: "tool.execution_start", Data: object{"toolCallId": call.ID, "toolName": call.Name, "arguments": call.Arguments}})
 		for _, id := range t.check.ModifiedBy {
 			m.Note(id, fmt.Sprintf("modifiedArgs was ignored for %q: ACP cannot change the arguments of the agent's own tools", call.Name))
 		}
-		c.remark(s, t.check.Context)
+		c.turn.QueueContext(t.check.Context)
 	})
 }
 
@@ -74,12 +75,12 @@ func (c *Chat) afterTool(t *tool) {
 	if c.beforeTool(t); !t.begun {
 		return
 	}
-	m, call, s, ranUnasked := c.host.Extensions, t.forHooks(), c.sitting, !t.asked && t.Status == acp.Completed
+	m, call, ranUnasked := c.host.Extensions, t.forHooks(), !t.asked && t.Status == acp.Completed
 	result := extension.ToolResult{Text: cmp.Or(t.Output, textOf(t.Content)), Type: "success"}
 	if t.Status != acp.Completed {
 		result.Text, result.Type = cmp.Or(result.Text, "The call did not complete."), "failure"
 	}
-	c.feed.add(func() {
+	c.jobs.add(func() {
 		if d := t.check.Decision; ranUnasked && (d == extension.Deny || d == extension.Ask) {
 			m.Note(t.check.DecidedBy, fmt.Sprintf("permissionDecision %q had no effect on %q: the agent ran it without asking for permission", d, call.Name))
 			if d == extension.Deny {
@@ -91,13 +92,6 @@ func (c *Chat) afterTool(t *tool) {
 			m.Note(id, fmt.Sprintf("modifiedResult was ignored for %q: ACP cannot change the results of the agent's own tools", call.Name))
 		}
 		c.host.ToolEnded(call, result)
-		c.remark(s, review.Context)
+		c.turn.QueueContext(review.Context)
 	})
-}
-
-// remark keeps context from hooks for a sitting's next prompt.
-func (c *Chat) remark(s *sitting, remarks []extension.HookText) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s.remarks = append(s.remarks, remarks...)
 }

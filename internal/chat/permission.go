@@ -12,20 +12,16 @@ import (
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/session"
 )
 
 // handlerWait is how long a question is kept from the user, for an extension's handler to answer it.
 const handlerWait = 300 * time.Millisecond
 
-// A question is a permission prompt. ui/src/chat/wire.ts describes the fields.
+// A question is a permission prompt.
 type question struct {
-	Tool    toolView     `json:"tool"`
-	Options []acp.Option `json:"options"`
-	Chosen  string       `json:"chosen,omitempty"`
-	By      string       `json:"by,omitempty"`
-	Reason  string       `json:"reason,omitempty"`
-
+	page.Permission
 	seq int64
 	// closed is closed when the fields have their last values.
 	closed chan struct{}
@@ -51,12 +47,13 @@ func (q *question) find(match func(acp.Option) bool) acp.Option {
 func (l listener) Permit(ctx context.Context, asked acp.Question) string {
 	c := l.Chat
 	c.mu.Lock()
-	if !c.about(asked.Conversation) {
+	if !l.about(asked.Conversation) {
 		c.mu.Unlock()
 		return ""
 	}
-	t, s := c.track(asked.Tool), c.sitting
-	q := &question{Tool: c.viewOf(t, true), Options: asked.Options}
+	c.responded()
+	t, conn := c.track(asked.Tool), c.connection
+	q := &question{Permission: page.Permission{Tool: c.viewOf(t, true), Options: asked.Options}}
 	t.asked = true
 	c.beforeTool(t)
 	request := t.permissionRequest()
@@ -66,10 +63,10 @@ func (l listener) Permit(ctx context.Context, asked acp.Question) string {
 		return once.ID // the server asks, if the tool needs that
 	}
 	checked := make(chan extension.ToolCheck, 1)
-	c.feed.add(func() { checked <- t.check })
+	c.jobs.add(func() { checked <- t.check })
 	select {
 	case check := <-checked:
-		c.decide(ctx, s, q, check, request)
+		c.decide(ctx, conn, q, check, request)
 	case <-ctx.Done():
 	}
 	return q.Chosen
@@ -92,19 +89,19 @@ func (t *tool) permissionRequest() object {
 	return request
 }
 
-// Authorize implements [exthost.Chat].
+// Authorize implements [tools.Gate].
 func (c *Chat) Authorize(ctx context.Context, call extension.ToolCall, check extension.ToolCheck) error {
 	declared := c.extensionTool(call.Name)
 	c.mu.Lock()
-	s, agreed := c.sitting, c.allowed[call.Name] || declared.SkipPermission
+	conn, agreed := c.connection, c.allowed[call.Name] || declared.SkipPermission
 	c.mu.Unlock()
 	if agreed && check.Decision != extension.Ask {
 		return nil
 	}
-	q := &question{
-		Tool:    toolView{Title: call.Name, Kind: "other", Status: acp.Pending, Easel: call.Name, Input: indented(call.Arguments)},
+	q := &question{Permission: page.Permission{
+		Tool:    page.ToolCall{Title: call.Name, Kind: "other", Status: acp.Pending, Easel: call.Name, Input: indented(call.Arguments)},
 		Options: []acp.Option{{ID: acp.AllowOnce, Name: "Allow", Kind: acp.AllowOnce}},
-	}
+	}}
 	// Each thing that is published or brought in deserves a look of its own.
 	if call.Name != "share_extension" && call.Name != "install_extension" && check.Decision != extension.Ask {
 		q.Options = append(q.Options, acp.Option{ID: acp.AllowAlways, Name: "Allow in this conversation", Kind: acp.AllowAlways})
@@ -115,11 +112,11 @@ func (c *Chat) Authorize(ctx context.Context, call extension.ToolCall, check ext
 		request["kind"] = "extension-management"
 	}
 
-	switch c.decide(ctx, s, q, check, request); {
+	switch c.decide(ctx, conn, q, check, request); {
 	case q.Chosen == acp.AllowAlways:
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		s.allowed[call.Name] = true
+		conn.allowed[call.Name] = true
 	case q.Chosen == acp.AllowOnce:
 	case q.By != "":
 		return fault.New(codePermissionDenied, "The extension %s refused this call: %s", q.By, cmp.Or(q.Reason, "it gave no reason"))
@@ -135,10 +132,10 @@ const codePermissionDenied = "permission_denied"
 
 // decide has a question answered: by a hook, by an extension's handler or by the user, whoever is first.
 // It leaves q.Chosen empty if the question is called off.
-func (c *Chat) decide(ctx context.Context, s *sitting, q *question, check extension.ToolCheck, request object) {
+func (c *Chat) decide(ctx context.Context, conn *connection, q *question, check extension.ToolCheck, request object) {
 	q.closed = make(chan struct{})
 	if d := check.Decision; d == extension.Allow || d == extension.Deny {
-		if c.overrule(s, q, extension.Verdict{ExtensionID: check.DecidedBy, Approved: d == extension.Allow, Feedback: check.Reason}) {
+		if c.overrule(conn, q, extension.Verdict{ExtensionID: check.DecidedBy, Approved: d == extension.Allow, Feedback: check.Reason}) {
 			return
 		}
 	}
@@ -156,9 +153,9 @@ func (c *Chat) decide(ctx context.Context, s *sitting, q *question, check extens
 	for {
 		select {
 		case <-show:
-			c.pose(s, q)
+			c.pose(conn, q)
 		case v := <-verdicts:
-			c.overrule(s, q, v)
+			c.overrule(conn, q, v)
 		case <-ctx.Done():
 			c.mu.Lock()
 			c.conclude(q)
@@ -170,14 +167,16 @@ func (c *Chat) decide(ctx context.Context, s *sitting, q *question, check extens
 	}
 }
 
-// wanted reports whether a question of this sitting may still be answered. The caller holds c.mu.
-func (c *Chat) wanted(s *sitting) bool { return c.sitting == s && c.view.Status != stopping }
+// wanted reports whether a question of this connection may still be answered. The caller holds c.mu.
+func (c *Chat) wanted(conn *connection) bool {
+	return conn.alive.Err() == nil && c.state.Status != page.Stopping
+}
 
 // pose shows a question to the user.
-func (c *Chat) pose(s *sitting, q *question) {
+func (c *Chat) pose(conn *connection, q *question) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.wanted(s) || q.concluded() {
+	if !c.wanted(conn) || q.concluded() {
 		c.conclude(q)
 		return
 	}
@@ -187,7 +186,7 @@ func (c *Chat) pose(s *sitting, q *question) {
 }
 
 // overrule answers a question for an extension, unless that would allow more than this one call.
-func (c *Chat) overrule(s *sitting, q *question, v extension.Verdict) (concluded bool) {
+func (c *Chat) overrule(conn *connection, q *question, v extension.Verdict) (concluded bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	option := q.option(acp.RejectOnce)
@@ -196,11 +195,11 @@ func (c *Chat) overrule(s *sitting, q *question, v extension.Verdict) (concluded
 			return false
 		}
 	}
-	if c.wanted(s) && !q.concluded() {
+	if c.wanted(conn) && !q.concluded() {
 		q.Chosen, q.By, q.Reason = option.ID, v.ExtensionID, v.Feedback
 		// The protocol has no room for a reason, so the agent gets it with its next prompt.
 		if !v.Approved && q.Reason != "" && q.Tool.Easel == "" {
-			s.remarks = append(s.remarks, extension.HookText{ExtensionID: q.By, Text: "Refused " + clip(q.Tool.Title, 200) + ": " + q.Reason})
+			c.turn.QueueContext([]extension.HookText{{ExtensionID: q.By, Text: "Refused " + clip(q.Tool.Title, 200) + ": " + q.Reason}})
 		}
 	}
 	c.conclude(q)

@@ -14,8 +14,8 @@ import (
 // pickFile names the agent that the user last chose, for every project.
 const pickFile = "chat.json"
 
-// rememberedPick returns the id of an agent, or "".
-func rememberedPick(home string) string {
+// LastPick returns the id of the agent that the user last chose, or "".
+func LastPick(home string) string {
 	data, _ := os.ReadFile(filepath.Join(home, pickFile)) // without it, the page asks again
 	return gjson.GetBytes(data, "agent").Str
 }

@@ -14,7 +14,7 @@ const codeAgentRefused = "agent_refused"
 // Set changes the mode, the model or another of the agent's settings.
 func (c *Chat) Set(ctx context.Context, id, value string) error {
 	c.mu.Lock()
-	a, sitting, settings := c.agent, c.sitting, c.settings
+	a, settings := c.agent, c.settings
 	if a == nil {
 		c.mu.Unlock()
 		return errNoAgent()
@@ -32,7 +32,7 @@ func (c *Chat) Set(ctx context.Context, id, value string) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.sitting != sitting {
+	if c.agent != a {
 		return nil
 	}
 	c.setCurrent(func(s acp.Setting) bool { return s.ID == id }, value)
@@ -61,5 +61,5 @@ func (c *Chat) keepSettings() error {
 		return nil
 	}
 	c.conversation.Settings = now
-	return c.save(c.conversation)
+	return c.save()
 }

@@ -7,15 +7,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/jsonx"
-	"github.com/easel/easel/internal/mcpserver"
+	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/tools"
 )
 
 // Every page gets the whole timeline, so these bound what a tool call adds to it.
@@ -35,23 +35,11 @@ type tool struct {
 	seq int64
 	// arrived is set once the call has reached Easel's server.
 	arrived bool
-	// begun is set once the hooks before it are on the feed, which then owns check.
+	// begun is set once the hooks before it are in the queue, which then owns check.
 	begun bool
 	check extension.ToolCheck
 	// asked is set if the agent asked for permission, and so could be refused.
 	asked bool
-}
-
-// A toolView is a call as the page shows it. ui/src/chat/wire.ts describes the fields.
-type toolView struct {
-	Title     string         `json:"title"`
-	Kind      string         `json:"kind"`
-	Status    string         `json:"status"`
-	Easel     string         `json:"easel,omitempty"`
-	Display   bool           `json:"display,omitempty"`
-	Input     string         `json:"input,omitempty"`
-	Content   []acp.Content  `json:"content,omitempty"`
-	Locations []acp.Location `json:"locations,omitempty"`
 }
 
 // track takes in news of a call. The caller holds c.mu.
@@ -67,7 +55,7 @@ func (c *Chat) track(news acp.ToolNews) *tool {
 	if e := c.toolEntry(t); t.seq == 0 || t.Done() {
 		t.seq = c.record(e)
 	} else {
-		c.session.Sketch(e)
+		c.session.Show(e)
 	}
 	switch {
 	case c.served(t) != "":
@@ -84,7 +72,7 @@ func (c *Chat) track(news acp.ToolNews) *tool {
 // served returns the name of the tool, if it is one that Easel serves. The server then sees to its hooks and permission.
 func (c *Chat) served(t *tool) string {
 	name := t.Served()
-	if name == "" || slices.Contains(mcpserver.ToolNames(), name) || c.extensionTool(name).Name != "" {
+	if _, own := tools.Lookup(name); own || name == "" || c.extensionTool(name).Name != "" {
 		return name
 	}
 	return ""
@@ -99,7 +87,7 @@ func (c *Chat) extensionTool(name string) extension.Tool {
 	return extension.Tool{}
 }
 
-// Calling implements [exthost.Chat]. The call and the agent's words come by different ways, and an inline
+// Calling implements [tools.Gate]. The call and the agent's words come by different ways, and an inline
 // surface must follow the words that led up to it.
 func (c *Chat) Calling(ctx context.Context, name string) {
 	if name == "render_ui" {
@@ -115,9 +103,10 @@ func (c *Chat) Calling(ctx context.Context, name string) {
 		}
 	}
 	c.mu.Lock()
+	c.responded()
 	c.endText(false)
 	c.mu.Unlock()
-	c.feed.flush(ctx)
+	c.jobs.flush(ctx)
 }
 
 // claim marks an announced call of a tool as arrived. If there is none, it returns what to wait for.
@@ -138,13 +127,13 @@ func (c *Chat) toolEntry(t *tool) session.Entry {
 }
 
 // viewOf returns a call for the page. What the user is asked to agree to is shown whole.
-func (c *Chat) viewOf(t *tool, whole bool) toolView {
-	v := toolView{Title: cmp.Or(t.Title, t.Name, "Tool"), Kind: t.Kind, Status: t.Status, Easel: c.served(t), Input: indented(t.Input)}
+func (c *Chat) viewOf(t *tool, whole bool) page.ToolCall {
+	v := page.ToolCall{Title: cmp.Or(t.Title, t.Name, "Tool"), Kind: t.Kind, Status: t.Status, Easel: c.served(t), Input: indented(t.Input)}
 	limit := maxTextBytes
 	if v.Easel != "" {
 		v.Title, v.Kind = v.Easel, "other"
-		if v.Display = mcpserver.IsDisplayTool(v.Easel); v.Display {
-			limit = maxDisplayBytes
+		if def, _ := tools.Lookup(v.Easel); def.Display {
+			v.Display, limit = true, maxDisplayBytes
 		}
 	}
 	if !whole {

@@ -9,25 +9,20 @@ import (
 
 	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 )
 
 // checkpointInterval is how much of a streaming text a crash can lose.
 const checkpointInterval = time.Second
 
-// A replay says what to do with the history that an agent sends when it resumes. Some send it after
-// they have answered, so it lasts until the first prompt.
-type replay int
-
-const (
-	over replay = iota
-	shownAlready
-	toShow
-)
-
 // A transcript holds the entries that are still changing. Its methods are the chat's, whose mutex the caller holds.
 type transcript struct {
-	history   replay
+	// replaying is set from resuming until the first prompt, and replayed counts the updates in that time. They
+	// are history, which the timeline has already unless importing is set.
+	replaying, importing bool
+	replayed             int
+
 	text      *stream
 	tools     map[string]*tool
 	questions map[int64]*question
@@ -60,26 +55,38 @@ func (s *stream) entry() session.Entry {
 	return session.Entry{Kind: kindReply, Seq: s.seq, Text: s.text.String()}
 }
 
-// A listener is the chat as its agent sees it.
-type listener struct{ *Chat }
+// A listener is the chat as one process of its agent sees it.
+type listener struct {
+	*Chat
+	conn *connection
+}
 
-// about reports whether the agent's id is that of the present conversation.
-func (c *Chat) about(id string) bool {
-	return c.hearing && (id == c.conversation.ID || c.conversation.ID == "" && id != c.left)
+// about reports whether the agent's id is that of the present conversation, and the process still counts.
+func (l listener) about(id string) bool {
+	return l.conn.alive.Err() == nil && id == cmp.Or(l.conversation.ID, id)
 }
 
 func (l listener) Update(u acp.Update) {
 	c := l.Chat
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.about(u.Conversation) {
+	if !l.about(u.Conversation) {
 		return
 	}
 	switch news := u.News.(type) {
 	case acp.Chunk, acp.ToolNews, acp.Plan:
-		if c.history != shownAlready {
-			c.transcribe(news)
+		if c.replaying {
+			c.replayed++
+			if !c.importing {
+				return
+			}
+			if c.conversation.Unread {
+				c.conversation.Unread = false
+				c.warn(c.save())
+			}
 		}
+		c.responded()
+		c.transcribe(news)
 		return
 	case acp.Commands:
 		c.commands = news
@@ -118,7 +125,7 @@ func (c *Chat) transcribe(news any) {
 }
 
 func (c *Chat) write(chunk acp.Chunk) {
-	if chunk.Text == "" || chunk.Speaker == acp.User && c.history == over {
+	if chunk.Text == "" || chunk.Speaker == acp.User && !c.replaying {
 		return
 	}
 	if s := c.text; s == nil || s.speaker != chunk.Speaker || s.messageID != chunk.MessageID {
@@ -137,8 +144,8 @@ func (c *Chat) write(chunk acp.Chunk) {
 	default:
 		e := s.entry()
 		e.Live = true
-		s.seq, chunk.Text = c.session.Sketch(e), e.Text
-		s.timer = time.AfterFunc(checkpointInterval, func() { c.checkpoint(s) })
+		s.seq, chunk.Text = c.session.Show(e), e.Text
+		s.timer = safe.AfterFunc(checkpointInterval, func() { c.checkpoint(s) })
 		c.emitText(s, "assistant.message_start", "", object{})
 	}
 	c.emitText(s, "assistant.message_delta", "assistant.reasoning_delta", object{"deltaContent": chunk.Text})
@@ -150,7 +157,7 @@ func (c *Chat) emitText(s *stream, ofReply, ofThought string, data object) {
 	if s.speaker == acp.Thinking {
 		eventType, key = ofThought, "reasoningId"
 	}
-	if eventType != "" && c.history == over {
+	if eventType != "" && !c.replaying {
 		data[key] = strconv.FormatInt(s.seq, 10)
 		c.emit(eventType, data)
 	}
@@ -166,7 +173,7 @@ func (c *Chat) checkpoint(s *stream) {
 	case s.text.Len() > s.stored:
 		s.stored = s.text.Len()
 		_ = c.session.Checkpoint(s.seq) // endText tries again, and says if that fails
-	case c.turn == nil:
+	case c.active == nil:
 		c.endText(false)
 		return
 	}
@@ -198,8 +205,8 @@ var added = regexp.MustCompile(`(?s)<easel_instructions\b.*?(</easel_instruction
 // usersWords returns what the user wrote in a prompt that the agent has kept.
 func usersWords(prompt string) string { return strings.TrimSpace(added.ReplaceAllString(prompt, "")) }
 
-// settle ends every entry that is live, as a turn ends.
-func (c *Chat) settle(interrupted bool) {
+// endLive ends every entry that is live, as a turn ends.
+func (c *Chat) endLive(interrupted bool) {
 	c.endText(interrupted)
 	c.closeQuestions()
 	for _, t := range c.tools {
@@ -219,7 +226,7 @@ func (c *Chat) record(e session.Entry) int64 {
 	seq, err := c.session.Record(e)
 	if err != nil {
 		c.warn(err)
-		return c.session.Sketch(e)
+		return c.session.Show(e)
 	}
 	return seq
 }
@@ -228,14 +235,10 @@ func (c *Chat) record(e session.Entry) int64 {
 func (c *Chat) warn(err error) {
 	if err != nil && err.Error() != c.warned {
 		c.warned = err.Error()
-		_ = c.session.Notify(session.Notice{Level: session.Error, Text: "Easel could not " + c.warned, Ephemeral: true}) // only storing can fail
+		c.session.Notify(session.Notice{Level: session.Error, Text: "Easel could not " + c.warned, Ephemeral: true})
 	}
 }
 
 func (c *Chat) notify(level, from, text string) {
-	notice := session.Notice{Level: level, From: from, Text: text}
-	if c.session.Notify(notice) != nil {
-		notice.Ephemeral = true
-		_ = c.session.Notify(notice) // only storing can fail
-	}
+	c.session.Notify(session.Notice{Level: level, From: from, Text: text})
 }

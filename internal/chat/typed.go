@@ -8,11 +8,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/session"
 )
 
@@ -23,16 +25,10 @@ const (
 	maxThumbnailBytes = 32 << 10
 )
 
-// A PastedImage is a picture from the page. ui/src/chat/wire.ts describes the fields.
-type PastedImage struct{ Name, Data, Thumbnail string }
-
 // Say takes what the user typed: a message for the agent, or a slash command. It takes effect once for each request id.
-func (c *Chat) Say(request, text string, images []PastedImage) error {
-	if strings.TrimSpace(text) == "" && len(images) == 0 {
-		return fault.New(fault.InvalidArgument, "The message is empty.")
-	}
-	typed := session.Typed{Text: text}
-	if err := c.attach(&typed, images); err != nil {
+func (c *Chat) Say(request string, p page.Prompt) error {
+	typed := session.Typed{Text: p.Text}
+	if err := c.attach(&typed, p.Images); err != nil {
 		return err
 	}
 	c.mu.Lock()
@@ -40,9 +36,9 @@ func (c *Chat) Say(request, text string, images []PastedImage) error {
 	if c.session.Seen(request) {
 		return nil
 	}
-	command, args := c.commandIn(text)
+	command, args := c.commandIn(p.Text)
 	typed.Command, typed.Handled = command.Name != "", command.Extension != ""
-	if err := c.session.Type(request, typed); err != nil {
+	if err := c.session.Say(request, typed); err != nil {
 		return err
 	}
 	if typed.Handled && c.ctx.Err() == nil {
@@ -55,6 +51,8 @@ func (c *Chat) Say(request, text string, images []PastedImage) error {
 	return nil
 }
 
+var commandLike = regexp.MustCompile(`^/[\w:-]+$`)
+
 // commandIn returns the command that a text begins with, or one with no name. Other text may begin with a slash, as a path does.
 func (c *Chat) commandIn(text string) (command acp.Command, args string) {
 	if !strings.HasPrefix(text, "/") {
@@ -63,12 +61,14 @@ func (c *Chat) commandIn(text string) (command acp.Command, args string) {
 	word, all := strings.Fields(text)[0], c.allCommands()
 	if i := slices.IndexFunc(all, func(known acp.Command) bool { return "/"+known.Name == word }); i >= 0 {
 		command = all[i]
+	} else if c.commands == nil && commandLike.MatchString(word) {
+		command.Name = word[1:] // the agent has yet to say which commands it has
 	}
 	return command, strings.TrimSpace(text[len(word):])
 }
 
 // attach saves images in the workspace, where they outlast a restart and an agent that takes none can read them.
-func (c *Chat) attach(typed *session.Typed, images []PastedImage) error {
+func (c *Chat) attach(typed *session.Typed, images []page.PastedImage) error {
 	if len(images) > maxImages {
 		return fault.New(fault.LimitExceeded, "A message takes at most %d images.", maxImages)
 	}

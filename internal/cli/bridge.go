@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/bridge"
 )
@@ -19,13 +20,13 @@ func bridgeCommand() *cobra.Command {
 	}
 	home := cmd.Flags().String("home", "", "look for the agent's Easel in this state `folder` ($EASEL_HOME)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		agent, err := bridge.Lookup(args[0])
+		agent, err := agents.Lookup(args[0])
 		if err != nil {
 			return err
 		}
 		opts, err := located(cmd, app.Options{})
 		if err == nil {
-			client := bridge.Client{Agent: agent, Owner: agent.HookOwner(), Home: cmp.Or(*home, opts.Extensions.Home), Dir: opts.Extensions.Dir, Inert: bridge.Nested()}
+			client := bridge.Client{Agent: agent, Owner: bridge.HookOwner(agent), Home: cmp.Or(*home, opts.Extensions.Home), Dir: opts.Extensions.Dir, Inert: bridge.Nested()}
 			err = client.Relay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 		}
 		// An agent may take a hook's failure as a refusal.

@@ -20,6 +20,8 @@ import (
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/tools"
+	"github.com/easel/easel/internal/web"
 )
 
 func callCommand() *cobra.Command {
@@ -48,18 +50,18 @@ func callCommand() *cobra.Command {
 			return err
 		}
 		client := mcp.NewClient(&mcp.Implementation{Name: "easel-call", Version: opts.Version}, nil)
-		tools, err := client.Connect(cmd.Context(), &mcp.StreamableClientTransport{
-			Endpoint: app.ToolsURL(info), HTTPClient: &http.Client{Transport: asShell(info.Tokens.Caller)},
+		session, err := client.Connect(cmd.Context(), &mcp.StreamableClientTransport{
+			Endpoint: web.ToolsURL(info.Port), HTTPClient: &http.Client{Transport: asShell(info.Tokens.Caller)},
 			DisableStandaloneSSE: true, MaxRetries: -1,
 		}, nil)
 		if err != nil {
 			return fmt.Errorf("reach session %q: %w", info.Name, err)
 		}
-		defer tools.Close()
-		if err := offers(cmd.Context(), tools, args[0]); err != nil {
+		defer session.Close()
+		if err := offers(cmd.Context(), session, args[0]); err != nil {
 			return err
 		}
-		result, err := tools.CallTool(cmd.Context(), &mcp.CallToolParams{Name: args[0], Arguments: arguments})
+		result, err := session.CallTool(cmd.Context(), &mcp.CallToolParams{Name: args[0], Arguments: arguments})
 		switch {
 		case err != nil && cmd.Context().Err() != nil:
 			return fmt.Errorf("call %s: %w", args[0], err)
@@ -75,9 +77,9 @@ func callCommand() *cobra.Command {
 }
 
 // offers fails unless the session has a tool, and then names those that it has.
-func offers(ctx context.Context, tools *mcp.ClientSession, name string) error {
+func offers(ctx context.Context, session *mcp.ClientSession, name string) error {
 	var names []string
-	for tool, err := range tools.Tools(ctx, nil) {
+	for tool, err := range session.Tools(ctx, nil) {
 		if err != nil || tool.Name == name {
 			return err
 		}
@@ -94,12 +96,12 @@ func readArguments(stdin io.Reader, args []string) (json.RawMessage, error) {
 	if args[0] == "-" {
 		var err error
 		text := transform.NewReader(stdin, unicode.BOMOverride(transform.Nop))
-		if data, err = io.ReadAll(io.LimitReader(text, mcpserver.MaxCallBytes+1)); err != nil {
+		if data, err = io.ReadAll(io.LimitReader(text, tools.MaxCallBytes+1)); err != nil {
 			return nil, fmt.Errorf("read standard input: %w", err)
 		}
 	}
-	if len(data) > mcpserver.MaxCallBytes {
-		return nil, fmt.Errorf("limit_exceeded: one call may be at most %d MiB", mcpserver.MaxCallBytes>>20)
+	if len(data) > tools.MaxCallBytes {
+		return nil, fmt.Errorf("limit_exceeded: one call may be at most %d MiB", tools.MaxCallBytes>>20)
 	}
 	var arguments json.RawMessage
 	if err := json.Unmarshal(data, &arguments); err != nil {

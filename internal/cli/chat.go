@@ -13,7 +13,6 @@ import (
 	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/chat"
-	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/tour"
 )
 
@@ -48,12 +47,12 @@ func runChat(cmd *cobra.Command) {
 		if err != nil {
 			return err
 		}
-		opts.Chat = chat.Options{Agents: specs, Agent: cmp.Or(*named, os.Getenv("EASEL_AGENT"))}
+		opts.Chat = &chat.Options{Agents: specs, Agent: cmp.Or(*named, os.Getenv("EASEL_AGENT"))}
 		switch id := opts.Chat.Agent; {
 		case len(command) > 0 && *named != "":
 			return errors.New("give either --agent or a command after --, not both")
 		case len(command) > 0:
-			opts.Chat = chat.Options{Agents: append(specs, acp.FromCommand(command)), Agent: acp.Custom}
+			opts.Chat = &chat.Options{Agents: append(specs, acp.FromCommand(command)), Agent: acp.Custom}
 		case id != "" && !slices.Contains(ids, id):
 			return fmt.Errorf("there is no agent %q; use one of %s, or put another agent's ACP command after --", id, strings.Join(ids, ", "))
 		}
@@ -68,14 +67,11 @@ func tourSpec() acp.Spec {
 
 // converse runs a chat until the command is interrupted.
 func converse(cmd *cobra.Command, opts app.Options, hint string) error {
-	opts.Mode = mcpserver.Chat
 	a, err := app.Start(opts)
 	if err != nil {
 		return err
 	}
-	if err := a.Desk().StartChat(); err != nil {
-		return errors.Join(err, a.Close())
-	}
+	a.Current().Show()
 	fmt.Fprintln(opts.Stderr, hint)
 	<-cmd.Context().Done()
 	return a.Close()

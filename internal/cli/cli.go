@@ -4,22 +4,23 @@ package cli
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
 	"github.com/cli/browser"
 	"github.com/spf13/cobra"
+
+	"github.com/easel/easel/internal/logfile"
 )
 
 // Main runs the command in [os.Args] and returns the exit code.
 func Main() int {
-	// A call passes through a chain of goroutines, of which one runs at a time. With a core to spare, each
-	// hand-over wakes a thread that finds nothing to do, which slows the call and takes the core from the agent.
-	if os.Getenv("GOMAXPROCS") == "" {
-		runtime.GOMAXPROCS(1)
+	if home, err := stateDir(); err == nil {
+		// This also takes what net/http logs, such as a handler's panic.
+		slog.SetDefault(slog.New(slog.NewMultiHandler(slog.NewTextHandler(logfile.In(home), nil), slog.NewTextHandler(os.Stderr, nil))).With("pid", os.Getpid()))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/chat"
-	"github.com/easel/easel/internal/store"
 )
 
 func demoCommand() *cobra.Command {
@@ -22,19 +19,8 @@ func demoCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// An agent that starts here later should not resume the tour.
-		if opts.Session == "" {
-			scratch, err := os.MkdirTemp("", "easel-demo-")
-			if err != nil {
-				return err
-			}
-			defer os.RemoveAll(scratch)
-			opts.Project = store.NewProject(scratch, opts.Project.Root)
-			opts.Extensions.Home, opts.Extensions.CopilotHome = scratch, scratch
-		}
-		opts.Extensions.SessionOnly = true
 		spec := tourSpec()
-		opts.Chat = chat.Options{Agents: []acp.Spec{spec}, Agent: spec.ID}
+		opts.Chat = &chat.Options{Agents: []acp.Spec{spec}, Agent: spec.ID}
 		return converse(cmd, opts, "This is a scripted tour. Press Ctrl-C to end it.")
 	}
 	return cmd

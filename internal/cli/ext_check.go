@@ -9,7 +9,7 @@ import (
 
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/extension/check"
-	"github.com/easel/easel/internal/mcpserver"
+	"github.com/easel/easel/internal/tools"
 )
 
 func extCheckCommand() *cobra.Command {
@@ -50,7 +50,7 @@ func extCheckCommand() *cobra.Command {
 			cfg.Actions = append(cfg.Actions, check.Action{Name: name, Input: input})
 		}
 		cfg.Runtime = opts.Extensions
-		cfg.Runtime.PassEnv, cfg.Runtime.ReservedTools = *passEnv, mcpserver.ToolNames()
+		cfg.Runtime.PassEnv, cfg.Runtime.ReservedTools = *passEnv, tools.Names()
 
 		report, err := check.Run(cmd.Context(), cfg)
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/extension/install"
+	"github.com/easel/easel/internal/safe"
 )
 
 func extInstallCommand() *cobra.Command {
@@ -104,10 +105,10 @@ func reviewPending(cmd *cobra.Command, queue install.Queue) error {
 // readAnswer returns a line in lower case, or nothing at the end of the input. Ctrl+C ends the wait.
 func readAnswer(ctx context.Context, in *bufio.Reader) (string, error) {
 	answer := make(chan string, 1)
-	go func() { // a read cannot be cancelled, so this may last until the process exits
+	safe.Go(func() { // a read cannot be cancelled, so this may last until the process exits
 		line, _ := in.ReadString('\n')
 		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
+	})
 	select {
 	case line := <-answer:
 		return line, nil

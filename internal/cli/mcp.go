@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/mcpserver"
@@ -30,18 +31,18 @@ func mcpCommand() *cobra.Command {
 		}
 		opts.AnyPort = true
 		if *bridged != "" {
-			agent, err := bridge.Lookup(*bridged)
+			agent, err := agents.Lookup(*bridged)
 			if err != nil {
 				return fmt.Errorf("--bridge: %w", err)
 			}
 			opts.Bridge = &bridge.Config{Agent: agent, Owner: bridge.FindOwner()}
-			opts.Extensions.SessionOnly = agent.ID == "copilot" && setup.CopilotRunsExtensions(opts.Extensions.CopilotHome, opts.Bridge.Owner.Args)
+			opts.Extensions.SessionOnly = setup.RunsExtensions(agent, opts.Extensions.CopilotHome, opts.Bridge.Owner.Args)
 		}
 		a, err := app.Start(opts)
 		if err != nil {
 			return err
 		}
-		err = a.Tools.Serve(cmd.Context(), polledStdin(), cmd.OutOrStdout())
+		err = a.MCP.Serve(cmd.Context(), polledStdin(), cmd.OutOrStdout())
 		return errors.Join(err, a.Close())
 	}
 	return cmd

@@ -71,11 +71,11 @@ func serveStored(cmd *cobra.Command, opts app.Options) error {
 	if err != nil {
 		return err
 	}
-	if _, err := a.Desk().Link(); err != nil {
+	if _, err := a.Current().Link(); err != nil {
 		return errors.Join(err, a.Close())
 	}
 	fmt.Fprintf(opts.Stderr, "No agent is using session %q. Press Ctrl-C to stop showing it, so that an agent can resume it.\n", opts.Session)
-	a.Desk().Show()
+	a.Current().Show()
 	<-cmd.Context().Done()
 	return a.Close()
 }

@@ -73,7 +73,7 @@ func (f *sessionFlags) options(cmd *cobra.Command) (app.Options, error) {
 // located completes options with what the working folder and the environment decide.
 func located(cmd *cobra.Command, opts app.Options) (app.Options, error) {
 	dir, errDir := realPath(".")
-	state, errState := filepath.Abs(cmp.Or(os.Getenv("EASEL_HOME"), filepath.Join(xdg.StateHome, "easel")))
+	state, errState := stateDir()
 	copilot, errCopilot := filepath.Abs(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(xdg.Home, ".copilot")))
 	opts.Version, opts.Stderr = version(), cmd.ErrOrStderr()
 	opts.Project = store.NewProject(state, discover.ProjectRoot(dir))
@@ -82,6 +82,10 @@ func located(cmd *cobra.Command, opts app.Options) (app.Options, error) {
 	runtime.Dir, runtime.Home, runtime.CopilotHome = dir, state, copilot
 	runtime.Node, runtime.SDKPath = os.Getenv("EASEL_NODE"), os.Getenv("EASEL_SDK_PATH")
 	return opts, errors.Join(errDir, errState, errCopilot)
+}
+
+func stateDir() (string, error) {
+	return filepath.Abs(cmp.Or(os.Getenv("EASEL_HOME"), filepath.Join(xdg.StateHome, "easel")))
 }
 
 // realPath makes a path absolute and follows its links, so that a link to a project is the same project.

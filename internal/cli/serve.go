@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/easel/easel/internal/app"
+	"github.com/easel/easel/internal/web"
 )
 
 func serveCommand() *cobra.Command {
@@ -27,12 +28,11 @@ func serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if _, err := a.Desk().Link(); err != nil {
+		if _, err := a.Current().Link(); err != nil {
 			return errors.Join(err, a.Close())
 		}
-		a.Settle()
-		info := a.Desk().Info()
-		fmt.Fprintf(opts.Stderr, "MCP is at %s?token=%s\n", app.ToolsURL(info), info.Tokens.Caller)
+		info := a.Current().Info()
+		fmt.Fprintf(opts.Stderr, "MCP is at %s?token=%s\n", web.ToolsURL(info.Port), info.Tokens.Caller)
 		<-cmd.Context().Done()
 		return a.Close()
 	}

@@ -16,10 +16,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/app"
-	"github.com/easel/easel/internal/bridge"
-	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/setup"
+	"github.com/easel/easel/internal/tools"
 )
 
 func setupCommand() *cobra.Command {
@@ -53,7 +53,7 @@ func setupCommand() *cobra.Command {
 			_, err := fmt.Fprint(out, machine.Snippet())
 			return err
 		}
-		agent, err := bridge.Lookup(args[0])
+		agent, err := agents.Lookup(args[0])
 		if err != nil {
 			return fmt.Errorf("%w; for any other MCP client, run `easel setup other`", err)
 		}
@@ -62,7 +62,7 @@ func setupCommand() *cobra.Command {
 	return cmd
 }
 
-func setUp(cmd *cobra.Command, machine setup.Machine, agent bridge.Agent, remove, dryRun bool) error {
+func setUp(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, remove, dryRun bool) error {
 	out := cmd.OutOrStdout()
 	plan, err := machine.Plan(agent, remove)
 	if err != nil {
@@ -124,7 +124,7 @@ func setUp(cmd *cobra.Command, machine setup.Machine, agent bridge.Agent, remove
 func listAgents(out io.Writer, machine setup.Machine) error {
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "NAME\tAGENT\tSTATUS")
-	for _, agent := range bridge.Agents() {
+	for _, agent := range agents.All() {
 		status := "set up"
 		switch plan, err := machine.Plan(agent, false); {
 		case !machine.Found(agent):
@@ -147,7 +147,7 @@ func thisMachine(opts app.Options) (setup.Machine, error) {
 	program, err := ownPath()
 	m := setup.Machine{
 		Home: xdg.Home, State: opts.Extensions.Home, Program: program, Getenv: os.Getenv, Pinned: map[string]string{},
-		DisplayTools: slices.DeleteFunc(mcpserver.ToolNames(), func(name string) bool { return !mcpserver.IsDisplayTool(name) }),
+		DisplayTools: slices.DeleteFunc(tools.Names(), func(name string) bool { t, _ := tools.Lookup(name); return !t.Display }),
 		Passed: strings.Fields(`EASEL_HOME EASEL_NODE EASEL_CHROME EASEL_SDK_PATH EASEL_CHAT COPILOT_HOME CODEX_HOME
 			BROWSER DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS WSL_INTEROP
 			XDG_STATE_HOME XDG_CONFIG_HOME XDG_RUNTIME_DIR XDG_CURRENT_DESKTOP GH_TOKEN GITHUB_TOKEN GITHUB_API_URL`),

@@ -24,8 +24,11 @@ import (
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/page"
+	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/turn"
 )
 
 const (
@@ -48,21 +51,16 @@ type bench struct {
 	cfg     Config
 	session *session.Session
 	host    *exthost.Host
-	workers sync.WaitGroup
+	turn    *turn.Dispatcher
+	workers safe.Group
 	// last is the extension as the previous poll found it.
 	last extension.Info
 	// failed is set from a failure until the extension runs again.
 	failed bool
 
 	mu     sync.Mutex
-	state  state
+	state  page.DevState
 	opened []string // the canvases that have opened, which come back or stay closed without our help
-}
-
-// state is the "dev" event. ui/src/wire.ts describes the fields.
-type state struct {
-	Tools   []extension.Tool `json:"tools"`
-	Prompts []prompt         `json:"prompts"`
 }
 
 // Run runs the extension until ctx ends.
@@ -86,12 +84,12 @@ func Run(ctx context.Context, cfg Config) error {
 	if err != nil {
 		return err
 	}
-	desk := a.Desk()
-	b := &bench{cfg: cfg, session: desk.Session(), host: desk.Host()}
-	b.publish(func(*state) {})
-	if _, err = desk.Link(); err == nil {
+	s := a.Current()
+	b := &bench{cfg: cfg, session: s.Session, host: s.Host, turn: s.Turn}
+	b.publish(func(*page.DevState) {})
+	if _, err = s.Link(); err == nil {
 		fmt.Fprintf(opts.Stderr, "Watching %s. Press Ctrl-C to stop.\n", cfg.Dir)
-		desk.Show()
+		s.Show()
 		b.run(ctx, watcher)
 	}
 	err = errors.Join(err, a.Close())
@@ -139,7 +137,7 @@ func (b *bench) follow(ctx context.Context) {
 		return
 	}
 	b.last = now
-	b.publish(func(s *state) { s.Tools = b.host.Extensions.Tools() })
+	b.publish(func(s *page.DevState) { s.Tools = b.host.Extensions.Tools() })
 	switch {
 	case now.Status == extension.Running:
 		if b.failed { // or the failure would be the page's last word
@@ -185,12 +183,14 @@ func (b *bench) open(ctx context.Context, c canvas.Canvas) {
 // tell tells the author, in the terminal and on the page.
 func (b *bench) tell(level, text string) {
 	fmt.Fprintln(b.cfg.App.Stderr, text)
-	_ = b.session.Notify(session.Notice{Level: level, Text: text, Ephemeral: true}) // only storing can fail
+	b.session.Notify(session.Notice{Level: level, Text: text, Ephemeral: true})
 }
 
-func (b *bench) publish(change func(*state)) {
+func (b *bench) publish(change func(*page.DevState)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	change(&b.state)
-	b.session.Publish("dev", state{append([]extension.Tool{}, b.state.Tools...), append([]prompt{}, b.state.Prompts...)})
+	page.DevChanged.Publish(b.session, page.DevState{
+		Tools: append([]extension.Tool{}, b.state.Tools...), Prompts: append([]page.DevPrompt{}, b.state.Prompts...),
+	})
 }

@@ -14,9 +14,10 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/app"
-	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/extension/node"
+	"github.com/easel/easel/internal/logfile"
 	"github.com/easel/easel/internal/screenshot"
 	"github.com/easel/easel/internal/setup"
 )
@@ -42,7 +43,7 @@ type Report []finding
 func Examine(ctx context.Context, opts app.Options, machine setup.Machine) Report {
 	return slices.Concat(
 		Report{checkNode(ctx, opts.Extensions.Node), checkBrowser(opts.NoOpen), checkChrome(opts.Chrome)},
-		checkAgents(machine), checkExtensions(ctx, opts))
+		checkAgents(machine), checkExtensions(ctx, opts), Report{checkLog(opts.Extensions.Home)})
 }
 
 // Failures counts what is broken.
@@ -116,6 +117,14 @@ func checkBrowser(noOpen bool) finding {
 	return finding{warn, subject, "nothing here opens links", "Install xdg-utils. Or " + byHand}
 }
 
+func checkLog(home string) finding {
+	path := string(logfile.In(home))
+	if info, err := os.Stat(path); err == nil {
+		return finding{pass, "Log", path + ", last written " + info.ModTime().Format("2006-01-02 15:04"), ""}
+	}
+	return finding{pass, "Log", path + ", once there is something to report", ""}
+}
+
 func checkChrome(named string) finding {
 	const subject, fix = "Screenshots", "Install Chrome or Chromium, or set EASEL_CHROME to its path."
 	path, err := screenshot.Find(named)
@@ -129,7 +138,7 @@ func checkChrome(named string) finding {
 }
 
 func checkAgents(machine setup.Machine) (r Report) {
-	for _, agent := range bridge.Agents() {
+	for _, agent := range agents.All() {
 		if machine.Found(agent) {
 			r = append(r, checkAgent(machine, agent))
 		}
@@ -140,7 +149,7 @@ func checkAgents(machine setup.Machine) (r Report) {
 	return r
 }
 
-func checkAgent(machine setup.Machine, agent bridge.Agent) finding {
+func checkAgent(machine setup.Machine, agent agents.Agent) finding {
 	command := "`easel setup " + agent.ID + "`"
 	plan, err := machine.Plan(agent, false)
 	if err != nil {

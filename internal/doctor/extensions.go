@@ -58,7 +58,7 @@ func tryExtensions(ctx context.Context, opts app.Options) (list []extension.Info
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTime)
 	defer cancel()
-	extensions := a.Desk().Host().Extensions
+	extensions := a.Current().Host.Extensions
 	_ = extensions.Wait(ctx) // one that is late is still starting
 	list, err = extensions.List(), a.Close()
 	// If an extension had the session stored, its workspace and logs lie outside the scratch folder.

@@ -57,7 +57,7 @@ func Stdio(t testing.TB, a *app.App) net.Conn {
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		defer server.Close()
-		_ = a.Tools.Serve(t.Context(), server, server) // the client sees any failure as its own
+		_ = a.MCP.Serve(t.Context(), server, server) // the client sees any failure as its own
 	})
 	t.Cleanup(func() {
 		client.Close()

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/surface"
 	"github.com/easel/easel/ui"
 )
 
@@ -42,14 +43,14 @@ func (e *embedder) document(redact *strings.Replacer) (_ string, err error) {
 		err = errors.Join(err, failure)
 		return data
 	}
-	if e.frames {
+	if e.uses[surface.Frame] {
 		e.Frame = string(read("frame.html"))
 	}
 	// The script asks for a library by its address on the server.
 	imports := map[string]string{}
-	for name, used := range e.uses {
-		if used {
-			imports["/assets/"+name+".js"] = dataURL("text/javascript", read("assets/"+name+".js"))
+	for _, library := range []surface.Asset{surface.Charts, surface.Diagrams, surface.Highlighter} {
+		if path := "assets/" + string(library) + ".js"; e.uses[library] {
+			imports["/"+path] = dataURL("text/javascript", read(path))
 		}
 	}
 	// In JSON a < can only be in a string, where an escape keeps it from ending the script.

@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/surface"
 	"github.com/easel/easel/internal/tables"
 )
 
@@ -22,21 +21,13 @@ const (
 	maxBytes      = 96 << 20
 )
 
-// The libraries, by the names of their files.
-const (
-	charts       = "echarts"
-	diagrams     = "mermaid"
-	highlighting = "hljs"
-)
-
 // An embedder makes components independent of the server.
 type embedder struct {
 	Source
 	contents
 	// room is how many more bytes may come from files.
-	room   int
-	uses   map[string]bool
-	frames bool
+	room int
+	uses map[surface.Asset]bool
 }
 
 // A chart is what the server would answer to a page that asked for a chart's series.
@@ -51,41 +42,22 @@ type node map[string]json.RawMessage
 
 func (n node) text(name string) string { return gjson.ParseBytes(n[name]).Str }
 
-var codeFence = regexp.MustCompile("(```|~~~) *\\w")
-
-func hasCode(markdown string) bool { return codeFence.MatchString(markdown) }
-
 // embed returns a component as an export holds it.
-func (e *embedder) embed(surfaceID string, raw json.RawMessage) (any, error) {
-	var n node
-	if err := json.Unmarshal(raw, &n); err != nil {
-		return nil, err
-	}
-	// Nothing can be sent from an export, and what the user never saw is not theirs to pass on unawares.
-	for _, name := range []string{"context", "selectable", "row_actions"} {
-		delete(n, name)
-	}
-	ref := tables.Ref{Surface: surfaceID, Key: n.text("key")}
-	switch n.text("type") {
-	case "table":
-		return e.table(ref, n)
-	case "chart":
+func (e *embedder) embed(surfaceID string, component *surface.Node) (any, error) {
+	n, ref := node(component.Public()), tables.Ref{Surface: surfaceID, Key: component.Key()}
+	e.uses[component.Asset()] = true
+	if data, ok := component.Data(); ok && data.Chart != nil {
 		return n, e.chart(ref, n)
-	case "image":
-		return e.image(n), nil
-	case "diagram":
-		e.uses[diagrams] = true
-	case "html":
-		e.frames = true
-	case "diff":
-		e.uses[highlighting] = true
-	case "text", "list":
-		e.uses[highlighting] = e.uses[highlighting] || n["language"] != nil || hasCode(string(raw))
+	} else if ok {
+		return e.table(ref, n)
 	}
-	if n["children"] != nil {
+	if file, ok := component.Image(); ok {
+		return e.image(n, file), nil
+	}
+	if component.Children() != nil {
 		children := []any{}
-		for _, child := range gjson.ParseBytes(n["children"]).ForEach {
-			embedded, err := e.embed(surfaceID, json.RawMessage(child.Raw))
+		for _, child := range component.Children() {
+			embedded, err := e.embed(surfaceID, child)
 			if err != nil {
 				return nil, err
 			}
@@ -106,7 +78,6 @@ func (e *embedder) chart(ref tables.Ref, n node) error {
 	} else {
 		series.Problem = ""
 	}
-	e.uses[charts] = true
 	e.Charts = append(e.Charts, chart{ref.Surface, ref.Key, series})
 	for _, name := range []string{"source", "rows", "action"} {
 		delete(n, name)
@@ -160,12 +131,9 @@ func (e *embedder) table(ref tables.Ref, n node) (any, error) {
 	return map[string]any{"type": "stack", "key": ref.Key + "/group", "direction": "vertical", "children": []any{n, caption(n, note)}}, nil
 }
 
-func (e *embedder) image(n node) any {
-	path := n.text("src")
-	if strings.HasPrefix(path, "data:") {
-		return n
-	}
-	p, err := e.Folders.ReadImage(path, "")
+func (e *embedder) image(n node, file surface.File) any {
+	path := file.Path
+	p, err := e.Folders.From(file.Dir).ReadImage(path, "")
 	if err != nil && fault.From(err).Code != fault.LimitExceeded {
 		return caption(n, unavailable(path))
 	}

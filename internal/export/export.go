@@ -19,6 +19,7 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/surface"
 	"github.com/easel/easel/internal/tables"
 )
 
@@ -51,7 +52,7 @@ type contents struct {
 
 // File exports the surface with an id, or for "" the whole session.
 func (s Source) File(surfaceID string) (File, error) {
-	e := &embedder{Source: s, room: maxBytes, uses: map[string]bool{}}
+	e := &embedder{Source: s, room: maxBytes, uses: map[surface.Asset]bool{}}
 	e.contents = contents{Title: filepath.Base(s.Info.Project), At: time.Now().UnixMilli(), Whole: surfaceID == ""}
 	name := e.Title + "-" + s.Info.Name
 	surfaces := s.Session.Surfaces()
@@ -68,7 +69,7 @@ func (s Source) File(surfaceID string) (File, error) {
 		surfaces, e.Title, name = []session.Surface{f}, f.Title, f.ID
 	}
 	for _, f := range surfaces {
-		root, err := e.embed(f.ID, json.RawMessage(f.Root.String()))
+		root, err := e.embed(f.ID, f.Root.Root())
 		if err != nil {
 			return File{}, err
 		}
@@ -96,7 +97,9 @@ func (e *embedder) addTimeline() {
 				continue
 			}
 			e.Entries = append(e.Entries, json.RawMessage(entry.Raw))
-			e.uses[highlighting] = e.uses[highlighting] || hasCode(entry.Raw) || strings.Contains(entry.Raw, `"type":"diff"`)
+			if surface.AssetFor(entry.Raw) != "" || strings.Contains(entry.Raw, `"type":"diff"`) {
+				e.uses[surface.Highlighter] = true
+			}
 		}
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/extension/node"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/safe"
 )
 
 // The codes of the [fault.Error] values that a [Manager] returns, beside those of package canvas.
@@ -43,7 +44,7 @@ type Manager struct {
 
 	ctx     context.Context // ends in Close
 	cancel  context.CancelFunc
-	workers sync.WaitGroup
+	workers safe.Group
 	turns   chan struct{} // one for each process that is starting
 
 	audience  atomic.Pointer[[]*run] // the runs that have joined, so that Emit takes no lock
@@ -274,7 +275,7 @@ func (m *Manager) Close(ctx context.Context) {
 func (m *Manager) sayGoodbye(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, m.cfg.StopGrace)
 	defer cancel()
-	var wg sync.WaitGroup
+	var wg safe.Group
 	for _, e := range m.withHook(hookSessionEnd) {
 		wg.Go(func() { e.hook(ctx, hookSessionEnd, object{"reason": "user_exit"}) })
 	}

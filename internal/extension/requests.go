@@ -16,6 +16,7 @@ import (
 	"github.com/easel/easel/internal/extension/rpc"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/safe"
 )
 
 const protocolVersion = 3
@@ -69,7 +70,7 @@ func (r *run) handle(req rpc.Request) {
 		select {
 		case r.slots <- struct{}{}:
 			m.workers.Go(func() {
-				result, err := r.command(req)
+				result, err := safe.Call(func() (any, error) { return r.command(req) })
 				<-r.slots
 				// A process that is being stopped, perhaps by its own reload, should not die of a rejection.
 				if r.ctx.Err() == nil {

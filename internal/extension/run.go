@@ -18,6 +18,7 @@ import (
 	"github.com/easel/easel/internal/extension/node"
 	"github.com/easel/easel/internal/extension/rpc"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/safe"
 )
 
 // loadGrace is how long calls wait for the code after joinSession, which may never finish.
@@ -100,9 +101,9 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 		return
 	}
 	endTurn := sync.OnceFunc(func() { <-r.m.turns })
-	defer time.AfterFunc(longestTurn, endTurn).Stop()
+	defer safe.AfterFunc(longestTurn, endTurn).Stop()
 
-	var serving sync.WaitGroup
+	var serving safe.Group
 	defer serving.Wait()
 	process, err := r.spawn()
 	if err == nil {

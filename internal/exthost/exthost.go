@@ -1,25 +1,32 @@
 // Package exthost joins extensions to a session.
 //
-// It gives each open canvas a tab, an origin and a place in the store; shows what extensions log and
-// queues what they send; and runs their hooks and events around the agent's prompts and tool calls, so
-// that every front treats them alike.
+// It gives each open canvas a tab, an origin and a place in the store, shows what extensions log, and runs
+// their hooks around tool calls. What they send to the agent goes through package turn.
 package exthost
 
 import (
 	"context"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/extension/install"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 )
 
 // startupWait is how long after the start an agent is kept waiting for extensions to say what they offer.
 const startupWait = 2 * time.Second
+
+// What pages are told. Each follows every snapshot, and comes again whenever it changes.
+const (
+	catalogChanged    session.Topic[[]canvas.Canvas]   = "catalog"
+	extensionsChanged session.Topic[[]Listing]         = "extensions"
+	canvasesChanged   session.Topic[[]Tab]             = "canvases"
+	installsChanged   session.Topic[[]install.Pending] = "installs"
+)
 
 // A Page is where the user sees the session.
 type Page interface {
@@ -38,7 +45,7 @@ type Config struct {
 	Extensions extension.Config
 	// ThemeScript runs first in every canvas document.
 	ThemeScript []byte
-	// Changed, if set, is called as [extension.Host.Changed] is.
+	// Changed is called as [extension.Host.Changed] is.
 	Changed func(extension.Change)
 }
 
@@ -48,27 +55,21 @@ type Host struct {
 	Canvases   *canvas.Registry
 	Installs   *Installs
 
-	cfg     Config
-	panels  *panels
-	chat    Chat // nil outside a chat
-	readyBy time.Time
-	// briefings counts the changes to what an agent should be told.
-	briefings atomic.Int64
-	// worked is set if the agent has done something since it was last idle.
-	worked atomic.Bool
-
-	mu       sync.Mutex
-	attached []extension.HookText // for the user's next message
+	cfg          Config
+	panels       *panels
+	runtime      *runtimeHost
+	readyBy      time.Time
+	offerVersion atomic.Int64
 }
 
 // New returns a host with the session's stored canvases, which runs nothing until [Host.Start].
 func New(cfg Config) (*Host, error) {
-	h := &Host{cfg: cfg}
-	h.worked.Store(true)
+	h := &Host{cfg: cfg, readyBy: time.Now().Add(startupWait)}
+	h.runtime = &runtimeHost{host: h}
 	h.panels = &panels{host: h, byID: map[string]*panel{}, origins: origins{filepath.Join(cfg.Extensions.Home, "origins")}}
 	h.Canvases = canvas.NewRegistry(canvas.Config{Observer: h.panels})
 	runtime := cfg.Extensions
-	runtime.SessionID, runtime.Canvases, runtime.Host = cfg.Store.Info().ID, h.Canvases, guests{h}
+	runtime.SessionID, runtime.Canvases, runtime.Host = cfg.Store.Info().ID, h.Canvases, h.runtime
 	h.Extensions = extension.New(runtime)
 	h.Installs = newInstalls(h)
 	h.panels.events = h.Extensions.CanvasEvents()
@@ -76,19 +77,18 @@ func New(cfg Config) (*Host, error) {
 		return nil, err
 	}
 	// A page that outlived an earlier process must learn even that there is nothing.
-	cfg.Session.Publish("catalog", h.Canvases.Catalog())
+	catalogChanged.Publish(cfg.Session, h.Canvases.Catalog())
 	h.publishExtensions()
 	return h, nil
 }
 
 // Start finds the extensions, and starts those that cannot stay idle. It does not wait for them.
 func (h *Host) Start() {
-	h.readyBy = time.Now().Add(startupWait)
 	h.Extensions.Start()
 	h.Installs.refresh()
 }
 
-// Ready waits until the extensions have started, but only in the first moments after [Host.Start].
+// Ready waits until the extensions have started, but only in the first moments of the session.
 func (h *Host) Ready(ctx context.Context) {
 	if time.Now().Before(h.readyBy) {
 		ctx, cancel := context.WithDeadline(ctx, h.readyBy)
@@ -104,16 +104,16 @@ func (h *Host) Close() {
 	h.Extensions.Close(context.Background())
 }
 
-// A listing is an extension as the page's launcher shows it.
-type listing struct {
+// A Listing is an extension as the page's launcher shows it.
+type Listing struct {
 	extension.Info
 	Dir string `json:"dir"`
 }
 
 func (h *Host) publishExtensions() {
-	list := []listing{}
+	list := []Listing{}
 	for _, info := range h.Extensions.List() {
-		list = append(list, listing{info, info.Dir})
+		list = append(list, Listing{info, info.Dir})
 	}
-	h.cfg.Session.Publish("extensions", list)
+	extensionsChanged.Publish(h.cfg.Session, list)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/easel/easel/internal/extension/install"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 )
 
@@ -23,7 +24,7 @@ type Installs struct {
 
 	ctx     context.Context // ends with the host
 	cancel  context.CancelFunc
-	workers sync.WaitGroup
+	workers safe.Group
 
 	mu       sync.Mutex
 	waiting  []install.Pending
@@ -82,7 +83,7 @@ func (in *Installs) refresh() {
 	}
 	before := in.waiting
 	in.waiting = in.queue.List()
-	in.host.cfg.Session.Publish("installs", in.waiting)
+	installsChanged.Publish(in.host.cfg.Session, in.waiting)
 	for _, p := range before {
 		if slices.ContainsFunc(in.waiting, func(w install.Pending) bool { return w.Ticket == p.Ticket }) {
 			continue
@@ -129,7 +130,7 @@ func (in *Installs) conclude(p install.Pending, installed, awaited bool) {
 	}
 	if awaited {
 		_, err := s.Send(session.Sent{
-			From: "Easel", Summary: outcome + " " + p.Name,
+			Origin: session.OriginExtension, From: "Easel", Summary: outcome + " " + p.Name,
 			Body: fmt.Sprintf("[canvas: install_extension] %q", outcome), Envelope: jsonx.Marshal(envelope),
 		})
 		if err != nil {
@@ -137,7 +138,7 @@ func (in *Installs) conclude(p install.Pending, installed, awaited bool) {
 		}
 	}
 	if len(warnings) > 0 {
-		_ = s.Notify(session.Notice{Level: session.Warning, From: p.Name, Text: strings.Join(warnings, " "), Ephemeral: true}) // only storing can fail
+		s.Notify(session.Notice{Level: session.Warning, From: p.Name, Text: strings.Join(warnings, " "), Ephemeral: true})
 	}
 }
 

@@ -42,7 +42,7 @@ func (h *Host) Lookup(ctx context.Context, canvasID, extensionID string) (canvas
 
 // ask shows the page, on which the user can agree to what an extension waits for.
 func (h *Host) ask() {
-	if _, err := h.cfg.Page.Origin(); err == nil {
+	if h.Serve() == nil {
 		h.cfg.Page.Show()
 	}
 }

@@ -33,12 +33,15 @@ type panel struct {
 	closing bool
 }
 
-// A tab is a panel as the page sees it. ui/src/wire.ts describes the fields.
-type tab struct {
+// A Tab is an open canvas as the page sees it.
+type Tab struct {
 	canvas.Instance
-	Seq   int64 `json:"seq"`
+	// Seq is its place among the tabs.
+	Seq int64 `json:"seq"`
+	// Loads changes whenever its frame must load anew.
 	Loads int64 `json:"loads"`
-	Asked int   `json:"asked"`
+	// Asked counts the times that someone asked to see it.
+	Asked int `json:"asked"`
 }
 
 // panels observes the registry, and keeps the store, the proxies and the page in step with it.
@@ -176,8 +179,8 @@ func (ps *panels) Closed(i canvas.Instance) {
 }
 
 func (ps *panels) CatalogChanged() {
-	ps.host.briefings.Add(1)
-	ps.host.cfg.Session.Publish("catalog", ps.host.Canvases.Catalog())
+	ps.host.offerVersion.Add(1)
+	catalogChanged.Publish(ps.host.cfg.Session, ps.host.Canvases.Catalog())
 	ps.events.CatalogChanged()
 }
 
@@ -191,19 +194,19 @@ func (ps *panels) change(i canvas.Instance, do func(*panel)) {
 }
 
 func (ps *panels) publish() {
-	tabs := []tab{}
+	tabs := []Tab{}
 	for _, p := range ps.byID {
 		if p.closing {
 			continue
 		}
-		t := tab{Instance: p.Instance, Seq: p.Seq, Loads: p.loads, Asked: p.Asked}
+		t := Tab{Instance: p.Instance, Seq: p.Seq, Loads: p.loads, Asked: p.Asked}
 		if t.URL != "" {
 			t.URL = p.proxy.URL()
 		}
 		tabs = append(tabs, t)
 	}
-	slices.SortFunc(tabs, func(a, b tab) int { return cmp.Compare(a.Seq, b.Seq) })
-	ps.host.cfg.Session.Publish("canvases", tabs)
+	slices.SortFunc(tabs, func(a, b Tab) int { return cmp.Compare(a.Seq, b.Seq) })
+	canvasesChanged.Publish(ps.host.cfg.Session, tabs)
 }
 
 func (ps *panels) close() {

@@ -3,6 +3,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -29,6 +30,12 @@ type Folders struct {
 	Allowed []string
 	// Private are refused even inside an allowed folder, since they hold tokens.
 	Private []string
+}
+
+// From returns the folders with another base, unless dir is empty.
+func (f Folders) From(dir string) Folders {
+	f.Base = cmp.Or(dir, f.Base)
+	return f
 }
 
 // Open opens the file that a surface names. With every link followed, it must be a regular file in one of

@@ -3,28 +3,7 @@ package mcpserver
 import (
 	"encoding/json"
 	"regexp"
-	"slices"
-
-	"github.com/tidwall/gjson"
 )
-
-// cutArguments takes the arguments out of a valid tool call, and leaves any other line as it is. The SDK
-// would scan them nine times on their way to the handler, which for a large table is most of the call.
-func cutArguments(line []byte) (rest []byte, arguments json.RawMessage) {
-	if !gjson.ValidBytes(line) {
-		return line, nil
-	}
-	found := gjson.GetBytes(line, "params.arguments")
-	if !found.IsObject() {
-		return line, nil
-	}
-	end := found.Index + len(found.Raw)
-	rest = slices.Concat(line[:found.Index], []byte("{}"), line[end:])
-	if gjson.GetBytes(rest, "method").Str != "tools/call" {
-		return line, nil
-	}
-	return rest, line[found.Index:end]
-}
 
 // scalarMembers matches a run of an object's members whose values are strings or numbers.
 const scalarMembers = `(?:\s*,?\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*"|-?\d+))*`

@@ -1,83 +1,51 @@
 package mcpserver
 
 import (
-	"context"
-	"encoding/json"
 	"sync"
+	"sync/atomic"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/turn"
 )
 
-// A receipt tells a handler whether its response reached the client. The SDK cannot: it cancels a
-// handler's context only some time after it has read the cancellation, and writes the response anyway,
-// which the client then throws away together with the user's messages in it.
+// A receipt tells a call what became of its response. The SDK cannot: it cancels a handler's context only some
+// time after it has read the cancellation, and writes the response anyway, which the client then throws away
+// together with the user's messages in it.
 type receipt struct {
-	// arguments are those that the transport kept from the SDK, if any.
-	arguments json.RawMessage
+	cancelled atomic.Bool
 
-	mu        sync.Mutex
-	cancelled bool
-	settled   bool
-	report    func(delivered bool)
+	mu     sync.Mutex
+	closed bool
+	report func(session.Outcome)
 }
 
-// receipts finds the receipt of a request on stdio by its Extra, the one thing that the SDK passes from a
-// transport to a handler.
-type receipts struct {
-	byExtra sync.Map // *mcp.RequestExtra to *receipt
-}
-
-// arguments returns those that the client sent with req.
-func (rs *receipts) arguments(req *mcp.CallToolRequest) json.RawMessage {
-	if found, ok := rs.byExtra.Load(req.Extra); ok && found.(*receipt).arguments != nil {
-		return found.(*receipt).arguments
-	}
-	return req.Params.Arguments
-}
-
-// expect has report called once it is known whether the response to req was delivered.
-func (rs *receipts) expect(ctx context.Context, req *mcp.CallToolRequest, report func(delivered bool)) {
-	var r *receipt
-	if x := exchangeOf(ctx); x != nil {
-		r = &x.receipt
-	} else if found, ok := rs.byExtra.Load(req.Extra); ok {
-		r = found.(*receipt)
-	} else {
-		report(false) // its id is in use, so the client could not tell the response from another
+// expect has report called once the outcome is known. A call has no receipt if its id is in use, and then the
+// client could not tell its response from another.
+func (r *receipt) expect(report func(session.Outcome)) {
+	if r == nil {
+		report(turn.Unknown)
 		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.settled {
-		report(false)
-	} else {
-		r.report = report
+	if r.report = report; r.closed {
+		report(turn.NotSent)
 	}
 }
 
+// expected reports whether the call has its result, which has yet to be written.
 func (r *receipt) expected() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.report != nil && !r.settled
+	return r.report != nil && !r.closed
 }
 
-func (r *receipt) cancel() {
+// close reports the outcome. Only the first call counts.
+func (r *receipt) close(outcome session.Outcome) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.cancelled = true
-}
-
-func (r *receipt) wanted() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return !r.cancelled
-}
-
-func (r *receipt) settle(delivered bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.settled && r.report != nil {
-		r.report(delivered)
+	if !r.closed && r.report != nil {
+		r.report(outcome)
 	}
-	r.settled = true
+	r.closed = true
 }

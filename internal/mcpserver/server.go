@@ -1,142 +1,131 @@
-// Package mcpserver offers a session to an agent as Model Context Protocol tools.
+// Package mcpserver offers Easel's tools over the Model Context Protocol, on standard streams and on HTTP.
 //
-// It only translates. A result is one text block of compact JSON, and a failure is a result too, so that
-// the model can read it and try again. Messages from the user count as delivered only once the response
-// that carries them has been written.
+// It only translates. A result counts as delivered once its response has been written, and not if the client
+// had cancelled the call by then.
 package mcpserver
 
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/easel/easel/internal/extension"
-	"github.com/easel/easel/internal/exthost"
-	"github.com/easel/easel/internal/files"
-	"github.com/easel/easel/internal/session"
-	"github.com/easel/easel/internal/tables"
+	"github.com/easel/easel/internal/safe"
+	"github.com/easel/easel/internal/tools"
+	"github.com/easel/easel/internal/turn"
 )
-
-// A Desk is the session that a call works on.
-type Desk interface {
-	Session() *session.Session
-	Host() *exthost.Host
-	// Folders returns where the files that a surface names may lie.
-	Folders() files.Folders
-	Tables() *tables.Service
-	// Chrome returns the browser that the user named for taking pictures, if any.
-	Chrome() string
-	// Link serves the page, if it is not served yet, and returns the link that the agent may see.
-	Link() (string, error)
-	// Show brings the page before the user, if this is the first thing to show and no tab is open.
-	Show()
-}
 
 // Config configures a [Server].
 type Config struct {
 	Version string
-	Mode    Mode
-	// Bridge, if set, is asked at each of the agent's calls whether the mode still holds.
-	Bridge Bridge
-	// Desk returns the desk for a call, given the agent's id for its conversation, which may be empty.
-	Desk func(conversation string) (Desk, error)
+	Mode    turn.Mode
+	// Tools returns the tools of the present session, for the client on the standard streams.
+	Tools func() *tools.Service
+	// Calling is told of each tool call from that client before Tools is asked, and may change the session.
+	Calling func(tools.Caller) error
 }
 
 // A Server answers MCP requests.
 type Server struct {
-	cfg      Config
-	mcp      *mcp.Server
-	receipts receipts
-	briefing *exthost.Briefing
-	called   atomic.Bool // over stdio
-	// bridgeBroken is what the agent was last told.
-	bridgeBroken atomic.Bool
+	cfg Config
+	mcp *mcp.Server
+	// receipts has the receipt of each call on the standard streams by its *mcp.RequestExtra, the one thing
+	// that the SDK passes from a transport to a handler.
+	receipts sync.Map
 
 	mu      sync.Mutex
 	offered []extension.Tool
 }
 
-// A tool is one of Easel's own.
-type tool struct {
-	name, title, description string
-	// schema describes the arguments. It has no $ref or oneOf, which some models' APIs refuse.
-	schema string
-	// display is set unless the tool writes, publishes or starts code. It then needs no permission prompt.
-	display bool
-	// readOnly is set if the tool changes nothing outside Easel's page.
-	readOnly bool
-	// prominent keeps Claude Code from hiding the tool behind its tool search.
-	prominent bool
-	run       func(context.Context, *call) (result, error)
+func newSDKServer(version string, listChanged bool) *mcp.Server {
+	return mcp.NewServer(&mcp.Implementation{Name: "easel", Title: "Easel", Version: version}, &mcp.ServerOptions{
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: listChanged}},
+	})
 }
-
-func tools() []tool {
-	return slices.Concat([]tool{renderTool(), waitTool(), updateTool(), readTool(), captureTool(), closeTool()}, canvasTools(), extensionTools(), sharingTools())
-}
-
-// ToolNames returns the names of Easel's own tools.
-func ToolNames() (names []string) {
-	for _, t := range tools() {
-		names = append(names, t.name)
-	}
-	return names
-}
-
-// IsDisplayTool reports whether a tool of Easel's needs no permission prompt.
-func IsDisplayTool(name string) bool {
-	return slices.ContainsFunc(tools(), func(t tool) bool { return t.name == name && t.display })
-}
-
-// Instructions returns what an agent is told as it connects, for one that drops a server's instructions.
-func (s *Server) Instructions(ctx context.Context, h *exthost.Host) string {
-	return s.briefing.Opening(ctx, h, instructionsBudget)
-}
-
-// Briefing returns what keeps the server's agent informed.
-func (s *Server) Briefing() *exthost.Briefing { return s.briefing }
 
 // New returns a server with all of Easel's tools.
 func New(cfg Config) *Server {
-	s := &Server{cfg: cfg, briefing: exthost.NewBriefing(instructions(cfg.Mode))}
-	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "easel", Title: "Easel", Version: cfg.Version}, &mcp.ServerOptions{
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
-	})
-	s.mcp.AddReceivingMiddleware(s.introduce)
-	for _, t := range tools() {
-		def := &mcp.Tool{Name: t.name, Title: t.title, Description: cfg.Mode.word(t.description), InputSchema: json.RawMessage(t.schema)}
-		if t.display {
-			def.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}
+	s := &Server{cfg: cfg, mcp: newSDKServer(cfg.Version, true)}
+	s.mcp.AddReceivingMiddleware(contain, s.introduce)
+	for _, t := range tools.Definitions(cfg.Mode) {
+		def := &mcp.Tool{Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: json.RawMessage(t.Schema)}
+		if t.Display {
+			def.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.ReadOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}
 		}
-		if t.prominent {
+		if t.Prominent {
 			def.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
 		}
-		s.mcp.AddTool(def, s.handler(t))
+		s.mcp.AddTool(def, s.call)
 	}
 	return s
+}
+
+// ServeInert answers a client as a server that offers nothing, for an agent that has Easel's tools from
+// elsewhere. To exit instead would have the agent report a server that failed.
+func ServeInert(ctx context.Context, version string, in io.Reader, out io.Writer) error {
+	return (&Server{mcp: newSDKServer(version, false)}).Serve(ctx, in, out)
+}
+
+// contain makes a panic the error of its request.
+func contain(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		return safe.Call(func() (mcp.Result, error) { return next(ctx, method, req) })
+	}
+}
+
+// toolsFor returns the tools of the session that a request is for.
+func (s *Server) toolsFor(ctx context.Context) *tools.Service {
+	if r := httpRequestOf(ctx); r != nil {
+		return r.tools
+	}
+	return s.cfg.Tools()
 }
 
 // introduce lets extensions start before anything is answered, and writes the instructions, which depend on them.
 func (s *Server) introduce(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		desk, err := s.cfg.Desk("")
-		if err != nil {
-			return nil, err
-		}
-		desk.Host().Ready(ctx)
+		service := s.toolsFor(ctx)
+		service.Host.Ready(ctx)
 		result, err := next(ctx, method, req)
-		if x := exchangeOf(ctx); err != nil || s.cfg.Mode == Chat || x != nil && x.shell {
+		if r := httpRequestOf(ctx); err != nil || s.cfg.Mode == turn.Chat || r != nil && r.shell {
 			return result, err
 		}
 		switch r := result.(type) {
 		case *mcp.InitializeResult:
-			r.Instructions = s.Instructions(ctx, desk.Host())
+			r.Instructions = service.Turn.Instructions(ctx, turn.ShortBudget)
 		case *mcp.DiscoverResult:
-			r.Instructions = s.Instructions(ctx, desk.Host())
+			r.Instructions = service.Turn.Instructions(ctx, turn.ShortBudget)
 		}
 		return result, nil
 	}
+}
+
+// OfferTools makes these the extensions' tools that clients see, and tells them of any change.
+func (s *Server) OfferTools(offered []extension.Tool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, old := range s.offered {
+		if !slices.ContainsFunc(offered, func(t extension.Tool) bool { return t.Name == old.Name }) {
+			s.mcp.RemoveTools(old.Name)
+		}
+	}
+	for _, t := range offered {
+		def := &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.Parameters}
+		if !s.tryAdd(def) {
+			def.InputSchema = json.RawMessage(`{"type":"object"}`)
+			s.tryAdd(def)
+		}
+	}
+	s.offered = offered
+}
+
+// tryAdd reports whether the SDK took a tool. It panics on a schema that it does not like.
+func (s *Server) tryAdd(def *mcp.Tool) (ok bool) {
+	defer func() { ok = recover() == nil }()
+	s.mcp.AddTool(def, s.call)
+	return true
 }

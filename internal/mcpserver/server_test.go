@@ -47,7 +47,7 @@ func TestToolsFitTheirBudgets(t *testing.T) {
 		if tool.Name == "render_ui" {
 			_, example, _ := strings.Cut(tool.Description, "Example: ")
 			example, _, _ = strings.Cut(example, "\n")
-			if d, err := surface.Parse([]byte(example)); err != nil || len(d.Repairs) > 0 {
+			if d, err := surface.Parse([]byte(example), ""); err != nil || len(d.Repairs) > 0 {
 				t.Errorf("the example %s has a slip: %v", example, err)
 			}
 		}
@@ -71,7 +71,7 @@ func TestDrawClickAndClose(t *testing.T) {
 				answered <- r
 			}()
 			drawn := page.Await("type", "surface").Get("surface")
-			page.Send(map[string]any{"type": "problem", "surface": "s", "text": "<boom>"})
+			page.Send(map[string]any{"type": "problem", "surface": "s", "revision": 2, "text": "<boom>"})
 			page.Send(map[string]any{"type": "painted", "surface": "s", "revision": 2})
 			page.Await("agent.state", "listening")
 			page.Click(drawn)
@@ -82,8 +82,8 @@ func TestDrawClickAndClose(t *testing.T) {
 
 			page.Click(drawn)
 			equal(t, page.Request(map[string]any{"type": "say", "text": "and hurry"}), "")
-			equal(t, agent.Call("close_ui", `{"surface_id":"s"}`).Text(), `{"surface_id":"s","closed":true,"pending":2}`)
-			equal(t, agent.Call("wait_for_user", `null`).Blocks, []string{easeltest.Clicked + "\n\nand hurry"})
+			equal(t, agent.Call("close_ui", `{"surface_id":"s"}`).Text(), `{"surface_id":"s","closed":true,"pending":1,"held":1}`)
+			equal(t, agent.Call("wait_for_user", `null`).Blocks, []string{"and hurry", `{"held":1}`})
 		})
 	}
 }

@@ -16,11 +16,14 @@ import (
 
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/safe"
+	"github.com/easel/easel/internal/tools"
+	"github.com/easel/easel/internal/turn"
 )
 
 const (
 	// maxLineBytes leaves room around the largest call for its envelope.
-	maxLineBytes = MaxCallBytes + 64<<10
+	maxLineBytes = tools.MaxCallBytes + 64<<10
 	// maxLineDepth is below the depth at which the SDK's decoder gives up.
 	maxLineDepth = 900
 	// endBytes is how much of each end of an overlong line is searched for its id.
@@ -31,7 +34,7 @@ const (
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	t := &stdio{
 		in: bufio.NewReaderSize(in, 64<<10), out: out, receipts: &s.receipts,
-		incoming: make(chan received), done: make(chan struct{}), calls: map[jsonrpc.ID]*mcp.RequestExtra{},
+		incoming: make(chan jsonrpc.Message), done: make(chan struct{}), calls: map[jsonrpc.ID]*mcp.RequestExtra{},
 	}
 	// The end of input cancels the calls in flight, where the end of Run's context would wait for them.
 	defer context.AfterFunc(ctx, t.stopReading)()
@@ -42,8 +45,8 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 // message, this one answers it and goes on.
 type stdio struct {
 	in       *bufio.Reader
-	receipts *receipts
-	incoming chan received
+	receipts *sync.Map
+	incoming chan jsonrpc.Message
 	readErr  error // set before incoming is closed
 	done     chan struct{}
 	stop     sync.Once
@@ -55,15 +58,9 @@ type stdio struct {
 	calls map[jsonrpc.ID]*mcp.RequestExtra // tool calls that await their response
 }
 
-// A received is a message, with the arguments that [cutArguments] took out of it.
-type received struct {
-	msg       jsonrpc.Message
-	arguments json.RawMessage
-}
-
 func (t *stdio) Connect(context.Context) (mcp.Connection, error) {
 	// Nothing waits for this goroutine, since nothing can interrupt a read of standard input.
-	go t.readLines()
+	safe.Go(t.readLines)
 	return t, nil
 }
 
@@ -78,7 +75,7 @@ func (t *stdio) Close() error {
 	t.calls = map[jsonrpc.ID]*mcp.RequestExtra{}
 	t.mu.Unlock()
 	for _, extra := range calls {
-		t.receipt(extra).settle(false)
+		t.receipt(extra).close(turn.NotSent)
 	}
 	return nil
 }
@@ -90,7 +87,7 @@ func (t *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
 			return nil, t.readErr
 		}
 		t.track(r)
-		return r.msg, nil
+		return r, nil
 	case <-t.done:
 		return nil, io.EOF
 	case <-ctx.Done():
@@ -98,8 +95,8 @@ func (t *stdio) Read(ctx context.Context) (jsonrpc.Message, error) {
 	}
 }
 
-func (t *stdio) track(r received) {
-	req, ok := r.msg.(*jsonrpc.Request)
+func (t *stdio) track(msg jsonrpc.Message) {
+	req, ok := msg.(*jsonrpc.Request)
 	if !ok {
 		return
 	}
@@ -109,17 +106,17 @@ func (t *stdio) track(r received) {
 	case req.Method == "tools/call" && req.IsCall() && t.calls[req.ID] == nil:
 		extra := &mcp.RequestExtra{}
 		req.Extra, t.calls[req.ID] = extra, extra
-		t.receipts.byExtra.Store(extra, &receipt{arguments: r.arguments})
+		t.receipts.Store(extra, &receipt{})
 	case req.Method == "notifications/cancelled":
 		id, _ := jsonrpc.MakeID(gjson.GetBytes(req.Params, "requestId").Value())
 		if extra := t.calls[id]; extra != nil {
-			t.receipt(extra).cancel()
+			t.receipt(extra).cancelled.Store(true)
 		}
 	}
 }
 
 func (t *stdio) receipt(extra *mcp.RequestExtra) *receipt {
-	r, _ := t.receipts.byExtra.Load(extra)
+	r, _ := t.receipts.Load(extra)
 	return r.(*receipt)
 }
 
@@ -138,14 +135,16 @@ func (t *stdio) Write(_ context.Context, msg jsonrpc.Message) error {
 	if extra == nil {
 		return t.writeLine(line)
 	}
-	defer t.receipts.byExtra.Delete(extra)
+	defer t.receipts.Delete(extra)
 	r := t.receipt(extra)
-	if !r.wanted() {
-		r.settle(false)
+	if r.cancelled.Load() {
+		r.close(turn.NotSent)
 		return nil
 	}
-	err = t.writeLine(line)
-	r.settle(err == nil)
+	defer r.close(turn.NotSent) // a client cannot read a line that was cut short
+	if err = t.writeLine(line); err == nil {
+		r.close(turn.Delivered)
+	}
 	return err
 }
 
@@ -162,7 +161,7 @@ func (t *stdio) readLines() {
 		var line []byte
 		var whole bool
 		line, whole, t.readErr = t.readLine()
-		if r := t.decode(bytes.TrimSpace(line), whole); r.msg != nil {
+		if r := t.decode(bytes.TrimSpace(line), whole); r != nil {
 			select {
 			case t.incoming <- r:
 			case <-t.done:
@@ -191,20 +190,19 @@ func (t *stdio) readLine() (line []byte, whole bool, err error) {
 }
 
 // decode returns the message in a line, or else answers the line itself.
-func (t *stdio) decode(line []byte, whole bool) received {
+func (t *stdio) decode(line []byte, whole bool) jsonrpc.Message {
 	switch {
 	case len(line) == 0:
 	case !whole:
-		t.refuseCall(line, errTooLarge())
+		t.refuseCall(line, tools.TooLarge())
 	case jsonx.Depth(line) > maxLineDepth:
 		t.refuseCall(line, fault.New(fault.LimitExceeded, "The call nests too deeply; components may be 32 levels deep."))
 	case line[0] == '[':
 		t.refuse(nil, jsonrpc.CodeInvalidRequest, "batches are not supported: send one message a line")
 	default:
-		rest, arguments := cutArguments(line)
-		msg, err := jsonrpc.DecodeMessage(rest)
+		msg, err := jsonrpc.DecodeMessage(line)
 		if err == nil {
-			return received{msg, arguments}
+			return msg
 		}
 		if json.Valid(line) {
 			t.refuse(topLevel(line, "id"), jsonrpc.CodeInvalidRequest, "not a JSON-RPC message: "+err.Error())
@@ -212,7 +210,7 @@ func (t *stdio) decode(line []byte, whole bool) received {
 			t.refuse(nil, jsonrpc.CodeParseError, "the line is not JSON")
 		}
 	}
-	return received{}
+	return nil
 }
 
 // refuseCall answers a request that cannot be decoded: a tool call with a result that the model can read.
@@ -225,7 +223,7 @@ func (t *stdio) refuseCall(line []byte, err error) {
 	t.answer(id, "result", jsonx.Object{}.
 		With("resultType", "complete").
 		With("isError", true).
-		With("content", []mcp.Content{jsonBlock(fault.From(err))}))
+		With("content", translate(tools.Failure(err)).Content))
 }
 
 func (t *stdio) refuse(id json.RawMessage, code int64, message string) {

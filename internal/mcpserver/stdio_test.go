@@ -13,8 +13,8 @@ import (
 
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/easeltest"
-	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/tools"
 )
 
 // A wire is a client that writes its own lines.
@@ -53,7 +53,7 @@ func TestEveryLineIsAnswered(t *testing.T) {
 	params := func(component string) string {
 		return `"params":{"name":"render_ui","id":98,"arguments":{"component":` + component + `,"id":99}}`
 	}
-	long := params(`"` + strings.Repeat("x", mcpserver.MaxCallBytes+1<<17) + `"`)
+	long := params(`"` + strings.Repeat("x", tools.MaxCallBytes+1<<17) + `"`)
 	deep := params(strings.Repeat("[", 2000) + strings.Repeat("]", 2000))
 	w := dial(t)
 	for _, c := range []struct{ name, line, id, code string }{
@@ -103,12 +103,12 @@ func TestWaitWhoseAnswerIsNotReadConsumesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				w := dial(t)
-				s := w.app.Desk().Session()
+				s := w.app.Current().Session
 				w.send(wait("1"))
 				synctest.Wait()
-				abandon(w, func() { easeltest.Check(t, s.Say("r", "hello")) })
+				abandon(w, func() { easeltest.Check(t, s.Say("r", session.Typed{Text: "hello"})) })
 				synctest.Wait()
-				equal(t, s.Pending(session.Agent), 1)
+				equal(t, s.Backlog(session.Agent).Waiting, 1)
 			})
 		})
 	}

@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"sync"
 	"time"
+
+	"github.com/easel/easel/internal/safe"
 )
 
 // drainTime bounds the wait for a dead root's output, whose pipes a descendant may hold open.
@@ -39,7 +41,7 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 		return nil, err
 	}
 	p := &Process{cmd: cmd, tree: t, done: make(chan struct{})}
-	go p.wait()
+	safe.Go(p.wait)
 	return p, nil
 }
 

@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"syscall"
 	"time"
+
+	"github.com/easel/easel/internal/safe"
 )
 
 // watchdog leads the tree's process group. It sleeps on a pipe that closes when we end the tree or
@@ -74,7 +76,7 @@ func (t *tree) signal(sig syscall.Signal) { _ = syscall.Kill(-t.leader.Process.P
 // end kills what is left of the tree and releases it.
 func (t *tree) end() {
 	t.lifeline.Close()
-	overdue := time.AfterFunc(sweepTime, func() { t.signal(syscall.SIGKILL) })
+	overdue := safe.AfterFunc(sweepTime, func() { t.signal(syscall.SIGKILL) })
 	_ = t.leader.Wait() // it ends by its own SIGKILL
 	overdue.Stop()
 	// Someone may have killed the watchdog early. Survivors keep the group's id reserved.

@@ -17,6 +17,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/easel/easel/internal/safe"
 )
 
 // scriptPath is the only path that the proxy keeps for itself.
@@ -66,10 +68,10 @@ func Listen(config Config) (*Proxy, error) {
 			return context.WithValue(ctx, connKey{}, conn)
 		},
 	}
-	go func() {
+	safe.Go(func() {
 		defer close(p.served)
 		_ = p.server.Serve(listener) // ends with Close
-	}()
+	})
 	return p, nil
 }
 

@@ -11,8 +11,9 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
-	"sync"
 	"syscall"
+
+	"github.com/easel/easel/internal/safe"
 )
 
 // An upstream is one server of a provider, and the requests on their way to it.
@@ -23,7 +24,7 @@ type upstream struct {
 
 	alive    context.Context
 	cancel   context.CancelFunc
-	requests sync.WaitGroup
+	requests safe.Group
 }
 
 func parseTarget(rawURL string) (*url.URL, error) {

@@ -6,22 +6,25 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 )
 
-// The states of an [AgentStatus].
+// An AgentState says what would become of a message now.
+type AgentState string
+
+// The states of an agent.
 const (
 	// Listening means that a message would reach the agent at once.
-	Listening = "listening"
+	Listening AgentState = "listening"
 	// Away means that messages wait until the agent asks for them.
-	Away = "away"
+	Away AgentState = "away"
 	// Busy means that the agent is in a turn, and gets messages when that ends.
-	Busy = "busy"
+	Busy AgentState = "busy"
 	// Idle means that a message would start a turn.
-	Idle = "idle"
+	Idle AgentState = "idle"
 )
 
 // An AgentStatus is what the page says about the agent.
 type AgentStatus struct {
-	Name  string `json:"name"`
-	State string `json:"state"`
+	Name  string     `json:"name"`
+	State AgentState `json:"state"`
 }
 
 // SetAgentName names the agent on the page.
@@ -33,12 +36,23 @@ func (s *Session) SetAgentName(name string) {
 
 // SetTurn says whether the agent is [Busy], [Idle] or [Away], for a front that can tell. Anything but
 // busy ends the waits of the agent's tool calls, which can outlive their turn.
-func (s *Session) SetTurn(state string) {
+func (s *Session) SetTurn(state AgentState) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.turn = state
+	s.endWaits(state != Busy)
+}
+
+// EndWaits ends the waits of the agent's tool calls, for a turn that is being stopped.
+func (s *Session) EndWaits() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.endWaits(true)
+}
+
+func (s *Session) endWaits(end bool) {
 	for _, w := range s.waiters {
-		w.superseded = w.superseded || state != Busy && w.listens()
+		w.superseded = w.superseded || end && w.listens()
 	}
 	s.updateAgent()
 	s.wake()
@@ -57,6 +71,6 @@ func (s *Session) updateAgent() {
 func (s *Session) setAgent(status AgentStatus) {
 	if status != s.agent {
 		s.agent = status
-		s.publish(event("agent", jsonx.Marshal(status)))
+		s.publish(agentChanged.encode(jsonx.Marshal(status)))
 	}
 }

@@ -1,146 +1,52 @@
 package session
 
-import (
-	"bytes"
-	"context"
-	"maps"
-	"slices"
+import "slices"
 
-	"github.com/easel/easel/internal/jsonx"
-)
+// A Topic is an event of the form {"type": topic, topic: value}.
+type Topic[T any] string
 
-// A page that falls this far behind gets a snapshot in place of what it missed.
+// The topics of the session itself.
 const (
-	maxQueuedEvents = 4096
-	maxQueuedBytes  = 64 << 20
+	surfaceDrawn   Topic[Surface] = "surface"
+	surfacePatched Topic[Patch]   = "patch"
+	// entryChanged adds an entry, or replaces the one with its seq.
+	entryChanged Topic[Entry]       = "entry"
+	agentChanged Topic[AgentStatus] = "agent"
 )
 
-// A Page is one browser tab's view of the event stream. ui/src/wire.ts describes the events.
-type Page struct {
-	session *Session
-	owner   bool
-	unseen  bool // no user is looking at it
-	ready   chan struct{}
-
-	// Guarded by the session's mutex.
-	queue  [][]byte
-	queued int
-	behind bool // it needs a snapshot
-	silent bool // it did not confirm the last paint in time
+func (t Topic[T]) encode(value []byte) []byte {
+	return slices.Concat([]byte(`{"type":"`+t+`","`+t+`":`), value, []byte("}"))
 }
 
-// Connect adds a page, whose first event is a snapshot. The caller must call [Page.Disconnect].
-func (s *Session) Connect(owner bool) *Page { return s.connect(&Page{owner: owner}) }
-
-// Observe is [Session.Connect] for a page that no user sees. Nothing waits for it, or takes it for an open tab.
-func (s *Session) Observe() *Page { return s.connect(&Page{unseen: true, silent: true}) }
-
-func (s *Session) connect(p *Page) *Page {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	p.session, p.ready, p.behind = s, make(chan struct{}, 1), true
-	p.ready <- struct{}{}
-	s.pages[p] = true
-	s.wake()
-	return p
+// A Snapshot is the whole state, which replaces the page's. It is the first event on every connection, and
+// comes again if the page falls behind.
+type Snapshot struct {
+	Type     string      `json:"type"`
+	Session  Description `json:"session"`
+	Owner    bool        `json:"owner"`
+	Agent    AgentStatus `json:"agent"`
+	Entries  []*Entry    `json:"entries"`
+	Surfaces []Surface   `json:"surfaces,omitempty"`
 }
 
-// Disconnect removes the page.
-func (p *Page) Disconnect() {
-	s := p.session
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.pages, p)
-	s.wake()
+// A Description tells a page which session it shows.
+type Description struct {
+	// ID is stable across restarts, and different for every session.
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Project is the project's folder.
+	Project string `json:"project"`
 }
 
-// AwaitPage reports whether a page is connected, or connects before ctx ends.
-func (s *Session) AwaitPage(ctx context.Context) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for !s.anyPageSeen() && ctx.Err() == nil {
-		s.await(ctx)
-	}
-	return s.anyPageSeen()
+// A Delta appends to the text of an entry.
+type Delta struct {
+	Type string `json:"type"`
+	Seq  int64  `json:"seq"`
+	Text string `json:"text"`
 }
 
-func (s *Session) anyPageSeen() bool {
-	for p := range s.pages {
-		if !p.unseen {
-			return true
-		}
-	}
-	return false
-}
-
-// Ready receives a value when [Page.Events] may have something to return.
-func (p *Page) Ready() <-chan struct{} { return p.ready }
-
-// Events returns the events since the last call, each a JSON object that must not be changed.
-func (p *Page) Events() [][]byte {
-	s := p.session
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	events := p.queue
-	if p.behind {
-		events = [][]byte{s.snapshot(p.owner)}
-		for _, topic := range slices.Sorted(maps.Keys(s.topics)) {
-			events = append(events, s.topics[topic])
-		}
-	}
-	p.queue, p.queued, p.behind = nil, 0, false
-	return events
-}
-
-// Publish sends pages the latest value of some state that is kept outside the session, as the event
-// {"type": topic, topic: value}. A page that connects later gets it after its snapshot.
-func (s *Session) Publish(topic string, value any) {
-	e := event(topic, jsonx.Marshal(value))
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !bytes.Equal(e, s.topics[topic]) {
-		s.topics[topic] = e
-		s.publish(e)
-	}
-}
-
-func (s *Session) publish(event []byte) {
-	for p := range s.pages {
-		if p.behind {
-			continue
-		}
-		p.queue, p.queued = append(p.queue, event), p.queued+len(event)
-		if len(p.queue) > maxQueuedEvents || p.queued > maxQueuedBytes {
-			p.queue, p.behind = nil, true
-		}
-		select {
-		case p.ready <- struct{}{}:
-		default:
-		}
-	}
-}
-
-// event returns the event {"type": name, name: value}.
-func event(name string, value []byte) []byte {
-	return slices.Concat([]byte(`{"type":"`+name+`","`+name+`":`), value, []byte("}"))
-}
-
-func (s *Session) snapshot(owner bool) []byte {
-	info := s.store.Info()
-	entries := make([]*Entry, len(s.timeline.entries))
-	for i, e := range s.timeline.entries {
-		entries[i] = &e.Entry
-	}
-	head := jsonx.Marshal(map[string]any{
-		"type":    "snapshot",
-		"session": map[string]string{"id": info.ID, "name": info.Name, "project": info.Project},
-		"owner":   owner,
-		"agent":   s.agent,
-		"entries": entries,
-	})
-	var surfaces [][]byte
-	for _, d := range s.ordered() {
-		surfaces = append(surfaces, d.encode())
-	}
-	return slices.Concat(head[:len(head)-1], []byte(`,"surfaces":[`), bytes.Join(surfaces, []byte(",")), []byte("]}"))
+// SurfaceClosed says that a surface is gone.
+type SurfaceClosed struct {
+	Type string `json:"type"`
+	ID   string `json:"id"`
 }

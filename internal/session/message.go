@@ -3,9 +3,11 @@ package session
 import (
 	"cmp"
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -22,18 +24,29 @@ const (
 	Withdrawn State = "withdrawn"
 )
 
-// Why a message is [Held].
+// A Reason says why a message is [Held].
+type Reason string
+
+// The reasons.
 const (
-	ReasonRestart      = "restart"
-	ReasonConversation = "conversation"
-	ReasonScript       = "script"
-	ReasonLoop         = "loop"
+	// ReasonRestart is for one that was waiting when Easel or the agent ended.
+	ReasonRestart Reason = "restart"
+	// ReasonConversation is for one that was meant for another conversation than the agent is in.
+	ReasonConversation Reason = "conversation"
+	// ReasonQuestion is for an answer whose question has changed or was closed.
+	ReasonQuestion Reason = "question"
+	// ReasonScript is for one that an html component posted without a gesture of the user's.
+	ReasonScript Reason = "script"
+	// ReasonLoop is for one from an extension that is paused.
+	ReasonLoop Reason = "loop"
 )
 
 // The origins of a message that does not come from a control.
 const (
 	OriginTyped     = "typed"
 	OriginExtension = "extension"
+	// OriginHook is an extension's reason for the agent to go on after its turn.
+	OriginHook = "hook"
 )
 
 // CodeMessageChanged is the code of an error about a message that is no longer in the state that a request needs.
@@ -50,33 +63,68 @@ const (
 
 // text returns what the agent reads.
 func (e *entry) text() string {
-	text, envelope := cmp.Or(e.Body, e.Summary), string(e.Envelope)
-	switch {
-	case e.Command && envelope == "": // a mark would become its argument
-		return text
-	case e.Redelivered && envelope == "":
-		envelope = `{"redelivered":true}`
-	case e.Redelivered:
-		envelope = strings.TrimSuffix(envelope, "}") + `,"redelivered":true}`
-	case envelope == "":
+	text := cmp.Or(e.Body, e.Summary)
+	var members []string
+	if len(e.Envelope) > 0 {
+		members = append(members, string(e.Envelope[1:len(e.Envelope)-1]))
+	}
+	if e.Outdated {
+		members = append(members, `"revision":`+strconv.Itoa(e.Source.Revision))
+	}
+	if e.Redelivered && (!e.Command || members != nil) { // a line of its own would become a command's argument
+		members = append(members, `"redelivered":true`)
+	}
+	if members == nil {
 		return text
 	}
-	return text + "\n" + envelope
+	return text + "\n{" + strings.Join(members, ",") + "}"
 }
 
-// Say sends typed text to the agent. Like [Session.Act] and [Session.Resend], it takes effect once for
-// each request id, however often that is repeated.
-func (s *Session) Say(request, text string) error {
-	if strings.TrimSpace(text) == "" {
+// An Image is a picture that goes with a message, as the timeline shows it.
+type Image struct {
+	Name      string `json:"name"`
+	Thumbnail string `json:"thumbnail,omitempty"`
+}
+
+// A Typed is what the user wrote in the Message box.
+type Typed struct {
+	Text string
+	// Files are the paths of the Images.
+	Images []Image
+	Files  []string
+	// Command marks a slash command of the agent's, which must be a prompt of its own.
+	Command bool
+	// Handled marks what is not for the agent, and only shows in the timeline.
+	Handled bool
+}
+
+// Seen reports whether the page's request with this id has taken effect.
+func (s *Session) Seen(request string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.timeline.requests[request]
+}
+
+// Say sends what the user typed to the agent. Like [Session.Act] and [Session.Resend], it takes effect once
+// for each request id, however often that is repeated.
+func (s *Session) Say(request string, t Typed) error {
+	if strings.TrimSpace(t.Text) == "" && len(t.Images) == 0 {
 		return fault.New(fault.InvalidArgument, "The message is empty.")
 	}
 	return s.enqueue(request, func() (entry, error) {
-		return entry{Entry: Entry{Origin: OriginTyped, Summary: text, State: Waiting}}, nil
+		e := entry{Files: t.Files, Command: t.Command, Entry: Entry{Origin: OriginTyped, Summary: t.Text, Images: t.Images, State: Waiting}}
+		if len(t.Files) > 0 {
+			e.Envelope = jsonx.Marshal(map[string][]string{"images": t.Files})
+		}
+		if t.Handled {
+			e.State, e.Local = Delivered, true
+		}
+		return e, nil
 	})
 }
 
-// Act sends what the user did to a control to whoever drew it.
-func (s *Session) Act(request, surfaceID string, act surface.Act) error {
+// Act sends what the user did to a control to whoever drew it. The revision is the one that the user saw.
+func (s *Session) Act(request, surfaceID string, revision int, act surface.Act) error {
 	return s.enqueue(request, func() (entry, error) {
 		d := s.surfaces[surfaceID]
 		if d == nil {
@@ -88,7 +136,7 @@ func (s *Session) Act(request, surfaceID string, act surface.Act) error {
 		}
 		e := entry{Body: m.Headline, Envelope: m.Envelope, Entry: Entry{
 			Origin: m.Origin, Summary: m.Summary, Details: m.Details, State: Waiting, Audience: d.Audience,
-			Source: &Source{Surface: surfaceID, Key: act.Key, Revision: d.Revision},
+			Source: &Source{Surface: surfaceID, Key: act.Key, Revision: d.answered(revision)},
 		}}
 		switch {
 		case m.Scripted && s.count(func(e *entry) bool { return e.Reason == ReasonScript }) >= maxScripted:
@@ -97,6 +145,8 @@ func (s *Session) Act(request, surfaceID string, act surface.Act) error {
 			e.State, e.Reason = Held, ReasonScript
 		case d.Conversation != s.run && d.Conversation != s.conversationOf(d.Audience):
 			e.State, e.Reason = Held, ReasonConversation
+		case d.overtook(&e):
+			e.State, e.Reason = Held, ReasonQuestion
 		}
 		return e, nil
 	})
@@ -104,6 +154,8 @@ func (s *Session) Act(request, surfaceID string, act surface.Act) error {
 
 // A Sent is a message from an extension.
 type Sent struct {
+	// Origin is [OriginExtension] or [OriginHook].
+	Origin string
 	// From, Summary and Details are for the timeline.
 	From, Summary string
 	Details       []surface.Detail
@@ -122,7 +174,7 @@ func (s *Session) Send(m Sent) (seq int64, err error) {
 		}
 		seq = s.seq + 1
 		e := entry{Body: m.Body, Envelope: m.Envelope, Entry: Entry{
-			Origin: OriginExtension, From: m.From, Summary: m.Summary, Details: m.Details, State: Waiting,
+			Origin: m.Origin, From: m.From, Summary: m.Summary, Details: m.Details, State: Waiting,
 		}}
 		if m.Looping {
 			e.State, e.Reason = Held, ReasonLoop
@@ -144,6 +196,10 @@ func (s *Session) Resend(request string, seq int64) error {
 		}
 		e := *old
 		e.State, e.After, e.Redelivered = Waiting, 0, old.Redelivered || old.State == Delivered
+		e.Confirmed, e.Sending = false, false
+		if d := s.surfaces[e.surface()]; d != nil && d.overtook(&e) {
+			e.State, e.Reason = Held, ReasonQuestion
+		}
 		return e, nil
 	})
 }
@@ -180,8 +236,27 @@ func (s *Session) Release(seq int64) error {
 		return nil
 	}
 	e := *old
-	e.State, e.Reason = Waiting, ""
+	e.State, e.Reason, e.Confirmed = Waiting, "", old.Reason == ReasonQuestion
+	// The user agreed to something else than that, and has yet to be told.
+	if s.latest(e.surface()).overtook(&e) {
+		e.State, e.Reason = Held, ReasonQuestion
+	}
 	return s.save(e)
+}
+
+// ReleaseLooped lets go of what an extension sent while it was paused.
+func (s *Session) ReleaseLooped(extensionID string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var released []entry
+	for _, old := range s.timeline.undelivered {
+		if old.Reason == ReasonLoop && old.extension() == extensionID {
+			e := *old
+			e.State, e.Reason = Waiting, ""
+			released = append(released, e)
+		}
+	}
+	return s.save(released...)
 }
 
 // Withdraw takes back a message that the agent has not been given. Withdrawing it again is harmless.
@@ -200,20 +275,6 @@ func (s *Session) Withdraw(seq int64) error {
 	return s.save(e)
 }
 
-// Pending returns how many messages wait for an audience.
-func (s *Session) Pending(a Audience) int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.count(func(e *entry) bool { return e.ready(a) })
-}
-
-// Takeable is [Session.Pending] without the slash commands, which a tool call's wait leaves for a prompt of their own.
-func (s *Session) Takeable(a Audience) int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.count(Wait{Audience: a}.wants)
-}
-
 // MessageText returns a message as its reader gets it.
 func (s *Session) MessageText(seq int64) (string, error) {
 	s.mu.Lock()
@@ -222,7 +283,19 @@ func (s *Session) MessageText(seq int64) (string, error) {
 	if e == nil || e.Kind != KindMessage {
 		return "", fault.New(fault.InvalidArgument, "There is no message %d. Reload the page.", seq)
 	}
-	return e.text(), nil
+	asTaken := *e
+	if e.State != Delivered {
+		asTaken.Outdated = s.outdated(e)
+	}
+	return asTaken.text(), nil
+}
+
+// surface returns the id of the surface that the message came from, or "".
+func (e *entry) surface() string {
+	if e.Source == nil {
+		return ""
+	}
+	return e.Source.Surface
 }
 
 // ready reports whether the message is there for an audience to take.
@@ -235,17 +308,4 @@ func (s *Session) count(undelivered func(*entry) bool) (n int) {
 		}
 	}
 	return n
-}
-
-// holdWaiting keeps what waits for the agent from reaching another conversation.
-func (s *Session) holdWaiting() error {
-	var held []entry
-	for _, old := range s.timeline.undelivered {
-		if old.ready(Agent) {
-			e := *old
-			e.State, e.Reason = Held, ReasonConversation
-			held = append(held, e)
-		}
-	}
-	return s.save(held...)
 }

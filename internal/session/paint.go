@@ -13,12 +13,6 @@ const (
 	maxProblems = 8
 )
 
-// A problem is a fault in a surface that its author has yet to hear of.
-type problem struct {
-	surface, text string
-	audience      Audience
-}
-
 // AwaitPaint reports whether a page has drawn a surface. It waits for a second at most, and not at all
 // unless a page is connected that answered last time.
 func (s *Session) AwaitPaint(ctx context.Context, f Surface) bool {
@@ -64,20 +58,16 @@ func (p *Page) Painted(surfaceID string, revision int) {
 	}
 }
 
-// Problem records a fault that a page met in a surface. One that is known already is dropped.
-func (s *Session) Problem(surfaceID, text string) {
+// Problem records a fault that a page met in a revision of a surface. It is dropped if it is known already, or
+// if that revision has been replaced.
+func (s *Session) Problem(surfaceID string, revision int, text string) {
 	text = fmt.Sprintf("%.500s", text)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	d := s.surfaces[surfaceID]
-	if d == nil || d.reported[text] || len(d.reported) >= maxProblems {
-		return
+	if d != nil && d.Revision == revision && len(d.problems) < maxProblems && !slices.Contains(d.problems, text) {
+		d.problems = append(d.problems, text)
 	}
-	if d.reported == nil {
-		d.reported = map[string]bool{}
-	}
-	d.reported[text] = true
-	s.problems = append(s.problems, problem{surfaceID, text, d.Audience})
 }
 
 // TakeProblems returns problems that an audience has not heard of. Each names its surface, unless that
@@ -86,32 +76,14 @@ func (s *Session) TakeProblems(a Audience, about string) []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var texts []string
-	s.problems = slices.DeleteFunc(s.problems, func(p problem) bool {
-		if p.audience != a || len(texts) == maxProblems {
-			return false
+	for _, d := range s.surfaces {
+		for ; d.Audience == a && d.told < len(d.problems) && len(texts) < maxProblems; d.told++ {
+			text := d.problems[d.told]
+			if d.ID != about {
+				text = fmt.Sprintf("in surface %q: %s", d.ID, text)
+			}
+			texts = append(texts, text)
 		}
-		if p.surface != about {
-			p.text = fmt.Sprintf("in surface %q: %s", p.surface, p.text)
-		}
-		texts = append(texts, p.text)
-		return true
-	})
+	}
 	return texts
-}
-
-// dropProblems forgets the unheard problems of a surface that is gone. Those of one that was drawn over
-// stay, since an unchanged html frame does not report them again, but only the latest few.
-func (s *Session) dropProblems(id string) {
-	keep := 0
-	if s.surfaces[id] != nil {
-		keep = maxProblems
-	}
-	for i, p := range slices.Backward(s.problems) {
-		if p.surface != id {
-			continue
-		}
-		if keep--; keep < 0 {
-			s.problems = slices.Delete(s.problems, i, i+1)
-		}
-	}
 }

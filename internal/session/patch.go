@@ -13,12 +13,13 @@ import (
 // again, so the cost of a patch is its own size on average and the database does not grow with their number.
 const patchKind = "patch"
 
-// A patch takes a surface to a revision. The page gets it as it is stored.
-type patch struct {
+// A Patch takes a surface to a revision. The page gets it as it is stored.
+type Patch struct {
 	Surface      string        `json:"surface"`
 	Revision     int           `json:"revision"`
 	Conversation string        `json:"conversation"`
 	Edits        surface.Patch `json:"edits"`
+	Question
 }
 
 // A journal says how a surface is stored.
@@ -30,7 +31,7 @@ type journal struct {
 func patchID(surface string, revision int) string { return fmt.Sprintf("%d %s", revision, surface) }
 
 func (s *Session) loadPatch(data []byte) (err error) {
-	var p patch
+	var p Patch
 	if err := json.Unmarshal(data, &p); err != nil {
 		return err
 	}
@@ -39,19 +40,26 @@ func (s *Session) loadPatch(data []byte) (err error) {
 		return fmt.Errorf("the revision before %d is missing", p.Revision)
 	}
 	d.Revision, d.Conversation, d.journal = p.Revision, p.Conversation, journal{d.patches + 1, d.room - len(data)}
+	d.Question = p.Question
 	d.Root, err = d.Root.Apply(p.Edits)
 	return err
 }
 
-// saveWhole stores a surface, or for nil data deletes it, together with the patches that this outdates.
-func (s *Session) saveWhole(id string, data []byte) error {
-	records := []store.Record{{Kind: surfaceKind, ID: id, Data: data}}
-	if d := s.surfaces[id]; d != nil {
-		for i := range d.patches {
-			records = append(records, store.Record{Kind: patchKind, ID: patchID(id, d.Revision-i)})
-		}
+// replacing returns the records that store a surface whole, as open or as closed, in place of all that was
+// stored of it.
+func (s *Session) replacing(kind, id string, data []byte) []store.Record {
+	records := []store.Record{{Kind: kind, ID: id, Data: data}}
+	d := s.surfaces[id]
+	if d == nil {
+		return append(records, store.Record{Kind: closedKind, ID: id})
 	}
-	return s.store.Commit(records...)
+	if kind == closedKind {
+		records = append(records, store.Record{Kind: surfaceKind, ID: id})
+	}
+	for i := range d.patches {
+		records = append(records, store.Record{Kind: patchKind, ID: patchID(id, d.Revision-i)})
+	}
+	return records
 }
 
 // Revise changes a surface in place. It calls revise without holding the session, and again if the surface
@@ -81,23 +89,22 @@ func (s *Session) commitRevision(by Audience, d *drawing, r surface.Revision) (f
 		return Surface{}, false, nil
 	}
 	f = d.Surface
-	f.Root, f.Revision = r.Tree, f.Revision+1
+	f.Root = r.Tree
+	f.succeed(d.Surface)
 	if by == f.Audience {
 		f.Conversation = s.conversationOf(by)
 	}
-	data := jsonx.Marshal(patch{f.ID, f.Revision, f.Conversation, append(surface.Patch{}, r.Patch...)})
+	data := jsonx.Marshal(Patch{f.ID, f.Revision, f.Conversation, append(surface.Patch{}, r.Patch...), f.Question})
 	j := journal{d.patches + 1, d.room - len(data)}
-	if j.room > 0 {
-		err = s.store.Commit(store.Record{Kind: patchKind, ID: patchID(f.ID, f.Revision), Data: data})
-	} else {
+	records := []store.Record{{Kind: patchKind, ID: patchID(f.ID, f.Revision), Data: data}}
+	if j.room <= 0 {
 		whole := f.encode()
-		j, err = journal{room: len(whole)}, s.saveWhole(f.ID, whole)
+		j, records = journal{room: len(whole)}, s.replacing(surfaceKind, f.ID, whole)
 	}
-	if err != nil {
+	if err := s.saveWith(records, s.holdAnswers(f)); err != nil {
 		return Surface{}, true, err
 	}
 	s.surfaces[f.ID] = &drawing{Surface: f, journal: j, drafts: d.drafts}
-	s.dropProblems(f.ID)
-	s.publish(event("patch", data))
+	s.publish(surfacePatched.encode(data))
 	return f, true, nil
 }

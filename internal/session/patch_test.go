@@ -11,7 +11,7 @@ import (
 )
 
 func (r *rig) update(by Audience, updates string) {
-	u, err := surface.ParseUpdate(fmt.Appendf(nil, `{"surface_id":"s","updates":%s}`, updates))
+	u, err := surface.ParseUpdate(fmt.Appendf(nil, `{"surface_id":"s","updates":%s}`, updates), "")
 	r.ok(err)
 	_, err = r.Revise(by, "s", u.Revise)
 	r.ok(err)
@@ -66,7 +66,7 @@ func TestPageGetsOnlyTheChange(t *testing.T) {
 func TestUpdateThatLosesARaceIsMadeAgain(t *testing.T) {
 	run(t, func(r *rig) {
 		r.draw("s", `"component":{"type":"list","id":"l","items":["a"]}`)
-		u, err := surface.ParseUpdate([]byte(`{"surface_id":"s","updates":[{"id":"l","append":["c"]}]}`))
+		u, err := surface.ParseUpdate([]byte(`{"surface_id":"s","updates":[{"id":"l","append":["c"]}]}`), "")
 		r.ok(err)
 		raced := false
 		_, err = r.Revise(Agent, "s", func(t surface.Tree) (surface.Revision, error) {

@@ -3,7 +3,63 @@ package session
 import (
 	"context"
 	"slices"
+
+	"github.com/easel/easel/internal/surface"
 )
+
+// Question is what a surface records so that an answer reaches only the question that it was given to.
+type Question struct {
+	// Waited is set if it was drawn with wait.
+	Waited bool `json:"waited,omitempty"`
+	// Reworded is the revision in which its text or controls last changed.
+	Reworded int `json:"reworded,omitempty"`
+	// Asked is the revision since which its latest question has stood. Earlier answers are to something else.
+	Asked int `json:"asked,omitempty"`
+}
+
+func (f Surface) isQuestion() bool { return f.Target == surface.Inline || f.Waited }
+
+// succeed makes f the revision after old.
+func (f *Surface) succeed(old Surface) {
+	f.Revision, f.Reworded, f.Asked = old.Revision+1, old.Reworded, old.Asked
+	if f.Title != old.Title || !f.Root.SameWording(old.Root) {
+		f.Reworded = f.Revision
+	}
+	if f.isQuestion() || old.isQuestion() {
+		f.Asked = f.Reworded
+	}
+}
+
+// answered returns the revision that a click on an earlier one counts for: the present one, if that is still
+// the same question.
+func (f Surface) answered(seen int) int {
+	if seen <= 0 || seen > f.Revision || f.isQuestion() && seen >= f.Asked {
+		return f.Revision
+	}
+	return seen
+}
+
+// overtook reports whether the surface has moved on from the question that a message answers, without the
+// user knowing.
+func (f Surface) overtook(e *entry) bool {
+	return e.Source != nil && e.Source.Surface == f.ID && e.Source.Revision < f.Asked && !e.Confirmed
+}
+
+// holdAnswers returns the messages that a new revision overtakes, held and not yet saved. One that a script
+// sent keeps that reason, which is the graver, until the user releases it.
+func (s *Session) holdAnswers(f Surface) []entry {
+	return s.hold(ReasonQuestion, func(e *entry) bool { return f.overtook(e) && e.Reason != ReasonScript })
+}
+
+// outdated reports whether a message comes from a surface that has changed since the user saw it. The
+// moving parts of a question are no change.
+func (s *Session) outdated(e *entry) bool {
+	f := s.latest(e.surface())
+	if f.isQuestion() {
+		return e.Source.Revision < f.Asked
+	}
+	return e.Source != nil && e.Source.Revision < f.Revision
+}
 
 // Revisions returns the revision of each open surface, as a mark for [Session.AwaitAnswers].
 func (s *Session) Revisions() map[string]int {

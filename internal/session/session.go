@@ -7,6 +7,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"sync"
@@ -35,13 +36,14 @@ type Session struct {
 	seq          int64
 	conversation string
 	agent        AgentStatus
-	turn         string
+	turn         AgentState
 	surfaces     map[string]*drawing
-	timeline     timeline
-	waiters      []*waiter
-	problems     []problem
-	topics       map[string][]byte
-	pages        map[*Page]bool
+	// closed has the last revision of each surface that is no longer open, without its tree.
+	closed   map[string]Surface
+	timeline timeline
+	waiters  []*waiter
+	topics   map[string][]byte
+	pages    map[*Page]bool
 }
 
 // Open loads a session from its store. Messages that the last process left undelivered are held.
@@ -53,20 +55,15 @@ func Open(st *store.Store) (*Session, error) {
 		agent:    AgentStatus{State: Away},
 		turn:     Away,
 		surfaces: map[string]*drawing{},
+		closed:   map[string]Surface{},
 		timeline: timeline{requests: map[string]bool{}},
 		topics:   map[string][]byte{},
 		pages:    map[*Page]bool{},
 	}
-	if err := st.Load(surfaceKind, s.loadSurface); err != nil {
-		return nil, err
-	}
-	if err := st.Load(patchKind, s.loadPatch); err != nil {
-		return nil, err
-	}
-	if err := st.Load(entryKind, s.loadEntry); err != nil {
-		return nil, err
-	}
-	return s, nil
+	// Each kind builds on those before it.
+	return s, cmp.Or(
+		st.Load(surfaceKind, s.loadSurface), st.Load(patchKind, s.loadPatch),
+		st.Load(closedKind, s.loadClosed), st.Load(entryKind, s.loadEntry))
 }
 
 // SetConversation says which conversation the agent is in. What is waiting for another one is held.
@@ -81,7 +78,8 @@ func (s *Session) SetConversation(id string) error {
 	}
 	// Learning the id of a conversation that had none does not make it another.
 	if s.conversation != s.run {
-		if err := s.holdWaiting(); err != nil {
+		held := s.hold(ReasonConversation, func(e *entry) bool { return e.State == Waiting && e.Audience == Agent })
+		if err := s.save(held...); err != nil {
 			return err
 		}
 		for _, d := range s.surfaces {

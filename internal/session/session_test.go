@@ -72,7 +72,7 @@ func (r *rig) equal(got, want any) {
 }
 
 func (r *rig) tryDraw(by Audience, id, arguments string) (Surface, error) {
-	d, err := surface.Parse(fmt.Appendf(nil, `{"surface_id":%q,%s}`, id, arguments))
+	d, err := surface.Parse(fmt.Appendf(nil, `{"surface_id":%q,%s}`, id, arguments), "")
 	r.ok(err)
 	return r.Draw(by, d)
 }
@@ -86,16 +86,18 @@ func (r *rig) draw(id, arguments string) Surface {
 // act uses the root of a surface, without a gesture.
 func (r *rig) act(request, id string) error {
 	root := gjson.Parse(r.surfaces[id].Root.String())
-	return r.Act(request, id, surface.Act{Key: root.Get("key").Str, Sig: root.Get("sig").Str, Action: "tick"})
+	return r.Act(request, id, 0, surface.Act{Key: root.Get("key").Str, Sig: root.Get("sig").Str, Action: "tick"})
 }
 
-// take returns what waits for an audience, unsettled.
-func (r *rig) take(w Wait) *Delivery {
+func (r *rig) say(request, text string) error { return r.Say(request, Typed{Text: text}) }
+
+// take returns what waits for an audience, with no outcome yet.
+func (r *rig) take(w Wait) *Batch {
 	ctx, cancel := context.WithTimeout(r.t.Context(), 0)
 	defer cancel()
 	d, err := r.Take(ctx, w)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return &Delivery{session: r.Session}
+		return &Batch{session: r.Session}
 	}
 	r.ok(err)
 	return d
@@ -103,8 +105,12 @@ func (r *rig) take(w Wait) *Delivery {
 
 func (r *rig) read(w Wait) string {
 	d := r.take(w)
-	d.Settle(true)
-	return d.Text()
+	d.Finish(Received)
+	var texts []string
+	for _, m := range d.Messages {
+		texts = append(texts, m.Text)
+	}
+	return strings.Join(texts, "\n\n")
 }
 
 // shown returns what a new page would find at a path of its snapshot.
@@ -127,12 +133,12 @@ func TestMessagesAreDeliveredOnceAndInOrder(t *testing.T) {
 		r.draw("s", button)
 		r.ok(r.act("1", "s"))
 		r.ok(r.act("1", "s"))
-		r.ok(r.Say("2", " typed\n"))
+		r.ok(r.say("2", " typed\n"))
 		r.ok(r.CloseSurface("s"))
-		r.refused(r.Act("3", "s", surface.Act{}), surface.CodeControlChanged)
+		r.refused(r.Act("3", "s", 0, surface.Act{}), surface.CodeControlChanged)
 		r.equal(r.read(Wait{}), clicked+"\n\n typed\n")
 		r.restart()
-		r.ok(r.Say("2", "a retry after reconnecting"))
+		r.ok(r.say("2", "a retry after reconnecting"))
 		r.equal(r.states(), "delivered delivered")
 	})
 }
@@ -142,7 +148,7 @@ func TestRestartHoldsAndMarksWhatMayHaveBeenSeen(t *testing.T) {
 		r.draw("s", button)
 		r.ok(r.act("1", "s"))
 		r.take(Wait{})
-		r.ok(r.Say("2", "unseen"))
+		r.ok(r.say("2", "unseen"))
 		r.restart()
 		r.ok(r.act("3", "s"))
 		r.equal(r.states(), "held:restart held:restart held:conversation")
@@ -154,19 +160,19 @@ func TestRestartHoldsAndMarksWhatMayHaveBeenSeen(t *testing.T) {
 
 func TestWithdrawAndResend(t *testing.T) {
 	run(t, func(r *rig) {
-		r.ok(r.Say("1", "hi"))
+		r.ok(r.say("1", "hi"))
 		r.refused(r.Resend("2", 1), CodeMessageChanged)
 		r.ok(r.Withdraw(1))
 		r.refused(r.Release(1), CodeMessageChanged)
 		r.ok(r.Resend("3", 1))
 		d := r.take(Wait{})
 		r.refused(r.Withdraw(2), CodeMessageChanged)
-		d.Settle(true)
-		r.equal(d.Text(), "hi")
+		d.Finish(Received)
+		r.equal(d.Messages[0].Text, "hi")
 		r.ok(r.Resend("4", 2))
 		r.equal(r.read(Wait{}), "hi\n"+`{"redelivered":true}`)
 
-		r.ok(r.Type("5", Typed{Text: "/compact", Command: true}))
+		r.ok(r.Say("5", Typed{Text: "/compact", Command: true}))
 		r.equal(r.read(Wait{Background: true}), "/compact")
 		r.ok(r.Resend("6", 4))
 		r.equal(r.read(Wait{Background: true}), "/compact")
@@ -182,12 +188,12 @@ func TestFailedWaitsConsumeNothing(t *testing.T) {
 			synctest.Wait()
 		}
 		r.equal(errors.Is(<-ended, ErrSuperseded), true)
-		r.equal(r.shown("agent.state").Str, Listening)
+		r.equal(r.shown("agent.state").Str, string(Listening))
 		cancel()
-		r.ok(r.Say("1", "hi"))
+		r.ok(r.say("1", "hi"))
 		r.equal(errors.Is(<-ended, context.Canceled), true)
-		r.equal(r.shown("agent.state").Str, Away)
-		r.take(Wait{}).Settle(false)
+		r.equal(r.shown("agent.state").Str, string(Away))
+		r.take(Wait{}).Finish(NotSent)
 		r.equal(r.read(Wait{}), "hi")
 	})
 }
@@ -195,9 +201,9 @@ func TestFailedWaitsConsumeNothing(t *testing.T) {
 func TestAudiencesAndBudgets(t *testing.T) {
 	run(t, func(r *rig) {
 		_, err := r.tryDraw(Shell, "s", button)
-		r.ok(errors.Join(err, r.act("1", "s"), r.Say("2", "too long"), r.Say("3", "a"), r.Say("4", "b")))
+		r.ok(errors.Join(err, r.act("1", "s"), r.say("2", "too long"), r.say("3", "a"), r.say("4", "b")))
 		r.equal(r.read(Wait{Budget: 2}), "too long")
-		r.equal(r.Pending(Agent), 2)
+		r.equal(r.Backlog(Agent).Waiting, 2)
 		r.equal(r.read(Wait{Budget: 2}), "a\n\nb")
 		r.equal(r.read(Wait{Audience: Shell, Surface: "other"}), "")
 		r.equal(r.read(Wait{Audience: Shell, Surface: "s"}), clicked)
@@ -212,7 +218,7 @@ func TestNothingReachesAnotherConversationUnasked(t *testing.T) {
 		r.ok(r.act("2", "s"))
 		r.equal(r.states(), "waiting waiting")
 		r.ok(errors.Join(r.SetConversation("b"), r.act("3", "s")))
-		underway.Settle(false)
+		underway.Finish(NotSent)
 		r.equal(r.states(), "held:conversation held:conversation held:conversation")
 
 		r.draw("s", button)
@@ -230,23 +236,23 @@ func TestLimits(t *testing.T) {
 		_, err := r.tryDraw(Agent, "more", button)
 		r.refused(err, fault.LimitExceeded)
 		r.draw("1", button)
-		r.refused(r.Say("long", strings.Repeat("x", MaxMessageBytes+1)), fault.LimitExceeded)
+		r.refused(r.say("long", strings.Repeat("x", MaxMessageBytes+1)), fault.LimitExceeded)
 		for range maxScripted {
 			r.ok(r.act("", "0"))
 		}
 		r.refused(r.act("", "0"), fault.LimitExceeded)
-		r.equal(r.Pending(Agent), 0)
+		r.equal(r.Backlog(Agent).Waiting, 0)
 		for range MaxWaiting - maxScripted {
-			r.ok(r.Say("", "x"))
+			r.ok(r.say("", "x"))
 		}
-		r.refused(r.Say("", "x"), fault.LimitExceeded)
+		r.refused(r.say("", "x"), fault.LimitExceeded)
 	})
 }
 
 func TestChangeThatCannotBeStoredHasNoEffect(t *testing.T) {
 	run(t, func(r *rig) {
 		r.draw("s", button)
-		r.ok(r.Say("1", "hi"))
+		r.ok(r.say("1", "hi"))
 		before := r.shown("@this").Raw
 		r.ok(r.store.Close())
 		_, drawErr := r.tryDraw(Agent, "s", button)
@@ -290,16 +296,16 @@ func TestPaintIsAwaitedOnlyFromAPageThatAnswers(t *testing.T) {
 func TestProblemsAreBoundedAndToldOnce(t *testing.T) {
 	run(t, func(r *rig) {
 		r.draw("s", button)
-		r.Problem("s", "boom")
-		r.Problem("s", "boom")
+		r.Problem("s", 1, "boom")
+		r.Problem("s", 1, "boom")
 		r.equal(len(r.TakeProblems(Shell, "s")), 0)
 		r.equal(r.TakeProblems(Agent, "other"), []string{`in surface "s": boom`})
 		for i := range 50 {
-			r.Problem("s", fmt.Sprint(i))
+			r.Problem("s", 1, fmt.Sprint(i))
 		}
 		r.equal(r.TakeProblems(Agent, "s"), strings.Fields("0 1 2 3 4 5 6"))
 		r.draw("s", button)
-		r.Problem("s", "gone")
+		r.Problem("s", 2, "gone")
 		r.ok(r.CloseSurface("s"))
 		r.equal(len(r.TakeProblems(Agent, "s")), 0)
 	})
@@ -310,7 +316,7 @@ func TestSlowPageGetsASnapshot(t *testing.T) {
 		p := r.Connect(true)
 		p.Events()
 		for range maxQueuedEvents + 1 {
-			r.ok(r.Notify(Notice{Level: Info, Text: "x", Ephemeral: true}))
+			r.Notify(Notice{Level: Info, Text: "x", Ephemeral: true})
 		}
 		events := p.Events()
 		r.equal(len(events), 1)

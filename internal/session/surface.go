@@ -19,15 +19,20 @@ const CodeSurfaceNotFound = "surface_not_found"
 // MaxSurfaces is how many surfaces may be open at once.
 const MaxSurfaces = 500
 
-const surfaceKind = "surface"
+// The kinds of the store's records that hold an open surface, and a closed one.
+const (
+	surfaceKind = "surface"
+	closedKind  = "closed"
+)
 
 // A Surface is what the agent last drew under one id.
 type Surface struct {
 	ID     string         `json:"id"`
 	Title  string         `json:"title"`
 	Target surface.Target `json:"target"`
-	// Revision counts the draws, from 1.
+	// Revision counts the draws and updates, from 1. It never restarts, even after the surface is closed.
 	Revision int `json:"revision"`
+	Question
 	// Seq is its place among the tabs or in the timeline.
 	Seq          int64        `json:"seq"`
 	Audience     Audience     `json:"audience,omitempty"`
@@ -39,9 +44,11 @@ type Surface struct {
 type drawing struct {
 	Surface
 	journal
-	drafts   surface.Drafts
-	painted  int             // the highest revision that a page has drawn
-	reported map[string]bool // the problems of this revision
+	drafts  surface.Drafts
+	painted int // the highest revision that a page has drawn
+	// problems are those that pages met in this revision. Its author has been told the first few.
+	problems []string
+	told     int
 }
 
 // encode returns the surface as it is stored and as the page gets it. The tree can be megabytes of
@@ -65,11 +72,26 @@ func (s *Session) loadSurface(data []byte) error {
 	return nil
 }
 
+func (s *Session) loadClosed(data []byte) error {
+	var f Surface
+	err := json.Unmarshal(data, &f)
+	s.closed[f.ID] = f
+	return err
+}
+
+// latest returns the last revision of a surface, whether it is open or closed.
+func (s *Session) latest(id string) Surface {
+	if d := s.surfaces[id]; d != nil {
+		return d.Surface
+	}
+	return s.closed[id]
+}
+
 // Draw adds a surface or replaces the one with its id. A title or target that the call left out stays as it was.
 func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var old drawing
+	old := drawing{Surface: s.closed[draw.ID]}
 	if d := s.surfaces[draw.ID]; d != nil {
 		old = *d
 	} else if len(s.surfaces) >= MaxSurfaces {
@@ -80,41 +102,51 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 		ID:           draw.ID,
 		Title:        cmp.Or(draw.Title, old.Title, draw.ID),
 		Target:       cmp.Or(draw.Target, old.Target, surface.Canvas),
-		Revision:     old.Revision + 1,
+		Question:     Question{Waited: draw.Wait},
 		Seq:          old.Seq,
 		Audience:     by,
 		Conversation: s.conversationOf(by),
 		Root:         draw.Tree(old.Root),
 	}
+	f.succeed(old.Surface)
 	// A question asked again belongs after the user's answer, where the user is now looking.
 	if f.Target != old.Target || f.Target == surface.Inline && s.timeline.lastMessage > old.Seq {
 		f.Seq = s.seq + 1
 	}
 	data := f.encode()
-	if err := s.saveWhole(f.ID, data); err != nil {
+	if err := s.saveWith(s.replacing(surfaceKind, f.ID, data), s.holdAnswers(f)); err != nil {
 		return Surface{}, err
 	}
 	s.seq = max(s.seq, f.Seq)
 	s.surfaces[f.ID] = &drawing{Surface: f, journal: journal{room: len(data)}, drafts: old.drafts}
-	s.dropProblems(f.ID)
-	s.publish(event("surface", data))
+	delete(s.closed, f.ID)
+	s.publish(surfaceDrawn.encode(data))
 	return f, nil
 }
 
-// CloseSurface removes a surface. Messages that came from it are still delivered.
-func (s *Session) CloseSurface(id string) error {
+// CloseSurface removes a surface for whoever drew it. If it is a question, the answers that wait are held.
+func (s *Session) CloseSurface(id string) error { return s.close(id, true) }
+
+// Dismiss removes a surface for the user, whose answers to it are still delivered.
+func (s *Session) Dismiss(id string) error { return s.close(id, false) }
+
+func (s *Session) close(id string, byAuthor bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.surfaces[id] == nil {
-		return s.noSurface(id)
+	d, err := s.find(id)
+	if err != nil {
+		return err
 	}
-	if err := s.saveWhole(id, nil); err != nil {
+	last := Surface{ID: id, Revision: d.Revision, Question: Question{Asked: d.Asked}}
+	if byAuthor && d.isQuestion() {
+		last.Asked = d.Revision + 1
+	}
+	if err := s.saveWith(s.replacing(closedKind, id, jsonx.Marshal(last)), s.holdAnswers(last)); err != nil {
 		return err
 	}
 	delete(s.surfaces, id)
-	s.dropProblems(id)
-	s.publish(jsonx.Marshal(jsonx.Object{}.With("type", "surface_closed").With("id", id)))
-	s.wake()
+	s.closed[id] = last
+	s.publish(jsonx.Marshal(SurfaceClosed{"surface_closed", id}))
 	return nil
 }
 

@@ -27,7 +27,7 @@ const (
 	Error   = "error"
 )
 
-// An Entry is one item of the timeline, as the page sees it. ui/src/wire.ts describes the fields.
+// An Entry is one item of the timeline, as the page sees it.
 type Entry struct {
 	Kind string `json:"kind"`
 	Seq  int64  `json:"seq"`
@@ -40,7 +40,7 @@ type Entry struct {
 	Summary     string           `json:"summary,omitempty"`
 	Details     []surface.Detail `json:"details,omitempty"`
 	State       State            `json:"state,omitempty"`
-	Reason      string           `json:"reason,omitempty"`
+	Reason      Reason           `json:"reason,omitempty"`
 	After       int64            `json:"after,omitempty"`
 	Redelivered bool             `json:"redelivered,omitempty"`
 	Source      *Source          `json:"source,omitempty"`
@@ -74,8 +74,12 @@ type entry struct {
 	Envelope json.RawMessage `json:"envelope,omitempty"`
 	// Request is the id under which the page asked for it.
 	Request string `json:"request,omitempty"`
-	// Sending marks a waiting message that is on its way to the agent.
+	// Sending marks a message that is on its way to the agent.
 	Sending bool `json:"sending,omitempty"`
+	// Outdated is set if its surface had changed when it was taken, so that it names the revision that the user saw.
+	Outdated bool `json:"outdated,omitempty"`
+	// Confirmed is set if the user sent it knowing that its question had changed.
+	Confirmed bool `json:"confirmed,omitempty"`
 	// Files and Command are those of a [Typed].
 	Files   []string `json:"files,omitempty"`
 	Command bool     `json:"command,omitempty"`
@@ -133,11 +137,15 @@ func (s *Session) loadEntry(data []byte) error {
 		return err
 	}
 	// This is not written back, since every later start would come to the same.
-	if e.State == Waiting {
-		e.State, e.Reason = Held, ReasonRestart
+	if e.State == Waiting || e.Sending {
+		e.State, e.Reason = Held, cmp.Or(e.Reason, ReasonRestart)
 		e.Redelivered, e.Sending = e.Redelivered || e.Sending, false
 	}
 	e.Live, e.Interrupted = false, e.Live || e.Interrupted
+	// In format 1, only its messages tell how far the revisions of a closed surface had come.
+	if id := e.surface(); id != "" && s.surfaces[id] == nil && s.closed[id].Revision < e.Source.Revision {
+		s.closed[id] = Surface{ID: id, Revision: e.Source.Revision}
+	}
 	s.timeline.put(&e)
 	s.seq = max(s.seq, e.Seq)
 	return nil
@@ -154,9 +162,13 @@ func (s *Session) save(entries ...entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	records := make([]store.Record, len(entries))
-	for i, e := range entries {
-		records[i] = e.record()
+	return s.saveWith(nil, entries)
+}
+
+// saveWith is save with more records in the same commit.
+func (s *Session) saveWith(records []store.Record, entries []entry) error {
+	for _, e := range entries {
+		records = append(records, e.record())
 	}
 	if err := s.store.Commit(records...); err != nil {
 		return err
@@ -169,8 +181,8 @@ func (s *Session) apply(entries ...entry) {
 	for _, e := range entries {
 		s.timeline.put(&e)
 		s.seq = max(s.seq, e.Seq)
-		if !e.Sending {
-			s.publish(event("entry", jsonx.Marshal(e.Entry)))
+		if !e.Sending || e.State == Delivered {
+			s.publish(entryChanged.encode(jsonx.Marshal(e.Entry)))
 		}
 	}
 	s.wake()
@@ -185,14 +197,12 @@ type Notice struct {
 	Ephemeral bool
 }
 
-// Notify adds a notice to the timeline.
-func (s *Session) Notify(n Notice) error {
+// Notify adds a notice to the timeline. One that cannot be stored is still shown.
+func (s *Session) Notify(n Notice) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e := s.stamp(entry{Entry: Entry{Kind: KindNotice, Level: n.Level, Text: n.Text, From: n.From}})
-	if n.Ephemeral {
+	if n.Ephemeral || s.save(e) != nil {
 		s.apply(e)
-		return nil
 	}
-	return s.save(e)
 }

@@ -12,30 +12,15 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/jsonx"
 )
 
-// folder returns where an agent keeps the user's settings.
-func (m Machine) folder(agent bridge.Agent) string {
-	switch agent.ID {
-	case "claude":
-		return cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(m.Home, ".claude"))
-	case "codex":
-		return cmp.Or(m.Getenv("CODEX_HOME"), filepath.Join(m.Home, ".codex"))
-	case "gemini":
-		return filepath.Join(cmp.Or(m.Getenv("GEMINI_CLI_HOME"), m.Home), ".gemini")
-	case "opencode":
-		return filepath.Join(cmp.Or(m.Getenv("XDG_CONFIG_HOME"), filepath.Join(m.Home, ".config")), "opencode")
-	default:
-		return cmp.Or(m.Getenv("COPILOT_HOME"), filepath.Join(m.Home, ".copilot"))
-	}
-}
-
 func (p *Plan) claude(dir string) {
 	p.register(registry{
-		path: filepath.Join(cmp.Or(p.machine.Getenv("CLAUDE_CONFIG_DIR"), p.machine.Home), ".claude.json"),
+		path: filepath.Join(cmp.Or(p.machine.Getenv(p.agent.Settings.Variable), p.machine.Home), p.agent.Settings.Servers),
 		list: "mcpServers", env: "env", defaults: object{"type": "stdio"},
 		add: func(entry object) []string {
 			return []string{"mcp", "add-json", "--scope", "user", serverName, string(jsonx.Marshal(entry))}
@@ -43,7 +28,7 @@ func (p *Plan) claude(dir string) {
 		remove: []string{"mcp", "remove", "--scope", "user", serverName},
 	})
 	// Claude Code loads a plugin that lies among the user's skills.
-	plugin := p.agent.Plugin("bridge.mjs", p.bridgeCommand())
+	plugin := bridge.Plugin(p.agent, "bridge.mjs", p.bridgeCommand())
 	files := fileSet{
 		".claude-plugin/plugin.json": indented(object{"name": "easel", "description": "Lets a click on the Easel page start a turn"}),
 		"hooks/hooks.json":           indented(object{"modules": []string{"./bridge.mjs"}}),
@@ -56,7 +41,7 @@ func (p *Plan) claude(dir string) {
 	if p.remove && len(p.Steps) == 0 {
 		return // any approvals are the user's own
 	}
-	settings := filepath.Join(dir, "settings.json")
+	settings := filepath.Join(dir, p.agent.Settings.Options)
 	p.switchedOff(readSetting(settings, "disableAllHooks").Bool(), Bridge, settings, `"disableAllHooks"`)
 	p.editJSON(Approval, settings, func(d *document) error {
 		for _, tool := range p.machine.DisplayTools {
@@ -70,11 +55,11 @@ func (p *Plan) claude(dir string) {
 
 // Codex needs no approvals: it asks only about tools that are not marked as harmless.
 func (p *Plan) codex(dir string) {
-	config := filepath.Join(dir, "config.toml")
+	config := filepath.Join(dir, p.agent.Settings.Servers)
 	settings := p.registerTOML(config)
 	p.switchedOff(settings.Get("mcp_servers.easel.enabled").Type == gjson.False, Registration, config, "`enabled = false`")
 	p.switchedOff(settings.Get("features.hooks").Type == gjson.False, Bridge, config, "`hooks = false`")
-	hooks := filepath.Join(dir, "hooks.json")
+	hooks := filepath.Join(dir, p.agent.Settings.Hooks)
 	before := len(p.Steps)
 	p.hooks(hooks, func(h bridge.Hook) object { return object{"timeout": h.Timeout.Seconds()} })
 	if len(p.Steps) > before || !strings.Contains(settings.Get("hooks.state").Raw, "hooks.json:stop:") {
@@ -84,12 +69,12 @@ func (p *Plan) codex(dir string) {
 }
 
 func (p *Plan) gemini(dir string) {
-	settings := filepath.Join(dir, "settings.json")
-	p.register(registry{path: settings, list: "mcpServers", env: "env"})
+	settings := filepath.Join(dir, p.agent.Settings.Options)
+	p.register(registry{path: filepath.Join(dir, p.agent.Settings.Servers), list: "mcpServers", env: "env"})
 	enablement := filepath.Join(dir, "mcp-server-enablement.json")
 	p.switchedOff(readSetting(enablement, "easel.enabled").Type == gjson.False, Registration, enablement, `"easel"`)
 	p.switchedOff(readSetting(settings, "hooksConfig.enabled").Type == gjson.False, Bridge, settings, `"hooksConfig.enabled"`)
-	p.hooks(settings, func(h bridge.Hook) object {
+	p.hooks(filepath.Join(dir, p.agent.Settings.Hooks), func(h bridge.Hook) object {
 		name := "Easel"
 		if h.Holds {
 			name = "Easel: waiting for your answer in the browser" // Gemini CLI shows this while the hook runs
@@ -108,13 +93,13 @@ func (p *Plan) gemini(dir string) {
 
 // OpenCode needs no approvals: it asks only about what the user has told it to.
 func (p *Plan) opencode(dir string) {
-	config := filepath.Join(dir, "opencode.json")
+	config := filepath.Join(dir, p.agent.Settings.Servers)
 	if commented := config + "c"; exists(commented) && !readSetting(config, "mcp."+serverName).Exists() {
 		config = commented
 	}
 	p.register(registry{path: config, list: "mcp", env: "environment", defaults: object{"type": "local"}, oneLine: true})
 	p.switchedOff(readSetting(config, "mcp.easel.enabled").Type == gjson.False, Registration, config, `"enabled": false`)
-	plugins, files := filepath.Join(dir, "plugins"), p.agent.Plugin("easel.js", p.bridgeCommand())
+	plugins, files := filepath.Join(dir, "plugins"), bridge.Plugin(p.agent, "easel.js", p.bridgeCommand())
 	modules := fileSet{}
 	for name, data := range files {
 		if module, ok := strings.CutPrefix(name, "easel/"); ok {
@@ -128,7 +113,7 @@ func (p *Plan) opencode(dir string) {
 
 func (p *Plan) copilot(dir string) {
 	p.register(registry{
-		path: filepath.Join(dir, "mcp-config.json"),
+		path: filepath.Join(dir, p.agent.Settings.Servers),
 		list: "mcpServers", env: "env", defaults: object{"type": "local", "tools": []string{"*"}},
 		add: func(object) []string {
 			args := []string{"mcp", "add", serverName}
@@ -139,22 +124,22 @@ func (p *Plan) copilot(dir string) {
 		},
 		remove: []string{"mcp", "remove", serverName},
 	})
-	p.install(Bridge, filepath.Join(dir, "extensions"), discover.BridgeName, p.agent.Plugin(discover.EntryName, p.bridgeCommand()))
+	p.install(Bridge, filepath.Join(dir, "extensions"), discover.BridgeName, bridge.Plugin(p.agent, discover.EntryName, p.bridgeCommand()))
 	p.skills(dir)
-	settings := filepath.Join(dir, "settings.json")
+	settings := filepath.Join(dir, p.agent.Settings.Options)
 	p.switchedOff(readSetting(settings, `disabledMcpServers.#(=="easel")`).Exists(), Registration, settings, `"easel" in "disabledMcpServers"`)
-	if !CopilotRunsExtensions(dir, nil) {
+	if !RunsExtensions(p.agent, dir, nil) {
 		p.Manual = append(p.Manual, "Run `copilot config experimental true`: Copilot CLI loads extensions, and so the bridge, only with its experimental features on.")
 	}
 }
 
-// CopilotRunsExtensions reports whether Copilot CLI, with this folder and these arguments, loads the
+// RunsExtensions reports whether an agent, with this settings folder and these arguments, loads the
 // user's and the project's extensions.
-func CopilotRunsExtensions(dir string, args []string) bool {
-	if slices.Contains(args, "--no-experimental") {
+func RunsExtensions(agent agents.Agent, dir string, args []string) bool {
+	if !agent.Bridge.RunsExtensions || slices.Contains(args, "--no-experimental") {
 		return false
 	}
-	return slices.Contains(args, "--experimental") || readSetting(filepath.Join(dir, "settings.json"), "experimental").Type == gjson.True
+	return slices.Contains(args, "--experimental") || readSetting(filepath.Join(dir, agent.Settings.Options), "experimental").Type == gjson.True
 }
 
 func exists(path string) bool {

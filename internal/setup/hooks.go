@@ -22,7 +22,7 @@ func (p *Plan) hooks(path string, members func(bridge.Hook) object) {
 		return command == line || strings.Contains(command, " bridge "+p.agent.ID) && strings.Contains(strings.ToLower(command), "easel")
 	}
 	p.editJSON(Bridge, path, func(d *document) error {
-		for _, h := range p.agent.Hooks() {
+		for _, h := range bridge.Hooks(p.agent) {
 			var hook object
 			if !p.remove {
 				hook = object{"type": "command", "command": line}

@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/easel/easel/internal/bridge"
+	"github.com/easel/easel/internal/agents"
 )
 
 // serverName is what agents know Easel's MCP server by.
@@ -70,29 +70,27 @@ type Plan struct {
 	Manual []string
 
 	machine Machine
-	agent   bridge.Agent
+	agent   agents.Agent
 	remove  bool
 	receipt *receipt
 	err     error
 }
 
 // Found reports whether an agent is on the PATH, or has been used on this machine.
-func (m Machine) Found(agent bridge.Agent) bool {
+func (m Machine) Found(agent agents.Agent) bool {
 	if _, err := exec.LookPath(agent.ID); err == nil {
 		return true
 	}
-	// Easel itself makes Copilot's folder, for extensions.
-	marker := map[string]string{"copilot": "config.json"}[agent.ID]
-	_, err := os.Stat(filepath.Join(m.folder(agent), marker))
+	_, err := os.Stat(filepath.Join(agent.Settings.Folder(m.Home, m.Getenv), agent.Settings.Marker))
 	return err == nil
 }
 
 // Plan works out how to connect an agent, or to remove what did. It changes nothing.
-func (m Machine) Plan(agent bridge.Agent, remove bool) (*Plan, error) {
+func (m Machine) Plan(agent agents.Agent, remove bool) (*Plan, error) {
 	p := &Plan{machine: m, agent: agent, remove: remove, receipt: readReceipt(filepath.Join(m.State, "setup", agent.ID+".json"))}
 	map[string]func(dir string){
 		"claude": p.claude, "codex": p.codex, "gemini": p.gemini, "opencode": p.opencode, "copilot": p.copilot,
-	}[agent.ID](m.folder(agent))
+	}[agent.ID](agent.Settings.Folder(m.Home, m.Getenv))
 	return p, p.err
 }
 

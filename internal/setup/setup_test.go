@@ -11,7 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
-	"github.com/easel/easel/internal/bridge"
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/setup"
 )
 
@@ -21,7 +21,7 @@ type files = map[string]string
 type user struct {
 	*testing.T
 	setup.Machine
-	agent bridge.Agent
+	agent agents.Agent
 }
 
 func newUser(t *testing.T, id string, home files) user {
@@ -31,7 +31,7 @@ func newUser(t *testing.T, id string, home files) user {
 		Pinned: map[string]string{"EASEL_HOME": `/state "quoted"`}, Passed: []string{"DISPLAY"}, DisplayTools: []string{"render_ui", "read_ui"},
 	}}
 	var err error
-	u.agent, err = bridge.Lookup(id)
+	u.agent, err = agents.Lookup(id)
 	u.check(err)
 	u.write(home)
 	return u

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -15,18 +16,19 @@ import (
 const dbFile = "session.db"
 
 const schema = `
-CREATE TABLE records (
+CREATE TABLE IF NOT EXISTS records (
 	kind TEXT NOT NULL,
 	id   TEXT NOT NULL,
 	data TEXT NOT NULL,
 	PRIMARY KEY (kind, id)
-);
-PRAGMA user_version = 1;`
+)`
 
 // A database is the one connection that writes a session's records.
 type database struct {
 	*sql.DB
 	put, remove *sql.Stmt
+	// file tells the open file from another at its path.
+	file fs.FileInfo
 }
 
 func connect(path, query string) (*sql.DB, error) {
@@ -38,6 +40,19 @@ func connect(path, query string) (*sql.DB, error) {
 	return db, err
 }
 
+// connectReader opens a database so that no file changes.
+func connectReader(path string) (*sql.DB, error) {
+	// Even a reader makes a write-ahead log if there is none. It has to use one that a crash left.
+	query := "immutable=1"
+	if exists(path + "-wal") {
+		query = "mode=ro"
+		if exists(path + "-shm") {
+			query += "&readonly_shm=1" // or it would rebuild the log's index in place
+		}
+	}
+	return connect(path, query)
+}
+
 // readRecords checks and reads a database without changing it.
 func readRecords(path string) (map[string][]Record, error) {
 	if size(path) == 0 {
@@ -47,15 +62,7 @@ func readRecords(path string) (map[string][]Record, error) {
 		}
 		return nil, nil
 	}
-	// Even a reader makes a write-ahead log if there is none. It has to use one that a crash left.
-	query := "immutable=1"
-	if exists(path + "-wal") {
-		query = "mode=ro"
-		if exists(path + "-shm") {
-			query += "&readonly_shm=1" // or it would rebuild the log's index in place
-		}
-	}
-	db, err := connect(path, query)
+	db, err := connectReader(path)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +78,7 @@ func readRecords(path string) (map[string][]Record, error) {
 		return nil, newerFormat(path, format)
 	case format == 0 && tables == 0:
 		return nil, nil // its maker died before the first commit
-	case format != Format:
+	case format < 1:
 		return nil, damaged(path, "it is some other program's database")
 	}
 	if err := db.QueryRow(`PRAGMA quick_check(1)`).Scan(&check); err != nil {
@@ -80,7 +87,7 @@ func readRecords(path string) (map[string][]Record, error) {
 	if check != "ok" {
 		return nil, damaged(path, strings.Join(strings.Fields(check), " "))
 	}
-	records, err := selectAll(db)
+	records, err := selectRecords(db, "%")
 	if err != nil {
 		return nil, damaged(path, err)
 	}
@@ -96,8 +103,9 @@ func size(path string) int64 {
 	return stat.Size()
 }
 
-func selectAll(db *sql.DB) (map[string][]Record, error) {
-	rows, err := db.Query(`SELECT kind, id, data FROM records ORDER BY rowid`)
+// selectRecords returns the records whose kind matches a pattern.
+func selectRecords(db *sql.DB, pattern string) (map[string][]Record, error) {
+	rows, err := db.Query(`SELECT kind, id, data FROM records WHERE kind LIKE ? ORDER BY rowid`, pattern)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +128,8 @@ func openDatabase(path string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := f.Close(); err != nil {
+	file, err := f.Stat()
+	if err := errors.Join(err, f.Close()); err != nil {
 		return nil, err
 	}
 	// In WAL mode, NORMAL loses nothing when the process dies, and only the last commits when the machine does.
@@ -128,7 +137,7 @@ func openDatabase(path string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &database{DB: db}
+	d := &database{DB: db, file: file}
 	if err := d.prepare(); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -140,8 +149,9 @@ func (d *database) prepare() (err error) {
 	if err := d.QueryRow(`PRAGMA user_version`).Scan(&format); err != nil {
 		return err
 	}
-	if format == 0 {
-		if err := d.inTransaction(func(tx *sql.Tx) error { _, err := tx.Exec(schema); return err }); err != nil {
+	if format < Format {
+		upgrade := fmt.Sprintf("%s; PRAGMA user_version = %d", schema, Format)
+		if err := d.inTransaction(func(tx *sql.Tx) error { _, err := tx.Exec(upgrade); return err }); err != nil {
 			return fmt.Errorf("create tables: %w", err)
 		}
 	}

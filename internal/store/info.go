@@ -14,7 +14,10 @@ import (
 )
 
 // Format is the version of session.json and of session.db, where it is SQLite's user_version.
-const Format = 1
+//
+// Format 2 has the same table as format 1. Its records say more, and there is one more kind of them, so an
+// older Easel would misread it. A session of format 1 is read as it is, and becomes format 2 with its first change.
+const Format = 2
 
 const infoFile = "session.json"
 
@@ -73,6 +76,7 @@ func readInfo(dir string) (Info, error) {
 }
 
 func writeInfo(dir string, info Info) error {
+	info.Format = Format
 	data, err := json.MarshalIndent(info, "", "  ")
 	if err != nil {
 		return err

@@ -79,13 +79,22 @@ func (p Project) List() ([]Listing, error) {
 	return list, nil
 }
 
-// Resumable returns the name of the latest session if it is recent and not running, or else "".
-func (p Project) Resumable() string {
-	list, _ := p.List() // what stops the listing also stops the first write, which reports it
-	if len(list) == 0 || list[0].Running || time.Since(list[0].Used) > resumeWindow {
-		return ""
+// Resumable reports whether the session may be taken up without being named: it is recent, and not running.
+func (l Listing) Resumable() bool { return !l.Running && time.Since(l.Used) <= resumeWindow }
+
+// Peek returns a session's records of one kind, whether or not it is running. One that cannot be read has none.
+func (p Project) Peek(name, kind string) []Record {
+	path := filepath.Join(p.dir, name, dbFile)
+	if size(path) == 0 {
+		return nil
 	}
-	return list[0].Name
+	db, err := connectReader(path)
+	if err != nil {
+		return nil
+	}
+	defer db.Close()
+	records, _ := selectRecords(db, kind) // opening the session says what is wrong with it
+	return records[kind]
 }
 
 // ByConversation returns the name of the latest session that served a conversation and is not

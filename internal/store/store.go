@@ -93,10 +93,7 @@ func (s *Store) Load(kind string, decode func(data []byte) error) error {
 func (s *Store) Commit(records ...Record) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	err := s.create()
-	if err == nil && s.db == nil {
-		s.db, err = openDatabase(filepath.Join(s.dir, dbFile))
-	}
+	err := s.openForWriting()
 	if err == nil {
 		err = s.db.commit(records)
 	}
@@ -105,6 +102,39 @@ func (s *Store) Commit(records ...Record) error {
 	}
 	s.touch()
 	return nil
+}
+
+// openForWriting makes the session ready for a commit that will be found again.
+func (s *Store) openForWriting() (err error) {
+	if err := s.create(); err != nil {
+		return err
+	}
+	// Writing to a deleted file succeeds, and nothing of it would be there after a restart.
+	path := filepath.Join(s.dir, dbFile)
+	file, _ := os.Stat(path)
+	if !exists(filepath.Join(s.dir, infoFile)) || s.db != nil && !os.SameFile(file, s.db.file) {
+		return errors.New("its files were deleted while it was running; start Easel again to go on in a new session")
+	}
+	if s.info.Format < Format {
+		if err := writeInfo(s.dir, s.info); err != nil {
+			return err
+		}
+		s.info.Format = Format
+	}
+	if s.db == nil {
+		s.db, err = openDatabase(path)
+	}
+	return err
+}
+
+// TakeLinks gives the session the port and the page's tokens of another, so that the links and open tabs of
+// that one lead to this one. The caller's token stays its own.
+func (s *Store) TakeLinks(other Info) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	info := s.info
+	info.Port, info.Tokens.Owner, info.Tokens.Viewer = other.Port, other.Tokens.Owner, other.Tokens.Viewer
+	return s.saveInfo(info)
 }
 
 // SetPort records where the page is served.

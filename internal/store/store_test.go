@@ -48,7 +48,7 @@ func TestNothingIsWrittenUntilNeededAndThenPrivately(t *testing.T) {
 	home := filepath.Dir(filepath.Dir(p.dir))
 	s := open(t, p, "a")
 	check(t, s.AddConversation("c"))
-	if p.Resumable() != "" || exists(home) {
+	if resumable(p) != "" || exists(home) {
 		t.Fatal("an unused session left files")
 	}
 	check(t, s.Commit(note("1", "1")))
@@ -103,8 +103,8 @@ func TestWhichSessionIsResumed(t *testing.T) {
 	check(t, s.Commit(note("1", "1")))
 	want := func(when, latest, byConversation string) {
 		t.Helper()
-		if p.Resumable() != latest || p.ByConversation("c") != byConversation || p.ByConversation("other") != "" {
-			t.Errorf("%s: resumable %q, by conversation %q", when, p.Resumable(), p.ByConversation("c"))
+		if resumable(p) != latest || p.ByConversation("c") != byConversation || p.ByConversation("other") != "" {
+			t.Errorf("%s: resumable %q, by conversation %q", when, resumable(p), p.ByConversation("c"))
 		}
 	}
 	want("running", "", "")
@@ -150,13 +150,13 @@ func TestRefusedSessionsAreLeftUntouched(t *testing.T) {
 		statement, file, content, reason string
 		after                            int
 	}{
-		"newer":               {statement: "PRAGMA user_version = 2", reason: "newer Easel"},
+		"newer":               {statement: "PRAGMA user_version = 3", reason: "newer Easel"},
 		"foreign":             {statement: "PRAGMA user_version = 0", reason: "other program"},
 		"no table":            {statement: "ALTER TABLE records RENAME TO other", reason: "damaged"},
 		"bad page":            {statement: "PRAGMA writable_schema = 1; UPDATE sqlite_schema SET rootpage = 2", reason: "damaged"},
 		"not a database":      {file: dbFile, content: strings.Repeat("junk", 2000), reason: "damaged", after: clean},
 		"emptied under a log": {file: dbFile, reason: "write-ahead log", after: killed},
-		"newer info":          {file: infoFile, content: `{"format":2,"id":7}`, reason: "newer Easel"},
+		"newer info":          {file: infoFile, content: `{"format":3,"id":7}`, reason: "newer Easel"},
 		"cut-off info":        {file: infoFile, content: `{"format":1,`, reason: "damaged"},
 	} {
 		for after, how := range map[int]string{clean: "clean", killed: "killed"} {
@@ -192,4 +192,12 @@ func TestLogLeftByACrashIsRead(t *testing.T) {
 		}
 		check(t, s.Commit(note("2", "2")))
 	}
+}
+
+// resumable returns the name of the latest session, if that can be resumed.
+func resumable(p Project) string {
+	if list, _ := p.List(); len(list) > 0 && list[0].Resumable() {
+		return list[0].Name
+	}
+	return ""
 }

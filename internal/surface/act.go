@@ -1,11 +1,8 @@
 package surface
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
@@ -47,79 +44,39 @@ type Detail struct {
 	Value string `json:"value"`
 }
 
-const (
-	maxDetailBytes = 2000
-	maxHTMLDetails = 50
-)
+const maxDetailBytes = 2000
+
+// An answer is what a kind makes of an [Act].
+type answer struct {
+	Message
+	// control has the "action" that the message is sent under, and perhaps a "context".
+	control members
+	// payload follows the action on the first line, and envelope the surface's id on the second.
+	payload  any
+	envelope jsonx.Object
+}
 
 // Act returns the message for an act on one of t's controls. It fails with [CodeControlChanged] unless
 // the control is still as the user saw it.
 func (t Tree) Act(surfaceID string, act Act) (Message, error) {
-	var control members
-	t.walk(func(node, _ members) bool {
-		if node["key"].Str == act.Key {
-			control = node
-		}
-		return control == nil
-	})
-	if act.Sig == "" || control["sig"].Str != act.Sig || control["disabled"].Bool() {
-		return Message{}, fault.New(CodeControlChanged, "The agent changed this before your answer arrived, so nothing was sent. Have another look, then try again.")
+	n := t.Find(act.Key)
+	if n == nil || n.kind.act == nil || n.text("sig") != act.Sig {
+		return Message{}, errControlChanged()
 	}
-
-	m := Message{Origin: control["type"].Str}
-	action := control["action"].Str
-	envelope := jsonx.Object{}.With("surface_id", surfaceID)
-	var payload any
-	switch m.Origin {
-	case "button":
-		m.Summary = control["label"].Str
-		payload = m.Summary
-		envelope = envelope.With("button_label", m.Summary)
-	case "table":
-		return rowMessage(surfaceID, control, act.Rows)
-	case "form":
-		var err error
-		if payload, m.Details, err = answers(control["fields"], act.Values); err != nil {
-			return Message{}, err
-		}
-		m.Summary = control["submit_label"].Str
-	case "chart":
-		var err error
-		if m.Summary, m.Details, err = chosenPoint(control, act.Point); err != nil {
-			return Message{}, err
-		}
-		payload = act.Point
-	default:
-		context := cmp.Or(act.Context, "{}")
-		if !validName(act.Action) {
-			return Message{}, fault.New(fault.InvalidArgument, "An html action's name must be one line of 1 to %d characters.", maxNameLength)
-		}
-		if jsonx.Depth(context) > MaxDepth || !json.Valid([]byte(context)) {
-			return Message{}, fault.New(fault.InvalidArgument, "An html action's context must be JSON at most %d levels deep.", MaxDepth)
-		}
-		action, payload = act.Action, jsonx.Compact(context)
-		m.Summary, m.Details, m.Scripted = action, contextDetails(gjson.Parse(context)), !act.Gesture
-		envelope = envelope.With("source", "html")
+	a, err := n.kind.act(n, act)
+	if err != nil {
+		return Message{}, err
 	}
-	if context := control["context"]; context.Exists() {
+	envelope := append(jsonx.Object{}.With("surface_id", surfaceID), a.envelope...)
+	if context := a.control["context"]; context.Exists() {
 		envelope = envelope.With("context", json.RawMessage(context.Raw))
 	}
-	m.Headline = fmt.Sprintf("[canvas: %s] %s", action, jsonx.Marshal(payload))
-	m.Envelope = jsonx.Marshal(envelope)
-	return m, nil
+	a.Headline = fmt.Sprintf("[canvas: %s] %s", a.control["action"].Str, jsonx.Marshal(a.payload))
+	a.Envelope = jsonx.Marshal(envelope)
+	return a.Message, nil
 }
 
-func contextDetails(context gjson.Result) []Detail {
-	given := []member{{"context", context}}
-	if context.IsObject() {
-		given = membersOf(context)
-	}
-	var details []Detail
-	for _, m := range given[:min(len(given), maxHTMLDetails)] {
-		details = append(details, Detail{clip(m.name), clipTo(plainText(m.value), maxDetailBytes)})
-	}
-	if more := len(given) - len(details); more > 0 {
-		details = append(details, Detail{"…", fmt.Sprintf("%d more", more)})
-	}
-	return details
+func errControlChanged() error {
+	return fault.New(CodeControlChanged,
+		"The agent changed this before your answer arrived, so nothing was sent. Have another look, then try again.")
 }

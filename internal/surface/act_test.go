@@ -89,3 +89,29 @@ func TestClickCountsOnlyOnAnUnchangedControl(t *testing.T) {
 		wantFault(t, err, CodeControlChanged)
 	}
 }
+
+func TestSameWording(t *testing.T) {
+	const question = `["Delete staging?",{"type":"progress","value":1,"label":"1 of 9"},{"type":"metric","label":"Rows","value":5},
+		{"type":"table","rows":[{"db":"a"}]},{"type":"button","label":"Yes","action":"yes"}]`
+	before, _ := draw(t, question, Tree{})
+	for _, c := range []struct {
+		from, to string
+		same     bool
+	}{
+		{"", "", true},
+		{`1,"label":"1 of 9"`, `50,"label":"5 of 9"`, true},
+		{`"value":5`, `"value":6,"delta":"+1"`, true},
+		{`"Yes",`, `"Yes","variant":"danger",`, true},
+		{`["Delete`, `[{"type":"divider"},{"type":"progress","value":0},"Delete`, true},
+		{"staging", "production", false},
+		{"Rows", "Backups", false},
+		{`"db":"a"`, `"db":"b"`, false},
+		{`"yes"`, `"yes","context":1`, false},
+		{`"yes"}`, `"yes"},{"type":"button","label":"No","action":"no"}`, false},
+	} {
+		after, _ := draw(t, strings.Replace(question, c.from, c.to, 1), before)
+		if got := before.SameWording(after); got != c.same {
+			t.Errorf("from %s to %s: same wording is %t", c.from, c.to, got)
+		}
+	}
+}

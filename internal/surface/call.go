@@ -29,15 +29,17 @@ type Draw struct {
 	Wait   bool
 	// Repairs lists the slips that were put right.
 	Repairs []string
-
-	root object
+	// Root has no keys until [Draw.Tree] has been called.
+	Root Tree
 }
 
-// Parse reads render_ui's arguments, which must be valid JSON. It fails with [CodeInvalid] or limit_exceeded.
-func Parse(arguments json.RawMessage) (*Draw, error) {
-	r := &reader{kinds: kinds}
+// Parse reads render_ui's arguments, which must be valid JSON. Relative paths in them start from dir, now and
+// whenever the tree is shown. It fails with [CodeInvalid] or limit_exceeded.
+func Parse(arguments json.RawMessage, dir string) (*Draw, error) {
+	r := &reader{kinds: kinds, dir: dir}
 	o := r.arguments(&renderRecord, arguments)
-	if root, ok := o["component"].(object); ok {
+	root, ok := o["component"].(*Node)
+	if ok {
 		r.uniqueIDs("component", root, map[string]bool{})
 	}
 	if err := r.err(CodeInvalid); err != nil {
@@ -49,17 +51,15 @@ func Parse(arguments json.RawMessage) (*Draw, error) {
 		Target:  Target(o.text("target")),
 		Wait:    o["wait"] == true,
 		Repairs: r.listRepairs(),
-		root:    o["component"].(object),
+		Root:    Tree{root},
 	}, nil
 }
 
 // Tree returns the drawn tree, in which each node has the key that it had in the previous one.
 // It may be called once.
 func (d *Draw) Tree(previous Tree) Tree {
-	newKeyer(previous).assign(flatten(nil, d.root))
-	var text strings.Builder
-	d.root.encode(&text)
-	return Tree{text: text.String()}
+	newKeyer(previous.root).assign(d.Root.root)
+	return d.Root
 }
 
 // ParseID reads the arguments of a tool that takes a surface's id alone.
@@ -81,14 +81,14 @@ func (r *reader) arguments(rec *record, arguments json.RawMessage) object {
 	return o
 }
 
-func (r *reader) uniqueIDs(at string, o object, seen map[string]bool) {
-	if id := o.text("id"); id != "" {
+func (r *reader) uniqueIDs(at string, n *Node, seen map[string]bool) {
+	if id := n.text("id"); id != "" {
 		if seen[id] {
 			r.refuse(join(at, "id"), "%q is used twice; each component must have its own, or none", clip(id))
 		}
 		seen[id] = true
 	}
-	for i, child := range o.list("children") {
+	for i, child := range n.children {
 		r.uniqueIDs(index(join(at, "children"), i), child, seen)
 	}
 }

@@ -32,7 +32,7 @@ func callWith(component string) []byte {
 
 func draw(t testing.TB, component string, previous Tree) (Tree, []string) {
 	t.Helper()
-	d, err := Parse(callWith(component))
+	d, err := Parse(callWith(component), "/project")
 	if err != nil {
 		t.Fatalf("%s: %v", component, err)
 	}
@@ -56,7 +56,7 @@ func wantRepaired(t *testing.T, slip, clean string) {
 	t.Helper()
 	got, repairs := draw(t, slip, Tree{})
 	want, none := draw(t, clean, Tree{})
-	if got != want || len(repairs) == 0 || len(none) > 0 {
+	if got.String() != want.String() || len(repairs) == 0 || len(none) > 0 {
 		t.Errorf("%s\n got %s, repairs %q\nwant %s, repairs %q", slip, got, repairs, want, none)
 	}
 }
@@ -68,7 +68,7 @@ func formWith(field string) string { return `{"type":"form","action":"a","fields
 func TestSlips(t *testing.T) {
 	for _, c := range gjson.Parse(readFile(t, "testdata/slips.json")).Array() {
 		t.Run(c.Get("name").Str, func(t *testing.T) {
-			d, err := Parse([]byte(c.Get("arguments").Raw))
+			d, err := Parse([]byte(c.Get("arguments").Raw), "/project")
 			if code := c.Get("error").Str; code != "" {
 				for _, m := range c.Get("mentions").Array() {
 					wantFault(t, err, code, m.Str)
@@ -156,7 +156,7 @@ func slipThroughout(t *testing.T, clean string, fields []field, wrap func(string
 		if !ok {
 			want, _ := draw(t, wrap(clean), Tree{})
 			for _, blank := range []string{`null`, `""`} {
-				if got, _ := draw(t, with(f.name, []byte(blank)), Tree{}); got != want {
+				if got, _ := draw(t, with(f.name, []byte(blank)), Tree{}); got.String() != want.String() {
 					t.Errorf("%s: %s is not as if left out:\n got %s\nwant %s", f.name, blank, got, want)
 				}
 			}
@@ -230,7 +230,7 @@ func TestRefusals(t *testing.T) {
 		formWith(`{"name":"n","options":["a"],"default":"b"}`):        "not among the options: a",
 		repeat("0", 11): "component.children[7]: must be a component such as {\"type\":\"text\",\"content\":\"...\"}, not 0\nand 3 more",
 	} {
-		_, err := Parse(callWith(component))
+		_, err := Parse(callWith(component), "/project")
 		wantFault(t, err, CodeInvalid, mention)
 	}
 }
@@ -262,10 +262,10 @@ func TestLimits(t *testing.T) {
 		"2 MiB": {MaxHTMLBytes, func(n int) string { return `{"html":"` + strings.Repeat("x", n) + `"}` }},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if _, err := Parse(callWith(c.build(c.limit))); err != nil {
+			if _, err := Parse(callWith(c.build(c.limit)), "/project"); err != nil {
 				t.Errorf("at the limit: %v", err)
 			}
-			_, err := Parse(callWith(c.build(c.limit + 1)))
+			_, err := Parse(callWith(c.build(c.limit+1)), "/project")
 			wantFault(t, err, fault.LimitExceeded, name)
 		})
 	}
@@ -275,7 +275,7 @@ func TestLimits(t *testing.T) {
 			columns = append(columns, fmt.Sprint(i))
 		}
 		full := `{"columns":[` + strings.Join(columns, ",") + `],"rows":` + repeat("{}", maxCells/100) + `}`
-		_, err := Parse(callWith(`[{"rows":[{"a":1}]},` + full + `]`))
+		_, err := Parse(callWith(`[{"rows":[{"a":1}]},`+full+`]`), "/project")
 		wantFault(t, err, fault.LimitExceeded, "table cells")
 	})
 }
@@ -291,7 +291,7 @@ func FuzzParse(f *testing.F) {
 		if !json.Valid(arguments) {
 			return
 		}
-		d, err := Parse(arguments)
+		d, err := Parse(arguments, "/project")
 		if err != nil {
 			if code := fault.From(err).Code; code != CodeInvalid && code != fault.LimitExceeded {
 				t.Fatalf("code %s: %v", code, err)

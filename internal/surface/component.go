@@ -1,8 +1,9 @@
 package surface
 
 import (
+	"encoding/json"
 	"maps"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,8 +13,6 @@ import (
 var (
 	componentShape = shape{typescript: "Component", hint: "component", read: (*reader).component}
 	childrenShape  = listOf(shape{typescript: "Component", hint: "component", read: readChild})
-	itemShape      = shape{typescript: "string", read: readItem}
-	figureShape    = shape{typescript: "string", read: readFigure}
 	heightShape    = shape{typescript: "number", hint: "number", read: readHeight}
 )
 
@@ -80,7 +79,31 @@ func (r *reader) node(at string, given []member) any {
 	if !r.record(at, &k.record, given, o) {
 		return nil
 	}
-	return o
+	return newNode(k, o, r.dir)
+}
+
+// newNode returns the component whose fields have been read into o. A relative path in it starts from dir.
+func newNode(k *kind, o object, dir string) *Node {
+	n := &Node{kind: k, fields: make(members, len(o)+2)}
+	for name, value := range o {
+		switch raw, encoded := value.(json.RawMessage); {
+		case name == "children":
+			n.children = append([]*Node{}, o.children()...)
+		case name == "rows":
+			n.rows = newRowList(nil, gjson.ParseBytes(raw))
+		case encoded:
+			n.fields[name] = gjson.ParseBytes(raw)
+		case value != nil:
+			n.setValue(name, value)
+		}
+	}
+	if file, ok := n.file(); ok && dir != "" && !filepath.IsAbs(file.Path) {
+		n.setValue(dirField, dir)
+	}
+	if k.act != nil {
+		n.setValue("sig", digest(k.meaning(n)))
+	}
+	return n
 }
 
 // takeMember removes and returns the first member that has one of the space-separated names.
@@ -101,8 +124,7 @@ func (r *reader) kindOf(at string, given *[]member, o object) *kind {
 		return r.inferKind(at, *given)
 	}
 	name := fold(m.value.Str)
-	for i := range r.kinds {
-		k := &r.kinds[i]
+	for _, k := range r.kinds {
 		if implied, synonym := k.synonyms[name]; synonym || name == k.name {
 			if m.value.Str != k.name {
 				r.repair(at, "read type %q as %q", clip(m.value.Str), k.name)
@@ -117,8 +139,7 @@ func (r *reader) kindOf(at string, given *[]member, o object) *kind {
 
 func (r *reader) inferKind(at string, given []member) *kind {
 	var found []*kind
-	for i := range r.kinds {
-		k := &r.kinds[i]
+	for _, k := range r.kinds {
 		if k.telltale != "" && slices.ContainsFunc(given, func(m member) bool { return m.name == k.telltale }) {
 			found = append(found, k)
 		}
@@ -131,92 +152,12 @@ func (r *reader) inferKind(at string, given []member) *kind {
 	return found[0]
 }
 
-// readItem also takes an object that only wraps its text, such as a text component.
-func readItem(r *reader, at string, v gjson.Result) any {
-	if v.IsObject() {
-		given := membersOf(v)
-		takeMember(&given, "type")
-		if len(given) != 1 || !among(given[0].name, "content text label title value") {
-			r.refuse(at, "must be a string of markdown, not %s; for richer items use a stack or a table", clip(v.Raw))
-			return nil
-		}
-		r.repair(at, "read an object as its text")
-		v = given[0].value
-	}
-	return readText(r, at, v)
-}
-
-// readFigure reads a number, which keeps its digits, or any text.
-func readFigure(r *reader, at string, v gjson.Result) any {
-	if v.Type == gjson.Number {
-		return v.Raw
-	}
-	return readText(r, at, v)
-}
-
 func readHeight(r *reader, at string, v gjson.Result) any {
 	if among(v.Str, "auto") || strings.HasSuffix(v.Str, "%") || strings.HasSuffix(v.Str, "vh") || v.Raw == "0" {
 		r.repair(at, "read %s as no fixed height", clip(v.Raw))
 		return nil
 	}
 	return readNumber(r, at, v)
-}
-
-func finishContainer(r *reader, at string, o object) {
-	if len(o.list("children")) == 0 {
-		r.repair(at, "has no children; to fill it, append to it with update_ui or draw the surface again")
-	}
-}
-
-func finishColumns(r *reader, at string, o object) {
-	finishContainer(r, at, o)
-	widths, _ := o["widths"].([]any)
-	if len(widths) == 0 {
-		delete(o, "widths")
-		return
-	}
-	for i, w := range widths {
-		if w.(float64) <= 0 {
-			r.refuse(index(join(at, "widths"), i), "must be above 0")
-		}
-	}
-	if n := len(o.list("children")); n != len(widths) {
-		r.repair(at, "ignored %d widths for %d children; the columns are equal", len(widths), n)
-		delete(o, "widths")
-	}
-}
-
-// escapedBreak matches a backslash and an n where only a line break makes sense, and so not in C:\new.
-var escapedBreak = regexp.MustCompile(`\\n(\\n|[-*] |#+ |\d+\. )|[.!?]\\n[A-Z]`)
-
-func finishText(r *reader, at string, o object) {
-	finishCode(r, at, o)
-	content := o.text("content")
-	if o["variant"] != "code" && strings.Contains(content, `\n`) && !strings.ContainsAny(content, "\n`") && escapedBreak.MatchString(content) {
-		r.repair(at, `read a literal \n as a line break`)
-		o["content"] = strings.ReplaceAll(content, `\n`, "\n")
-	}
-}
-
-func finishButton(r *reader, at string, o object) {
-	if strings.TrimSpace(o.text("label")) == "" {
-		r.refuse(join(at, "label"), "must say what the button does")
-	}
-}
-
-func finishProgress(r *reader, at string, o object) {
-	r.clamp(at, o, "value", 0, 100)
-}
-
-func finishMetric(r *reader, at string, o object) {
-	r.clamp(at, o, "progress", 0, 100)
-}
-
-func finishHTML(r *reader, at string, o object) {
-	if size := len(o.text("html")); size > MaxHTMLBytes {
-		r.exceed("%s.html is %d bytes; the limit is %d MiB.", at, size, MaxHTMLBytes>>20)
-	}
-	r.clamp(at, o, "height", 16, 20_000)
 }
 
 func (r *reader) clamp(at string, o object, name string, low, high float64) {

@@ -1,11 +1,5 @@
 package surface
 
-import (
-	"github.com/tidwall/gjson"
-
-	"github.com/easel/easel/internal/jsonx"
-)
-
 // Data is what a table or chart says about its rows.
 type Data struct {
 	// Key is empty if it comes from a [Draw].
@@ -25,7 +19,8 @@ type Data struct {
 
 // A Source is a file, and the options for reading it. Its path is empty if the rows are inline.
 type Source struct {
-	Path, Delimiter, Decimal, DateOrder, Encoding string
+	File
+	Delimiter, Decimal, DateOrder, Encoding string
 	// HeaderRow is 0 if it was left out, and -1 if the file has no header.
 	HeaderRow int
 }
@@ -48,34 +43,28 @@ func (d Data) RowsSince(earlier Data) (rows string, ok bool) {
 
 // Data returns t's tables and charts, in document order.
 func (t Tree) Data() (all []Data) {
-	for n := range t.nodes().all {
-		if typ := n.fields["type"].Str; typ == "table" || typ == "chart" {
-			all = append(all, n.data())
+	for n := range t.root.all {
+		if d, ok := n.Data(); ok {
+			all = append(all, d)
 		}
 	}
 	return all
 }
 
-// Data returns what only a look at the rows can check: the call's charts, and its tables that have a source.
-func (d *Draw) Data() (all []Data) {
-	var descend func(object)
-	descend = func(o object) {
-		if o["type"] == "chart" || o["type"] == "table" && o["source"] != nil {
-			all = append(all, parseNode(gjson.ParseBytes(jsonx.Marshal(o))).data())
-		}
-		for _, child := range o.list("children") {
-			descend(child)
-		}
+// Data returns what the component says about its rows, if it shows any.
+func (n *Node) Data() (Data, bool) {
+	if n == nil || n.kind.data == nil {
+		return Data{}, false
 	}
-	descend(d.root)
-	return all
+	return n.kind.data(n), true
 }
 
-func (n *node) data() Data {
-	text := func(name string) string { return n.fields[name].Str }
+func dataOf(n *Node) Data {
+	text := n.text
+	file, _ := n.file()
 	d := Data{
-		Key: n.key(), ID: text("id"), Type: text("type"), Title: text("title"), rows: n.rows,
-		Source: Source{text("source"), text("delimiter"), text("decimal"), text("date_order"), text("encoding"), int(n.fields["header_row"].Int())},
+		Key: n.Key(), ID: text("id"), Type: text("type"), Title: text("title"), rows: n.rows,
+		Source: Source{file, text("delimiter"), text("decimal"), text("date_order"), text("encoding"), int(n.fields["header_row"].Int())},
 		Sort:   n.fields["sort"].Get("key").Str,
 		Acts:   n.fields["selectable"].Bool() || n.fields["row_actions"].Exists(),
 	}
@@ -84,12 +73,6 @@ func (n *node) data() Data {
 	}
 	for _, c := range n.fields["columns"].ForEach {
 		d.Columns = append(d.Columns, Column{c.Get("key").Str, c.Get("label").Str})
-	}
-	if d.Type == "chart" {
-		d.Chart = &Chart{Kind: text("kind"), X: text("x"), Series: text("series"), Aggregate: text("aggregate")}
-		for _, y := range n.fields["y"].ForEach {
-			d.Chart.Y = append(d.Chart.Y, y.Str)
-		}
 	}
 	return d
 }

@@ -21,7 +21,7 @@ func Describe() string {
 // Types returns the names of the components.
 func Types() []string { return kindNames(kinds) }
 
-func kindNames(kinds []kind) []string {
+func kindNames(kinds []*kind) []string {
 	var names []string
 	for _, k := range kinds {
 		names = append(names, k.name)

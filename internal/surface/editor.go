@@ -1,8 +1,10 @@
 package surface
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -13,31 +15,31 @@ import (
 // the fields that the change gives and those that the node had.
 type editor struct {
 	*reader
-	root  *node
+	root  *Node
 	patch Patch
 }
 
-func (e *editor) commit(path []*node, change edit) {
-	change.Key = lastOf(path).key()
+func (e *editor) commit(path []*Node, change edit) {
+	change.Key = lastOf(path).Key()
 	if change.Remove || len(change.Set)+len(change.Append) > 0 {
 		e.root, e.patch = change.apply(path), append(e.patch, change)
 	}
 }
 
-func (e *editor) remove(at string, path []*node) {
+func (e *editor) remove(at string, path []*Node) {
 	if len(path) == 1 {
 		e.refuse(at, "cannot remove the root component; close the surface with close_ui")
 		return
 	}
 	e.commit(path, edit{Remove: true})
 	// The container may have fields that count on its children.
-	path = e.root.pathTo("key", path[len(path)-2].key())
-	if o := e.reread(at, lastOf(path), nil, nil); o != nil {
-		e.commit(path, edit{Set: differences(lastOf(path), o)})
+	path = e.root.pathTo("key", path[len(path)-2].Key())
+	if changed := e.reread(at, lastOf(path), nil, nil); changed != nil {
+		e.commit(path, edit{Set: differences(lastOf(path), changed)})
 	}
 }
 
-func (e *editor) set(at string, path []*node, set gjson.Result) {
+func (e *editor) set(at string, path []*Node, set gjson.Result) {
 	set, ok := e.decoded(at, set)
 	if !ok {
 		return
@@ -55,74 +57,62 @@ func (e *editor) set(at string, path []*node, set gjson.Result) {
 		e.refuse(join(at, "id"), "cannot be changed; remove the component and append another")
 		return
 	}
-	var o object
-	if typ, ok := takeMember(&given, "type"); ok && !among(typ.value.Str, n.kind().name) {
-		o = e.replacement(at, n, append(given, typ))
+	var changed *Node
+	if typ, ok := takeMember(&given, "type"); ok && !among(typ.value.Str, n.kind.name) {
+		// A component of another type takes the place, id and key of n, and nothing else.
+		changed, _ = e.node(at, append(slices.DeleteFunc(given, isNull), typ, member{"id", n.fields["id"]})).(*Node)
 	} else {
-		o = e.reread(at, n, given, nil)
+		changed = e.reread(at, n, given, nil)
 	}
-	if o == nil {
+	if changed == nil {
 		return
 	}
-	change := edit{Set: differences(n, o)}
-	if rows := encodeField(o["rows"]); string(rows) != n.rows.orNull() {
-		change.Set["rows"] = rows
+	change := edit{Set: differences(n, changed)}
+	if !changed.rows.equal(n.rows) {
+		change.Set["rows"] = changed.list("rows")
 	}
-	if children := o.list("children"); len(children) != len(n.children) || slices.ContainsFunc(children, isNew) || o["type"] != n.kind().name {
-		e.giveKeys(children, n.children)
-		change.Set["children"] = encodeField(o["children"])
+	if !slices.Equal(changed.children, n.children) || changed.kind != n.kind {
+		e.giveKeys(changed.children, n.children)
+		change.Set["children"] = changed.list("children")
 	}
 	e.commit(path, change)
 }
 
-// replacement reads a component of another type, which takes the place, id and key of n and nothing else.
-func (e *editor) replacement(at string, n *node, given []member) object {
-	given = slices.DeleteFunc(given, isNull)
-	o, _ := e.node(at, append(given, member{"id", n.fields["id"]})).(object)
-	if o != nil {
-		sign(o)
-		o["key"] = n.key()
-	}
-	return o
-}
-
-func (e *editor) append(at string, path []*node, list gjson.Result) {
+func (e *editor) append(at string, path []*Node, list gjson.Result) {
 	n := lastOf(path)
-	f := n.kind().growing()
-	if f == nil {
-		e.refuse(at, `a %s has no rows, items or children to add to; use "set" with any of %s`, n.kind().name, n.kind().fieldNames())
+	grows := n.kind.grows
+	if grows == "" {
+		e.refuse(at, `a %s has no rows, items or children to add to; use "set" with any of %s`, n.kind.name, n.kind.fieldNames())
 		return
 	}
-	if source := n.fields["source"]; source.Exists() {
-		e.refuse(at, "this %s follows the file %q; append to the file instead", n.kind().name, clip(source.Str))
+	if file, ok := n.file(); ok {
+		e.refuse(at, "this %s follows the file %q; append to the file instead", n.kind.name, clip(file.Path))
 		return
 	}
-	if wrapped := membersOf(list); list.IsObject() && len(wrapped) == 1 && wrapped[0].name == f.name && wrapped[0].value.IsArray() {
-		e.repair(at, "took the list out of %q", f.name)
+	if wrapped := membersOf(list); list.IsObject() && len(wrapped) == 1 && wrapped[0].name == grows && wrapped[0].value.IsArray() {
+		e.repair(at, "took the list out of %q", grows)
 		list = wrapped[0].value
 	}
-	if f.name != "children" {
-		if o := e.reread(at, n, []member{{f.name, list}}, nil); o[f.name] != nil {
-			e.commit(path, edit{Append: map[string]json.RawMessage{f.name: encodeField(o[f.name])}})
+	if grows != "children" {
+		if added := e.reread(at, n, []member{{grows, list}}, nil); added != nil {
+			e.commit(path, edit{Append: map[string]json.RawMessage{grows: added.list(grows)}})
 		}
 		return
 	}
-	added, _ := f.shape.read(e.reader, at, list).([]object)
-	if o := e.reread(at, n, nil, added); o != nil && len(added) > 0 {
-		added = o.list("children")[len(n.children):]
+	children := n.kind.fields[slices.IndexFunc(n.kind.fields, func(f field) bool { return f.name == grows })]
+	added, _ := children.shape.read(e.reader, at, list).([]*Node)
+	if changed := e.reread(at, n, nil, added); changed != nil && len(added) > 0 {
 		e.giveKeys(added, nil)
-		e.commit(path, edit{Set: differences(n, o), Append: map[string]json.RawMessage{"children": encodeField(added)}})
+		appended := map[string]json.RawMessage{grows: (&Node{children: added}).list(grows)}
+		e.commit(path, edit{Set: differences(n, changed), Append: appended})
 	}
 }
 
-// rivals are the fields that say the same thing in two ways. Setting one drops the other.
-var rivals = map[string]string{"rows": "source", "source": "rows", "old": "diff", "new": "diff", "diff": "new"}
-
 // reread reads n with some fields given anew and some children added, and returns nil if that is refused.
-// The children that n keeps are not read again: each stands in the result as its key and other plain fields.
-func (e *editor) reread(at string, n *node, given []member, added []object) object {
-	k := n.kind()
-	o := object{"type": k.name, "id": n.fields["id"].Value(), "key": n.key()}
+// The children that n keeps are not read again.
+func (e *editor) reread(at string, n *Node, given []member, added []*Node) *Node {
+	k := n.kind
+	o := object{"type": k.name, "id": n.fields["id"].Value()}
 	sources, _ := match(k.fields, given)
 	gives := func(name string) bool {
 		i := slices.IndexFunc(k.fields, func(f field) bool { return f.name == name })
@@ -130,41 +120,29 @@ func (e *editor) reread(at string, n *node, given []member, added []object) obje
 	}
 	for i, f := range k.fields {
 		switch {
-		case sources[i] != nil || gives(rivals[f.name]):
+		case sources[i] != nil || gives(f.rival):
 		case f.name == "children":
-			o[f.name] = append(standIns(n.children), added...)
+			o[f.name] = slices.Concat(n.children, added)
 		case f.name == "rows" && n.rows != nil:
 			given = append(given, member{f.name, n.namedRows()})
 		case n.fields[f.name].Exists():
 			given = append(given, member{f.name, n.fields[f.name]})
 		}
 	}
+	dir := n.text(dirField)
+	if gives(k.path) {
+		dir = e.dir
+	}
 	if !e.record(at, &k.record, slices.DeleteFunc(given, isNull), o) {
 		return nil
 	}
-	sign(o)
-	return o
+	return newNode(k, o, dir)
 }
 
 func isNull(m member) bool { return m.value.Type == gjson.Null }
 
-func isNew(o object) bool { return o["key"] == nil }
-
-func standIns(nodes []*node) []object {
-	objects := make([]object, len(nodes))
-	for i, n := range nodes {
-		objects[i] = object{}
-		for name, value := range n.fields {
-			if isScalar(value) {
-				objects[i][name] = value.Value()
-			}
-		}
-	}
-	return objects
-}
-
 // namedRows returns the rows as a model sends them, so that cells follow their columns when those change.
-func (n *node) namedRows() gjson.Result {
+func (n *Node) namedRows() gjson.Result {
 	var names []json.RawMessage
 	for _, column := range n.fields["columns"].ForEach {
 		names = append(names, jsonx.Marshal(column.Get("key").Str))
@@ -180,52 +158,43 @@ func (n *node) namedRows() gjson.Result {
 	return gjson.Parse(jsonList(rows))
 }
 
-func (l *rowList) orNull() string {
-	if l == nil {
-		return "null"
-	}
-	return l.String()
-}
-
-// differences returns the fields, but for children and rows, in which o departs from n.
-func differences(n *node, o object) map[string]json.RawMessage {
+// differences returns the fields, but for key, children and rows, in which changed departs from n.
+func differences(n, changed *Node) map[string]json.RawMessage {
 	set := map[string]json.RawMessage{}
-	for name := range n.fields {
-		if o[name] == nil {
-			set[name] = encodeField(nil)
-		}
-	}
-	for name, value := range o {
-		if value == nil || name == "children" || name == "rows" {
-			continue
-		}
-		if raw := encodeField(value); string(raw) != n.fields[name].Raw {
-			set[name] = raw
+	for _, fields := range []members{n.fields, changed.fields} {
+		for name := range fields {
+			if raw := changed.fields[name].Raw; name != "key" && raw != n.fields[name].Raw {
+				set[name] = json.RawMessage(cmp.Or(raw, "null"))
+			}
 		}
 	}
 	return set
 }
 
-func encodeField(value any) json.RawMessage {
-	if raw, ok := value.(json.RawMessage); ok {
-		return raw
+// list returns the JSON of the node's children, rows or another list.
+func (n *Node) list(name string) json.RawMessage {
+	var out strings.Builder
+	switch {
+	case name == "children" && n.children != nil:
+		encodeNodes(&out, n.children)
+	case name == "rows" && n.rows != nil:
+		out.WriteString(n.rows.String())
+	default:
+		out.WriteString(cmp.Or(n.fields[name].Raw, "null"))
 	}
-	return jsonx.Marshal(value)
+	return json.RawMessage(out.String())
 }
 
 // giveKeys keys new components, which may inherit the keys of those that they replace and no others.
-func (e *editor) giveKeys(added []object, replaced []*node) {
-	outgoing := &node{fields: members{"type": gjson.Parse(`""`)}, children: replaced}
-	k := newKeyer(Tree{root: outgoing})
+func (e *editor) giveKeys(added, replaced []*Node) {
+	k := newKeyer(replaced...)
 	for n := range e.root.all {
-		k.taken[n.key()] = true
+		k.taken[n.Key()] = true
 	}
-	for n := range outgoing.all {
-		delete(k.taken, n.key())
+	for _, root := range replaced {
+		for n := range root.all {
+			delete(k.taken, n.Key())
+		}
 	}
-	var nodes []keyed
-	for _, o := range added {
-		nodes = flatten(nodes, o)
-	}
-	k.assign(nodes)
+	k.assign(added...)
 }

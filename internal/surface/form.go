@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
@@ -8,7 +9,73 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/jsonx"
 )
+
+var formKind = kind{
+	record: record{name: "form", finish: finishForm, fields: []field{
+		actionField,
+		{name: "fields", shape: listOf(recordOf(&fieldRecord)), required: true, aliases: "inputs"},
+		{name: "submit_label", shape: textShape, fallback: "Submit", aliases: "submit submit_text button_label"},
+		contextField,
+	}},
+	identity: by("action", "context"),
+	telltale: "fields",
+	reshape:  reshapeForm,
+	state:    3,
+	act:      actOnForm,
+	meaning:  meaningOfForm,
+	asks:     func(Target) bool { return true },
+	draft:    draftOfForm,
+}
+
+var fieldRecord = record{name: "Field", shorthand: "name", finish: finishField, fields: []field{
+	{name: "name", shape: textShape, derived: true, aliases: "key id"},
+	{name: "label", shape: textShape, derived: true, aliases: "title text"},
+	{name: "type", derived: true, aliases: "input_type kind", shape: oneOf(
+		"text string input email url tel", "number integer int float numeric", "textarea multiline",
+		"select dropdown enum choice", "multiselect checkboxes", "radio radiogroup",
+		"checkbox boolean bool toggle switch", "date",
+	)},
+	{name: "options", shape: optionsShape, aliases: "choices enum values items", doc: "for select, multiselect and radio"},
+	{name: "required", shape: boolShape},
+	{name: "default", shape: defaultShape, aliases: "default_value value initial checked"},
+	{name: "placeholder", shape: textShape},
+	{name: "help", shape: textShape, aliases: "help_text hint description"},
+	{name: "min", shape: boundShape, aliases: "minimum min_length"},
+	{name: "max", shape: boundShape, aliases: "maximum max_length", doc: "of a number, date, text's length or count of choices"},
+}}
+
+var optionRecord = record{name: "Option", shorthand: "value", finish: finishOption, fields: []field{
+	{name: "value", shape: scalarShape, derived: true, aliases: "key id"},
+	{name: "label", shape: textShape, derived: true, aliases: "text name title"},
+}}
+
+// reshapeForm takes fields that are the members of an object, as the properties of a JSON Schema are.
+func reshapeForm(r *reader, at string, given []member) []member {
+	rest := slices.Clone(given)
+	fields, _ := takeMember(&rest, "fields")
+	if !fields.value.IsObject() {
+		return given
+	}
+	var items []string
+	for _, m := range membersOf(fields.value) {
+		if !m.value.IsObject() {
+			return given // it is one field
+		}
+		var field jsonx.Object
+		if !m.value.Get("name").Exists() {
+			field = field.With("name", m.name)
+		}
+		for _, own := range membersOf(m.value) {
+			field = field.With(own.name, json.RawMessage(own.value.Raw))
+		}
+		items = append(items, string(jsonx.Marshal(field)))
+	}
+	r.repair(join(at, "fields"), "read an object as a list of fields with its names")
+	return append(rest, listMember("fields", items))
+}
 
 // What a default, a bound or an option's value may be depends on the rest of its field, so these
 // shapes pass it on as it came, and finishField reads it.

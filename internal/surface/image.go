@@ -9,6 +9,19 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+var imageKind = kind{
+	record: record{name: "image", finish: finishImage, fields: []field{
+		{name: "src", shape: imageShape, required: true, aliases: "source path file url data data_url content", doc: "a file's path or a data URL"},
+		{name: "alt", shape: textShape, aliases: "alt_text description"},
+		{name: "caption", shape: textShape, aliases: "title label"},
+		{name: "height", shape: heightShape, aliases: "max_height", quiet: true},
+	}},
+	identity:   by("src"),
+	synonyms:   map[string]object{"img": nil, "picture": nil, "screenshot": nil},
+	incidental: "height",
+	path:       "src",
+}
+
 var (
 	imageShape = shape{typescript: "string", read: readImage}
 
@@ -71,31 +84,3 @@ func svgURL(markup string) string {
 }
 
 func finishImage(r *reader, at string, o object) { r.clamp(at, o, "height", 16, 20_000) }
-
-// ImageFiles returns the paths that the call's images name.
-func (d *Draw) ImageFiles() (paths []string) {
-	var descend func(object)
-	descend = func(o object) {
-		if o["type"] == "image" && isPath(o.text("src")) {
-			paths = append(paths, o.text("src"))
-		}
-		for _, child := range o.list("children") {
-			descend(child)
-		}
-	}
-	descend(d.root)
-	return paths
-}
-
-// ImageFiles returns the paths that t's images name, by their keys.
-func (t Tree) ImageFiles() map[string]string {
-	paths := map[string]string{}
-	for n := range t.nodes().all {
-		if src := n.fields["src"].Str; n.fields["type"].Str == "image" && isPath(src) {
-			paths[n.key()] = src
-		}
-	}
-	return paths
-}
-
-func isPath(src string) bool { return !strings.HasPrefix(src, "data:") }

@@ -27,32 +27,40 @@ type keyer struct {
 
 // A keyed is a node on its way to a key.
 type keyed struct {
-	object
+	*Node
 	base     string
 	anchored bool // its base is more than its type, so it says where its container went
 }
 
-func newKeyer(previous Tree) *keyer {
+// newKeyer returns a keyer for the nodes that replace the given ones.
+func newKeyer(previous ...*Node) *keyer {
 	k := &keyer{unchanged: map[string][]string{}, parents: map[string]string{}, taken: map[string]bool{}, next: map[string]int{}}
-	previous.walk(func(node, container members) bool {
-		key := node["key"].Str
-		if sig := node["sig"].Str; sig != "" {
-			twin := baseOf(key) + sig
-			k.unchanged[twin] = append(k.unchanged[twin], key)
+	for _, root := range previous {
+		for n, above := range root.all {
+			key := n.Key()
+			if sig := n.text("sig"); sig != "" {
+				k.unchanged[baseOf(key)+sig] = append(k.unchanged[baseOf(key)+sig], key)
+			}
+			if len(above) > 0 && (n.children != nil || baseOf(key) != n.kind.name) {
+				k.parents[key] = lastOf(above).Key()
+			}
 		}
-		if node["children"].Exists() || baseOf(key) != node["type"].Str {
-			k.parents[key] = container["key"].Str
-		}
-		return true
-	})
+	}
 	return k
 }
 
-func (k *keyer) assign(nodes []keyed) {
+// assign gives a key to these nodes and their descendants, which are not yet shared.
+func (k *keyer) assign(roots ...*Node) {
+	var nodes []keyed
+	for _, root := range roots {
+		for n := range root.all {
+			nodes = append(nodes, withBase(n))
+		}
+	}
 	for _, n := range nodes {
 		twin := n.base + n.text("sig")
 		if keys := k.unchanged[twin]; len(keys) > 0 {
-			k.give(n.object, keys[0])
+			k.give(n.Node, keys[0])
 			k.unchanged[twin] = keys[1:]
 		}
 	}
@@ -72,80 +80,45 @@ func (k *keyer) assign(nodes []keyed) {
 	}
 }
 
-// flatten lists the nodes in document order, and signs the controls.
-func flatten(nodes []keyed, o object) []keyed {
-	typ := o.text("type")
-	k := kindNamed(typ)
-	sign(o)
+func withBase(n *Node) keyed {
 	var identity []any
-	switch {
-	case o["id"] != nil:
-		identity = []any{"#", o["id"]}
-	case k.identity != nil:
-		identity = k.identity(o)
+	if id := n.text("id"); id != "" {
+		identity = []any{"#", id}
+	} else if n.kind.identity != nil {
+		identity = n.kind.identity(n)
 	}
-	n := keyed{object: o, base: typ, anchored: identity != nil}
-	if n.anchored {
-		n.base += "-" + digest(identity)
+	if identity == nil {
+		return keyed{n, n.kind.name, false}
 	}
-	nodes = append(nodes, n)
-	for _, child := range o.list("children") {
-		nodes = flatten(nodes, child)
-	}
-	return nodes
+	return keyed{n, n.kind.name + "-" + digest(identity), true}
 }
-
-// sign gives a control the sig by which a click says what the user saw.
-func sign(o object) {
-	if kindNamed(o.text("type")).control {
-		o["sig"] = digest(meaning(o))
-	}
-}
-
-// meaning is what a control says and sends, less what only styles it or helps to fill it in.
-func meaning(o object) []any {
-	parts := []any{o["label"], o["action"], o["context"], o["disabled"] == true, o["submit_label"], o["html"]}
-	if o["type"] == "chart" {
-		parts = append(parts, o["source"], o["x"], o["y"], o["series"], o["aggregate"])
-	}
-	if o["type"] == "table" {
-		parts = append(parts, o["source"], o["row_actions"], o["selectable"] == true)
-	}
-	for _, f := range o.list("fields") {
-		parts = append(parts, f["name"], f["label"], f["type"], f["options"])
-	}
-	return parts
-}
-
-// stateRank orders types by how much the user loses if the page has to make one anew.
-var stateRank = map[string]int{"html": 4, "form": 3, "table": 3, "tabs": 3, "chart": 3, "card": 2, "stack": 2, "columns": 2}
 
 // inheritFromChildren gives a container the key of the one that held its most stateful child before.
 func (k *keyer) inheritFromChildren(n keyed) {
-	children := slices.Clone(n.list("children"))
-	slices.SortStableFunc(children, func(a, b object) int {
-		return cmp.Compare(stateRank[b.text("type")], stateRank[a.text("type")])
+	children := slices.Clone(n.children)
+	slices.SortStableFunc(children, func(a, b *Node) int {
+		return cmp.Compare(b.kind.state, a.kind.state)
 	})
 	for _, child := range children {
-		if key := k.parents[child.text("key")]; baseOf(key) == n.base && !k.taken[key] {
-			k.give(n.object, key)
+		if key := k.parents[child.Key()]; baseOf(key) == n.base && !k.taken[key] {
+			k.give(n.Node, key)
 			return
 		}
 	}
 }
 
 func (k *keyer) giveFresh(n keyed) {
-	for n.object["key"] == nil {
+	for n.Key() == "" {
 		key := n.base + "." + strconv.Itoa(k.next[n.base])
 		k.next[n.base]++
 		if !k.taken[key] {
-			k.give(n.object, key)
+			k.give(n.Node, key)
 		}
 	}
 }
 
-func (k *keyer) give(o object, key string) {
-	o["key"] = key
+func (k *keyer) give(n *Node, key string) {
+	n.setValue("key", key)
 	k.taken[key] = true
 }
 

@@ -12,17 +12,18 @@ import (
 func keysOf(t *testing.T, tree Tree) map[string]string {
 	t.Helper()
 	paths, named := map[string]string{}, map[string]string{}
-	tree.walk(func(node, parent members) bool {
-		key := node["key"].Str
+	for n, above := range tree.root.all {
+		key := n.Key()
 		if key == "" || paths[key] != "" {
 			t.Fatalf("key %q is missing or used twice in %s", key, tree)
 		}
-		paths[key] = paths[parent["key"].Str] + "/" + key
-		if name := node["title"].Str + node["action"].Str; name != "" {
-			named[name] = paths[key] + " " + node["sig"].Str
+		if paths[key] = "/" + key; len(above) > 0 {
+			paths[key] = paths[lastOf(above).Key()] + paths[key]
 		}
-		return true
-	})
+		if name := n.text("title") + n.text("action"); name != "" {
+			named[name] = paths[key] + " " + n.text("sig")
+		}
+	}
 	return named
 }
 

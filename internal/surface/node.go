@@ -6,17 +6,23 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/jsonx"
 )
 
-// A node is a component of a tree that is being patched. It is never changed: a patch copies the nodes on
-// the way to what it touches, and shares the rest.
-type node struct {
+// A Node is one component. Once it is part of a [Tree] it never changes: a patch copies the nodes on the way to
+// what it touches, and shares the rest.
+type Node struct {
+	kind *kind
 	// fields has all but the children and the rows.
 	fields members
 	// children is nil unless the node is a container, and rows unless it has inline rows.
-	children []*node
+	children []*Node
 	rows     *rowList
 }
+
+// members are the values of a JSON object, by their names.
+type members map[string]gjson.Result
 
 // A rowList is a run of rows and those that came before it, so that adding some never copies the rest.
 type rowList struct {
@@ -26,8 +32,21 @@ type rowList struct {
 	count, size int
 }
 
-func parseNode(v gjson.Result) *node {
-	n := &node{fields: members{}}
+func newRowList(before *rowList, added gjson.Result) *rowList {
+	l := &rowList{before: before, run: elements(added), count: int(added.Get("#").Int()), size: len(added.Raw)}
+	if before != nil {
+		l.count, l.size = l.count+before.count, l.size+before.size
+	}
+	return l
+}
+
+// setValue gives a plain field of a node that is not yet shared its value.
+func (n *Node) setValue(name string, value any) {
+	n.fields[name] = gjson.ParseBytes(jsonx.Marshal(value))
+}
+
+func parseNode(v gjson.Result) *Node {
+	n := &Node{fields: members{}}
 	for name, value := range v.ForEach {
 		n.set(name.Str, value)
 	}
@@ -35,13 +54,16 @@ func parseNode(v gjson.Result) *node {
 }
 
 // set gives a field of a node that is not yet shared its value, or for null removes it.
-func (n *node) set(name string, value gjson.Result) {
+func (n *Node) set(name string, value gjson.Result) {
 	switch name {
 	case "children":
 		n.children = nil
 	case "rows":
 		n.rows = nil
 	default:
+		if name == "type" {
+			n.kind = kindNamed(value.Str)
+		}
 		if n.fields[name] = value; value.Type == gjson.Null {
 			delete(n.fields, name)
 		}
@@ -53,46 +75,50 @@ func (n *node) set(name string, value gjson.Result) {
 }
 
 // extend adds to a list of a node that is not yet shared.
-func (n *node) extend(name string, list gjson.Result) {
+func (n *Node) extend(name string, list gjson.Result) {
 	switch name {
 	case "children":
-		n.children = append([]*node{}, n.children...)
+		n.children = append([]*Node{}, n.children...)
 		for _, child := range list.ForEach {
 			n.children = append(n.children, parseNode(child))
 		}
 	case "rows":
-		added := &rowList{before: n.rows, run: elements(list), count: int(list.Get("#").Int()), size: len(list.Raw)}
-		if n.rows != nil {
-			added.count, added.size = added.count+n.rows.count, added.size+n.rows.size
-		}
-		n.rows = added
+		n.rows = newRowList(n.rows, list)
 	default:
 		n.fields[name] = gjson.Parse(jsonList([]string{elements(n.fields[name]), elements(list)}))
 	}
 }
 
-func (n *node) clone() *node {
-	return &node{fields: maps.Clone(n.fields), children: n.children, rows: n.rows}
+func (n *Node) clone() *Node {
+	return &Node{kind: n.kind, fields: maps.Clone(n.fields), children: n.children, rows: n.rows}
 }
 
-func (n *node) key() string { return n.fields["key"].Str }
+// Key returns the name under which the page keeps the component's state.
+func (n *Node) Key() string { return n.text("key") }
+
+// Children returns nil unless the component is a container. The caller must not change the list.
+func (n *Node) Children() []*Node { return n.children }
+
+func (n *Node) text(name string) string { return n.fields[name].Str }
 
 // all visits n and its descendants in document order, each with the nodes above it.
-func (n *node) all(yield func(*node, []*node) bool) {
-	var descend func(n *node, above []*node) bool
-	descend = func(n *node, above []*node) bool {
+func (n *Node) all(yield func(*Node, []*Node) bool) {
+	var descend func(n *Node, above []*Node) bool
+	descend = func(n *Node, above []*Node) bool {
 		if !yield(n, above) {
 			return false
 		}
 		if len(n.children) > 0 {
 			above = append(above, n)
 		}
-		return !slices.ContainsFunc(n.children, func(child *node) bool { return !descend(child, above) })
+		return !slices.ContainsFunc(n.children, func(child *Node) bool { return !descend(child, above) })
 	}
-	descend(n, nil)
+	if n != nil {
+		descend(n, nil)
+	}
 }
 
-func (n *node) encode(out *strings.Builder) {
+func (n *Node) encode(out *strings.Builder) {
 	for i, name := range slices.Sorted(maps.Keys(n.fields)) {
 		out.WriteString("{,"[min(i, 1):][:1] + `"` + name + `":`)
 		out.WriteString(n.fields[name].Raw)
@@ -103,9 +129,24 @@ func (n *node) encode(out *strings.Builder) {
 	}
 	if n.children != nil {
 		out.WriteString(`,"children":`)
-		encodeList(out, n.children)
+		encodeNodes(out, n.children)
 	}
 	out.WriteByte('}')
+}
+
+func encodeNodes(out *strings.Builder, nodes []*Node) {
+	out.WriteByte('[')
+	for i, n := range nodes {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		n.encode(out)
+	}
+	out.WriteByte(']')
+}
+
+func (l *rowList) equal(other *rowList) bool {
+	return l == other || l != nil && other != nil && l.count == other.count && l.String() == other.String()
 }
 
 // String returns the rows as one JSON list.

@@ -37,17 +37,20 @@ func (t Tree) Outline(drafts Drafts, budget int) Outline {
 	}
 	var lines []line
 	var out Outline
-	byKey := map[string]map[string]gjson.Result{}
+	byKey := map[string]members{}
 	for at, value := range drafts {
 		if byKey[at.Key] == nil {
-			byKey[at.Key] = map[string]gjson.Result{}
+			byKey[at.Key] = members{}
 		}
 		byKey[at.Key][at.Field] = gjson.ParseBytes(value)
 	}
 	forWork := budget * 2 / 3
-	for n, above := range t.nodes().all {
+	for n, above := range t.root.all {
 		lines = append(lines, line{strings.Repeat(" ", len(above)) + n.brief(), n.fields["id"].Exists()})
-		if draft := n.formDraft(byKey[n.key()], forWork); draft != nil {
+		if n.kind.draft == nil || byKey[n.Key()] == nil {
+			continue
+		}
+		if draft := n.kind.draft(n, byKey[n.Key()], forWork); draft != nil {
 			size := len(jsonx.Marshal(draft)) + 1
 			out.Drafts, forWork, budget = append(out.Drafts, draft), forWork-size, budget-size
 		}
@@ -73,12 +76,12 @@ func (t Tree) Outline(drafts Drafts, budget int) Outline {
 }
 
 // brief says what a component is in one line, such as: table #runs title="Runs" columns=[job, time] rows=120
-func (n *node) brief() string {
-	words := []string{n.kind().name}
+func (n *Node) brief() string {
+	words := []string{n.kind.name}
 	if id := n.fields["id"]; id.Exists() {
 		words = append(words, "#"+id.Str)
 	}
-	for _, f := range n.kind().fields {
+	for _, f := range n.kind.fields {
 		switch v := n.fields[f.name]; {
 		case f.name == "rows" && n.rows != nil:
 			words = append(words, fmt.Sprintf("rows=%d", n.rows.count))
@@ -109,27 +112,4 @@ func briefList(list []gjson.Result) string {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}
 	return "[" + strings.Join(names, ", ") + "]"
-}
-
-// formDraft returns what the user has entered in a form, with long answers cut so that it fits in budget.
-func (n *node) formDraft(entered map[string]gjson.Result, budget int) jsonx.Object {
-	if n.kind().name != "form" || len(entered) == 0 {
-		return nil
-	}
-	for longest := budget; longest >= 20; longest /= 2 {
-		values := jsonx.Object{}
-		for _, f := range n.fields["fields"].ForEach {
-			name := f.Get("name").Str
-			if v, ok := entered[name]; ok && len(v.Raw) > longest {
-				values = values.With(name, clipTo(plainText(v), longest))
-			} else if ok {
-				values = values.With(name, json.RawMessage(v.Raw))
-			}
-		}
-		draft := jsonx.Object{}.Unless("id", n.fields["id"].Str).With("action", n.fields["action"].Str).With("values", values)
-		if len(values) > 0 && len(jsonx.Marshal(draft)) <= budget {
-			return draft
-		}
-	}
-	return nil
 }

@@ -23,7 +23,7 @@ type edit struct {
 
 // Apply returns t with a patch that was made for it.
 func (t Tree) Apply(p Patch) (Tree, error) {
-	root := t.nodes()
+	root := t.root
 	for _, e := range p {
 		path := root.pathTo("key", e.Key)
 		if path == nil || e.Remove && len(path) == 1 {
@@ -35,7 +35,7 @@ func (t Tree) Apply(p Patch) (Tree, error) {
 }
 
 // pathTo returns the nodes from n down to the first one whose field has a value, or nil.
-func (n *node) pathTo(field, value string) []*node {
+func (n *Node) pathTo(field, value string) []*Node {
 	for found, above := range n.all {
 		if found.fields[field].Str == value {
 			return append(slices.Clone(above), found)
@@ -45,8 +45,8 @@ func (n *node) pathTo(field, value string) []*node {
 }
 
 // apply edits the last node of a path, and returns the new root.
-func (e edit) apply(path []*node) *node {
-	var changed []*node
+func (e edit) apply(path []*Node) *Node {
+	var changed []*Node
 	if !e.Remove {
 		n := path[len(path)-1].clone()
 		for name, value := range e.Set {
@@ -55,13 +55,13 @@ func (e edit) apply(path []*node) *node {
 		for name, list := range e.Append {
 			n.extend(name, gjson.ParseBytes(list))
 		}
-		changed = []*node{n}
+		changed = []*Node{n}
 	}
 	for i, old := range slices.Backward(path[1:]) {
 		parent := *path[i]
 		at := slices.Index(parent.children, old)
 		parent.children = slices.Replace(slices.Clone(parent.children), at, at+1, changed...)
-		changed = []*node{&parent}
+		changed = []*Node{&parent}
 	}
 	return changed[0]
 }

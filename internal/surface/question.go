@@ -1,11 +1,47 @@
 package surface
 
-// Asks reports whether a tree puts a question to the user: with a form, or inline with a button.
-func (t Tree) Asks(target Target) (asks bool) {
-	t.walk(func(node, _ members) bool {
-		kind := node["type"].Str
-		asks = asks || kind == "form" || kind == "button" && target == Inline
-		return !asks
+import (
+	"slices"
+	"strings"
+)
+
+// Asks reports whether a tree that appears at a target has a control that asks the user for an answer.
+func (t Tree) Asks(target Target) bool {
+	for n := range t.root.all {
+		if n.kind.asks != nil && n.kind.asks(target) {
+			return true
+		}
+	}
+	return false
+}
+
+// SameWording reports whether two trees have the same text and controls in the same order, so that an
+// answer to one is an answer to the other. Layout, styles and moving figures may differ.
+func (t Tree) SameWording(other Tree) bool {
+	return slices.EqualFunc(t.worded(), other.worded(), func(a, b *Node) bool {
+		return a == b || a.kind == b.kind && !slices.ContainsFunc(a.kind.fields, func(f field) bool {
+			return a.words(f) && !a.sameField(b, f.name)
+		}) && a.text(dirField) == b.text(dirField)
 	})
-	return asks
+}
+
+// worded returns the nodes that have text or are controls.
+func (t Tree) worded() (nodes []*Node) {
+	for n := range t.root.all {
+		if slices.ContainsFunc(n.kind.fields, func(f field) bool { return n.words(f) && n.fields[f.name].Exists() }) {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+func (n *Node) words(f field) bool {
+	return !slices.Contains(strings.Fields(n.kind.incidental), f.name)
+}
+
+func (n *Node) sameField(other *Node, name string) bool {
+	if name == "rows" {
+		return n.rows.equal(other.rows)
+	}
+	return n.fields[name].Raw == other.fields[name].Raw
 }

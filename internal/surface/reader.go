@@ -17,7 +17,9 @@ const maxListed = 8
 
 // A reader takes one call apart, and collects what it repairs and what it refuses.
 type reader struct {
-	kinds []kind
+	kinds []*kind
+	// dir is the folder that the call's relative paths start from.
+	dir string
 
 	faults     []string // the first few
 	faultCount int
@@ -231,4 +233,55 @@ func clipTo(s string, most int) string {
 		return s
 	}
 	return strings.ToValidUTF8(s[:most], "") + "…"
+}
+
+// listMember returns a member whose value is a list of JSON texts.
+func listMember(name string, items []string) member {
+	return member{name, gjson.Parse("[" + strings.Join(items, ",") + "]")}
+}
+
+// unique refuses a list in which two objects have one value for the named field.
+func (r *reader) unique(at string, list []object, name string) bool {
+	seen := make(map[string]bool, len(list))
+	for i, o := range list {
+		if seen[o.text(name)] {
+			r.refuse(join(index(at, i), name), "%q is used twice; each must have its own", clip(o.text(name)))
+			return false
+		}
+		seen[o.text(name)] = true
+	}
+	return true
+}
+
+// plainText shows any value to a person: a flat list joined by commas, and other structures as JSON.
+func plainText(v gjson.Result) string {
+	if v.Type != gjson.JSON {
+		return scalarText(v)
+	}
+	if items := v.Array(); v.IsArray() && !slices.ContainsFunc(items, func(v gjson.Result) bool { return !isScalar(v) }) {
+		words := make([]string, len(items))
+		for i, item := range items {
+			words[i] = scalarText(item)
+		}
+		return strings.Join(words, ", ")
+	}
+	return string(jsonx.Compact(v.Raw))
+}
+
+// An object holds the fields of one record while it is being read.
+type object map[string]any
+
+func (o object) text(name string) string {
+	s, _ := o[name].(string)
+	return s
+}
+
+func (o object) list(name string) []object {
+	l, _ := o[name].([]object)
+	return l
+}
+
+func (o object) children() []*Node {
+	l, _ := o["children"].([]*Node)
+	return l
 }

@@ -2,101 +2,196 @@ package surface
 
 import (
 	"encoding/json"
-	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 )
 
-// MaxSelected is how many rows one message can carry.
-const MaxSelected = 500
+// maxCells bounds rows times columns, over all tables. Sparse rows would otherwise let a small call fill the memory.
+const maxCells = 10_000_000
 
-// SelectionField is the field of a table's draft that holds the ids of its selected rows.
-const SelectionField = "selection"
-
-var rowActionRecord = record{name: "RowAction", shorthand: "label", finish: finishRowAction, fields: []field{
-	{name: "label", shape: textShape, derived: true, aliases: "text title"},
-	{name: "action", shape: nameShape, derived: true, aliases: actionField.aliases + " name id"},
-	{name: "variant", shape: oneOf("default primary secondary", "danger destructive error"), quiet: true},
-	{name: "context", shape: jsonShape, aliases: contextField.aliases, quiet: true},
-}}
-
-func finishRowAction(r *reader, at string, o object) {
-	if labelBy("action")(r, at, o); o["action"] != nil && (!validName(o.text("action")) || strings.TrimSpace(o.text("label")) == "") {
-		r.refuse(at, `needs a "label" that says what it does, and an "action" of one line`)
+// finishRows lays out the rows that came with a component.
+func finishRows(r *reader, at string, o object) {
+	var rows []gjson.Result
+	if v, ok := o["rows"].(gjson.Result); ok {
+		rows = make([]gjson.Result, 0, min(strings.Count(v.Raw, "},"), MaxRows)+1)
+		r.each(join(at, "rows"), v, func(i int, row gjson.Result) {
+			if r.rows++; r.rows > MaxRows {
+				r.exceed("A surface holds at most %d table rows.", MaxRows)
+			}
+			if row.Type == gjson.String {
+				row, _ = r.decoded(index(join(at, "rows"), i), row)
+			}
+			rows = append(rows, row)
+		})
 	}
-}
-
-// sendSelection is the action of a selectable table that has none of its own. ui/src/table/actions.tsx has its label too.
-const sendSelection = `{"label":"Send","action":"select_rows"}`
-
-// A Row is one that the user chose, as the server has it.
-type Row struct {
-	// Number is its place among the table's rows, from 1.
-	Number int
-	// Cells is a JSON object.
-	Cells json.RawMessage
-}
-
-// A RowAct is a row action, on one row or on the selection.
-type RowAct struct {
-	// Index is its place in row_actions.
-	Index int `json:"index"`
-	// IDs name the rows by their content.
-	IDs []string `json:"ids"`
-	// Rows are the rows with those ids, or Err says why they are not there. The caller looks them up, since
-	// they may be in a file.
-	Rows []Row `json:"-"`
-	Err  error `json:"-"`
-}
-
-const maxRowDetails = 10
-
-// rowMessage words a row action.
-func rowMessage(surfaceID string, table members, act *RowAct) (Message, error) {
-	actions := table["row_actions"].Array()
-	if len(actions) == 0 && table["selectable"].Bool() {
-		actions = []gjson.Result{gjson.Parse(sendSelection)}
-	}
-	if act == nil || act.Index < 0 || act.Index >= len(actions) || len(act.IDs) == 0 || len(act.IDs) > 1 && !table["selectable"].Bool() {
-		return Message{}, fault.New(fault.InvalidArgument, "This table has no such action for these rows.")
-	}
-	if act.Err != nil {
-		return Message{}, act.Err
-	}
-	action := actions[act.Index]
-	m := Message{Origin: "button", Summary: action.Get("label").Str}
-	envelope := jsonx.Object{}.With("surface_id", surfaceID).With("button_label", m.Summary).Unless("table_id", table["id"].Str)
-	var rows []json.RawMessage
-	var numbers []int
-	for _, row := range act.Rows {
-		rows, numbers = append(rows, row.Cells), append(numbers, row.Number)
-		if len(m.Details) < maxRowDetails {
-			m.Details = append(m.Details, Detail{"Row " + strconv.Itoa(row.Number), briefRow(row)})
+	if len(o.list("columns")) == 0 {
+		o["columns"] = inferColumns(rows)
+		if len(o.list("columns")) == 0 {
+			r.refuse(at, `%s needs "rows" ([{<key>: value}]) or "source" (a file's path); with no rows yet, it needs "columns"`, o["type"])
+			return
+		}
+		if o["type"] == "table" {
+			r.repair(at, "took the columns from the rows' keys")
 		}
 	}
-	if more := len(rows) - len(m.Details); more > 0 {
-		m.Details = append(m.Details, Detail{"…", fmt.Sprintf("%d more", more)})
+	columns := o.list("columns")
+	if r.cells += len(rows) * len(columns); r.cells > maxCells {
+		r.exceed("A surface holds at most %d table cells; %s has %d rows of %d columns.", maxCells, at, len(rows), len(columns))
 	}
-	envelope = envelope.With("row_numbers", numbers)
-	if context := action.Get("context"); context.Exists() {
-		envelope = envelope.With("context", json.RawMessage(context.Raw))
+	if r.exceeded != nil || !r.unique(join(at, "columns"), columns, "key") {
+		return
 	}
-	m.Headline = fmt.Sprintf("[canvas: %s] %s", action.Get("action").Str, jsonx.Marshal(jsonx.Object{}.With("rows", rows)))
-	m.Envelope = jsonx.Marshal(envelope)
-	return m, nil
+	g := newGrid(r, join(at, "rows"), columns)
+	o["rows"] = g.encode(rows)
+	g.report()
 }
 
-func briefRow(row Row) string {
-	var cells []string
-	for _, m := range membersOf(gjson.ParseBytes(row.Cells)) {
-		if text := plainText(m.value); text != "" {
-			cells = append(cells, text)
+func inferColumns(rows []gjson.Result) []object {
+	var columns []object
+	seen := map[string]bool{}
+	for _, row := range rows {
+		if !row.IsObject() {
+			continue
+		}
+		row.ForEach(func(key, _ gjson.Result) bool {
+			if !seen[key.Str] {
+				seen[key.Str] = true
+				columns = append(columns, object{"key": key.Str, "label": key.Str})
+			}
+			return true
+		})
+	}
+	return columns
+}
+
+// A grid lays rows out under their columns.
+type grid struct {
+	r       *reader
+	at      string
+	columns []object
+	exact   map[string]int // by key
+	near    map[string]int // by folded key or label
+	filled  []bool         // the columns that some row has
+	hidden  []string       // some keys that no column shows
+	arrays  bool
+}
+
+func newGrid(r *reader, at string, columns []object) *grid {
+	g := &grid{r: r, at: at, columns: columns, exact: map[string]int{}, near: map[string]int{}, filled: make([]bool, len(columns))}
+	for i, c := range columns {
+		g.exact[c.text("key")] = i
+		g.near[fold(c.text("label"))] = i
+	}
+	for i, c := range columns {
+		g.near[fold(c.text("key"))] = i
+	}
+	return g
+}
+
+func (g *grid) encode(rows []gjson.Result) json.RawMessage {
+	size := len(rows)
+	for _, row := range rows {
+		size += len(row.Raw)
+	}
+	out := append(make([]byte, 0, size), '[')
+	cells := make([]gjson.Result, len(g.columns))
+	for i, row := range rows {
+		clear(cells)
+		g.place(i, row, cells)
+		if i > 0 {
+			out = append(out, ',')
+		}
+		for j, cell := range cells {
+			out = append(out, "[,"[min(j, 1)])
+			out = appendCell(out, cell)
+			g.filled[j] = g.filled[j] || cell.Exists()
+		}
+		out = append(out, ']')
+	}
+	return append(out, ']')
+}
+
+func (g *grid) place(i int, row gjson.Result, cells []gjson.Result) {
+	if !row.IsObject() {
+		values := row.Array() // a lone value is a list of one
+		if len(values) > len(cells) || !row.IsArray() && len(cells) > 1 {
+			g.r.refuse(index(g.at, i), "%s does not fit the %d columns; send an object with the keys %s", clip(row.Raw), len(cells), g.keys(false))
+		}
+		g.arrays = true
+		copy(cells, values)
+		return
+	}
+	var strays []member
+	row.ForEach(func(key, value gjson.Result) bool {
+		if j, ok := g.exact[key.Str]; ok {
+			cells[j] = value
+		} else {
+			strays = append(strays, member{key.Str, value})
+		}
+		return true
+	})
+	for _, m := range strays {
+		if j, ok := g.near[fold(m.name)]; ok && !cells[j].Exists() {
+			cells[j] = m.value
+			if !g.filled[j] {
+				g.r.repair(g.at, "read the key %q as the column %q", clip(m.name), clip(g.columns[j].text("key")))
+			}
+		} else if len(g.hidden) < maxListed && !slices.Contains(g.hidden, m.name) {
+			g.hidden = append(g.hidden, m.name)
 		}
 	}
-	return clipTo(strings.Join(cells, " · "), 120)
+}
+
+// report tells the agent where the rows and the columns did not meet.
+func (g *grid) report() {
+	hidden := clipTo(strings.Join(g.hidden, ", "), 200)
+	someFilled := slices.Contains(g.filled, true)
+	if !someFilled && len(g.hidden) > 0 {
+		g.r.refuse(g.at, "no row has any column's key: the columns are %s, and the rows have %s", g.keys(false), hidden)
+		return
+	}
+	if g.arrays {
+		g.r.repair(g.at, "read lists as cells in the columns' order")
+	}
+	if len(g.hidden) > 0 {
+		g.r.repair(g.at, "not shown, for want of a column: %s", hidden)
+	}
+	if someFilled && slices.Contains(g.filled, false) {
+		g.r.repair(g.at, "no row has a value for %s", g.keys(true))
+	}
+}
+
+func (g *grid) keys(emptyOnly bool) string {
+	var keys []string
+	for i, c := range g.columns {
+		if !emptyOnly || !g.filled[i] {
+			keys = append(keys, c.text("key"))
+		}
+	}
+	return clipTo(strings.Join(keys, ", "), 200)
+}
+
+func appendCell(out []byte, v gjson.Result) []byte {
+	switch {
+	case v.Type == gjson.Null:
+		return append(out, "null"...)
+	case v.Type == gjson.JSON:
+		return append(out, jsonx.Marshal(plainText(v))...)
+	case v.Type == gjson.Number && !survivesJavaScript(v):
+		return strconv.AppendQuote(out, v.Raw)
+	default:
+		return append(out, v.Raw...)
+	}
+}
+
+// survivesJavaScript reports whether the page would show the number with the digits it was written with.
+func survivesJavaScript(v gjson.Result) bool {
+	var buf [32]byte
+	return len(v.Raw) <= 15 && v.Raw != "-0" && !strings.Contains(v.Raw, "0.000000") &&
+		string(strconv.AppendFloat(buf[:0], v.Num, 'f', -1, 64)) == v.Raw
 }

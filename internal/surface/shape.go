@@ -154,22 +154,27 @@ func oneOf(choices ...string) shape {
 	}
 }
 
-// listOf is a list of one shape. Its canonical value is a []object if the elements are objects.
+// listOf is a list of one shape. Its value is a []object or a []*Node if the elements are of that type.
 func listOf(element shape) shape {
 	return shape{
 		hint:       "[" + element.expected() + "]",
 		typescript: element.typescript + "[]",
 		read: func(r *reader, at string, v gjson.Result) any {
-			values, objects := []any{}, []object{}
+			values, objects, nodes := []any{}, []object{}, []*Node{}
 			r.each(at, v, func(i int, item gjson.Result) {
 				switch value := element.read(r, index(at, i), item).(type) {
 				case nil:
 				case object:
 					objects = append(objects, value)
+				case *Node:
+					nodes = append(nodes, value)
 				default:
 					values = append(values, value)
 				}
 			})
+			if len(nodes) > 0 {
+				return nodes
+			}
 			if len(objects) > 0 {
 				return objects
 			}

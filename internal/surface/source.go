@@ -11,7 +11,7 @@ import (
 // sourceFields let a table or chart take its rows from a file. The options are named by the result that
 // needs them, and so take no room in the tool's description.
 var sourceFields = []field{
-	{name: "source", shape: textShape, aliases: "file path src csv file_path filename"},
+	{name: "source", shape: textShape, rival: "rows", aliases: "file path src csv file_path filename"},
 	{name: "delimiter", shape: shape{typescript: "string", read: readDelimiter}, aliases: "separator sep", quiet: true},
 	{name: "header_row", shape: shape{typescript: "number", hint: "number", read: readHeaderRow}, quiet: true},
 	{name: "decimal", shape: oneOf(". point dot period", ", comma"), aliases: "decimal_separator", quiet: true},
@@ -32,7 +32,7 @@ func withData(own ...field) []field {
 		unlisted.quiet = true
 		own = append(own, unlisted)
 	}
-	return slices.Concat(own, []field{{name: "rows", shape: rowsShape, aliases: "data items records"}}, sourceFields)
+	return slices.Concat(own, []field{{name: "rows", shape: rowsShape, rival: "source", aliases: "data items records"}}, sourceFields)
 }
 
 // finishData completes the fields of withData. With rows, "columns" then lists every column that they have.

@@ -5,14 +5,13 @@
 // canonical form, which the store keeps and the page draws without checking it again. [Tree.Act] turns
 // what the user did into the agent's message, trusting the page for the user's input and nothing else.
 //
-// Each component's fields are defined once, in kinds.go. Validation, the tool's description and the
+// Each component is defined once, by its kind. Validation, the tool's description and the
 // page's TypeScript types all derive from there. The package does no I/O and keeps no state.
 package surface
 
 import (
 	"encoding/json"
-	"maps"
-	"slices"
+	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -42,29 +41,28 @@ const (
 	Inline Target = "inline"
 )
 
-// A Tree is a component and its descendants in canonical JSON, as ui/src/components.gen.ts describes it.
+// A Tree is a component and its descendants in canonical form, as ui/src/components.gen.ts describes it.
 // The zero Tree has no components.
-type Tree struct {
-	// text holds a tree as it was drawn or stored, and root one that has been patched since.
-	text string
-	root *node
+type Tree struct{ root *Node }
+
+// Root returns the outermost component.
+func (t Tree) Root() *Node { return t.root }
+
+// Find returns the component with a key, or nil.
+func (t Tree) Find(key string) *Node {
+	if path := t.root.pathTo("key", key); path != nil {
+		return lastOf(path)
+	}
+	return nil
 }
 
 // String returns the tree's JSON.
 func (t Tree) String() string {
-	if t.root == nil {
-		return t.text
-	}
 	var out strings.Builder
-	t.root.encode(&out)
-	return out.String()
-}
-
-func (t Tree) nodes() *node {
 	if t.root != nil {
-		return t.root
+		t.root.encode(&out)
 	}
-	return parseNode(gjson.Parse(t.text))
+	return out.String()
 }
 
 // MarshalJSON implements [json.Marshaler].
@@ -72,67 +70,11 @@ func (t Tree) MarshalJSON() ([]byte, error) { return json.RawMessage(t.String())
 
 // UnmarshalJSON implements [json.Unmarshaler], for a tree that this package once made.
 func (t *Tree) UnmarshalJSON(data []byte) error {
-	*t = Tree{text: string(data)}
+	t.root = parseNode(gjson.ParseBytes(data))
+	for n := range t.root.all {
+		if n.kind == nil {
+			return fmt.Errorf("unknown component %q", n.text("type"))
+		}
+	}
 	return nil
-}
-
-// walk visits each node with its parent, in document order, until visit returns false.
-func (t Tree) walk(visit func(node, parent members) bool) {
-	var descend func(v gjson.Result, parent members) bool
-	descend = func(v gjson.Result, parent members) bool {
-		node := members(v.Map())
-		more := visit(node, parent)
-		if more {
-			node["children"].ForEach(func(_, child gjson.Result) bool {
-				more = descend(child, node)
-				return more
-			})
-		}
-		return more
-	}
-	if text := t.String(); text != "" {
-		descend(gjson.Parse(text), nil)
-	}
-}
-
-// members is an object of a [Tree], read back.
-type members map[string]gjson.Result
-
-// An object is a component, or a part of one, in canonical form and not yet encoded.
-type object map[string]any
-
-// encode writes a component as JSON, without scanning its rows again as an encoder would.
-func (o object) encode(out *strings.Builder) {
-	names := slices.AppendSeq(make([]string, 0, 8), maps.Keys(o))
-	slices.Sort(names)
-	for i, name := range names {
-		out.WriteString("{,"[min(i, 1):][:1] + `"` + name + `":`)
-		if name == "children" {
-			encodeList(out, o.list(name))
-		} else {
-			out.Write(encodeField(o[name]))
-		}
-	}
-	out.WriteByte('}')
-}
-
-func encodeList[T interface{ encode(*strings.Builder) }](out *strings.Builder, list []T) {
-	out.WriteByte('[')
-	for i, item := range list {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		item.encode(out)
-	}
-	out.WriteByte(']')
-}
-
-func (o object) text(name string) string {
-	s, _ := o[name].(string)
-	return s
-}
-
-func (o object) list(name string) []object {
-	l, _ := o[name].([]object)
-	return l
 }

@@ -9,6 +9,26 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 )
 
+var tabsKind = kind{
+	record: record{name: "tabs", finish: finishContainer, fields: []field{
+		{name: "children", shape: panesShape, fallback: []object{}, aliases: panesAliases},
+	}},
+	synonyms: map[string]object{"tabgroup": nil, "tabview": nil, "tabset": nil},
+	telltale: "tabs",
+	reshape:  reshapeTabs,
+	state:    3,
+	grows:    "children",
+}
+
+var tabKind = kind{
+	record: record{name: "tab", finish: finishTab, fields: []field{
+		{name: "label", shape: textShape, required: true, aliases: tabLabelAliases},
+		{name: "children", shape: childrenShape, fallback: []object{}, aliases: childrenField.aliases + " component"},
+	}},
+	identity: by("label"),
+	grows:    "children",
+}
+
 const (
 	tabLabelAliases = "title name heading header"
 	// paneTypes are the types that only group their children, and so can stand for a tab.

@@ -57,12 +57,13 @@ func finishChange(r *reader, at string, o object) {
 type Update struct {
 	ID string
 
+	dir     string
 	changes []object
 	repairs []repair
 }
 
-// ParseUpdate reads update_ui's arguments, which must be valid JSON. It fails as [Parse] does.
-func ParseUpdate(arguments json.RawMessage) (*Update, error) {
+// ParseUpdate reads update_ui's arguments, which must be valid JSON. It takes dir and fails as [Parse] does.
+func ParseUpdate(arguments json.RawMessage, dir string) (*Update, error) {
 	r := &reader{kinds: kinds}
 	o := r.arguments(&updateRecord, arguments)
 	changes := o.list("updates")
@@ -74,7 +75,7 @@ func ParseUpdate(arguments json.RawMessage) (*Update, error) {
 	if err := r.err(CodeInvalid); err != nil {
 		return nil, err
 	}
-	return &Update{ID: o.text("surface_id"), changes: changes, repairs: r.repairs}, nil
+	return &Update{ID: o.text("surface_id"), dir: dir, changes: changes, repairs: r.repairs}, nil
 }
 
 // A Revision is what an [Update] makes of a tree.
@@ -87,7 +88,7 @@ type Revision struct {
 // Revise makes all of the update's changes in order, or fails as [Parse] does. Appending rows takes no
 // longer for the rows that are there.
 func (u *Update) Revise(t Tree) (Revision, error) {
-	e := editor{reader: &reader{kinds: kinds, repairs: slices.Clone(u.repairs)}, root: t.nodes()}
+	e := editor{reader: &reader{kinds: kinds, dir: u.dir, repairs: slices.Clone(u.repairs)}, root: t.root}
 	for i, change := range u.changes {
 		e.change(index("updates", i), change)
 	}
@@ -163,20 +164,4 @@ func (e *editor) checkWhole() {
 	}
 }
 
-func kindNamed(name string) *kind {
-	return &kinds[slices.IndexFunc(kinds, func(k kind) bool { return k.name == name })]
-}
-
-// growing returns the list of a kind that append adds to, if it has one.
-func (k *kind) growing() *field {
-	for i, f := range k.fields {
-		if among(f.name, "rows items children") {
-			return &k.fields[i]
-		}
-	}
-	return nil
-}
-
-func lastOf(path []*node) *node { return path[len(path)-1] }
-
-func (n *node) kind() *kind { return kindNamed(n.fields["type"].Str) }
+func lastOf(path []*Node) *Node { return path[len(path)-1] }

@@ -14,7 +14,7 @@ import (
 )
 
 func revise(t Tree, updates string) (Revision, error) {
-	u, err := ParseUpdate([]byte(`{"surface_id":"s","updates":` + updates + `}`))
+	u, err := ParseUpdate([]byte(`{"surface_id":"s","updates":`+updates+`}`), "/project")
 	if err != nil {
 		return Revision{}, err
 	}
@@ -84,11 +84,11 @@ func TestUpdateEqualsDrawingAgain(t *testing.T) {
 				t.Errorf("the patch gives %s, %v\nwant %s", replayed, err, r.Tree)
 			}
 			keys := map[string]bool{}
-			for n := range r.Tree.nodes().all {
-				if n.key() == "" || keys[n.key()] {
-					t.Errorf("the key %q is missing or repeated in %s", n.key(), r.Tree)
+			for n := range r.Tree.root.all {
+				if n.Key() == "" || keys[n.Key()] {
+					t.Errorf("the key %q is missing or repeated in %s", n.Key(), r.Tree)
 				}
-				keys[n.key()] = true
+				keys[n.Key()] = true
 			}
 		})
 	}

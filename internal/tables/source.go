@@ -31,7 +31,7 @@ type source struct {
 
 func newSource(folders files.Folders, s surface.Source) *source {
 	opts := dataset.Options{Delimiter: s.Delimiter, HeaderRow: s.HeaderRow, Decimal: s.Decimal, DateOrder: s.DateOrder, Encoding: s.Encoding}
-	return &source{folders: folders, path: s.Path, file: dataset.Follow(opts)}
+	return &source{folders: folders.From(s.Dir), path: s.Path, file: dataset.Follow(opts)}
 }
 
 // refresh catches up with the file. The caller holds the mutex.

@@ -11,11 +11,11 @@ import (
 // A Query is the filter and order that the user has given a table.
 type Query struct {
 	Ref
-	Filter string
+	Filter string `json:"filter,omitempty"`
 	Sort   *struct {
-		Key        string
-		Descending bool
-	}
+		Key        string `json:"key"`
+		Descending bool   `json:"descending"`
+	} `json:"sort,omitempty"`
 }
 
 // A Window is a run of a table's rows. ui/src/data/window.ts describes it.

@@ -14,6 +14,7 @@ import (
 	"github.com/easel/easel/internal/dataset"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
 )
@@ -24,7 +25,7 @@ type Service struct {
 	folders files.Folders
 	ctx     context.Context
 	cancel  context.CancelFunc
-	watcher sync.WaitGroup
+	watcher safe.Group
 
 	mu       sync.Mutex
 	sources  map[surface.Source]*source
@@ -67,14 +68,15 @@ func (s *Service) follow(named surface.Source) *source {
 }
 
 // A Ref names a table or chart.
-type Ref struct{ Surface, Key string }
+type Ref struct {
+	Surface string `json:"surface"`
+	Key     string `json:"key"`
+}
 
 func (s *Service) find(ref Ref, typ string) (surface.Data, error) {
 	if f, _, err := s.session.Read(ref.Surface); err == nil {
-		for _, d := range f.Root.Data() {
-			if d.Key == ref.Key && d.Type == typ {
-				return d, nil
-			}
+		if d, ok := f.Root.Find(ref.Key).Data(); ok && d.Type == typ {
+			return d, nil
 		}
 	}
 	return surface.Data{}, fault.New(surface.CodeControlChanged, "The agent has changed or closed this %s.", typ)

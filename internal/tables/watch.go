@@ -19,11 +19,14 @@ const (
 	grace = 5 * time.Second
 )
 
+// fileVersions has, for each source that is being followed, a number that changes with the file.
+const fileVersions session.Topic[map[string]int64] = "feeds"
+
 // watch publishes a new version of each file that changes, for as long as there are sources.
 func (s *Service) watch() {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
-	var fileStates map[string]fileState
+	var fileStates map[surface.File]fileState
 	var named namedSources
 	for {
 		select {
@@ -35,32 +38,32 @@ func (s *Service) watch() {
 		if len(paths) == 0 {
 			return
 		}
-		now, versions := map[string]fileState{}, map[string]int64{}
+		now, versions := map[surface.File]fileState{}, map[string]int64{}
 		for path := range paths {
 			now[path] = fileStates[path].next(s.stat(path))
-			versions[path] = now[path].version
+			versions[path.Path] = max(versions[path.Path], now[path].version)
 		}
 		fileStates = now
-		s.session.Publish("feeds", versions)
+		fileVersions.Publish(s.session, versions)
 	}
 }
 
 // sweep lets go of the sources that no surface names, and returns the paths of the rest.
-func (s *Service) sweep(named map[surface.Source]bool) map[string]bool {
+func (s *Service) sweep(named map[surface.Source]bool) map[surface.File]bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	maps.DeleteFunc(s.sources, func(key surface.Source, f *source) bool { return !named[key] && time.Since(f.wanted) > grace })
-	paths := map[string]bool{}
+	paths := map[surface.File]bool{}
 	for source := range s.sources {
-		paths[source.Path] = true
+		paths[source.File] = true
 	}
 	s.watching = len(paths) > 0
 	return paths
 }
 
 // stat returns nil for a file that cannot be opened.
-func (s *Service) stat(path string) fs.FileInfo {
-	file, err := s.folders.Open(path)
+func (s *Service) stat(named surface.File) fs.FileInfo {
+	file, err := s.folders.From(named.Dir).Open(named.Path)
 	if err != nil {
 		return nil
 	}

@@ -8,8 +8,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
+
+	"github.com/easel/easel/internal/safe"
 )
 
 // The pretend CI has pastRuns behind it, got slower at slowFrom, and adds one every runTime until it has allRuns.
@@ -36,7 +37,7 @@ var testTimes = []struct {
 type runLog struct {
 	path    string
 	stop    context.CancelFunc
-	writing sync.WaitGroup
+	writing safe.Group
 }
 
 // startRunLog writes the past runs, and goes on adding more. The caller must call [runLog.close].

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"crypto/subtle"
 	"fmt"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -27,9 +29,10 @@ func framePolicy(network bool) string {
 
 // guard wraps every route. It turns away requests that were addressed to another name, as after DNS
 // rebinding, or that come from another site's page, and sets the headers that every response needs.
-func guard(port int, next http.Handler) http.Handler {
-	hosts := []string{fmt.Sprintf("127.0.0.1:%d", port), fmt.Sprintf("localhost:%d", port)}
+func guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		port := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr).Port
+		hosts := []string{fmt.Sprintf("127.0.0.1:%d", port), fmt.Sprintf("localhost:%d", port)}
 		h := w.Header()
 		h.Set("Content-Security-Policy", pagePolicy)
 		h.Set("X-Content-Type-Options", "nosniff")
@@ -46,6 +49,19 @@ func guard(port int, next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+// requireToken asks for one of the tokens: as a bearer token or, from clients that take only a URL, in the query.
+func requireToken(next http.HandlerFunc, what string, tokens ...string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		given := cmp.Or(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.URL.Query().Get("token"))
+		if !slices.ContainsFunc(tokens, func(token string) bool { return sameToken(given, token) }) {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			http.Error(w, "this needs "+what, http.StatusUnauthorized)
+			return
+		}
+		next(w, r)
+	}
 }
 
 func sameToken(given, want string) bool {

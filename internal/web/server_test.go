@@ -14,7 +14,7 @@ import (
 )
 
 func serve(t *testing.T, opts app.Options) (link string) {
-	link, err := easeltest.Start(t, opts).Desk().Link()
+	link, err := easeltest.Start(t, opts).Current().Link()
 	easeltest.Check(t, err)
 	return link
 }

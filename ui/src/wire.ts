@@ -59,7 +59,7 @@ export interface MessageEntry {
   seq: number;
   /** Milliseconds since the epoch. */
   at: number;
-  origin: "typed" | "button" | "form" | "html" | "chart" | "extension";
+  origin: "typed" | "button" | "form" | "html" | "chart" | "extension" | "hook";
   /** The name of the extension that sent it. */
   from?: string;
   /** The typed text, the button's label, the form's submit label or the html action's name. */
@@ -69,7 +69,7 @@ export interface MessageEntry {
   images?: ImageNote[];
   state: "waiting" | "held" | "delivered" | "withdrawn";
   /** Why a message is held: Easel restarted, its surface is from an earlier conversation, or a script or a paused extension sent it. */
-  reason?: "restart" | "conversation" | "script" | "loop";
+  reason?: "restart" | "conversation" | "question" | "script" | "loop";
   /** The latest seq when the agent took it, if that was not its own. */
   after?: number;
   /** The agent has, or may have, seen this message before. */
@@ -211,6 +211,7 @@ export type ServerEvent =
   | { type: "extensions"; extensions: ExtensionInfo[] }
   /** Only under `easel ext dev`. */
   | { type: "dev"; dev: DevState }
+  | { type: "paused"; paused: { id: string; name: string }[] }
   | { type: "installs"; installs: PendingInstall[] }
   /** For each `source` that is being followed, a number that changes with the file. */
   | { type: "feeds"; feeds: Record<string, number> }
@@ -239,7 +240,7 @@ export interface ActInput {
  */
 export type Request =
   /** Refused with "control_changed" unless the surface still has this key with this sig. */
-  | ({ type: "act"; surface: string; key: string; sig: string } & ActInput)
+  | ({ type: "act"; surface: string; revision: number; key: string; sig: string } & ActInput)
   | { type: "say"; text: string }
   | PromptRequest
   /** Lets a held message go to the agent. */
@@ -294,4 +295,4 @@ export type Report =
   /** What the user has entered and not sent, for read_ui; with no value, that there is nothing. */
   | { type: "draft"; surface: string; key: string; field: string; value?: unknown }
   /** A script error, a blocked load or a component that failed to draw, worded for the agent. */
-  | { type: "problem"; surface: string; text: string };
+  | { type: "problem"; surface: string; revision: number; text: string };

@@ -16,6 +16,7 @@ import (
 	"github.com/easel/easel/internal/extension/rpc"
 	"github.com/easel/easel/internal/extension/sdk"
 	"github.com/easel/easel/internal/proc"
+	"github.com/easel/easel/internal/safe"
 )
 
 // Advice says how to get a Node that will do.
@@ -114,10 +115,10 @@ func (p *Process) Serve(handle func(rpc.Request)) error {
 	defer p.stdout.Close()
 	var err error
 	ended := make(chan struct{})
-	go func() {
+	safe.Go(func() {
 		defer close(ended)
 		err = p.Conn.Serve(handle, func(stray []byte) { _, _ = p.stray.Write(stray) })
-	}()
+	})
 
 	select {
 	case <-ended:
@@ -131,7 +132,7 @@ func (p *Process) Serve(handle func(rpc.Request)) error {
 		}
 	case <-p.tree.Done():
 		// A descendant that got away may hold the pipe open.
-		overdue := time.AfterFunc(lastWords, func() { p.stdout.Close() })
+		overdue := safe.AfterFunc(lastWords, func() { p.stdout.Close() })
 		<-ended
 		overdue.Stop()
 	}

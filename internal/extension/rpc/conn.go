@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/safe"
 )
 
 // Error codes of JSON-RPC 2.0.
@@ -90,7 +91,7 @@ func New(r io.Reader, w io.WriteCloser) *Conn {
 // It passes each request to handle, in order, and output that is no message to stray.
 // No answer is read while either runs, so they must not wait for the peer.
 func (c *Conn) Serve(handle func(Request), stray func([]byte)) error {
-	var writer sync.WaitGroup
+	var writer safe.Group
 	writer.Go(c.write)
 	defer writer.Wait()
 	defer c.w.Close()
@@ -107,12 +108,23 @@ func (c *Conn) Serve(handle func(Request), stray func([]byte)) error {
 		case err != nil, msg.Method == "" && msg.Result == nil && msg.Error == nil:
 			stray(body)
 		case msg.Method != "":
-			handle(msg.Request)
+			c.dispatch(msg.Request, handle)
 		default:
 			if answer := c.take(string(msg.ID)); answer != nil {
 				answer <- msg
 			}
 		}
+	}
+}
+
+// dispatch has a request handled, and fails it if that panics.
+func (c *Conn) dispatch(req Request, handle func(Request)) {
+	_, err := safe.Call(func() (any, error) {
+		handle(req)
+		return nil, nil
+	})
+	if err != nil {
+		c.Reply(req, nil, &Error{Code: InternalError, Message: err.Error()})
 	}
 }
 

@@ -22,7 +22,13 @@ export function Capture({
   useLayoutEffect(() => {
     if (!session) return;
     const late = setTimeout(
-      () => session.connection.send({ type: "problem", surface: id, text: UNFINISHED }),
+      () =>
+        session.connection.send({
+          type: "problem",
+          surface: id,
+          revision: session.surfaces.value.get(id)?.revision ?? 0,
+          text: UNFINISHED,
+        }),
       PATIENCE_MS,
     );
     paint.painted().then(() => {

@@ -61,7 +61,7 @@ export function ChatTail({ chat }: { chat: ChatState }) {
 export function ChatFoot({ chat, onSend }: { chat: ChatState; onSend(): void }) {
   return (
     <>
-      <PausedExtensions chat={chat} />
+      <PausedExtensions />
       <TurnStatus chat={chat} onShow={onSend} />
       <ChatComposer chat={chat} onSend={onSend} />
     </>

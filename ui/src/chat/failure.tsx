@@ -36,7 +36,7 @@ export function FailureCard({ chat, failure }: { chat: ChatState; failure: Failu
           request={{ type: "restart_agent" }}
           label={kind === "crashed" ? "Restart" : "Try again"}
         />
-        <span class="chat-quiet">The conversation is kept.</span>
+        {chat.kept && <span class="chat-quiet">The conversation is kept.</span>}
       </div>
       <Fold summary="Use another agent">{() => <Agents chat={chat} />}</Fold>
     </div>

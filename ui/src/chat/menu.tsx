@@ -51,11 +51,7 @@ function Dialog({ chat, onClose }: { chat: ChatState; onClose(): void }) {
         <OwnerHint />
         {chat.status === "working" && <p class="notice">Leaving this conversation stops the running turn.</p>}
         <h2>Earlier conversations</h2>
-        {chat.resumable ? (
-          <Earlier current={chat.conversation?.id} onChosen={chosen} />
-        ) : (
-          <p class="chat-quiet">The agent offers none.</p>
-        )}
+        <Earlier current={chat.conversation?.id} onChosen={chosen} />
         <h2>Agent</h2>
         <Agents chat={chat} onChosen={chosen} />
       </div>

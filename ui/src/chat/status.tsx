@@ -59,8 +59,8 @@ function Elapsed({ since }: { since: number }) {
   );
 }
 
-export function PausedExtensions({ chat }: { chat: ChatState }) {
-  return chat.paused.map(({ id, name }) => (
+export function PausedExtensions() {
+  return useSession().paused.value.map(({ id, name }) => (
     <div key={id} class="notice notice-warning chat-paused" role="alert">
       <p>
         <strong>{name}</strong> is paused, since it kept sending messages. What it sends now is held.

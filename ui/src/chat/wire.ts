@@ -74,13 +74,11 @@ export interface ChatState {
   /** When the running turn began, in milliseconds since the epoch. */
   since?: number;
   conversation?: Conversation;
-  /** The agent can take up earlier conversations: see "list_conversations". */
-  resumable?: boolean;
+  /** The agent can take this conversation up again after a restart. */
+  kept?: boolean;
   settings: Setting[];
   commands: Command[];
   usage?: Usage;
-  /** Extensions that sent in a loop. Their messages are held, with the reason "loop", until "unpause_extension". */
-  paused: { id: string; name: string }[];
 }
 
 interface Part {

@@ -27,6 +27,7 @@ export class Session {
   readonly feeds = signal<Readonly<Record<string, number>>>({});
   /** Undefined unless Easel runs the agent itself. */
   readonly chat = signal<ChatState>();
+  readonly paused = signal<{ id: string; name: string }[]>([]);
   readonly refusal = signal<Refusal>();
   /** The text in the Message box. */
   readonly composing: Signal<string>;
@@ -119,6 +120,9 @@ export class Session {
         break;
       case "agent":
         this.agent.value = event.agent;
+        break;
+      case "paused":
+        this.paused.value = event.paused;
         break;
       case "feeds":
         this.feeds.value = event.feeds;

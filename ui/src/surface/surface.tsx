@@ -1,5 +1,5 @@
 import "./surface.css";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSession } from "../session/session";
 import type { Surface } from "../wire";
 import { PaintWatch } from "./paint";
@@ -11,14 +11,20 @@ export function SurfaceView({ surface, watch }: { surface: Surface; watch?: Pain
   const session = useSession();
   const { id, title, root } = surface;
   const [paint] = useState(() => watch ?? new PaintWatch());
+  const revision = useRef(0);
+  revision.current = surface.revision;
 
   const scope = useMemo<Scope>(
     () => ({
       id,
       title,
       act: ({ key, sig, label }, input) =>
-        session.request({ type: "act", surface: id, key, sig, ...input }, input?.action ?? label ?? title),
-      problem: (text) => session.connection.send({ type: "problem", surface: id, text }),
+        session.request(
+          { type: "act", surface: id, revision: revision.current, key, sig, ...input },
+          input?.action ?? label ?? title,
+        ),
+      problem: (text) =>
+        session.connection.send({ type: "problem", surface: id, revision: revision.current, text }),
       holdPaint: (loaded) => paint.hold(loaded),
       keep: (key, create) => session.keep(id, key, create),
     }),

@@ -12,11 +12,13 @@ const ORIGINS = {
   html: "From embedded page",
   chart: "Clicked in a chart",
   extension: "From",
+  hook: "Asked to go on by",
 };
 const STATES = { waiting: "Waiting", held: "Held", delivered: "Delivered", withdrawn: "Withdrawn" };
 const REASONS = {
   restart: "Easel restarted before the agent had taken this. Send it if it still applies.",
   conversation: "This answers something from an earlier conversation. Send it if it still applies.",
+  question: "The question changed before the agent had this. Send it if it still applies.",
   script: "A script sent this without a click from you. Send it only if you agree.",
   loop: "The extension was paused when it sent this. Send it if it still applies.",
 };

@@ -1,0 +1,160 @@
+// Package agents is the one table of what differs from one coding agent to the next: names, commands, time
+// limits, settings files, and how a message gets in.
+package agents
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// An Agent is a coding agent.
+type Agent struct {
+	// ID names its program, and it in Easel's commands. It is empty for one that Easel does not know.
+	ID   string
+	Name string
+
+	// Client is part of the name under which its MCP client introduces itself.
+	Client string
+	// ToolPrefix is what it puts before the names of Easel's tools.
+	ToolPrefix string
+	// MaxWait ends a wait before the agent would give up on the call or move it to the background.
+	MaxWait time.Duration
+	// ResultBudget is how many bytes of a result it passes to its model uncut, or 0 if that is not known.
+	ResultBudget int
+	// ConversationVariable is where it tells an MCP server which conversation it started in.
+	ConversationVariable string
+
+	Bridge   Bridge
+	Chat     Chat
+	Settings Settings
+}
+
+// A Route is how a message gets into an agent in its terminal.
+type Route int
+
+// The routes.
+const (
+	// ByPlugin has a plugin inside the agent ask for the next message, and submit it.
+	ByPlugin Route = iota
+	// ByQueue has Easel run the agent's `queue` command.
+	ByQueue
+	// ByHolding keeps the end-of-turn hook from returning, and answers it with the message.
+	ByHolding
+)
+
+// Bridge describes the agent as its bridge meets it.
+type Bridge struct {
+	Route Route
+	// OneShot are the arguments with which it ends after one turn.
+	OneShot []string
+	// Observes is set if its bridge only hears of prompts and tool calls, and cannot affect them.
+	Observes bool
+	// Forks is set if it runs its plugin in a process of its own.
+	Forks bool
+	// Pauses is set if, once interrupted, it starts no turn until the user has typed a prompt.
+	Pauses bool
+	// PerFolder is set if one process serves several folders, and starts an Easel in each.
+	PerFolder bool
+	// NodeModules is set if its plugins can import Node's modules.
+	NodeModules bool
+	// RunsExtensions is set if it can load the user's and the project's extensions itself.
+	RunsExtensions bool
+}
+
+// Chat says how to run the agent under the Agent Client Protocol.
+type Chat struct {
+	// Command is the agent's own program, or an adapter for it.
+	Command []string
+	// Install and Login are shell commands.
+	Install, Login string
+}
+
+// Settings says where the agent keeps the user's settings.
+type Settings struct {
+	// The folder is Below the one that Variable names, or else below Default in the user's home.
+	Variable, Default, Below string
+	// Marker is a file in the folder that shows that the agent has been used, if the folder itself does not.
+	Marker string
+	// Servers, Options and Hooks are the files that list its MCP servers, hold its other settings, and name its hooks.
+	Servers, Options, Hooks string
+}
+
+// usualWait is short of the minute after which several clients give up.
+const usualWait = 50 * time.Second
+
+// All returns the agents that Easel knows.
+func All() []Agent {
+	const npm = "npm install -g "
+	return []Agent{{
+		ID: "claude", Name: "Claude Code", Client: "claude-code", ToolPrefix: "mcp__easel__",
+		MaxWait: 110 * time.Second, ResultBudget: 30_000, ConversationVariable: "CLAUDE_CODE_SESSION_ID",
+		Bridge:   Bridge{OneShot: []string{"-p", "--print"}, Pauses: true},
+		Chat:     Chat{[]string{"claude-agent-acp"}, npm + "@agentclientprotocol/claude-agent-acp", "claude /login"},
+		Settings: Settings{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Servers: ".claude.json", Options: "settings.json"},
+	}, {
+		ID: "codex", Name: "Codex", Client: "codex", ToolPrefix: "mcp__easel__",
+		MaxWait: 25 * time.Second, ResultBudget: 10_000,
+		Bridge:   Bridge{Route: ByQueue, OneShot: []string{"exec", "e", "review"}, Pauses: true},
+		Chat:     Chat{[]string{"codex-acp"}, npm + "@agentclientprotocol/codex-acp", "codex login"},
+		Settings: Settings{Variable: "CODEX_HOME", Default: ".codex", Servers: "config.toml", Hooks: "hooks.json"},
+	}, {
+		ID: "gemini", Name: "Gemini CLI", Client: "gemini", ToolPrefix: "mcp_easel_",
+		MaxWait: usualWait, ResultBudget: 30_000,
+		Bridge:   Bridge{Route: ByHolding},
+		Chat:     Chat{[]string{"gemini", "--acp"}, npm + "@google/gemini-cli", "gemini"},
+		Settings: Settings{Variable: "GEMINI_CLI_HOME", Below: ".gemini", Servers: "settings.json", Options: "settings.json", Hooks: "settings.json"},
+	}, {
+		ID: "opencode", Name: "OpenCode", Client: "opencode", ToolPrefix: "easel_",
+		MaxWait: usualWait, ResultBudget: 30_000,
+		Bridge:   Bridge{OneShot: []string{"run"}, PerFolder: true, NodeModules: true},
+		Chat:     Chat{[]string{"opencode", "acp"}, npm + "opencode-ai", "opencode auth login"},
+		Settings: Settings{Variable: "XDG_CONFIG_HOME", Default: ".config", Below: "opencode", Servers: "opencode.json"},
+	}, {
+		ID: "copilot", Name: "Copilot CLI", Client: "copilot", ToolPrefix: "easel-",
+		MaxWait: usualWait, ResultBudget: 18_000, ConversationVariable: "COPILOT_AGENT_SESSION_ID",
+		Bridge: Bridge{OneShot: []string{"-p", "--prompt"}, Observes: true, Forks: true, NodeModules: true, RunsExtensions: true},
+		Chat:   Chat{[]string{"copilot", "--acp"}, npm + "@github/copilot", "copilot login"},
+		// Easel itself makes Copilot's folder, for extensions.
+		Settings: Settings{Variable: "COPILOT_HOME", Default: ".copilot", Marker: "config.json", Servers: "mcp-config.json", Options: "settings.json"},
+	}}
+}
+
+// Lookup returns the agent with an id.
+func Lookup(id string) (Agent, error) {
+	var ids []string
+	for _, a := range All() {
+		if a.ID == id {
+			return a, nil
+		}
+		ids = append(ids, a.ID)
+	}
+	return Agent{}, fmt.Errorf("there is no bridge for %q, only for %s", id, strings.Join(ids, ", "))
+}
+
+// OfClient returns the agent behind an MCP client, with cautious limits if Easel does not know it.
+func OfClient(name, title string) Agent {
+	lower := strings.ToLower(name)
+	for _, a := range All() {
+		if strings.Contains(lower, a.Client) {
+			return a
+		}
+	}
+	return Agent{Name: fmt.Sprintf("%.40s", cmp.Or(title, name)), MaxWait: usualWait}
+}
+
+// Stays reports whether the agent, started with these arguments, is still there after its turn.
+func (b Bridge) Stays(args []string) bool {
+	return !slices.ContainsFunc(args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return slices.Contains(b.OneShot, name)
+	})
+}
+
+// Folder returns the folder of the agent's settings, for a user with this home and environment.
+func (s Settings) Folder(home string, getenv func(string) string) string {
+	return filepath.Join(cmp.Or(getenv(s.Variable), filepath.Join(home, s.Default)), s.Below)
+}

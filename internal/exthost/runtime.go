@@ -1,0 +1,54 @@
+package exthost
+
+import (
+	"encoding/json"
+
+	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/session"
+)
+
+// An Agent is the way to the agent, as extensions use it. Its methods are those of [extension.Host].
+type Agent interface {
+	Send(extension.Message) (id string, err error)
+	Attach(extensionID string, attachments json.RawMessage) error
+	Abort() error
+	History() []extension.Event
+}
+
+// SetAgent connects the extensions to the agent. Call it before [Host.Start].
+func (h *Host) SetAgent(a Agent) { h.runtime.Agent = a }
+
+// runtimeHost is the session as the extension runtime sees it.
+type runtimeHost struct {
+	Agent
+	host *Host
+}
+
+func (r *runtimeHost) Log(e extension.LogEntry) error {
+	if !e.Ephemeral {
+		if err := r.host.Serve(); err != nil {
+			return err
+		}
+	}
+	r.host.cfg.Session.Notify(session.Notice{Level: e.Level, Text: e.Message, From: e.ExtensionName, Ephemeral: e.Ephemeral})
+	return nil
+}
+
+func (r *runtimeHost) Changed(change extension.Change) {
+	if change.List {
+		r.host.publishExtensions()
+	}
+	if change.SystemMessage {
+		r.host.offerVersion.Add(1)
+	}
+	r.host.cfg.Changed(change)
+}
+
+// Serve serves the page. It goes before anything that stores the session, which `easel open` takes to be served.
+func (h *Host) Serve() error {
+	_, err := h.cfg.Page.Origin()
+	return err
+}
+
+// OfferVersion changes whenever the extensions' instructions or canvases do.
+func (h *Host) OfferVersion() int64 { return h.offerVersion.Load() }

@@ -1,0 +1,78 @@
+package page
+
+import (
+	"context"
+	"io"
+
+	"github.com/easel/easel/internal/export"
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/surface"
+	"github.com/easel/easel/internal/tables"
+)
+
+// maxWindow is how many rows a page gets at once.
+const maxWindow = 500
+
+type (
+	window struct {
+		tables.Query
+		Start int `json:"start"`
+		Count int `json:"count"`
+	}
+	rowIDs struct {
+		tables.Ref
+		IDs []string `json:"ids"`
+	}
+	imageRef struct {
+		tables.Ref
+		// Version is that of the image that the page has. The result is null if the file still has it.
+		Version string `json:"version,omitempty"`
+	}
+	exportRef struct {
+		// Surface is left out for the whole session.
+		Surface string `json:"surface,omitempty"`
+	}
+)
+
+// dataRequests give the page what a surface only names. The page says which component it means, and never
+// which file.
+func dataRequests() map[string]handler {
+	return map[string]handler{
+		"series": query(func(_ context.Context, r request, p tables.Ref) (tables.Series, error) { return r.Tables.Series(p) }),
+		"rows": query(func(_ context.Context, r request, p window) (tables.Window, error) {
+			return r.Tables.Window(p.Query, p.Start, min(p.Count, maxWindow))
+		}),
+		"missing_rows": query(func(_ context.Context, r request, p rowIDs) ([]string, error) { return r.Tables.Missing(p.Ref, p.IDs) }),
+		"image":        query(readImage),
+		"export":       query(func(_ context.Context, r request, p exportRef) (export.File, error) { return r.Export.File(p.Surface) }),
+	}
+}
+
+func readImage(_ context.Context, r request, p imageRef) (*files.Image, error) {
+	f, _, err := r.Session.Read(p.Surface)
+	if err != nil {
+		return nil, err
+	}
+	file, ok := f.Root.Find(p.Key).Image()
+	if !ok {
+		return nil, fault.New(surface.CodeControlChanged, "The agent has changed this image.")
+	}
+	return r.Files.From(file.Dir).ReadImage(file.Path, p.Version)
+}
+
+// A Download asks for all of a table's rows, which can be more than one event should hold.
+type Download struct {
+	tables.Query
+	// Format is csv or tsv.
+	Format string `json:"format"`
+}
+
+// Download returns a function that writes the rows.
+func (s *Service) Download(d Download) (write func(io.Writer) error, err error) {
+	delimiter, known := map[string]rune{"csv": ',', "tsv": '\t'}[d.Format]
+	if !known {
+		return nil, fault.New(fault.InvalidArgument, "The format must be csv or tsv, not %q.", d.Format)
+	}
+	return s.Tables.Export(d.Query, delimiter)
+}

@@ -1,0 +1,99 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"sync"
+
+	"github.com/easel/easel/internal/fault"
+)
+
+// handlers has every request that a page can make, by its type.
+var handlers = sync.OnceValue(func() map[string]handler {
+	all := map[string]handler{}
+	for _, group := range []map[string]handler{sessionRequests(), dataRequests(), extensionRequests(), chatRequests()} {
+		maps.Copy(all, group)
+	}
+	return all
+})
+
+// A handler serves one type of request.
+type handler struct {
+	run func(context.Context, request) (any, error)
+	// params and result are the types that cross the wire. The result is nil if there is none.
+	params, result reflect.Type
+	// slow is set if it may take its time. It then runs beside later requests, and the others in order.
+	slow bool
+	// needsOwner is set if it agrees to something in the user's name, which the link that the agent sees cannot.
+	needsOwner bool
+	needsChat  bool
+}
+
+type header struct {
+	Type string
+	// ID is empty on a report, which gets no reply.
+	ID string
+}
+
+// A request is one message from a page.
+type request struct {
+	*Client
+	header
+	body []byte
+}
+
+func (r request) reply(ctx context.Context, result any, err error) {
+	if r.ID == "" {
+		return
+	}
+	reply := Reply{Type: "reply", ID: r.ID, Result: result}
+	if err != nil {
+		reply.Result, reply.Error = nil, fault.From(err)
+	}
+	select {
+	case r.replies <- reply:
+	case <-ctx.Done():
+	}
+}
+
+// query makes a slow handler that has a result.
+func query[Params, Result any](run func(context.Context, request, Params) (Result, error)) handler {
+	h := handler{params: reflect.TypeFor[Params](), result: reflect.TypeFor[Result](), slow: true}
+	h.run = func(ctx context.Context, r request) (any, error) {
+		var params Params
+		if err := json.Unmarshal(r.body, &params); err != nil {
+			return nil, fault.New(fault.InvalidArgument, "The %s request is malformed: %v", r.Type, err)
+		}
+		return run(ctx, r, params)
+	}
+	return h
+}
+
+// command makes a slow handler that has no result.
+func command[Params any](run func(context.Context, request, Params) error) handler {
+	h := query(func(ctx context.Context, r request, p Params) (any, error) { return nil, run(ctx, r, p) })
+	h.result = nil
+	return h
+}
+
+// ordered makes a handler that returns at once, and with no result.
+func ordered[Params any](run func(request, Params) error) handler {
+	h := command(func(_ context.Context, r request, p Params) error { return run(r, p) })
+	h.slow = false
+	return h
+}
+
+// report makes a handler that returns at once, and cannot fail.
+func report[Params any](run func(request, Params)) handler {
+	return ordered(func(r request, p Params) error {
+		run(r, p)
+		return nil
+	})
+}
+
+func (h handler) forOwner() handler {
+	h.needsOwner = true
+	return h
+}

@@ -1,0 +1,32 @@
+package surface
+
+import (
+	"regexp"
+	"strings"
+)
+
+// MaxDiagramBytes is the longest text that Mermaid lays out.
+const MaxDiagramBytes = 50_000
+
+var diagramKind = kind{
+	record: record{name: "diagram", finish: finishDiagram, fields: []field{
+		{name: "mermaid", shape: textShape, required: true, aliases: "content text code source definition diagram chart"},
+		titleField,
+	}},
+	synonyms: map[string]object{"mermaid": nil, "flowchart": nil},
+	telltale: "mermaid",
+	needs:    always(Diagrams),
+}
+
+var escapedDiagram = regexp.MustCompile("^[`\\w -]+;?\\\\n")
+
+func finishDiagram(r *reader, at string, o object) {
+	r.unescapeBreaks(at, o, "mermaid", escapedDiagram)
+	r.unfence(at, o, "mermaid")
+	switch text := o.text("mermaid"); {
+	case strings.TrimSpace(text) == "":
+		r.refuse(join(at, "mermaid"), `must be Mermaid text, such as "flowchart LR\n  A --> B"`)
+	case len(text) > MaxDiagramBytes:
+		r.exceed("%s.mermaid is %d bytes; the limit is %d. Split the diagram.", at, len(text), MaxDiagramBytes)
+	}
+}

@@ -1,0 +1,65 @@
+package surface
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/jsonx"
+)
+
+const maxHTMLDetails = 50
+
+var htmlKind = kind{
+	record: record{name: "html", finish: finishHTML, fields: []field{
+		{name: "html", shape: textShape, required: true, aliases: "content text code srcdoc"},
+		{name: "height", shape: heightShape, doc: "px; omit to fit the content"},
+	}},
+	doc:        "a sandboxed page, for what the others cannot show",
+	identity:   by("html"),
+	telltale:   "html",
+	state:      4,
+	incidental: "height",
+	act:        actOnHTML,
+	meaning:    by("html"),
+	needs:      always(Frame),
+}
+
+func finishHTML(r *reader, at string, o object) {
+	if size := len(o.text("html")); size > MaxHTMLBytes {
+		r.exceed("%s.html is %d bytes; the limit is %d MiB.", at, size, MaxHTMLBytes>>20)
+	}
+	r.clamp(at, o, "height", 16, 20_000)
+}
+
+func actOnHTML(_ *Node, act Act) (answer, error) {
+	context := cmp.Or(act.Context, "{}")
+	if !validName(act.Action) {
+		return answer{}, fault.New(fault.InvalidArgument, "An html action's name must be one line of 1 to %d characters.", maxNameLength)
+	}
+	if jsonx.Depth(context) > MaxDepth || !json.Valid([]byte(context)) {
+		return answer{}, fault.New(fault.InvalidArgument, "An html action's context must be JSON at most %d levels deep.", MaxDepth)
+	}
+	return answer{
+		Message{Origin: "html", Summary: act.Action, Details: contextDetails(gjson.Parse(context)), Scripted: !act.Gesture},
+		members{"action": {Str: act.Action}}, jsonx.Compact(context), jsonx.Object{}.With("source", "html"),
+	}, nil
+}
+
+func contextDetails(context gjson.Result) []Detail {
+	given := []member{{"context", context}}
+	if context.IsObject() {
+		given = membersOf(context)
+	}
+	var details []Detail
+	for _, m := range given[:min(len(given), maxHTMLDetails)] {
+		details = append(details, Detail{clip(m.name), clipTo(plainText(m.value), maxDetailBytes)})
+	}
+	if more := len(given) - len(details); more > 0 {
+		details = append(details, Detail{"…", fmt.Sprintf("%d more", more)})
+	}
+	return details
+}

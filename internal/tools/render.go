@@ -1,0 +1,118 @@
+package tools
+
+import (
+	"context"
+	"slices"
+
+	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/surface"
+	"github.com/easel/easel/internal/tables"
+	"github.com/easel/easel/internal/turn"
+)
+
+func renderTool(mode turn.Mode) Definition {
+	var wait string
+	if mode == turn.Waiting {
+		wait = `"wait":true,`
+	}
+	return Definition{
+		Name: "render_ui", Title: "Draw on the canvas", Display: true, ReadOnly: true, Prominent: true, run: render,
+		Description: `Show interactive UI in the user's browser: tables, forms, buttons, status cards, custom HTML. Drawing the same surface_id again replaces that surface. To ask the user to choose, draw inline buttons` + mode.Asking() + `.
+
+A component is {"type": ..., fields}, and may have an "id" that keeps its state across draws. Types (? is optional):
+` + surface.Describe() + `
+
+Example: {"surface_id":"deploy","target":"inline",` + wait + `"component":{"type":"stack","children":[{"type":"text","content":"Deploy where?"},{"type":"button","label":"Staging","action":"deploy","context":{"env":"staging"}},{"type":"button","label":"Not now","action":"cancel","variant":"secondary"}]}}
+
+A click comes back as [canvas: action] "label", and a form as [canvas: action] {answers}.
+html must be self-contained: it has no network or storage. It can use the theme's CSS variables, such as --background-color-default, --text-color-default, --text-color-muted and --border-color-default, and answers with parent.postMessage({type:"a2ui:action",action:"name",context:{}},"*").
+In the result, "repairs" lists slips that were put right, and "problems" errors on the page that you should fix.`,
+		Schema: `{"type":"object","required":["surface_id","component"],"properties":{
+			"surface_id":{"type":"string","description":"A stable slug, such as \"results\""},
+			"component":{"type":"object","additionalProperties":true,"description":"The root component"},
+			"title":{"type":"string","description":"The tab's label"},
+			"target":{"type":"string","enum":["canvas","inline"],"description":"canvas (the default) is a lasting tab; inline sits in the conversation, for questions"},
+			"wait":{"type":"boolean","description":"Also wait for the user's answer, as wait_for_user does"}}}`,
+	}
+}
+
+func render(ctx context.Context, c *call) (result, error) {
+	draw, err := surface.Parse(c.args, c.Files.Base)
+	if err != nil {
+		return result{}, err
+	}
+	sources, err := c.checkFiles(surface.Tree{}, draw.Root)
+	if err != nil {
+		return result{}, err
+	}
+	link, err := c.link()
+	if err != nil {
+		return result{}, err
+	}
+	drawn, err := c.Session.Draw(c.Audience, draw)
+	if err != nil {
+		return result{}, err
+	}
+	r := c.drawn(ctx, drawn, link, draw.Repairs, sources)
+	if draw.Wait {
+		var wait session.Wait
+		if c.Audience == session.Shell {
+			wait.Surface = drawn.ID // several scripts may be asking at once
+		}
+		if r.text, err = c.wait(ctx, wait, c.Agent.MaxWait); err != nil && c.Audience == session.Shell {
+			return result{}, err
+		} else if err != nil {
+			r.text = "The surface is drawn, but waiting failed: " + err.Error()
+		}
+	}
+	return r, nil
+}
+
+// checkFiles looks at the images and data that a tree names anew, before anything is committed, and reports
+// on its sources. What it named before is left out, so that a file which is gone blocks no update.
+func (c *call) checkFiles(before, after surface.Tree) ([]tables.Report, error) {
+	known := before.Images()
+	for _, image := range after.Images() {
+		if slices.Contains(known, image) {
+			continue
+		}
+		if err := c.Files.From(image.Dir).CheckImage(image.Path); err != nil {
+			return nil, err
+		}
+	}
+	return c.Tables.Check(tables.Changed(before, after))
+}
+
+// drawn shows a new revision to the user, and returns the result that says so.
+func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string, sources []tables.Report) result {
+	c.Page.Show()
+	r := result{about: f.ID, fields: jsonx.Object{}.
+		With("surface_id", f.ID).
+		With("revision", f.Revision).
+		With("painted", c.Session.AwaitPaint(ctx, f)).
+		Unless("page", link)}
+	if len(sources) > 0 {
+		r.fields = r.fields.With("sources", sources)
+	}
+	if len(repairs) > 0 {
+		r.fields = r.fields.With("repairs", repairs)
+	}
+	return r
+}
+
+func closeTool() Definition {
+	return Definition{
+		Name: "close_ui", Title: "Close a surface", Display: true, ReadOnly: true, run: closeSurface,
+		Description: "Remove a surface that render_ui drew.",
+		Schema:      `{"type":"object","required":["surface_id"],"properties":{"surface_id":{"type":"string"}}}`,
+	}
+}
+
+func closeSurface(_ context.Context, c *call) (result, error) {
+	id, err := surface.ParseID("close_ui", c.args)
+	if err == nil {
+		err = c.Session.CloseSurface(id)
+	}
+	return result{fields: jsonx.Object{}.With("surface_id", id).With("closed", true)}, err
+}
