@@ -1,8 +1,81 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, errorlint, misspell, modernize, nolintlint, revive, unconvert, unparam, usetesting]
+  enable:
+    [bodyclose, depguard, errorlint, forbidigo, lll, misspell, modernize, nolintlint, revive, unconvert, unparam, usetesting]
+  settings:
+    lll: { line-length: 140 }
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - { pattern: ^session\.Session\.Take$, msg: only package turn takes messages to an agent }
+        - { pattern: ^(sync\.WaitGroup|time\.AfterFunc)$, msg: package safe has one that survives a panic }
+    # The layers of docs/architecture.md. Each rule denies one layer to all that lie below it.
+    depguard:
+      rules:
+        commands:
+          files:
+            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/easel/easel/internal/cli
+            - pkg: github.com/easel/easel/internal/dev
+            - pkg: github.com/easel/easel/internal/doctor
+            - pkg: github.com/easel/easel/internal/setup
+            - pkg: github.com/easel/easel/internal/tour
+        assembly:
+          files:
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/easel/easel/internal/app
+        fronts:
+          files:
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/easel/easel/internal/web
+            - pkg: github.com/easel/easel/internal/mcpserver
+            - pkg: github.com/easel/easel/internal/chat
+            - pkg: github.com/easel/easel/internal/bridge
+        use-cases:
+          files:
+            - "**/internal/{exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/easel/easel/internal/page
+            - pkg: github.com/easel/easel/internal/tools
+            - pkg: github.com/easel/easel/internal/turn
+        services:
+          files:
+            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/easel/easel/internal/exthost
+            - pkg: github.com/easel/easel/internal/tables
+            - pkg: github.com/easel/easel/internal/files
+            - pkg: github.com/easel/easel/internal/export
+            - pkg: github.com/easel/easel/internal/screenshot
+            - pkg: github.com/easel/easel/internal/acp
+        state:
+          files:
+            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/easel/easel/internal/session
+            - pkg: github.com/easel/easel/internal/extension
+        rules:
+          files:
+            - "**/internal/{agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/easel/easel/internal/surface
+            - pkg: github.com/easel/easel/internal/canvas
+            - pkg: github.com/easel/easel/internal/dataset
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - { linters: [forbidigo], path: _test\.go$|^internal/(safe|easeltest)/ }
+      - { linters: [forbidigo], path: ^internal/turn/, text: Take }
 formatters:
   enable: [gofmt, goimports]

@@ -14,7 +14,6 @@ import (
 	"github.com/easel/easel/internal/easeltest"
 	"github.com/easel/easel/internal/extension/bundle/bundletest"
 	"github.com/easel/easel/internal/gist/gisttest"
-	"github.com/easel/easel/internal/mcpserver"
 	"github.com/easel/easel/internal/tools"
 )
 
@@ -104,7 +103,7 @@ func TestShareInstallAndOpenFromTheTerminal(t *testing.T) {
 
 func TestWhatAnAgentInstallsWaitsForTheUser(t *testing.T) {
 	t.Parallel()
-	if isDisplay("share_extension") || mcpserver.IsDisplayTool("install_extension") {
+	if isDisplay("share_extension") || isDisplay("install_extension") {
 		t.Error("a sharing tool is pre-approved")
 	}
 	server := gisttest.New(t)
