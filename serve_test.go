@@ -59,7 +59,8 @@ func TestAScriptAsksAQuestionThroughServe(t *testing.T) {
 	}
 
 	withoutToken, _, _ := strings.Cut(tools, "?")
-	if _, err := mcp.NewClient(&mcp.Implementation{}, nil).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: withoutToken}, nil); err == nil {
+	if _, err := mcp.NewClient(&mcp.Implementation{}, nil).Connect(t.Context(),
+		&mcp.StreamableClientTransport{Endpoint: withoutToken}, nil); err == nil {
 		t.Error("a client with no token connected")
 	}
 

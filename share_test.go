@@ -126,7 +126,8 @@ func TestWhatAnAgentInstallsWaitsForTheUser(t *testing.T) {
 	viewer := easeltest.Open(t, agent.Draw(easeltest.Button))
 	ticket := viewer.Await("type", "installs").Get("installs.0.ticket").Str
 	for _, request := range []string{"decide_install", "read_install"} {
-		if code := viewer.Request(map[string]any{"type": request, "ticket": ticket, "accept": true, "path": "extension.mjs"}); code != "not_owner" {
+		if code := viewer.Request(map[string]any{"type": request, "ticket": ticket, "accept": true,
+			"path": "extension.mjs"}); code != "not_owner" {
 			t.Errorf("with the agent's link, %s gave %q", request, code)
 		}
 	}
@@ -140,7 +141,8 @@ func TestWhatAnAgentInstallsWaitsForTheUser(t *testing.T) {
 
 	propose()
 	reader.run("Y\r\n", "ext", "install", "--pending")
-	reader.says(agent.Call("wait_for_user", `{}`).Text(), `[canvas: install_extension] "Installed"`, `"extensionId":"user:board","status":"running"`)
+	reader.says(agent.Call("wait_for_user", `{}`).Text(), `[canvas: install_extension] "Installed"`,
+		`"extensionId":"user:board","status":"running"`)
 	reader.opensBoard(agent)
 }
 

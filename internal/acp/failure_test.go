@@ -15,8 +15,11 @@ import (
 
 // script returns an agent that answers one request after another, and then runs a shell command.
 func script(last string, answers ...string) Spec {
-	const answer = `for answer; do read -r line; id=${line#*'"id":'}; echo "{\"jsonrpc\":\"2.0\",\"id\":${id%%,*},$answer}"; done; read -r line; `
-	return Spec{Name: "Ada", Chat: agents.Chat{Command: append([]string{"/bin/sh", "-c", answer + last, "sh"}, answers...), Login: "ada login"}}
+	const answer = `for answer; do read -r line; id=${line#*'"id":'}; echo ` +
+		`"{\"jsonrpc\":\"2.0\",\"id\":${id%%,*},$answer}"; done; read -r line; `
+	return Spec{
+		Name: "Ada", Chat: agents.Chat{Command: append([]string{"/bin/sh", "-c", answer + last, "sh"}, answers...), Login: "ada login"},
+	}
 }
 
 // firstTurn takes an agent as far as it will go.
@@ -48,7 +51,9 @@ func TestFailures(t *testing.T) {
 		opened = `"result":{"sessionId":"s"}`
 		check  = "Check that it works in a terminal and that its command speaks the Agent Client Protocol, then try again."
 	)
-	login := Failure{Kind: "login", Cause: "Authentication required: no key.", Next: "Log in with Ada in a terminal, then try again.", Command: "ada login"}
+	login := Failure{
+		Kind: "login", Cause: "Authentication required: no key.", Next: "Log in with Ada in a terminal, then try again.", Command: "ada login",
+	}
 	const unknown = `"error":{"code":-32000,"message":"Authentication required","data":{"details":"no key"}}`
 
 	for name, test := range map[string]struct {
@@ -61,7 +66,10 @@ func TestFailures(t *testing.T) {
 		},
 		"no adapter": {
 			Spec{Name: "Ada", ID: "ada", Chat: agents.Chat{Command: []string{"ada-acp"}, Install: "get ada-acp"}},
-			Failure{Kind: "no_adapter", Cause: "Easel talks to Ada through ada-acp, which is not on the PATH.", Next: "Install it, then try again.", Command: "get ada-acp"},
+			Failure{
+				Kind: "no_adapter", Cause: "Easel talks to Ada through ada-acp, which is not on the PATH.",
+				Next: "Install it, then try again.", Command: "get ada-acp",
+			},
 		},
 		"no login at the start": {script("", hello, unknown), login},
 		"no login at a prompt":  {script("", hello, opened, unknown), login},
@@ -79,7 +87,9 @@ func TestFailures(t *testing.T) {
 		},
 		"no MCP over HTTP": {
 			script("", `"result":{"protocolVersion":1}`),
-			Failure{Kind: "protocol", Cause: "It could not start: it takes no MCP server over HTTP, which is how Easel gives it the canvas.", Next: check},
+			Failure{
+				Kind: "protocol", Cause: "It could not start: it takes no MCP server over HTTP, which is how Easel gives it the canvas.", Next: check,
+			},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

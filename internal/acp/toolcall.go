@@ -112,7 +112,9 @@ func readContent(list gjson.Result) (content []Content) {
 
 // outputText finds the text in a result, whose shape is each agent's own.
 func outputText(output gjson.Result) string {
-	for _, path := range []string{"@this", "formatted_output", "output", "content", "result.content.0.text", "0.text", "error.message", "error", "message"} {
+	for _, path := range []string{
+		"@this", "formatted_output", "output", "content", "result.content.0.text", "0.text", "error.message", "error", "message",
+	} {
 		if text := output.Get(path).Str; text != "" {
 			return text
 		}

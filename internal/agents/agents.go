@@ -104,9 +104,11 @@ func All() []Agent {
 	}, {
 		ID: "gemini", Name: "Gemini CLI", Client: "gemini", ToolPrefix: "mcp_easel_",
 		MaxWait: usualWait, ResultBudget: 30_000,
-		Bridge:   Bridge{Route: ByHolding},
-		Chat:     Chat{[]string{"gemini", "--acp"}, npm + "@google/gemini-cli", "gemini"},
-		Settings: Settings{Variable: "GEMINI_CLI_HOME", Below: ".gemini", Servers: "settings.json", Options: "settings.json", Hooks: "settings.json"},
+		Bridge: Bridge{Route: ByHolding},
+		Chat:   Chat{[]string{"gemini", "--acp"}, npm + "@google/gemini-cli", "gemini"},
+		Settings: Settings{
+			Variable: "GEMINI_CLI_HOME", Below: ".gemini", Servers: "settings.json", Options: "settings.json", Hooks: "settings.json",
+		},
 	}, {
 		ID: "opencode", Name: "OpenCode", Client: "opencode", ToolPrefix: "easel_",
 		MaxWait: usualWait, ResultBudget: 30_000,
@@ -119,7 +121,9 @@ func All() []Agent {
 		Bridge: Bridge{OneShot: []string{"-p", "--prompt"}, Observes: true, Forks: true, NodeModules: true, RunsExtensions: true},
 		Chat:   Chat{[]string{"copilot", "--acp"}, npm + "@github/copilot", "copilot login"},
 		// Easel itself makes Copilot's folder, for extensions.
-		Settings: Settings{Variable: "COPILOT_HOME", Default: ".copilot", Marker: "config.json", Servers: "mcp-config.json", Options: "settings.json"},
+		Settings: Settings{
+			Variable: "COPILOT_HOME", Default: ".copilot", Marker: "config.json", Servers: "mcp-config.json", Options: "settings.json",
+		},
 	}}
 }
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2/maybe"
 
 	"github.com/easel/easel/internal/agents"
+	"github.com/easel/easel/internal/atomicfile"
 )
 
 // A beacon tells an agent's bridge where its server is. It is a file that only the user can read, beside
@@ -44,7 +44,7 @@ func (b beacon) publish(home, prefix string) (remove func() error, err error) {
 	}
 	remove = func() error { return errors.Join(os.RemoveAll(base+".json"), lock.Close(), os.RemoveAll(lock.Path())) }
 	data, _ := json.Marshal(b)
-	if err := maybe.WriteFile(base+".json", data, 0o600); err != nil {
+	if err := atomicfile.Write(base+".json", data, 0o600); err != nil {
 		return nil, errors.Join(err, remove())
 	}
 	return remove, nil

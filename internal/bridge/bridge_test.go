@@ -122,7 +122,8 @@ func TestTheServerWantsItsToken(t *testing.T) {
 	}
 	beacon := gjson.ParseBytes(data)
 	for token, want := range map[string]int{"": 401, a.app.Current().Info().Tokens.Viewer: 401, beacon.Get("token").Str: 200} {
-		request, err := http.NewRequestWithContext(t.Context(), "POST", fmt.Sprint("http://127.0.0.1:", beacon.Get("port")), strings.NewReader(`{"type":"start"}`))
+		request, err := http.NewRequestWithContext(t.Context(), "POST", fmt.Sprint("http://127.0.0.1:", beacon.Get("port")),
+			strings.NewReader(`{"type":"start"}`))
 		easeltest.Check(t, err)
 		request.Header.Set("Authorization", "Bearer "+token)
 		response, err := http.DefaultClient.Do(request)
@@ -202,7 +203,8 @@ func TestExtensionsHearAndSteerTheAgent(t *testing.T) {
 	message := <-a.next()
 	a.has(message.Text, "Ping", `"source":"extension"`)
 	// The hooks have seen this prompt, so only their context is still to be added.
-	if prompt = a.send(bridge.Event{Type: bridge.Prompt, Text: message.Text}); prompt.Text != "" || strings.Count(prompt.Context, "Mind the gap.") != 1 {
+	if prompt = a.send(bridge.Event{Type: bridge.Prompt, Text: message.Text}); prompt.Text != "" ||
+		strings.Count(prompt.Context, "Mind the gap.") != 1 {
 		t.Errorf("the prompt from the bridge was answered with %+v", prompt)
 	}
 	a.send(bridge.Event{Type: bridge.TurnEnd, Text: "Pong"})

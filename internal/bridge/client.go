@@ -83,7 +83,8 @@ func (c Client) find(ctx context.Context, patience time.Duration) []beacon {
 func post(ctx context.Context, b beacon, e Event, query string) (answer Answer, status int) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, fmt.Sprintf("http://127.0.0.1:%d/?%s", b.Port, query), bytes.NewReader(jsonx.Marshal(e)))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, fmt.Sprintf("http://127.0.0.1:%d/?%s", b.Port, query),
+		bytes.NewReader(jsonx.Marshal(e)))
 	if err != nil {
 		return Answer{}, 0
 	}

@@ -137,7 +137,9 @@ func (s *Server) turnEnd(ctx context.Context, d *turn.Dispatcher, e Event) Answe
 		return Answer{}
 	}
 	if e.Text != "" {
-		d.Host.Extensions.Emit(extension.Event{Type: "assistant.message", Data: jsonx.Object{}.With("messageId", uuid.NewString()).With("content", e.Text)})
+		d.Host.Extensions.Emit(extension.Event{
+			Type: "assistant.message", Data: jsonx.Object{}.With("messageId", uuid.NewString()).With("content", e.Text),
+		})
 	}
 	d.EndTurn(ctx, !e.Failed)
 	s.mu.Lock()

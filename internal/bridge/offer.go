@@ -198,7 +198,8 @@ func (s *Server) stall(reason string) {
 	s.nextEpoch()
 	s.setBusy(false)
 	if reason != "" {
-		text := fmt.Sprintf("%s did not take your message (%.500s). It is still waiting: ask the agent to check the canvas.", s.cfg.Agent.Name, reason)
+		text := fmt.Sprintf("%s did not take your message (%.500s). It is still waiting: ask the agent to check the canvas.",
+			s.cfg.Agent.Name, reason)
 		s.turn.Session.Notify(session.Notice{Level: session.Warning, Text: text, Ephemeral: true})
 	}
 }

@@ -158,7 +158,8 @@ func (s *Server) admit(e Event, claimed bool) (status int) {
 		}
 	}
 	// A conversation that has been left may still report how its calls and its turn ended.
-	if e.Conversation != "" && e.Conversation != s.conversation && !e.Subagent && (s.conversation == "" || e.Type != ToolEnd && e.Type != TurnEnd) {
+	if e.Conversation != "" && e.Conversation != s.conversation && !e.Subagent &&
+		(s.conversation == "" || e.Type != ToolEnd && e.Type != TurnEnd) {
 		if s.join(e.Conversation) != nil {
 			return http.StatusInternalServerError
 		}
@@ -197,7 +198,8 @@ func (s *Server) nextEpoch() {
 
 // wakeable reports whether a message would start a turn now.
 func (s *Server) wakeable() bool {
-	return s.turn != nil && s.heard && !s.busy && !s.stalled && !s.paused && s.cfg.Agent.Bridge.Route != agents.ByHolding && s.cfg.Agent.Bridge.Stays(s.cfg.Owner.Args)
+	return s.turn != nil && s.heard && !s.busy && !s.stalled && !s.paused && s.cfg.Agent.Bridge.Route != agents.ByHolding &&
+		s.cfg.Agent.Bridge.Stays(s.cfg.Owner.Args)
 }
 
 // show tells the page what would become of a message.

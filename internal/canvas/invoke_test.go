@@ -33,7 +33,8 @@ func TestInvokeRefusals(t *testing.T) {
 		w.fails(errOf(w.invoke("a", "fly", "")), CodeActionNotFound, `"get", "move"`)
 		_, err := w.invoke("a", "move", "")
 		w.fails(err, CodeInputInvalid, "(root)")
-		if details, _ := json.Marshal(fault.From(err).Details); !strings.HasPrefix(string(details), `[{"instancePath":"","keyword":"required","message":"`) {
+		if details, _ := json.Marshal(fault.From(err).Details); !strings.HasPrefix(string(details),
+			`[{"instancePath":"","keyword":"required","message":"`) {
 			w.t.Errorf("details = %s", details)
 		}
 		w.expect()

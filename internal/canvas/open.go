@@ -191,7 +191,8 @@ func (r *Registry) attempt(ctx context.Context, p *panel, input json.RawMessage,
 func (r *Registry) opened(inst Instance, input, answer json.RawMessage) (Instance, error) {
 	fields := gjson.ParseBytes(answer) // Str is empty for a field that is not a string
 	if isLoopback(fields.Str) {
-		return Instance{}, fault.New(CodeHandlerError, "Canvas %q returned its URL as a string. Return an object from open: { url }.", inst.CanvasID)
+		return Instance{}, fault.New(CodeHandlerError, "Canvas %q returned its URL as a string. Return an object from open: { url }.",
+			inst.CanvasID)
 	}
 	address := fields.Get("url")
 	if address.Type == gjson.String && !isLoopback(address.Str) {

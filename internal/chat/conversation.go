@@ -93,7 +93,9 @@ func (c *Chat) enter(v *conversation) error {
 	c.conversations = append(slices.DeleteFunc(c.conversations, func(old *conversation) bool { return old.Key == v.Key }), v)
 	if before.Key != v.Key && before.Used != 0 {
 		c.host.Extensions.Regreet()
-		c.record(session.Entry{Kind: kindConversation, Data: jsonx.Marshal(page.Boundary{Agent: c.spec.Name, Resumed: v.Used != 0, Title: v.Title})})
+		c.record(session.Entry{
+			Kind: kindConversation, Data: jsonx.Marshal(page.Boundary{Agent: c.spec.Name, Resumed: v.Used != 0, Title: v.Title}),
+		})
 	}
 	return nil
 }

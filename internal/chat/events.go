@@ -17,7 +17,9 @@ type object = map[string]any
 
 // emit sends extensions an event, after those before it.
 func (c *Chat) emit(eventType string, data object) {
-	ephemeral := []string{"assistant.message_start", "assistant.message_delta", "assistant.reasoning_delta", "assistant.usage", "session.usage_info"}
+	ephemeral := []string{
+		"assistant.message_start", "assistant.message_delta", "assistant.reasoning_delta", "assistant.usage", "session.usage_info",
+	}
 	if m := c.host.Extensions; m.Listening() {
 		c.jobs.add(func() {
 			m.Emit(extension.Event{Type: eventType, Data: data, Ephemeral: slices.Contains(ephemeral, eventType)})
@@ -50,7 +52,9 @@ func (c *Chat) History() (events []extension.Event) {
 			}
 			add("tool.execution_start", start)
 			if !m.Live {
-				add("tool.execution_complete", object{"toolCallId": id, "success": tool.Status == acp.Completed, "result": object{"content": textOf(tool.Content)}})
+				add("tool.execution_complete", object{
+					"toolCallId": id, "success": tool.Status == acp.Completed, "result": object{"content": textOf(tool.Content)},
+				})
 			}
 		}
 	}

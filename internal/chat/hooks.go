@@ -62,7 +62,9 @@ func (c *Chat) beforeTool(t *tool) {
 	m, call := c.host.Extensions, t.forHooks()
 	c.jobs.add(func() {
 		t.check = m.PreToolUse(c.ctx, call)
-		m.Emit(extension.Event{Type: "tool.execution_start", Data: object{"toolCallId": call.ID, "toolName": call.Name, "arguments": call.Arguments}})
+		m.Emit(extension.Event{
+			Type: "tool.execution_start", Data: object{"toolCallId": call.ID, "toolName": call.Name, "arguments": call.Arguments},
+		})
 		for _, id := range t.check.ModifiedBy {
 			m.Note(id, fmt.Sprintf("modifiedArgs was ignored for %q: ACP cannot change the arguments of the agent's own tools", call.Name))
 		}
@@ -82,9 +84,11 @@ func (c *Chat) afterTool(t *tool) {
 	}
 	c.jobs.add(func() {
 		if d := t.check.Decision; ranUnasked && (d == extension.Deny || d == extension.Ask) {
-			m.Note(t.check.DecidedBy, fmt.Sprintf("permissionDecision %q had no effect on %q: the agent ran it without asking for permission", d, call.Name))
+			m.Note(t.check.DecidedBy, fmt.Sprintf("permissionDecision %q had no effect on %q: the agent ran it without asking "+
+				"for permission", d, call.Name))
 			if d == extension.Deny {
-				c.notify(session.Warning, t.check.DecidedBy, "It would have refused "+clip(call.Name, 200)+", but the agent ran that without asking for permission.")
+				c.notify(session.Warning, t.check.DecidedBy,
+					"It would have refused "+clip(call.Name, 200)+", but the agent ran that without asking for permission.")
 			}
 		}
 		review := m.PostToolUse(c.ctx, call, result)

@@ -107,7 +107,9 @@ func (c *Chat) Authorize(ctx context.Context, call extension.ToolCall, check ext
 		q.Options = append(q.Options, acp.Option{ID: acp.AllowAlways, Name: "Allow in this conversation", Kind: acp.AllowAlways})
 	}
 	q.Options = append(q.Options, acp.Option{ID: acp.RejectOnce, Name: "Reject", Kind: acp.RejectOnce})
-	request := object{"kind": "custom-tool", "toolCallId": call.ID, "toolName": call.Name, "toolDescription": declared.Description, "args": call.Arguments}
+	request := object{
+		"kind": "custom-tool", "toolCallId": call.ID, "toolName": call.Name, "toolDescription": declared.Description, "args": call.Arguments,
+	}
 	if declared.Name == "" {
 		request["kind"] = "extension-management"
 	}

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/atomicfile"
 	"github.com/easel/easel/internal/jsonx"
 )
 
@@ -23,7 +23,7 @@ func LastPick(home string) string {
 func rememberPick(home, id string) error {
 	err := os.MkdirAll(home, 0o700)
 	if err == nil {
-		err = maybe.WriteFile(filepath.Join(home, pickFile), jsonx.Marshal(object{"agent": id}), 0o600)
+		err = atomicfile.Write(filepath.Join(home, pickFile), jsonx.Marshal(object{"agent": id}), 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("remember the choice of agent: %w", err)

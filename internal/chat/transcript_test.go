@@ -26,7 +26,8 @@ func TestUsersWords(t *testing.T) {
 
 func TestClipKeepsBothEnds(t *testing.T) {
 	got := clip("start"+strings.Repeat("é", 1000)+"end", 101)
-	if !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "end") || !strings.Contains(got, "bytes left out") || len(got) > 150 || !utf8.ValidString(got) {
+	if !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "end") || !strings.Contains(got, "bytes left out") ||
+		len(got) > 150 || !utf8.ValidString(got) {
 		t.Errorf("clip = %q", got)
 	}
 }

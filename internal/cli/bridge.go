@@ -26,7 +26,10 @@ func bridgeCommand() *cobra.Command {
 		}
 		opts, err := located(cmd, app.Options{})
 		if err == nil {
-			client := bridge.Client{Agent: agent, Owner: bridge.HookOwner(agent), Home: cmp.Or(*home, opts.Extensions.Home), Dir: opts.Extensions.Dir, Inert: bridge.Nested()}
+			client := bridge.Client{
+				Agent: agent, Owner: bridge.HookOwner(agent), Home: cmp.Or(*home, opts.Extensions.Home),
+				Dir: opts.Extensions.Dir, Inert: bridge.Nested(),
+			}
 			err = client.Relay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 		}
 		// An agent may take a hook's failure as a refusal.

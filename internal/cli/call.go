@@ -131,7 +131,8 @@ func runningSession(project store.Project, name string) (store.Info, error) {
 	case name != "":
 		return store.Info{}, fmt.Errorf("session %q is not running; `easel sessions` lists them", name)
 	}
-	return store.Info{}, errors.New("no session is running in " + project.Root + "; start one with `easel serve` (an agent's counts once it has drawn something)")
+	return store.Info{}, errors.New("no session is running in " + project.Root +
+		"; start one with `easel serve` (an agent's counts once it has drawn something)")
 }
 
 // printResult prints text as it is, and any other block, such as an image, as its JSON.

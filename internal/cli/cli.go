@@ -20,7 +20,8 @@ import (
 func Main() int {
 	if home, err := stateDir(); err == nil {
 		// This also takes what net/http logs, such as a handler's panic.
-		slog.SetDefault(slog.New(slog.NewMultiHandler(slog.NewTextHandler(logfile.In(home), nil), slog.NewTextHandler(os.Stderr, nil))).With("pid", os.Getpid()))
+		slog.SetDefault(slog.New(slog.NewMultiHandler(slog.NewTextHandler(logfile.In(home), nil), slog.NewTextHandler(os.Stderr, nil))).
+			With("pid", os.Getpid()))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -42,7 +43,8 @@ func Main() int {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	runChat(root)
-	root.AddCommand(chatCommand(), mcpCommand(), demoCommand(), serveCommand(), callCommand(), setupCommand(), doctorCommand(), bridgeCommand(), openCommand(), sessionsCommand(), exportCommand(), extCommand())
+	root.AddCommand(chatCommand(), mcpCommand(), demoCommand(), serveCommand(), callCommand(), setupCommand(),
+		doctorCommand(), bridgeCommand(), openCommand(), sessionsCommand(), exportCommand(), extCommand())
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "easel:", err)
 		return 1

@@ -8,7 +8,9 @@ import (
 )
 
 func extCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "ext", Short: "Work with extensions", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd := &cobra.Command{
+		Use: "ext", Short: "Work with extensions", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
 	cmd.AddCommand(extNewCommand())
 	cmd.AddCommand(extListCommand())
 	cmd.AddCommand(extDevCommand())

@@ -39,7 +39,8 @@ func extListCommand() *cobra.Command {
 			return printIndented(out, map[string]any{"extensions": listings})
 		}
 		if scopes := scopesOf(opts); len(list) == 0 {
-			fmt.Fprintf(out, "There is no extension in %s or %s.\nMake one with `easel ext new NAME`.\n", scopes.Dir(discover.Project), scopes.Dir(discover.User))
+			fmt.Fprintf(out, "There is no extension in %s or %s.\nMake one with `easel ext new NAME`.\n",
+				scopes.Dir(discover.Project), scopes.Dir(discover.User))
 			return nil
 		}
 		table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)

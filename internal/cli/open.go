@@ -55,7 +55,8 @@ func chooseSession(project store.Project, name string) (store.Listing, error) {
 		return store.Listing{}, err
 	}
 	if len(list) == 0 {
-		return store.Listing{}, fmt.Errorf("%s has no session yet: one starts when an agent first draws something, or try `easel demo`", project.Root)
+		return store.Listing{}, fmt.Errorf("%s has no session yet: one starts when an agent first draws something, or try `easel demo`",
+			project.Root)
 	}
 	i := max(0, slices.IndexFunc(list, func(l store.Listing) bool { return l.Running }))
 	if name != "" {

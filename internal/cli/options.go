@@ -35,7 +35,8 @@ func newSessionFlags() *sessionFlags {
 	f.set.IntVar(&f.opts.Port, "port", 0, "serve the page on this `port` of 127.0.0.1")
 	f.set.BoolVar(&f.opts.NoOpen, "no-open", false, "print the page's link, but do not open a browser")
 	f.set.BoolVar(&f.opts.Extensions.TrustProject, "trust-project", false, "run this project's extensions without asking")
-	f.set.StringSliceVar(&f.opts.Extensions.PassEnv, "pass-env", nil, "let extensions see the variable with this `name`, although it looks like a secret")
+	f.set.StringSliceVar(&f.opts.Extensions.PassEnv, "pass-env", nil,
+		"let extensions see the variable with this `name`, although it looks like a secret")
 	f.set.StringSliceVar(&f.opts.Extensions.AllowedDirs, "allow-dir", nil, "let surfaces show files from this `folder` too")
 	f.set.BoolVar(&f.opts.HTMLNetwork, "html-network", false, "let html components reach the network")
 	f.set.VisitAll(func(flag *pflag.Flag) { flag.Usage += " ($" + variable(flag) + ")" })

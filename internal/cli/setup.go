@@ -155,7 +155,8 @@ func thisMachine(opts app.Options) (setup.Machine, error) {
 	newSessionFlags().set.VisitAll(func(flag *pflag.Flag) { m.Passed = append(m.Passed, variable(flag)) })
 	// Places are pinned, so that an agent which is started from elsewhere uses the same ones as this shell.
 	for name, value := range map[string]string{
-		"EASEL_HOME": opts.Extensions.Home, "COPILOT_HOME": opts.Extensions.CopilotHome, "EASEL_NODE": opts.Extensions.Node, "EASEL_CHROME": opts.Chrome,
+		"EASEL_HOME": opts.Extensions.Home, "COPILOT_HOME": opts.Extensions.CopilotHome,
+		"EASEL_NODE": opts.Extensions.Node, "EASEL_CHROME": opts.Chrome,
 	} {
 		if os.Getenv(name) != "" || name == "EASEL_HOME" && os.Getenv("XDG_STATE_HOME") != "" {
 			m.Pinned[name] = value

@@ -107,7 +107,8 @@ func cutNumber(s string, decimal byte) (a amount, rest string, ok bool) {
 		}
 		if last != 0 {
 			// The previous separator groups digits: by threes or, as in India, by twos before the last three.
-			if grouping != 0 && grouping != last || run != 3 && (run != 2 || c != ',' || last != ',') || grouping == 0 && (before == 0 || before > 3) {
+			if grouping != 0 && grouping != last || run != 3 && (run != 2 || c != ',' || last != ',') ||
+				grouping == 0 && (before == 0 || before > 3) {
 				return a, "", false
 			}
 			grouping = last

@@ -31,7 +31,8 @@ func millionRows(b *testing.B) (path string, size int64) {
 	areas, states := []string{"payments", "orders", "Search", "auth"}, []string{"passed", "failed", "flaky"}
 	for i := range million {
 		started := time.Unix(1_767_225_600+random.Int64N(365*86_400), 0).UTC().Format(time.DateTime)
-		fmt.Fprintf(w, "%d,%s,%s/pkg-%d,%s,%.2f\n", i, started, areas[random.IntN(4)], random.IntN(50_000), states[random.IntN(3)], random.Float64()*500)
+		fmt.Fprintf(w, "%d,%s,%s/pkg-%d,%s,%.2f\n", i, started, areas[random.IntN(4)], random.IntN(50_000),
+			states[random.IntN(3)], random.Float64()*500)
 	}
 	check(b, w.Flush())
 	size, err = file.Seek(0, io.SeekCurrent)

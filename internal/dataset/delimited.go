@@ -183,7 +183,8 @@ func (r *delimitedReader) add(row string) error {
 	}
 	if len(cells) > len(t.columns) && len(r.header) > 0 && !r.widened {
 		r.widened = true
-		t.warnings.note("Row %d has more cells than the header, so numbered columns were added. A delimiter inside a cell needs quotes.", len(t.rows)+1)
+		t.warnings.note("Row %d has more cells than the header, so numbered columns were added. A delimiter inside a cell "+
+			"needs quotes.", len(t.rows)+1)
 	}
 	for len(t.columns) < len(cells) {
 		if err := t.addColumn(""); err != nil {

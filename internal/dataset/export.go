@@ -15,7 +15,8 @@ var signedNumber = regexp.MustCompile(`^[-+]\p{Sc}?\.?\d[\d.,]*(?:e[-+]?\d+)?%?$
 // does the same for inline tables.
 func inert(cell string) string {
 	start := strings.TrimLeftFunc(cell, unicode.IsSpace)
-	if start == "" || isDigit(start[0]) || isLetter(start[0]) || strings.IndexAny(start, "=+-@＝＋－＠") != 0 || signedNumber.MatchString(cell) {
+	if start == "" || isDigit(start[0]) || isLetter(start[0]) || strings.IndexAny(start, "=+-@＝＋－＠") != 0 ||
+		signedNumber.MatchString(cell) {
 		return cell
 	}
 	return "'" + cell

@@ -287,7 +287,8 @@ func TestRewrittenFileIsReadAnew(t *testing.T) {
 func FuzzFile(f *testing.F) {
 	for _, seed := range []string{
 		"Title\n\na;b\r\n1,5;\"x\ny\"\r\n$2;01/02/26 9:05 PM\r\n", "a,b\n" + strings.Repeat("1e9,2026-01-01T00:00:00+01:00\n", 45) + "3,\"",
-		`[{"a":NaN,"b":[1,{}]},[1],null,"x"]`, "{\"a\":1}\n{\"b\":\"1h 5m\"}\nnot\n{", `{"rows":[{"a":1}]}`, "\xff\xfea\x00\n\x00", "sep=|\na|b", "a\n,,,,x\n,,,,y\n,,,,z\n",
+		`[{"a":NaN,"b":[1,{}]},[1],null,"x"]`, "{\"a\":1}\n{\"b\":\"1h 5m\"}\nnot\n{", `{"rows":[{"a":1}]}`,
+		"\xff\xfea\x00\n\x00", "sep=|\na|b", "a\n,,,,x\n,,,,y\n,,,,z\n",
 		"# x, y\na,b\n\"stray,USD 5.\nNA,2026年1月3日\n", `{"data":{"items":[{"a":"26-01-31"}]}}`,
 	} {
 		f.Add(seed, uint(len(seed)-3))

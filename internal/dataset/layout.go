@@ -23,12 +23,14 @@ type line struct {
 // newDelimitedReader works out a file's layout, gives the table its columns, and returns the text after the header.
 func newDelimitedReader(t *Table, text string, final bool) (*delimitedReader, string, error) {
 	d := dialect{lineEnd: '\n'}
-	if start := text[:min(len(text), 1<<16)]; strings.Count(start, "\r") > 2*strings.Count(start, "\n")+strings.Count(start[max(len(start)-1, 0):], "\r") {
+	if start := text[:min(len(text), 1<<16)]; strings.Count(start, "\r") > 2*strings.Count(start,
+		"\n")+strings.Count(start[max(len(start)-1, 0):], "\r") {
 		d.lineEnd = '\r'
 	}
 	// Excel's way to name the delimiter.
 	given, from := t.opts.Delimiter, 1
-	if first, _, _ := strings.Cut(text, string(d.lineEnd)); len(strings.TrimSuffix(first, "\r")) == len("sep=;") && strings.HasPrefix(first, "sep=") {
+	if first, _, _ := strings.Cut(text, string(d.lineEnd)); len(strings.TrimSuffix(first, "\r")) == len("sep=;") &&
+		strings.HasPrefix(first, "sep=") {
 		given, from = cmp.Or(given, first[4:5]), 2
 	}
 	from = max(from, t.opts.HeaderRow)
@@ -43,7 +45,8 @@ func newDelimitedReader(t *Table, text string, final bool) (*delimitedReader, st
 	lines := d.firstLines(text, from)
 	switch {
 	case t.opts.HeaderRow > 0 && len(lines) > 0 && lines[0].number != t.opts.HeaderRow:
-		return nil, "", fmt.Errorf("header_row is %d, but no row starts on that line; the next starts on line %d", t.opts.HeaderRow, lines[0].number)
+		return nil, "", fmt.Errorf("header_row is %d, but no row starts on that line; the next starts on line %d",
+			t.opts.HeaderRow, lines[0].number)
 	case t.opts.HeaderRow > 1 && len(lines) == 0 && text != "":
 		return nil, "", fmt.Errorf("header_row is %d, but the file ends before that line", t.opts.HeaderRow)
 	case len(lines) == 0:
@@ -114,7 +117,8 @@ func (t *Table) guessDelimiter(d dialect, text string, from int) byte {
 		}
 	}
 	if rival != 0 {
-		t.warnings.addAmbiguity("delimiter", "Both %q and %q split the lines evenly. Read with %[1]q; set delimiter to choose.", string(best), string(rival))
+		t.warnings.addAmbiguity("delimiter", "Both %q and %q split the lines evenly. Read with %[1]q; set delimiter to choose.",
+			string(best), string(rival))
 	}
 	return best
 }
@@ -142,7 +146,8 @@ func (t *Table) guessHeader(lines []line) (header line, named bool) {
 	spans := func(l line) bool { return extent(l.cells) >= width && l.filled()*2 >= width }
 	at := max(0, slices.IndexFunc(lines, spans))
 	// A comment may have delimiters in it. It is the header only if data follows it at once.
-	if plain := slices.IndexFunc(lines, func(l line) bool { return !strings.HasPrefix(l.text, "# ") }); plain > at && spans(lines[plain]) && !lines[plain].hasValues() {
+	if plain := slices.IndexFunc(lines, func(l line) bool { return !strings.HasPrefix(l.text, "# ") }); plain > at &&
+		spans(lines[plain]) && !lines[plain].hasValues() {
 		at = plain
 	}
 	switch gap := slices.IndexFunc(lines[at+1:], func(l line) bool { return l.afterGap }) + at + 1; {
@@ -157,7 +162,8 @@ func (t *Table) guessHeader(lines []line) (header line, named bool) {
 	header = lines[at]
 
 	if header.hasValues() && !header.hasYears() && (at+1 == len(lines) || sameTypes(header, lines[at+1])) {
-		t.warnings.addAmbiguity("header_row", "Line %d, %q, looks like data, so the columns are numbered. Set header_row to %[1]d if it names them, or to 0 if nothing does.",
+		t.warnings.addAmbiguity("header_row", "Line %d, %q, looks like data, so the columns are numbered. Set header_row to "+
+			"%[1]d if it names them, or to 0 if nothing does.",
 			header.number, clip(header.text, 60))
 		return header, false
 	}
@@ -165,7 +171,8 @@ func (t *Table) guessHeader(lines []line) (header line, named bool) {
 		t.warnings.addAmbiguity("header_row", "Took line %d for the header, and left out what is above it, from %q. Set header_row to choose.",
 			header.number, clip(lines[0].text, 60))
 	} else if header.hasValues() {
-		t.warnings.addAmbiguity("header_row", "Took line %d for the header, although it has numbers or dates. Set header_row to 0 if it is data.", header.number)
+		t.warnings.addAmbiguity("header_row",
+			"Took line %d for the header, although it has numbers or dates. Set header_row to 0 if it is data.", header.number)
 	}
 	return header, true
 }

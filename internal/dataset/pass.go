@@ -62,8 +62,10 @@ func readAll(file *os.File, size int64, opts Options, final bool) (*pass, error)
 	if err != nil {
 		return nil, err
 	}
-	if start := text[:min(len(text), edgeBytes)]; strings.Count(start, "\x00") > 8 || strings.HasPrefix(start, "PK\x03\x04") || strings.HasPrefix(start, "PAR1") {
-		return nil, errors.New(`it is not text. Save a workbook or database as CSV; for UTF-16 without a byte-order mark, set encoding to "utf-16le"`)
+	if start := text[:min(len(text), edgeBytes)]; strings.Count(start, "\x00") > 8 ||
+		strings.HasPrefix(start, "PK\x03\x04") || strings.HasPrefix(start, "PAR1") {
+		return nil, errors.New(`it is not text. Save a workbook or database as CSV; for UTF-16 without a byte-order mark, ` +
+			`set encoding to "utf-16le"`)
 	}
 
 	switch {

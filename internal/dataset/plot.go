@@ -105,7 +105,8 @@ func (t *Table) newPlotter(c Chart) (p *plotter, err error) {
 			return nil, err
 		}
 		if column := t.columns[y]; c.Aggregate != "count" && column.numbers == 0 && column.filled > 0 {
-			return nil, fmt.Errorf(`the column %q has no numbers, but cells like %q; to count rows, set aggregate to "count"`, column.name, clip(column.notNumber, 40))
+			return nil, fmt.Errorf(`the column %q has no numbers, but cells like %q; to count rows, set aggregate to "count"`,
+				column.name, clip(column.notNumber, 40))
 		}
 		p.ys = append(p.ys, y)
 	}

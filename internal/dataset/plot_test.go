@@ -10,7 +10,8 @@ import (
 )
 
 func TestPlot(t *testing.T) {
-	table := read(t, "a.csv", "day;os;cost\n14.01.1970;mac;1.000,5\n02.01.1970;linux;0,1\n02.01.1970;linux;0,2\n03.01.1970;mac;n/a\n", dataset.Options{})
+	table := read(t, "a.csv", "day;os;cost\n14.01.1970;mac;1.000,5\n02.01.1970;linux;0,1\n02.01.1970;linux;0,2\n03.01.1970;mac;n/a\n",
+		dataset.Options{})
 	cost := []string{"cost"}
 	for _, c := range []struct {
 		chart dataset.Chart

@@ -81,7 +81,8 @@ func (s sorter) sorted(rows []uint32) []uint32 {
 		// The first rows tell about how much room the rest will need.
 		if i == sampleSize {
 			more := len(rows) / sampleSize
-			g.bytes, g.ends, g.rows = slices.Grow(g.bytes, len(g.bytes)*more*9/8), slices.Grow(g.ends, len(g.ends)*more), slices.Grow(g.rows, len(g.rows)*more)
+			g.bytes, g.ends, g.rows = slices.Grow(g.bytes, len(g.bytes)*more*9/8), slices.Grow(g.ends, len(g.ends)*more),
+				slices.Grow(g.rows, len(g.rows)*more)
 		}
 	}
 	rows = rows[:0]

@@ -52,7 +52,9 @@ var dateName = regexp.MustCompile(`(?i:(\b|_)(dates?|datetime|timestamp|datum|fe
 
 // Summary describes the table.
 func (t *Table) Summary() Summary {
-	s := Summary{Rows: len(t.rows), Columns: t.Columns(), Warnings: Warnings{slices.Clone(t.warnings.Ambiguities), slices.Clone(t.warnings.Notes)}}
+	s := Summary{
+		Rows: len(t.rows), Columns: t.Columns(), Warnings: Warnings{slices.Clone(t.warnings.Ambiguities), slices.Clone(t.warnings.Notes)},
+	}
 	if len(s.Columns) > maxSummaryColumns {
 		s.note("These are the first %d of %d columns.", maxSummaryColumns, len(s.Columns))
 		s.Columns = s.Columns[:maxSummaryColumns]
@@ -63,7 +65,8 @@ func (t *Table) Summary() Summary {
 		s.note("The file is empty so far.")
 	}
 	if t.isLoneObject() {
-		s.note(`The file has one object, which is one row. If the rows are inside it, save them as a list of objects (in pandas, orient="records").`)
+		s.note(`The file has one object, which is one row. If the rows are inside it, save them as a list of objects (in ` +
+			`pandas, orient="records").`)
 	}
 	if len(t.rows) > 1 {
 		if first := t.syntax.cell(t.rows[len(t.rows)-1], 0); totalLabel.MatchString(first) {
@@ -98,11 +101,13 @@ func (t *Table) warnAbout(c *column, r *Warnings) {
 				name, c.versions.short, c.versions.long)
 		}
 		if days, ok := c.reading.number(c.serial); ok && c.serials == c.numbers && dateName.MatchString(c.name) {
-			r.note("Column %q looks like a spreadsheet's serial dates: %s would be %s. They are shown and plotted as numbers; for dates, save them as YYYY-MM-DD.",
+			r.note("Column %q looks like a spreadsheet's serial dates: %s would be %s. They are shown and plotted as numbers; "+
+				"for dates, save them as YYYY-MM-DD.",
 				name, c.serial, serialDate(days))
 		}
 		if t.opts.Decimal == "" && c.openNumber != "" && c.points > 0 && c.commas > 0 {
-			r.addAmbiguity("decimal", `Column %q has both decimal points and decimal commas. %q is read with decimal "%c"; set decimal to "." or ",".`,
+			r.addAmbiguity("decimal", `Column %q has both decimal points and decimal commas. %q is read with decimal "%c"; set `+
+				`decimal to "." or ",".`,
 				name, c.openNumber, c.reading.decimal)
 		}
 		if c.notNumber != "" {
@@ -110,10 +115,12 @@ func (t *Table) warnAbout(c *column, r *Warnings) {
 		}
 	case Date:
 		if t.opts.DateOrder == "" && c.openYear != "" {
-			r.addAmbiguity("date_order", "%q in column %q could start or end with the year. Read with the year last; set date_order to dmy, mdy or ymd.", c.openYear, name)
+			r.addAmbiguity("date_order", "%q in column %q could start or end with the year. Read with the year last; set "+
+				"date_order to dmy, mdy or ymd.", c.openYear, name)
 		}
 		if t.opts.DateOrder == "" && c.openDate != "" && c.dayFirst > 0 && c.monthFirst > 0 {
-			r.addAmbiguity("date_order", "Column %q has dates in both orders. %q is read as %s; set date_order to dmy or mdy.", name, c.openDate, c.reading.order)
+			r.addAmbiguity("date_order", "Column %q has dates in both orders. %q is read as %s; set date_order to dmy or mdy.",
+				name, c.openDate, c.reading.order)
 		}
 		if c.notDate != "" {
 			r.note("Column %q has cells that are not dates, such as %q. They sort last, and charts skip them.", name, clip(c.notDate, 40))

@@ -36,7 +36,9 @@ func TestEditsAreCode(t *testing.T) {
 	put(t, dir, "old.mjs", "")
 	w := newWatcher(dir, "")
 
-	for _, name := range []string{"state.json", "notes.md", "artifacts/a.html", "node_modules/a/index.js", ".git/a.js", ".#extension.mjs", "extension.mjs~"} {
+	for _, name := range []string{
+		"state.json", "notes.md", "artifacts/a.html", "node_modules/a/index.js", ".git/a.js", ".#extension.mjs", "extension.mjs~",
+	} {
 		put(t, dir, name, "data")
 	}
 	expectEdits(t, w)

@@ -144,7 +144,9 @@ func checkAgents(machine setup.Machine) (r Report) {
 		}
 	}
 	if len(r) == 0 {
-		return Report{{warn, "Agents", "none was found", "Install one that `easel setup` lists, or see `easel setup other`. `easel demo` needs none."}}
+		return Report{
+			{warn, "Agents", "none was found", "Install one that `easel setup` lists, or see `easel setup other`. `easel demo` needs none."},
+		}
 	}
 	return r
 }

@@ -79,7 +79,10 @@ func (p *Page) Request(request map[string]any) string {
 func (p *Page) Click(surface gjson.Result) {
 	p.t.Helper()
 	root := surface.Get("root")
-	act := map[string]any{"type": "act", "surface": surface.Get("id").Str, "key": root.Get("key").Str, "sig": root.Get("sig").Str, "revision": surface.Get("revision").Int()}
+	act := map[string]any{
+		"type": "act", "surface": surface.Get("id").Str, "key": root.Get("key").Str, "sig": root.Get("sig").Str,
+		"revision": surface.Get("revision").Int(),
+	}
 	if code := p.Request(act); code != "" {
 		p.t.Fatalf("the click was refused with %s", code)
 	}

@@ -123,7 +123,8 @@ func (e *extension) transform(ctx context.Context, message *systemMessage, secti
 	if len(input) == 0 {
 		return
 	}
-	answer, _ := e.consult(ctx, "systemMessage transform", "systemMessage.transform", object{"sessionId": e.m.cfg.SessionID, "sections": input})
+	answer, _ := e.consult(ctx, "systemMessage transform", "systemMessage.transform",
+		object{"sessionId": e.m.cfg.SessionID, "sections": input})
 	output := answer.Get("sections").Map()
 	for i, s := range sections {
 		if content := output[s.ID].Get("content"); input[s.ID] != nil && content.Type == gjson.String {

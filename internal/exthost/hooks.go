@@ -31,7 +31,8 @@ func (h *Host) BeforeTool(ctx context.Context, call *extension.ToolCall) (extens
 		"toolCallId": call.ID, "toolName": call.Name, "arguments": call.Arguments,
 	}})
 	if check.Decision == extension.Deny {
-		return check, fault.New(CodeToolDenied, "The extension %s refused this call: %s", check.DecidedBy, cmp.Or(check.Reason, "it gave no reason"))
+		return check, fault.New(CodeToolDenied, "The extension %s refused this call: %s", check.DecidedBy,
+			cmp.Or(check.Reason, "it gave no reason"))
 	}
 	return check, nil
 }

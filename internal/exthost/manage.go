@@ -64,8 +64,9 @@ func Scaffold(home string, scopes discover.Scopes, location, name, kind string) 
 	source := discover.Source(strings.ToLower(location))
 	dir := scopes.Dir(source)
 	if dir == "" {
-		return discover.Folder{}, fault.New(fault.InvalidArgument, "location must be project (committed, for the team), user (this user's, in every project) "+
-			"or session (thrown away with a running session), not %q. Ask the user if it is not obvious.", location)
+		return discover.Folder{}, fault.New(fault.InvalidArgument,
+			"location must be project (committed, for the team), user (this user's, in every project) "+
+				"or session (thrown away with a running session), not %q. Ask the user if it is not obvious.", location)
 	}
 	entry, err := scaffold.Create(dir, name, kind)
 	if err != nil {

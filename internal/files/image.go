@@ -54,7 +54,8 @@ func (f Folders) readImage(path string, wanted func(version string) bool) (*Imag
 		return nil, unreadable(path, err)
 	}
 	if info.Size() > maxImageBytes {
-		return nil, fault.New(fault.LimitExceeded, "The image %q is %d bytes; the limit is %d MiB. Scale it down.", path, info.Size(), maxImageBytes>>20)
+		return nil, fault.New(fault.LimitExceeded, "The image %q is %d bytes; the limit is %d MiB. Scale it down.",
+			path, info.Size(), maxImageBytes>>20)
 	}
 	head, err := io.ReadAll(io.LimitReader(file, headBytes))
 	if err != nil {

@@ -42,7 +42,8 @@ type credential struct{ value, from string }
 func FromEnv() (*Client, error) {
 	api, err := url.Parse(strings.TrimRight(cmp.Or(strings.TrimSpace(os.Getenv("GITHUB_API_URL")), defaultAPI), "/"))
 	if err != nil || !secure(api) {
-		return nil, fault.New(fault.InvalidArgument, "GITHUB_API_URL must be an https address such as %s, or an http one on this machine.", defaultAPI)
+		return nil, fault.New(fault.InvalidArgument,
+			"GITHUB_API_URL must be an https address such as %s, or an http one on this machine.", defaultAPI)
 	}
 	return &Client{api: api}, nil
 }

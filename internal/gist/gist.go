@@ -62,12 +62,14 @@ func (c *Client) Get(ctx context.Context, id, revision string) (Gist, error) {
 	}
 	token := c.token(ctx)
 	g, err := c.call(ctx, http.MethodGet, path, token, nil)
-	if refused, ok := errors.AsType[*refusal](err); ok && token.value != "" && refused.status < http.StatusInternalServerError && !refused.limited() {
+	if refused, ok := errors.AsType[*refusal](err); ok && token.value != "" &&
+		refused.status < http.StatusInternalServerError && !refused.limited() {
 		// A token that has expired, or lacks the scope, must not hide what anyone can read.
 		token = credential{}
 		g, err = c.call(ctx, http.MethodGet, path, token, nil)
 	}
-	return g, explain(err, token, fault.New(CodeNotFound, "%s has no gist %s. Check the link, and that GITHUB_API_URL names the GitHub that it is on.", c.api.Host, id))
+	return g, explain(err, token, fault.New(CodeNotFound,
+		"%s has no gist %s. Check the link, and that GITHUB_API_URL names the GitHub that it is on.", c.api.Host, id))
 }
 
 // Contents returns every file of a gist in full, by key.
@@ -78,7 +80,8 @@ func (c *Client) Contents(ctx context.Context, g Gist) (map[string]string, error
 	total := 0
 	for key, f := range g.Files {
 		if total += f.Size; f.Size < 0 || f.Size > maxRawBytes || total > maxBytes {
-			return nil, fault.New(fault.LimitExceeded, "With %q the gist is too large to read: the limits are %d MiB a file and %d MiB in all. Use a git repository.",
+			return nil, fault.New(fault.LimitExceeded,
+				"With %q the gist is too large to read: the limits are %d MiB a file and %d MiB in all. Use a git repository.",
 				key, maxRawBytes>>20, maxBytes>>20)
 		}
 	}
@@ -123,7 +126,8 @@ func (c *Client) raw(ctx context.Context, key string, f File) (string, error) {
 }
 
 func errTruncated(g Gist) error {
-	return fault.New(fault.LimitExceeded, "%s has more than %d files, and GitHub lists only the first %[2]d. Put them in a git repository, and use that.", g.URL, MaxFiles)
+	return fault.New(fault.LimitExceeded, "%s has more than %d files, and GitHub lists only the first %[2]d. Put them in "+
+		"a git repository, and use that.", g.URL, MaxFiles)
 }
 
 // A change is a file's new content. In an update, nil deletes the file.
@@ -155,7 +159,8 @@ func (c *Client) Replace(ctx context.Context, g Gist, contents map[string]string
 		files[key] = nil // one that an update leaves out would stay
 	}
 	maps.Copy(files, changes(contents))
-	return c.write(ctx, http.MethodPatch, "/gists/"+url.PathEscape(g.ID), map[string]any{"files": files}, ", or is not of the account that owns "+g.URL)
+	return c.write(ctx, http.MethodPatch, "/gists/"+url.PathEscape(g.ID), map[string]any{"files": files},
+		", or is not of the account that owns "+g.URL)
 }
 
 func (c *Client) write(ctx context.Context, method, path string, body any, orElse string) (Gist, error) {

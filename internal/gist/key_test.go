@@ -7,7 +7,9 @@ import (
 )
 
 func TestKeys(t *testing.T) {
-	for file, want := range map[string]string{"extension.mjs": "extension.mjs", "page/css/é x.css": `page\css\é x.css`, ".github/a": `.github\a`} {
+	for file, want := range map[string]string{
+		"extension.mjs": "extension.mjs", "page/css/é x.css": `page\css\é x.css`, ".github/a": `.github\a`,
+	} {
 		if key, err := Key(file); key != want || err != nil {
 			t.Errorf("Key(%q) = %q, %v; want %q", file, key, err, want)
 		}

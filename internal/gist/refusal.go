@@ -65,7 +65,8 @@ func explain(err error, token credential, notFound *fault.Error) error {
 	case !answered:
 		return fault.New(CodeFailed, "Cannot talk to GitHub: %v.", err)
 	case r.limited() && token.value == "":
-		return fault.New(CodeRateLimited, "GitHub's rate limit is used up. Try again in %v, or raise it with `gh auth login` or GH_TOKEN.", r.wait())
+		return fault.New(CodeRateLimited,
+			"GitHub's rate limit is used up. Try again in %v, or raise it with `gh auth login` or GH_TOKEN.", r.wait())
 	case r.limited():
 		return fault.New(CodeRateLimited, "GitHub's rate limit is used up. Try again in %v.", r.wait())
 	case r.status == http.StatusNotFound:

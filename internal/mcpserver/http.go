@@ -38,9 +38,10 @@ func httpRequestOf(ctx context.Context) *httpRequest {
 
 // Handler returns one session's tools over HTTP. It checks no credentials.
 func (s *Server) Handler(service *tools.Service) http.Handler {
-	return &httpHandler{tools: service, next: mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.mcp }, &mcp.StreamableHTTPOptions{
-		Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: -1,
-	})}
+	return &httpHandler{tools: service,
+		next: mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.mcp }, &mcp.StreamableHTTPOptions{
+			Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: -1,
+		})}
 }
 
 type httpHandler struct {

@@ -133,8 +133,13 @@ func TestWaitsAreCappedAndReportProgress(t *testing.T) {
 // BenchmarkRender measures the whole call: the client, the transport, validation and the commit.
 func BenchmarkRender(b *testing.B) {
 	for _, c := range [][2]string{
-		{"card50", `{"type":"card","children":[` + strings.Repeat(`{"type":"button","label":"Run","action":"run"},`, 48) + `{"type":"divider"}]}`},
-		{"table10000", `{"type":"table","rows":[` + strings.Repeat(`{"pkg":"internal/ledger","secs":184.2,"ok":true,"owner":"payments"},`, 9999) + `{}]}`},
+		{
+			"card50", `{"type":"card","children":[` + strings.Repeat(`{"type":"button","label":"Run","action":"run"},`, 48) + `{"type":"divider"}]}`,
+		},
+		{
+			"table10000", `{"type":"table","rows":[` +
+				strings.Repeat(`{"pkg":"internal/ledger","secs":184.2,"ok":true,"owner":"payments"},`, 9999) + `{}]}`,
+		},
 	} {
 		b.Run(c[0], func(b *testing.B) {
 			agent := connect(b, easeltest.Client{})

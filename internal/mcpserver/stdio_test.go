@@ -30,7 +30,8 @@ func dial(t *testing.T) *wire {
 	conn := easeltest.Stdio(t, a)
 	easeltest.Check(t, conn.SetDeadline(time.Now().Add(2*time.Minute)))
 	w := &wire{conn, t, a, bufio.NewReader(conn)}
-	w.send(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}}`)
+	w.send(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},` +
+		`"clientInfo":{"name":"raw","version":"1"}}}`)
 	w.receive()
 	return w
 }

@@ -118,7 +118,8 @@ func (c *Client) Handle(ctx context.Context, message []byte) error {
 	case c.role == Observer && !h.slow && r.Type != "problem":
 		r.reply(ctx, nil, nil)
 	case h.needsOwner && c.role != Owner:
-		r.reply(ctx, nil, fault.New(CodeNotOwner, "This link can look and click, but not approve. Run `easel open` in the project to get one that can."))
+		r.reply(ctx, nil, fault.New(CodeNotOwner,
+			"This link can look and click, but not approve. Run `easel open` in the project to get one that can."))
 	case !h.slow:
 		return serve()
 	case !c.slow.TryGo(serve):

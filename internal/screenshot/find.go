@@ -41,7 +41,9 @@ func candidates() []string {
 			}
 		}
 	case "windows":
-		for _, name := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
+		for _, name := range []string{
+			`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`,
+		} {
 			for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
 				if dir := os.Getenv(variable); dir != "" {
 					list = append(list, filepath.Join(dir, name))

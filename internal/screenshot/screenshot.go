@@ -72,7 +72,8 @@ func Take(ctx context.Context, program, url string) (Shot, error) {
 	case limited.Err() != nil:
 		return Shot{}, fault.New(CodeFailed, "No picture was ready after %v. A script in the page may be running without end.", timeout)
 	case errors.Is(err, errGone):
-		return Shot{}, fault.New(CodeFailed, "The browser %s ended without taking a picture. EASEL_CHROME can name another. It said: %q", path, lastWords)
+		return Shot{}, fault.New(CodeFailed,
+			"The browser %s ended without taking a picture. EASEL_CHROME can name another. It said: %q", path, lastWords)
 	}
 	return Shot{}, fault.New(CodeFailed, "No picture was taken: %v.", err)
 }

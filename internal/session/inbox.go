@@ -126,7 +126,9 @@ type Message struct {
 }
 
 func (e *entry) message() Message {
-	return Message{Entry: e.Entry, Body: cmp.Or(e.Body, e.Summary), Text: e.text(), Files: e.Files, Command: e.Command, Extension: e.extension()}
+	return Message{
+		Entry: e.Entry, Body: cmp.Or(e.Body, e.Summary), Text: e.text(), Files: e.Files, Command: e.Command, Extension: e.extension(),
+	}
 }
 
 func (e *entry) extension() string { return gjson.GetBytes(e.Envelope, "extensionId").Str }

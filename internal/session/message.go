@@ -218,7 +218,8 @@ func (s *Session) enqueue(request string, compose func() (entry, error)) error {
 		return fault.New(fault.LimitExceeded, "The message is %d bytes; the limit is %d MiB.", size, MaxMessageBytes>>20)
 	}
 	if len(s.timeline.undelivered) >= MaxWaiting {
-		return fault.New(fault.LimitExceeded, "%d messages are waiting already, which is the limit. Let the agent read them, or withdraw some.", MaxWaiting)
+		return fault.New(fault.LimitExceeded,
+			"%d messages are waiting already, which is the limit. Let the agent read them, or withdraw some.", MaxWaiting)
 	}
 	e.Kind, e.Request = KindMessage, request
 	return s.save(s.stamp(e))

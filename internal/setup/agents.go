@@ -129,7 +129,8 @@ func (p *Plan) copilot(dir string) {
 	settings := filepath.Join(dir, p.agent.Settings.Options)
 	p.switchedOff(readSetting(settings, `disabledMcpServers.#(=="easel")`).Exists(), Registration, settings, `"easel" in "disabledMcpServers"`)
 	if !RunsExtensions(p.agent, dir, nil) {
-		p.Manual = append(p.Manual, "Run `copilot config experimental true`: Copilot CLI loads extensions, and so the bridge, only with its experimental features on.")
+		p.Manual = append(p.Manual, "Run `copilot config experimental true`: Copilot CLI loads extensions, and so the "+
+			"bridge, only with its experimental features on.")
 	}
 }
 
@@ -139,7 +140,8 @@ func RunsExtensions(agent agents.Agent, dir string, args []string) bool {
 	if !agent.Bridge.RunsExtensions || slices.Contains(args, "--no-experimental") {
 		return false
 	}
-	return slices.Contains(args, "--experimental") || readSetting(filepath.Join(dir, agent.Settings.Options), "experimental").Type == gjson.True
+	return slices.Contains(args, "--experimental") ||
+		readSetting(filepath.Join(dir, agent.Settings.Options), "experimental").Type == gjson.True
 }
 
 func exists(path string) bool {

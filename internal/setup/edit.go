@@ -10,7 +10,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/easel/easel/internal/atomicfile"
 )
 
 // writeFile replaces a file in one step. A link stays a link, and the file keeps its permissions.
@@ -28,7 +28,7 @@ func writeFile(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(target, data, info.Mode().Perm())
+	return atomicfile.Write(target, data, info.Mode().Perm())
 }
 
 var byteOrderMark = []byte("\xef\xbb\xbf")

@@ -63,7 +63,8 @@ func (p *Plan) entry(r registry, old object) (object, error) {
 			}
 		}
 		at := slices.Index(words, "mcp")
-		if at < 1 || words[0] != p.machine.Program && !slices.Contains(words, "--bridge") && !strings.Contains(strings.ToLower(strings.Join(words[:at], " ")), "easel") {
+		if at < 1 || words[0] != p.machine.Program && !slices.Contains(words, "--bridge") &&
+			!strings.Contains(strings.ToLower(strings.Join(words[:at], " ")), "easel") {
 			return nil, errOtherServer
 		}
 		flags := words[at+1:]

@@ -190,7 +190,8 @@ func TestSettingsThatCannotBeEditedAreLeftAlone(t *testing.T) {
 	} {
 		home := files{c.name: c.content}
 		u := newUser(t, c.id, home)
-		if _, err := u.Plan(u.agent, false); err == nil || !strings.Contains(err.Error(), c.reason) || !strings.Contains(err.Error(), filepath.Base(c.name)) {
+		if _, err := u.Plan(u.agent, false); err == nil || !strings.Contains(err.Error(), c.reason) ||
+			!strings.Contains(err.Error(), filepath.Base(c.name)) {
 			t.Errorf("%s: got %v, want %q", c.content, err, c.reason)
 		}
 		u.unchanged("a refusal", home)

@@ -133,7 +133,8 @@ func openDatabase(path string) (*database, error) {
 		return nil, err
 	}
 	// In WAL mode, NORMAL loses nothing when the process dies, and only the last commits when the machine does.
-	db, err := connect(path, "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(4194304)")
+	db, err := connect(path, "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)"+
+		"&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(4194304)")
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/google/uuid"
+
+	"github.com/easel/easel/internal/atomicfile"
 )
 
 // Format is the version of session.json and of session.db, where it is SQLite's user_version.
@@ -81,13 +82,15 @@ func writeInfo(dir string, info Info) error {
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(filepath.Join(dir, infoFile), append(data, '\n'), 0o600)
+	return atomicfile.Write(filepath.Join(dir, infoFile), append(data, '\n'), 0o600)
 }
 
 func newerFormat(path string, format int) error {
-	return fmt.Errorf("%s was written by a newer Easel (format %d; this one reads up to %d), and was left as it is: upgrade Easel to open it", path, format, Format)
+	return fmt.Errorf("%s was written by a newer Easel (format %d; this one reads up to %d), and was left as it is: "+
+		"upgrade Easel to open it", path, format, Format)
 }
 
 func damaged(path string, why any) error {
-	return fmt.Errorf("%s is damaged (%v), and was left as it is: restore it from a backup, or delete the session with `easel sessions rm`", path, why)
+	return fmt.Errorf("%s is damaged (%v), and was left as it is: restore it from a backup, or delete the session with "+
+		"`easel sessions rm`", path, why)
 }

@@ -14,7 +14,10 @@ var surfaceIDField = field{name: "surface_id", shape: nameShape, required: true,
 
 var renderRecord = record{name: "render_ui", fields: []field{
 	surfaceIDField,
-	{name: "component", shape: hinted(componentShape, `an object such as {"type":"text","content":"..."}`), required: true, aliases: "components root ui"},
+	{
+		name: "component", shape: hinted(componentShape, `an object such as {"type":"text","content":"..."}`),
+		required: true, aliases: "components root ui",
+	},
 	{name: "title", shape: textShape},
 	{name: "target", shape: oneOf("canvas sidebar tab panel", "inline chat timeline")},
 	{name: "wait", shape: boolShape},

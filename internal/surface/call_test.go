@@ -191,11 +191,12 @@ func TestRepairs(t *testing.T) {
 		`{"type":"html","html":"x","height":"100vh"}`:      `{"type":"html","html":"x"}`,
 		`{"type":"list","items":{"text":"a"}}`:             `{"type":"list","items":["a"]}`,
 
-		`{"type":"columns","widths":[1,2],"children":[` + hi + `]}`:        `{"type":"columns","children":[` + hi + `]}`,
-		`{"type":"table","columns":{"a":"a","b":"b"},"rows":[[1,2]]}`:      table,
-		`{"type":"table","columns":["a","b"],"rows":{"A":1,"b":2,"c":3}}`:  table,
-		formWith(`{"name":"","label":"n"}`):                                formWith(`{"name":"n","label":""}`),
-		formWith(`{"name":"n","options":{"p":"Prod"},"default":"prod"}`):   formWith(`{"name":"n","type":"select","options":[{"value":"p","label":"Prod"}],"default":"p"}`),
+		`{"type":"columns","widths":[1,2],"children":[` + hi + `]}`:       `{"type":"columns","children":[` + hi + `]}`,
+		`{"type":"table","columns":{"a":"a","b":"b"},"rows":[[1,2]]}`:     table,
+		`{"type":"table","columns":["a","b"],"rows":{"A":1,"b":2,"c":3}}`: table,
+		formWith(`{"name":"","label":"n"}`):                               formWith(`{"name":"n","label":""}`),
+		formWith(`{"name":"n","options":{"p":"Prod"},"default":"prod"}`): formWith(`{"name":"n","type":"select",` +
+			`"options":[{"value":"p","label":"Prod"}],"default":"p"}`),
 		formWith(`{"name":"n","type":"date","default":"January 8, 2027"}`): formWith(`{"name":"n","type":"date","default":"2027-01-08"}`),
 
 		`{"type":"progress","value":3,"max":10}`:               `{"type":"progress","value":30}`,
@@ -307,11 +308,13 @@ func FuzzParse(f *testing.F) {
 }
 
 func BenchmarkCard50(b *testing.B) {
-	benchmarkRedraw(b, `{"type":"card","children":`+repeat(`{"type":"text","content":"Build passed"},{"type":"button","label":"Run","action":"run","context":{"id":1}}`, 25)+`}`)
+	benchmarkRedraw(b, `{"type":"card","children":`+repeat(`{"type":"text","content":"Build `+
+		`passed"},{"type":"button","label":"Run","action":"run","context":{"id":1}}`, 25)+`}`)
 }
 
 func BenchmarkTable10000(b *testing.B) {
-	benchmarkRedraw(b, `{"type":"table","columns":["pkg","secs","ok","owner"],"rows":`+repeat(`{"pkg":"internal/ledger","secs":184.2,"ok":true,"owner":"payments"}`, 10_000)+`}`)
+	benchmarkRedraw(b, `{"type":"table","columns":["pkg","secs","ok","owner"],"rows":`+repeat(`{"pkg":"internal/ledger",`+
+		`"secs":184.2,"ok":true,"owner":"payments"}`, 10_000)+`}`)
 }
 
 func benchmarkRedraw(b *testing.B, component string) {

@@ -14,13 +14,18 @@ import (
 var chartKind = kind{
 	record: record{name: "chart", finish: finishChart, fields: withData(
 		field{name: "kind", fallback: "line", aliases: "chart_type chart_kind variant mark", shape: oneOf(
-			"line lines spline timeseries", "bar bars column histogram horizontal_bar barh grouped_bar", "area", "scatter point points bubble", "pie donut doughnut",
+			"line lines spline timeseries", "bar bars column histogram horizontal_bar barh grouped_bar", "area",
+			"scatter point points bubble", "pie donut doughnut",
 		)},
 		titleField,
 		field{name: "x", shape: columnNameShape, derived: true, aliases: "x_key x_field x_column x_axis label_key name_key category"},
 		field{name: "y", shape: columnNamesShape, derived: true, aliases: "y_key y_keys y_field y_column y_axis value_key data_key value"},
-		field{name: "series", shape: columnNameShape, aliases: "group_by group color_by split_by hue", doc: "a line for each value of this column"},
-		field{name: "aggregate", aliases: "agg aggregation", shape: oneOf("sum total", "avg mean average", "min minimum", "max maximum", "count")},
+		field{
+			name: "series", shape: columnNameShape, aliases: "group_by group color_by split_by hue", doc: "a line for each value of this column",
+		},
+		field{
+			name: "aggregate", aliases: "agg aggregation", shape: oneOf("sum total", "avg mean average", "min minimum", "max maximum", "count"),
+		},
 		field{name: "stacked", shape: boolShape, aliases: "stack"},
 		field{name: "x_label", shape: textShape, aliases: "x_title x_axis_label x_axis_title", quiet: true},
 		field{name: "y_label", shape: textShape, aliases: "y_title y_axis_label y_axis_title unit", quiet: true},

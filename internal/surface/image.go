@@ -11,7 +11,10 @@ import (
 
 var imageKind = kind{
 	record: record{name: "image", finish: finishImage, fields: []field{
-		{name: "src", shape: imageShape, required: true, aliases: "source path file url data data_url content", doc: "a file's path or a data URL"},
+		{
+			name: "src", shape: imageShape, required: true, aliases: "source path file url data data_url content",
+			doc: "a file's path or a data URL",
+		},
 		{name: "alt", shape: textShape, aliases: "alt_text description"},
 		{name: "caption", shape: textShape, aliases: "title label"},
 		{name: "height", shape: heightShape, aliases: "max_height", quiet: true},

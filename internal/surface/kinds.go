@@ -77,10 +77,12 @@ type field struct {
 var (
 	idField       = field{name: "id", shape: nameShape}
 	titleField    = field{name: "title", shape: textShape, aliases: "label heading header"}
-	childrenField = field{name: "children", shape: childrenShape, fallback: []object{}, aliases: "child items components content body elements"}
-	actionField   = field{name: "action", shape: nameShape, required: true, aliases: "action_name action_id on_click on_submit"}
-	contextField  = field{name: "context", shape: jsonShape, aliases: "data payload", private: true, doc: "returned with the message"}
-	colorField    = field{name: "color", fallback: "default", aliases: "colour variant status tone", shape: oneOf(
+	childrenField = field{
+		name: "children", shape: childrenShape, fallback: []object{}, aliases: "child items components content body elements",
+	}
+	actionField  = field{name: "action", shape: nameShape, required: true, aliases: "action_name action_id on_click on_submit"}
+	contextField = field{name: "context", shape: jsonShape, aliases: "data payload", private: true, doc: "returned with the message"}
+	colorField   = field{name: "color", fallback: "default", aliases: "colour variant status tone", shape: oneOf(
 		"default neutral gray grey secondary", "success green ok good positive", "warning warn yellow orange amber",
 		"error danger red critical bad negative", "info blue primary",
 	)}

@@ -20,7 +20,8 @@ var sourceFields = []field{
 }
 
 // sourceDoc describes sourceFields, once for all the components that have them.
-const sourceDoc = "source is the path of a CSV, TSV, JSON or JSONL file, in place of rows (and columns). Prefer it: it costs no tokens and follows the file."
+const sourceDoc = "source is the path of a CSV, TSV, JSON or JSONL file, in place of rows (and columns). Prefer it: " +
+	"it costs no tokens and follows the file."
 
 var columnsField = field{name: "columns", shape: columnsShape, fallback: []object{}, aliases: "headers cols"}
 

@@ -10,7 +10,9 @@ import (
 var tableKind = kind{
 	record: record{name: "table", finish: finishTable, fields: withData(
 		titleField,
-		field{name: "row_actions", shape: listOf(recordOf(&rowActionRecord)), aliases: "actions row_action buttons", doc: "send {rows}", private: true},
+		field{
+			name: "row_actions", shape: listOf(recordOf(&rowActionRecord)), aliases: "actions row_action buttons", doc: "send {rows}", private: true,
+		},
 		field{name: "selectable", shape: boolShape, aliases: "select selection multiselect checkboxes", private: true},
 		field{name: "sort", shape: recordOf(&sortRecord), aliases: "sort_by order_by default_sort"},
 		columnsField,
@@ -34,7 +36,10 @@ var columnRecord = record{name: "Column", shorthand: "key", finish: labelBy("key
 
 var sortRecord = record{name: "Sort", shorthand: "key", fields: []field{
 	{name: "key", shape: textShape, required: true, aliases: "column field by"},
-	{name: "descending", shape: shape{typescript: "boolean", hint: "bool", read: readDescending}, fallback: false, aliases: "desc direction order dir"},
+	{
+		name: "descending", shape: shape{typescript: "boolean", hint: "bool", read: readDescending},
+		fallback: false, aliases: "desc direction order dir",
+	},
 }}
 
 var (

@@ -49,11 +49,18 @@ func TestUpdateEqualsDrawingAgain(t *testing.T) {
 		{"another type", bar, `[{"id":"p","set":{"type":"card","children":["hi"]}}]`, `{"type":"card","id":"p","children":[` + words + `]}`},
 		{"a container no more", inStack(bar), `[{"id":"root","set":{"type":"divider"}}]`, `{"type":"divider","id":"root"}`},
 		{"a control's meaning", `{"type":"button","id":"b","label":"Go","action":"go","context":{"z":1,"a":10000000000000000001}}`,
-			`[{"id":"b","set":{"label":"Stop"}}]`, `{"type":"button","id":"b","label":"Stop","action":"go","context":{"z":1,"a":10000000000000000001}}`},
+			`[{"id":"b","set":{"label":"Stop"}}]`,
+			`{"type":"button","id":"b","label":"Stop","action":"go","context":{"z":1,"a":10000000000000000001}}`},
 		{"rows", table, `[{"id":"t","append":[{"b":2}]},{"id":"t","append":[]},{"id":"t","append":{"rows":[[3,4]]}}]`,
 			`{"type":"table","id":"t","columns":["a","b"],"rows":[{"a":1,"b":"<x>"},{"b":2},{"a":3,"b":4}]}`},
-		{"rows replaced and added to", table, `[{"id":"t","set":{"rows":[]},"append":[{"a":5}]}]`, `{"type":"table","id":"t","columns":["a","b"],"rows":[{"a":5}]}`},
-		{"cells follow their columns", table, `[{"id":"t","set":{"columns":["b","c","a"]}}]`, `{"type":"table","id":"t","columns":["b","c","a"],"rows":[{"a":1,"b":"<x>"}]}`},
+		{
+			"rows replaced and added to", table, `[{"id":"t","set":{"rows":[]},"append":[{"a":5}]}]`,
+			`{"type":"table","id":"t","columns":["a","b"],"rows":[{"a":5}]}`,
+		},
+		{
+			"cells follow their columns", table, `[{"id":"t","set":{"columns":["b","c","a"]}}]`,
+			`{"type":"table","id":"t","columns":["b","c","a"],"rows":[{"a":1,"b":"<x>"}]}`,
+		},
 		{"a chart's rows", `{"type":"chart","id":"c","x":"n","y":"ms","rows":[]}`, `[{"id":"c","append":[{"ms":7,"n":1}]}]`,
 			`{"type":"chart","id":"c","x":"n","y":"ms","rows":[{"n":1,"ms":7}]}`},
 		{"a file in place of rows", `{"type":"chart","id":"c","x":"n","y":"ms","rows":[]}`, `[{"id":"c","set":{"source":"a.csv"}}]`,
@@ -62,9 +69,13 @@ func TestUpdateEqualsDrawingAgain(t *testing.T) {
 		{"children", inStack(words), `[{"id":"root","append":["hi",` + bar + `]},{"id":"p","set":{"label":"Test"}}]`,
 			inStack(words, words, `{"type":"progress","id":"p","value":10,"label":"Test"}`)},
 		{"children replaced", inStack(bar, table), `[{"id":"root","set":{"children":[` + table + `,"hi"]}}]`, inStack(table, words)},
-		{"tabs", `{"type":"tabs","id":"v","children":[{"label":"A","children":["hi"]}]}`, `[{"id":"v","append":[{"label":"B","children":["hi"]}]}]`,
+		{"tabs", `{"type":"tabs","id":"v","children":[{"label":"A","children":["hi"]}]}`,
+			`[{"id":"v","append":[{"label":"B","children":["hi"]}]}]`,
 			`{"type":"tabs","id":"v","children":[{"label":"A","children":["hi"]},{"label":"B","children":["hi"]}]}`},
-		{"remove", `{"type":"columns","widths":[1,2],"children":[` + bar + `,` + words + `]}`, `[{"id":"p","remove":true}]`, `{"type":"columns","children":[` + words + `]}`},
+		{
+			"remove", `{"type":"columns","widths":[1,2],"children":[` + bar + `,` + words + `]}`,
+			`[{"id":"p","remove":true}]`, `{"type":"columns","children":[` + words + `]}`,
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			before, _ := draw(t, c.before, Tree{})

@@ -33,7 +33,8 @@ func canvasTools() []Definition {
 	}, {
 		Name: "invoke_canvas_action", Title: "Run a canvas action", Display: true, run: withArgs(invokeAction),
 		Description: "Run one of an open canvas's actions, which list_canvas_capabilities describes.",
-		Schema:      `{"type":"object","required":["instanceId","actionName"],"properties":{` + instanceID + `,"actionName":{"type":"string"},` + input + `}}`,
+		Schema: `{"type":"object","required":["instanceId","actionName"],"properties":{` + instanceID +
+			`,"actionName":{"type":"string"},` + input + `}}`,
 	}, {
 		Name: "close_canvas", Title: "Close a canvas", Display: true, run: withArgs(closeCanvas),
 		Description: "Close an open canvas's tab.",
@@ -60,7 +61,8 @@ func listCapabilities(ctx context.Context, c *call, args struct{ CanvasID, Exten
 	}
 	instances := []jsonx.Object{}
 	for _, i := range c.Host.Canvases.Instances() {
-		instances = append(instances, jsonx.Object{}.With("instanceId", i.InstanceID).With("canvasId", i.CanvasID).With("extensionId", i.ExtensionID).
+		instances = append(instances, jsonx.Object{}.With("instanceId", i.InstanceID).With("canvasId", i.CanvasID).
+			With("extensionId", i.ExtensionID).
 			With("title", i.Title).Unless("status", i.Status).With("state", i.State).Unless("problem", i.Problem))
 	}
 	catalog := slices.DeleteFunc(c.Host.Canvases.Catalog(), func(cv canvas.Canvas) bool {

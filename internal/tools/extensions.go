@@ -20,7 +20,8 @@ const codeToolFailed = "extension_tool_failed"
 func extensionTools() []Definition {
 	return []Definition{{
 		Name: "extensions_manage", Title: "Manage extensions", run: withArgs(manageExtensions),
-		Description: "Work on extensions, which add canvases, tools and hooks. list: each one's status. inspect: one's log, to see why it failed. " +
+		Description: "Work on extensions, which add canvases, tools and hooks. list: each one's status. inspect: one's log, " +
+			"to see why it failed. " +
 			"guide: how to write one; read it first. scaffold: write a new one's files, to edit and then load with extensions_reload. " +
 			"If the location is not obvious from the request, ask the user: it decides who gets the extension and whether it is committed.",
 		Schema: `{"type":"object","required":["operation"],"properties":{

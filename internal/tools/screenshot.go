@@ -62,5 +62,6 @@ func canvasAddress(c *call, id string) (string, error) {
 	if address := c.Host.CanvasURL(id); address != "" {
 		return address, nil
 	}
-	return "", fault.New(screenshot.CodeFailed, "The canvas %q is %s and has no page to take a picture of. If it should have one, call open_canvas again.", id, instance.State)
+	return "", fault.New(screenshot.CodeFailed, "The canvas %q is %s and has no page to take a picture of. If it should "+
+		"have one, call open_canvas again.", id, instance.State)
 }

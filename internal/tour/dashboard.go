@@ -61,7 +61,8 @@ func (t *tour) profile(ctx context.Context, row gjson.Result) error {
 	if err := t.change(ctx, dashboardID, ui{"id": "profiled", "set": profiledMetric(t.profiled)}); err != nil {
 		return err
 	}
-	if err := t.say(ctx, "Your click sent the whole row. `update_ui` moved **Packages profiled**, and here is a made-up profile."); err != nil {
+	if err := t.say(ctx, "Your click sent the whole row. `update_ui` moved **Packages profiled**, and here is a made-up "+
+		"profile."); err != nil {
 		return err
 	}
 	var rows []ui

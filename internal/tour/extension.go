@@ -24,7 +24,8 @@ func showExtension(ctx context.Context, t *tour) error {
 	} else if err != nil {
 		return err
 	}
-	return t.say(ctx, "**Tour checklist** is a small web app in a Node process of its own. You and the agent work on the same list, and it can prompt the agent too.")
+	return t.say(ctx, "**Tour checklist** is a small web app in a Node process of its own. You and the agent work on the "+
+		"same list, and it can prompt the agent too.")
 }
 
 func (t *tour) buildChecklist(ctx context.Context) error {
@@ -45,7 +46,8 @@ func (t *tour) buildChecklist(ctx context.Context) error {
 		return err
 	}
 	for _, item := range []string{"Tick this item", "Add one of your own", "Run easel with your own agent"} {
-		if _, err := t.call(ctx, "invoke_canvas_action", ui{"instanceId": checklist, "actionName": "add_item", "input": ui{"text": item}}); err != nil {
+		if _, err := t.call(ctx, "invoke_canvas_action",
+			ui{"instanceId": checklist, "actionName": "add_item", "input": ui{"text": item}}); err != nil {
 			return err
 		}
 	}
@@ -53,7 +55,8 @@ func (t *tour) buildChecklist(ctx context.Context) error {
 }
 
 func (t *tour) install(ctx context.Context) error {
-	if err := t.say(ctx, "An agent can write a canvas of its own, as an extension. Writing its files and starting it each need your permission."); err != nil {
+	if err := t.say(ctx, "An agent can write a canvas of its own, as an extension. Writing its files and starting it "+
+		"each need your permission."); err != nil {
 		return err
 	}
 	_, err := t.call(ctx, "extensions_manage", ui{"operation": "scaffold", "name": checklist, "kind": "canvas", "location": "session"})

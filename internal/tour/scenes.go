@@ -54,12 +54,14 @@ func (t *tour) begin(ctx context.Context) error {
 			card("You click", text("body", "Buttons and forms go back as messages. So does whatever you type in the box.")),
 			card("Nothing is lost", text("body", "Reload the page, or let the agent redraw: your drafts and your place are kept.")),
 		}},
-		card("Use it with your agent", code("sh", "easel               # chat here, with the agent that you have\neasel setup claude  # or keep the agent in its terminal")),
+		card("Use it with your agent", code("sh",
+			"easel               # chat here, with the agent that you have\neasel setup claude  # or keep the agent in its terminal")),
 	))
 	if err != nil {
 		return err
 	}
-	if err := t.say(ctx, "This is a **scripted tour**, with no model behind it. It calls the same tools that your agent would, and reads your clicks the same way."); err != nil {
+	if err := t.say(ctx, "This is a **scripted tour**, with no model behind it. It calls the same tools that your agent "+
+		"would, and reads your clicks the same way."); err != nil {
 		return err
 	}
 	return t.offer(ctx, "What would you like to see?")
@@ -109,7 +111,8 @@ func (t *tour) present(ctx context.Context, id, title string, component ui, comm
 }
 
 func showTable(ctx context.Context, t *tour) error {
-	return t.present(ctx, "packages", "All packages", packages(), "has 20,000 made-up rows. Sort and filter them, or tick a few and click **Run again**.")
+	return t.present(ctx, "packages", "All packages", packages(),
+		"has 20,000 made-up rows. Sort and filter them, or tick a few and click **Run again**.")
 }
 
 func showForm(ctx context.Context, t *tour) error {
@@ -117,7 +120,8 @@ func showForm(ctx context.Context, t *tour) error {
 }
 
 func showHTML(ctx context.Context, t *tour) error {
-	return t.present(ctx, "builds", "Busy hours", card("Builds by hour", ui{"type": "html", "html": heatmap}), "is plain HTML in a sandbox, for what no component shows. Click a square.")
+	return t.present(ctx, "builds", "Busy hours", card("Builds by hour", ui{"type": "html", "html": heatmap}),
+		"is plain HTML in a sandbox, for what no component shows. Click a square.")
 }
 
 func packages() ui {

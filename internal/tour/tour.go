@@ -122,7 +122,8 @@ func (t *tour) call(ctx context.Context, tool string, args ui) (gjson.Result, er
 	if result.IsError {
 		status, err = acp.ToolCallStatusFailed, toolError{gjson.Get(text, "code").Str, gjson.Get(text, "message").Str}
 	}
-	return gjson.Parse(text), errors.Join(err, t.update(ctx, acp.UpdateToolCall(id, acp.WithUpdateStatus(status), acp.WithUpdateRawOutput(text))))
+	return gjson.Parse(text), errors.Join(err,
+		t.update(ctx, acp.UpdateToolCall(id, acp.WithUpdateStatus(status), acp.WithUpdateRawOutput(text))))
 }
 
 // change updates components of a surface.

@@ -91,7 +91,8 @@ func (d *Dispatcher) Attach(extensionID string, attachments json.RawMessage) err
 		}
 	}
 	if size > maxAttachedBytes {
-		return fault.New(fault.LimitExceeded, "At most %d kB can wait for the user's next message. Attach a file by its path.", maxAttachedBytes>>10)
+		return fault.New(fault.LimitExceeded, "At most %d kB can wait for the user's next message. Attach a file by its path.",
+			maxAttachedBytes>>10)
 	}
 	text := label(extension.HookText{ExtensionID: extensionID, Text: "Attached to the user's message: " + string(attachments)})
 	d.notes = append(d.notes, note{text, typedMessage})

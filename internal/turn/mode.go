@@ -28,11 +28,14 @@ func (m Mode) Asking() string {
 func (m Mode) receiving() string {
 	switch m {
 	case Waiting:
-		return `You get these messages only by waiting, with wait: true or wait_for_user. So wait whenever you have drawn something that asks for an answer, and again if none has come yet.`
+		return `You get these messages only by waiting, with wait: true or wait_for_user. So wait whenever you have drawn ` +
+			`something that asks for an answer, and again if none has come yet.`
 	case Holding:
-		return `After drawing inline buttons or a form, end your turn: the answer comes as the user's next message. For a click on anything else, call wait_for_user.`
+		return `After drawing inline buttons or a form, end your turn: the answer comes as the user's next message. For a ` +
+			`click on anything else, call wait_for_user.`
 	default:
-		return `Each comes as a user message of its own, even while you are idle. So after drawing a question, end your turn. Use wait: true or wait_for_user only if you must have the answer within this turn.`
+		return `Each comes as a user message of its own, even while you are idle. So after drawing a question, end your ` +
+			`turn. Use wait: true or wait_for_user only if you must have the answer within this turn.`
 	}
 }
 

@@ -30,7 +30,10 @@ func TestGuards(t *testing.T) {
 		{name: "page", request: "GET /", status: 200, policy: "frame-ancestors 'none'", never: "unsafe-eval"},
 		{name: "by name", request: "GET /assets/app.js", host: "localhost:PORT", origin: "http://localhost:PORT", status: 200},
 		{name: "frame", request: "GET /frame", status: 200, policy: sandbox, never: "http"},
-		{name: "frame with network", request: "GET /frame", network: true, status: 200, policy: "connect-src data: blob: http: https:", never: "allow-same-origin"},
+		{
+			name: "frame with network", request: "GET /frame", network: true, status: 200,
+			policy: "connect-src data: blob: http: https:", never: "allow-same-origin",
+		},
 		{name: "frame outside its sandbox", request: "GET /frame.html", status: 404},
 		{name: "frame as an asset", request: "GET /assets/..%2Fframe.html", status: 400},
 		{name: "another host", request: "GET /", host: "easel.example:PORT", status: 403},

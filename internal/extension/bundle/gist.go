@@ -56,7 +56,8 @@ func (b *Bundle) Name() (string, error) {
 	}
 	var version float64
 	if json.Unmarshal(m.Version, &version) == nil && version > manifestVersion {
-		return "", fault.New(CodeRefused, "%s has version %v of the format, and this Easel knows only %d. Update Easel.", ManifestName, version, manifestVersion)
+		return "", fault.New(CodeRefused, "%s has version %v of the format, and this Easel knows only %d. Update Easel.",
+			ManifestName, version, manifestVersion)
 	}
 	return m.Name, nil
 }

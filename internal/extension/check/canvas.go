@@ -117,7 +117,8 @@ func (t trial) checkPage(ctx context.Context) bool {
 	} else if got.mediaType != "text/html" {
 		s.warn(fmt.Sprintf("the page is served as %q, so it gets no theme", got.mediaType), `Set Content-Type to "text/html; charset=utf-8".`)
 	} else if got.ownAddress != "" {
-		s.warn(fmt.Sprintf("the page names its server as %s. Easel shows it from another origin, so the browser blocks a fetch from there", got.ownAddress),
+		s.warn(fmt.Sprintf("the page names its server as %s. Easel shows it from another origin, so the browser blocks a "+
+			"fetch from there", got.ownAddress),
 			`Use relative URLs, such as "/events", and location.host for a WebSocket.`)
 	}
 	s.pass("it serves HTML from loopback")
@@ -138,9 +139,11 @@ func (t trial) checkActions(ctx context.Context) {
 		raw, err := t.canvases.Invoke(ctx, canvas.InvokeRequest{InstanceID: first, ActionName: a.Name, Input: a.Input})
 		switch result := gjson.ParseBytes(raw); {
 		case codeOf(err) == canvas.CodeHandlerError:
-			s.fail(a.Name+" threw: "+explain(err), "Mend the handler, whose stack is in the log. For a failure that you expect, throw a CanvasError.")
+			s.fail(a.Name+" threw: "+explain(err),
+				"Mend the handler, whose stack is in the log. For a failure that you expect, throw a CanvasError.")
 		case err != nil:
-			s.fail(a.Name+" failed: "+explain(err), fmt.Sprintf("Mend the handler, or pass the input that it needs with --action '%s=JSON'.", a.Name))
+			s.fail(a.Name+" failed: "+explain(err),
+				fmt.Sprintf("Mend the handler, or pass the input that it needs with --action '%s=JSON'.", a.Name))
 		case len(t.own("returned-error")) > errorsBefore:
 			s.fail(a.Name+" returned an Error, which reaches the agent as a success", throwIt)
 		case result.Get("textResultForLlm").Exists(), result.Get("content.0.type").Str == "text" && len(result.Map()) == 1:
@@ -167,7 +170,8 @@ func (t trial) checkRefusals(ctx context.Context) {
 		case codeOf(call(bad)) == canvas.CodeInputInvalid:
 			refused++
 		default:
-			s.fail(fmt.Sprintf("%s did not refuse %s with %s", subject, bad, canvas.CodeInputInvalid), "Keep the canvas declared and open while the extension runs.")
+			s.fail(fmt.Sprintf("%s did not refuse %s with %s", subject, bad, canvas.CodeInputInvalid),
+				"Keep the canvas declared and open while the extension runs.")
 		}
 	}
 	given := func(input json.RawMessage) bool { return len(gjson.ParseBytes(input).Map()) > 0 }

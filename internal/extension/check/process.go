@@ -99,7 +99,8 @@ func (c *checker) checkDeclaration() {
 		}
 	}
 	if len(c.notes("replaces-prompt")) > 0 {
-		s.fail(`systemMessage has mode "replace", which under Copilot discards the whole prompt and its safety rules`, `Use mode "append" or "customize".`)
+		s.fail(`systemMessage has mode "replace", which under Copilot discards the whole prompt and its safety rules`,
+			`Use mode "append" or "customize".`)
 	}
 	s.pass(fmt.Sprintf("canvases: %s; tools: %s", listed(details.Canvases), listed(details.Tools)))
 }

@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2/maybe"
+
+	"github.com/easel/easel/internal/atomicfile"
 )
 
 // Consent is what the user has decided about one extension folder.
@@ -83,7 +84,7 @@ func (s TrustStore) Update(change func(*Consent), dirs ...string) error {
 	data, err := json.MarshalIndent(all, "", "  ")
 	if err == nil {
 		// Readers take no lock, so the file must change all at once.
-		err = maybe.WriteFile(s.path(), data, 0o600)
+		err = atomicfile.Write(s.path(), data, 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("store extension trust: %w", err)

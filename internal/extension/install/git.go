@@ -120,7 +120,8 @@ func (c clone) list(ctx context.Context, commit, folder string) (entries []treeE
 	case len(others) == 0:
 		return nil, fault.New(CodeNotExtension, "The repository has no %s.", discover.EntryName)
 	}
-	return nil, fault.New(CodeNotExtension, "The folder %q of the repository has no %s. End the URL with #REF:FOLDER, or #:FOLDER, for one of: %.2000s.",
+	return nil, fault.New(CodeNotExtension,
+		"The folder %q of the repository has no %s. End the URL with #REF:FOLDER, or #:FOLDER, for one of: %.2000s.",
 		folder, discover.EntryName, strings.Join(others, ", "))
 }
 
@@ -144,7 +145,8 @@ func (c clone) read(ctx context.Context, entries []treeEntry) (*bundle.Bundle, b
 		return nil, nil, bundle.ErrTooLarge()
 	}
 	// This asks for all contents in one request. If it fails, cat-file asks for each, or says what is wrong.
-	_, _ = c.run(ctx, objects.String(), "-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--filter=blob:none", "--stdin", "origin")
+	_, _ = c.run(ctx, objects.String(), "-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet",
+		"--no-tags", "--filter=blob:none", "--stdin", "origin")
 
 	var links []bundle.File
 	err := c.stream(ctx, objects.String(), []string{"cat-file", "--batch=%(objectsize)"}, func(out *bufio.Reader) error {
@@ -211,7 +213,8 @@ func (c clone) run(ctx context.Context, stdin string, args ...string) (string, e
 
 // stream runs git with the user's settings, for their credentials and proxies, and hands its output to read.
 func (c clone) stream(ctx context.Context, stdin string, args []string, read func(*bufio.Reader) error) error {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir=" + c.dir, "-c", "core.hooksPath=" + os.DevNull, "-c", "maintenance.auto=false"}, args...)...)
+	cmd := exec.CommandContext(ctx, "git",
+		append([]string{"--git-dir=" + c.dir, "-c", "core.hooksPath=" + os.DevNull, "-c", "maintenance.auto=false"}, args...)...)
 	// In a git hook, these lead to the user's own repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

@@ -28,7 +28,9 @@ func newRepo(t *testing.T) repo {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(&cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"}})
+	server := httptest.NewServer(&cgi.Handler{
+		Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1"},
+	})
 	t.Cleanup(server.Close)
 	r := repo{t, tree{"README": "x"}.Write(t, filepath.Join(root, "owner", "tools")), server.URL + "/owner/tools"}
 	r.git("init", "--initial-branch=main")
@@ -37,7 +39,8 @@ func newRepo(t *testing.T) repo {
 
 func (r repo) git(args ...string) string {
 	r.t.Helper()
-	out, err := exec.Command("git", append([]string{"-C", r.dir, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput()
+	out, err := exec.Command("git",
+		append([]string{"-C", r.dir, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput()
 	if err != nil {
 		r.t.Fatalf("git %q: %v: %s", args, err, out)
 	}

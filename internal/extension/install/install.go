@@ -135,7 +135,8 @@ func Fetch(ctx context.Context, req Request) (*Package, error) {
 		return nil, fault.New(fault.InvalidArgument, "The gist has no %s that names it. Give it a name (--name).", bundle.ManifestName)
 	}
 	if !validName.MatchString(name) || !filepath.IsLocal(name) || name == "node_modules" {
-		return nil, fault.New(fault.InvalidArgument, `%q cannot name an extension. Give it a name (--name) of up to 64 letters, digits, ".", "-" and "_".`, name)
+		return nil, fault.New(fault.InvalidArgument,
+			`%q cannot name an extension. Give it a name (--name) of up to 64 letters, digits, ".", "-" and "_".`, name)
 	}
 	folder := req.Scopes.Folder(location, filepath.Join(root, name))
 	p := &Package{bundle: d.bundle, force: req.Force, Plan: Plan{
@@ -184,7 +185,9 @@ func fetchGist(ctx context.Context, src source) (*download, error) {
 		return nil, err
 	}
 	b, problems, err := bundle.FromGist(contents)
-	return &download{bundle: b, problems: problems, origin: Origin{Kind: "gist", Address: g.URL, Owner: g.Owner.Login, Commit: src.revision}}, err
+	return &download{
+		bundle: b, problems: problems, origin: Origin{Kind: "gist", Address: g.URL, Owner: g.Owner.Login, Commit: src.revision},
+	}, err
 }
 
 var packageName = regexp.MustCompile(`^(@[\w.~-]+/)?[\w.~-]+$`)

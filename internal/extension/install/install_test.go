@@ -3,6 +3,7 @@ package install
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -208,7 +209,8 @@ func TestStoredRequestOpens(t *testing.T) {
 	m.check(os.CopyFS(m.dir(""), os.DirFS("testdata/pending-1")))
 	p, err := m.find("FIXTURE")
 	m.check(err)
-	if want := "https://example.com/tools.git, folder board, ref v2, commit 1111111111111111111111111111111111111111"; p.Origin.String() != want || !p.Replaces {
+	if want := "https://example.com/tools.git, folder board, ref v2, commit " + strings.Repeat("1", 40); p.Origin.String() != want ||
+		!p.Replaces {
 		t.Errorf("got %+v", p)
 	}
 	p.Dir = filepath.Join(m.Scopes.Dir(discover.User), p.Name)

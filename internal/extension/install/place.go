@@ -31,12 +31,14 @@ func occupied(dir string, force bool) (bool, error) {
 		return false, err
 	}
 	if !info.IsDir() || exists(filepath.Join(dir, ".git")) {
-		return false, fault.New(CodeExists, "%s is a link, a file or a git checkout, which Easel never replaces. Remove it, or choose another name.", dir)
+		return false, fault.New(CodeExists,
+			"%s is a link, a file or a git checkout, which Easel never replaces. Remove it, or choose another name.", dir)
 	}
 	children, err := os.ReadDir(dir)
 	taken := slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() != bundle.Artifacts })
 	if taken && !force {
-		return true, fault.New(CodeExists, "%s already exists. Choose another name, or replace it with force (--force), which keeps its artifacts folder.", dir)
+		return true, fault.New(CodeExists,
+			"%s already exists. Choose another name, or replace it with force (--force), which keeps its artifacts folder.", dir)
 	}
 	return taken, err
 }

@@ -30,7 +30,8 @@ func TestSourcesAsTheyArePasted(t *testing.T) {
 		"https://gitlab.com/g/sub/r/-/tree/main/a":               {repo: "https://gitlab.com/g/sub/r", tree: "main/a"},
 		"my board/": {dir: board}, `"` + board + `"`: {dir: board}, "~/my board/extension.mjs": {dir: board},
 		"my board#v1": {repo: board, ref: "v1"},
-		"":            {}, "missing": {}, "--upload-pack=x": {}, "ext::true": {}, "ssh://-oProxyCommand=x/r": {}, "https://example.com/\x1b[2J": {},
+		"":            {}, "missing": {}, "--upload-pack=x": {}, "ext::true": {}, "ssh://-oProxyCommand=x/r": {},
+		"https://example.com/\x1b[2J": {},
 	} {
 		if got, err := parse(text, dir); got != want || (err != nil) != (want == source{}) {
 			t.Errorf("parse(%q) = %+v, %v; want %+v", text, got, err, want)

@@ -63,7 +63,8 @@ func Find(scopes discover.Scopes, name string) (discover.Folder, error) {
 // Pack reads an extension, or says which of its files stand in the way of sharing it. It sends nothing.
 func Pack(folder discover.Folder) (*Parcel, error) {
 	if folder.Entry == "" {
-		return nil, fault.New(fault.InvalidArgument, "%s", strings.TrimSpace(fmt.Sprintf("%s has no %s. %s", folder.Dir, discover.EntryName, folder.Hint)))
+		return nil, fault.New(fault.InvalidArgument, "%s",
+			strings.TrimSpace(fmt.Sprintf("%s has no %s. %s", folder.Dir, discover.EntryName, folder.Hint)))
 	}
 	dir, err := filepath.EvalSymlinks(folder.Dir)
 	if err != nil {
@@ -87,7 +88,8 @@ func Pack(folder discover.Folder) (*Parcel, error) {
 	if problems = append(problems, b.Check()...); len(problems) == 0 {
 		problems = badKeys
 	}
-	if err := problems.Err("Nothing was shared. Mend these or move them out of the folder; for large or binary files, use a git repository:"); err != nil {
+	if err := problems.Err("Nothing was shared. Mend these or move them out of the folder; for large or binary files, " +
+		"use a git repository:"); err != nil {
 		return nil, err
 	}
 	p := &Parcel{Name: folder.Name, Files: b.List(), Skipped: b.Skipped, dir: dir, contents: contents}
@@ -96,7 +98,8 @@ func Pack(folder discover.Folder) (*Parcel, error) {
 
 func (p *Parcel) checkSize() error {
 	if len(p.contents) > gist.MaxFiles {
-		return fault.New(fault.LimitExceeded, "%s has %d files, and GitHub lists only %d of a gist. %s", p.Name, len(p.contents), gist.MaxFiles, useGit)
+		return fault.New(fault.LimitExceeded, "%s has %d files, and GitHub lists only %d of a gist. %s",
+			p.Name, len(p.contents), gist.MaxFiles, useGit)
 	}
 	total := 0
 	for _, content := range p.contents {

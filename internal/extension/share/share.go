@@ -18,8 +18,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/google/renameio/v2/maybe"
-
+	"github.com/easel/easel/internal/atomicfile"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/gist"
 )
@@ -77,7 +76,8 @@ func (p *Parcel) Publish(ctx context.Context, opts Options) (Result, error) {
 	}
 	r.URL, r.Public, m.Gist = g.URL, g.Public, g.ID
 	if altered := p.alteredIn(g); len(altered) > 0 {
-		r.Notes = append(r.Notes, "GitHub did not store these as they are, so use a git repository if that matters: "+strings.Join(altered, ", ")+".")
+		r.Notes = append(r.Notes, "GitHub did not store these as they are, so use a git repository if that matters: "+
+			""+strings.Join(altered, ", ")+".")
 	}
 	if err := m.write(path); err != nil {
 		r.Notes = append(r.Notes, fmt.Sprintf("Sharing again will make another gist, because this one could not be remembered: %v.", err))
@@ -135,7 +135,7 @@ func (m memo) write(path string) error {
 	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, data, 0o600)
+	return atomicfile.Write(path, data, 0o600)
 }
 
 // Paths returns the paths of the files that are shared, in order.

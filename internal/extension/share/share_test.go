@@ -78,7 +78,8 @@ func TestEveryRefusedFileIsNamed(t *testing.T) {
 		"artifacts/mine": "x", "data@": "artifacts/mine",
 	}))
 	bundletest.WantFault(t, err, bundle.CodeRefused,
-		`"logo.png" is binary`, `"latin1.txt" is binary or not UTF-8`, `".env" is the kind`, `"conf/.env.local" is the kind`, `"settings" is the kind`,
+		`"logo.png" is binary`, `"latin1.txt" is binary or not UTF-8`, `".env" is the kind`,
+		`"conf/.env.local" is the kind`, `"settings" is the kind`,
 		`"config.js" seems to have a key or a token on line 3`, `"key.txt" seems`, `"big.js" is 1,048,577 bytes`, `"a\\b" is not the name`,
 		`"out" is a link that leaves`, `"up" is a link that leaves`, `"loop" is a link to a folder that it is in`,
 		`"dangling" is a link to nothing`, `"data" is a link into artifacts`)
