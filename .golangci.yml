@@ -15,7 +15,7 @@ linters:
       rules:
         commands:
           files:
-            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile}/**"
+            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/cli
@@ -25,13 +25,13 @@ linters:
             - pkg: github.com/easel/easel/internal/tour
         assembly:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile}/**"
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/app
         fronts:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile}/**"
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/web
@@ -40,7 +40,7 @@ linters:
             - pkg: github.com/easel/easel/internal/bridge
         use-cases:
           files:
-            - "**/internal/{exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile}/**"
+            - "**/internal/{exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/page
@@ -48,7 +48,7 @@ linters:
             - pkg: github.com/easel/easel/internal/turn
         services:
           files:
-            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile}/**"
+            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/exthost
@@ -59,14 +59,14 @@ linters:
             - pkg: github.com/easel/easel/internal/acp
         state:
           files:
-            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile}/**"
+            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/session
             - pkg: github.com/easel/easel/internal/extension
         rules:
           files:
-            - "**/internal/{agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile}/**"
+            - "**/internal/{agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/surface
