@@ -64,7 +64,8 @@ func launch(ctx context.Context, path string) (_ *browser, err error) {
 	cmd := exec.Command(path, "--headless", "--remote-debugging-pipe", "--user-data-dir="+filepath.Join(b.dir, "profile"),
 		"--no-first-run", "--no-startup-window", "--hide-scrollbars", "--mute-audio", "--disable-gpu", "--disable-dev-shm-usage",
 		"--disable-extensions", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-		"--disable-breakpad", "--password-store=basic", "--use-mock-keychain", "--force-color-profile=srgb")
+		"--disable-breakpad", "--password-store=basic", "--use-mock-keychain", "--force-color-profile=srgb",
+		"--disable-features=MacAppCodeSignClone") // or each browser that is killed leaves a copy of itself on macOS
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox") // as root it does not start otherwise
 	}
