@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/extension/discover"
@@ -62,13 +61,15 @@ func (s *OpenSession) release(drop bool) error {
 // exportSource loads a session, with the way to the files that its surfaces name.
 func exportSource(opts Options, st *store.Store) (export.Source, error) {
 	runtime := opts.Extensions
-	own := []string{discover.ProjectRoot(runtime.Dir), workspaceDir(runtime, st.Info().ID), os.TempDir()}
+	temp := []string{os.TempDir()}
 	// Agents write to /tmp wherever the system's own temp folder is, as on macOS.
 	if os.PathSeparator == '/' {
-		own = append(own, "/tmp")
+		temp = append(temp, "/tmp")
 	}
-	private := []string{opts.Project.StateDir(), bridge.BeaconDir(runtime.Home)}
-	folders := files.Folders{Base: runtime.Dir, Allowed: slices.Concat(own, runtime.AllowedDirs), Private: private}
+	folders := files.New(files.Places{
+		Start: runtime.Dir, Project: discover.ProjectRoot(runtime.Dir), Workspace: workspaceDir(runtime, st.Info().ID),
+		Temp: temp, Named: runtime.AllowedDirs, State: []string{runtime.Home, opts.Project.StateDir()},
+	})
 	s, err := session.Open(st)
 	return export.Source{Session: s, Info: st.Info(), Tables: tables.New(s, folders), Folders: folders}, err
 }

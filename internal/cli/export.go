@@ -86,11 +86,21 @@ func saveExport(stdout io.Writer, file export.File, path string) error {
 			path = fmt.Sprintf("%s-%d.html", strings.TrimSuffix(file.Name, ".html"), n)
 		}
 	}
-	if err := os.WriteFile(path, []byte(file.HTML), 0o644); err != nil {
+	if err := writePrivate(path, file.HTML); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintln(stdout, path)
 	return err
+}
+
+// writePrivate writes in place, since the path may be a link or a pipe. A file that was there is closed to others first.
+func writePrivate(path, text string) error {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if err := os.Chmod(path, 0o600); err != nil {
+			return fmt.Errorf("make the export private: %w", err)
+		}
+	}
+	return os.WriteFile(path, []byte(text), 0o600)
 }
 
 func exists(path string) bool {

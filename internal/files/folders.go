@@ -7,12 +7,14 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/realpath"
 )
 
 // Codes of the errors about a file that a surface names.
@@ -22,14 +24,66 @@ const (
 	CodeFileUnreadable = "file_unreadable"
 )
 
-// Folders are where the files that a surface names may lie.
+// Places are the folders that matter to a session. They are absolute, may be links, and need not exist yet.
+type Places struct {
+	// Start is where Easel was started, and Project the git work tree around it, or else the same.
+	Start, Project string
+	Workspace      string
+	Temp           []string
+	// Named are those that the user has allowed by name.
+	Named []string
+	// State holds Easel's tokens, trust and log.
+	State []string
+}
+
+// Folders are where the files that a surface names may lie. They are safe for concurrent use.
 type Folders struct {
 	// Base is the folder that a relative path starts from.
 	Base string
-	// Allowed are absolute. They may be links, and need not exist yet.
-	Allowed []string
-	// Private are refused even inside an allowed folder, since they hold tokens.
-	Private []string
+
+	places Places
+	home   string
+	// project is "" if the only candidates hold too much.
+	project string
+	allowed []string
+	// exempt may be shown although they lie in a hidden folder of the home folder.
+	exempt []string
+	links  *linkCache
+}
+
+// New returns the folders of a session.
+func New(p Places) Folders {
+	f := Folders{Base: p.Start, places: p, home: homeDir(), links: new(linkCache)}
+	tooWide := func(dir string) bool {
+		return dir == "" || dir == filepath.Dir(dir) || f.home != "" && contains(dir, destination(f.home))
+	}
+	f.exempt = append([]string{p.Workspace}, p.Named...)
+	if !tooWide(p.Project) {
+		f.project = p.Project
+		if _, err := os.Lstat(filepath.Join(p.Project, ".git")); err == nil {
+			f.exempt = append(f.exempt, p.Project)
+		}
+	} else if !tooWide(p.Start) {
+		f.project = p.Start
+	}
+	// $TMPDIR can be set to anything.
+	temp := slices.DeleteFunc(slices.Clone(p.Temp), func(dir string) bool {
+		return dir == filepath.Dir(dir) || dir != "/tmp" && filepath.Clean(dir) == filepath.Clean(f.home)
+	})
+	f.allowed = slices.DeleteFunc(slices.Concat([]string{f.project}, f.exempt, temp), func(dir string) bool { return dir == "" })
+	return f
+}
+
+// homeDir does without $HOME, which some agents do not pass on.
+func homeDir() string {
+	home, err := os.UserHomeDir()
+	if err == nil {
+		return home
+	}
+	if account, err := user.Current(); err == nil {
+		return account.HomeDir
+	}
+	return ""
 }
 
 // From returns the folders with another base, unless dir is empty.
@@ -38,46 +92,79 @@ func (f Folders) From(dir string) Folders {
 	return f
 }
 
-// Open opens the file that a surface names. With every link followed, it must be a regular file in one of
-// the folders. An error is a [fault.Error] that says what to do instead.
-func (f Folders) Open(path string) (*os.File, error) {
-	given := path
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		path = filepath.Join(home, path[2:])
+func (f Folders) absolute(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && f.home != "" {
+		return filepath.Join(f.home, rest)
 	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(f.Base, path)
+		return filepath.Join(f.Base, path)
 	}
-	target, err := filepath.EvalSymlinks(path)
+	return filepath.Clean(path)
+}
+
+const maxPathBytes = 4096
+
+var errReplaced = errors.New("it keeps being replaced")
+
+// Open opens the file that a surface names. With every link followed, it must be a regular file in one of
+// the folders, and not private. An error is a [fault.Error] that says what to do instead.
+func (f Folders) Open(path string) (*os.File, error) {
+	for range 10 {
+		if file, err := f.open(path); !errors.Is(err, errReplaced) {
+			return file, err
+		}
+	}
+	return nil, unreadable(path, errReplaced)
+}
+
+func (f Folders) open(given string) (*os.File, error) {
+	if len(given) > maxPathBytes {
+		return nil, fault.New(CodeFileUnreadable, "The path %.60q… is longer than %d bytes.", given, maxPathBytes)
+	}
+	path := f.absolute(given)
+	if f.onForeignShare(path) {
+		return nil, f.outside(given)
+	}
+	target, err := realpath.Of(path)
+	if err != nil {
+		target = destination(path)
+	}
+	// This comes first, so that the answer is the same whether or not a private file is there.
+	if why := cmp.Or(f.privacy(path), f.privacy(target)); why != "" {
+		return nil, refusal(given, why)
+	}
 	if err != nil {
 		return nil, unopened(given, path, err)
 	}
-	if slices.ContainsFunc(f.Private, func(dir string) bool { return contains(dir, target) }) {
-		return nil, fault.New(CodeFileNotAllowed, "%q is part of Easel's own state, which it never shows.", given)
-	}
-	for _, dir := range f.Allowed {
-		if dir, err = filepath.EvalSymlinks(dir); err != nil {
+	for _, dir := range f.allowed {
+		if dir, err = realpath.Of(dir); err != nil {
 			continue
 		}
 		if inside, err := filepath.Rel(dir, target); err == nil && filepath.IsLocal(inside) {
-			return openRegular(given, dir, inside)
+			return f.openRegular(given, dir, inside)
 		}
 	}
-	return nil, fault.New(CodeFileNotAllowed, "%q is outside the folders that Easel may show. "+
+	return nil, f.outside(given)
+}
+
+// onForeignShare reports a Windows network or device path on which no allowed folder lies. Only to look at
+// one would hand the user's log-in to its host.
+func (f Folders) onForeignShare(path string) bool {
+	volume := filepath.VolumeName(path)
+	return len(volume) > len("C:") &&
+		!slices.ContainsFunc(f.allowed, func(dir string) bool { return strings.EqualFold(filepath.VolumeName(dir), volume) })
+}
+
+func (f Folders) outside(given string) error {
+	if f.project == "" {
+		return fault.New(CodeFileNotAllowed, "%q is outside the folders that Easel may show. Easel was started in %s, which holds too "+
+			"much to count as a project. Copy the file into the temp folder, or have the user name its folder with --allow-dir or "+
+			"EASEL_ALLOW_DIR.", given, f.places.Start)
+	}
+	return fault.New(CodeFileNotAllowed, "%q is outside the folders that Easel may show. "+
 		"Copy it into the project or the temp folder, or have the user start Easel with --allow-dir.", given)
 }
 
-// contains compares folders and not their names, which a file system may take in any case.
-func contains(dir, target string) bool {
-	folder, err := os.Stat(dir)
-	for ; err == nil && target != filepath.Dir(target); target = filepath.Dir(target) {
-		if info, _ := os.Stat(target); os.SameFile(folder, info) {
-			return true
-		}
-	}
-	return false
-}
-
-func openRegular(given, dir, inside string) (*os.File, error) {
+func (f Folders) openRegular(given, dir, inside string) (*os.File, error) {
 	path := filepath.Join(dir, inside)
 	// Opening a pipe or a device has effects of its own, so the kind of file is asked for first.
 	info, err := os.Stat(path)
@@ -96,6 +183,18 @@ func openRegular(given, dir, inside string) (*os.File, error) {
 	file, err := root.OpenFile(inside, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, unopened(given, path, err)
+	}
+	// It could still lead to a private file in the folder.
+	opened, _ := file.Stat()
+	again, _ := realpath.Of(path)
+	if now, _ := os.Lstat(path); again != path || !os.SameFile(opened, now) || !opened.Mode().IsRegular() {
+		err = errReplaced
+	} else if f.linkedToPrivate(file, path) {
+		err = refusal(given, hardLink)
+	}
+	if err != nil {
+		file.Close()
+		return nil, err
 	}
 	return file, nil
 }

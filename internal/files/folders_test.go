@@ -32,7 +32,7 @@ func TestOnlyRegularFilesInAllowedFoldersOpen(t *testing.T) {
 	} {
 		easeltest.Check(t, os.Symlink(target, filepath.Join(project, name)))
 	}
-	folders := files.Folders{Base: project, Allowed: []string{filepath.Join(top, "absent"), filepath.Join(top, "alias")}}
+	folders := files.New(files.Places{Named: []string{filepath.Join(top, "absent"), filepath.Join(top, "alias")}}).From(project)
 	for want, paths := range map[string][]string{
 		"":                       {"a.csv", "near", "../project/a.csv", "up/project/a.csv", filepath.Join(top, "alias", "a.csv")},
 		files.CodeFileNotAllowed: {"../project-2/a.csv", outside, "far", "chain", "up/project-2/a.csv", "null", os.DevNull},
@@ -61,6 +61,9 @@ func TestComponentsKeepToTheFolders(t *testing.T) {
 	beacon := filepath.Join(bridge.BeaconDir(opts.Extensions.Home), "a.csv")
 	save(t, secret, "secret")
 	save(t, beacon, "secret")
+	log := filepath.Join(opts.Extensions.Home, "easel.log")
+	save(t, log, "secret")
+	save(t, filepath.Join(project, ".env"), "secret")
 	easeltest.Check(t, syscall.Mkfifo(filepath.Join(project, "pipe"), 0o600))
 	agent := easeltest.Connect(t, easeltest.Start(t, opts), easeltest.Client{})
 
@@ -85,6 +88,7 @@ func TestComponentsKeepToTheFolders(t *testing.T) {
 
 		for path, want := range map[string]string{
 			path: files.CodeFileNotAllowed, secret: files.CodeFileNotAllowed, beacon: files.CodeFileNotAllowed,
+			log: files.CodeFileNotAllowed, ".env": files.CodeFileNotAllowed,
 			"pipe": files.CodeFileUnreadable, os.DevNull: files.CodeFileUnreadable,
 		} {
 			if got, err := agent.Try(t.Context(), "render_ui", draw(path)); err != nil || got.Get("code").Str != want {
