@@ -16,7 +16,7 @@ ui: node_modules
 	node ui/build.mjs
 
 generate:
-	go test ./internal/surface -run TestTypeScript -update
+	go test ./internal/surface ./internal/page -run TestTypeScript -update
 
 # Downloads overlap with compiling. The tests then have the machine to themselves.
 test:

@@ -15,11 +15,14 @@ import (
 // A Failure is an error after which the agent must be started again. The page shows it under a heading that
 // names the agent and the kind.
 type Failure struct {
-	Kind    string `json:"kind"`
-	Cause   string `json:"cause"`
-	Next    string `json:"next"`
+	Kind string `json:"kind" ts:"'missing' | 'no_adapter' | 'login' | 'crashed' | 'protocol'"`
+	// Cause says what happened and Next what to do, in a sentence each.
+	Cause string `json:"cause"`
+	Next  string `json:"next"`
+	// Command is a shell command that Next speaks of.
 	Command string `json:"command,omitempty"`
-	Log     string `json:"log,omitempty"`
+	// Log is the end of the agent's standard error.
+	Log string `json:"log,omitempty"`
 }
 
 func (f *Failure) Error() string { return f.Cause }

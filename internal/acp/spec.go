@@ -46,9 +46,11 @@ const (
 
 // A Choice is an agent as the page offers it.
 type Choice struct {
-	ID      string `json:"id"`
-	Name    string `json:"name"`
-	State   string `json:"state"`
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// State is no_adapter if the agent is installed, but not the program that speaks ACP for it.
+	State string `json:"state" ts:"'found' | 'no_adapter' | 'missing'"`
+	// Install is the shell command that installs what is not there.
 	Install string `json:"install,omitempty"`
 }
 

@@ -46,7 +46,8 @@ type ToolCall struct {
 
 // Content is part of what a tool call shows.
 type Content struct {
-	Type     string  `json:"type"`
+	// Type says which fields it has: markdown in Text, a file's Path and texts, or base64 in Data.
+	Type     string  `json:"type" ts:"'text' | 'diff' | 'image'"`
 	Text     string  `json:"text,omitempty"`
 	Path     string  `json:"path,omitempty"`
 	OldText  *string `json:"oldText,omitempty"`

@@ -41,7 +41,7 @@ type Plan struct {
 // A Step is part of a [Plan].
 type Step struct {
 	Text   string `json:"text"`
-	Status string `json:"status"`
+	Status string `json:"status" ts:"'pending' | 'in_progress' | 'completed'"`
 }
 
 // A Command is a slash command.
@@ -49,7 +49,8 @@ type Command struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	Hint        string `json:"hint,omitempty"`
-	Extension   string `json:"extension,omitempty"`
+	// Extension is the id of the extension that it belongs to, unless it is the agent's.
+	Extension string `json:"extension,omitempty"`
 }
 
 // Usage says how full the context window is, and what the conversation has cost.
@@ -153,7 +154,7 @@ const (
 type Option struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	Kind string `json:"kind"`
+	Kind string `json:"kind" ts:"'allow_once' | 'allow_always' | 'reject_once' | 'reject_always'"`
 }
 
 // Allows reports whether the tool may then run.

@@ -17,7 +17,7 @@ type Canvas struct {
 	CanvasID      string          `json:"canvasId"`
 	DisplayName   string          `json:"displayName"`
 	Description   string          `json:"description"`
-	InputSchema   json.RawMessage `json:"inputSchema,omitempty"`
+	InputSchema   json.RawMessage `json:"inputSchema,omitempty" ts:"Schema"`
 	Actions       []Action        `json:"actions"`
 }
 

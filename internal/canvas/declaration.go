@@ -24,7 +24,7 @@ type Declaration struct {
 type Action struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description,omitempty"`
-	InputSchema json.RawMessage `json:"inputSchema,omitempty"`
+	InputSchema json.RawMessage `json:"inputSchema,omitempty" ts:"Schema"`
 }
 
 // A Set is the checked declarations of one extension. It never changes. A nil Set is empty.

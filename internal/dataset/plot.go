@@ -26,21 +26,24 @@ type Chart struct {
 	Aggregate string
 }
 
-// A Plot is a chart's series. ui/src/data/series.ts describes it.
+// A Plot is a chart's series.
 type Plot struct {
-	// Scale is category, number or time.
-	Scale      string   `json:"scale"`
+	// Scale is always category in a bar or pie chart.
+	Scale      string   `json:"scale" ts:"'category' | 'number' | 'time'"`
 	Categories []string `json:"categories"`
 	Series     []Series `json:"series"`
-	Rows       int      `json:"rows"`
-	Note       string   `json:"note,omitempty"`
+	// Rows is how many rows it stands for.
+	Rows int `json:"rows"`
+	// Note tells the user what was left out or merged.
+	Note string `json:"note,omitempty"`
 }
 
 // A Series is one line of a [Plot].
 type Series struct {
 	Name string `json:"name"`
-	// Points each have an x, a y or nil for a gap, and the x cell as typed.
-	Points [][3]any `json:"points"`
+	// Points each have an x, a y or nil for a gap, and the x cell as typed. By the plot's scale, x is an index into
+	// the categories, a number, or milliseconds since the epoch. A time without a zone is read as UTC.
+	Points [][3]any `json:"points" ts:"[x: number, y: number | null, label: string][]"`
 }
 
 // More than this cannot be told apart on a screen.

@@ -38,16 +38,19 @@ type File struct {
 	HTML string `json:"html"`
 }
 
-// contents is what an export shows. ui/src/export/contents.ts describes it.
+// contents is what an export shows.
 type contents struct {
-	Title    string            `json:"title"`
-	At       int64             `json:"at"`
+	Title string `json:"title"`
+	At    int64  `json:"at"`
+	// Whole is set if it is a session, and not one surface.
 	Whole    bool              `json:"whole"`
-	Surfaces []jsonx.Object    `json:"surfaces"`
-	Entries  []json.RawMessage `json:"entries"`
-	Charts   []chart           `json:"charts"`
-	Canvases int               `json:"canvases,omitempty"`
-	Frame    string            `json:"frame,omitempty"`
+	Surfaces []jsonx.Object    `json:"surfaces" ts:"Surface[] | null"`
+	Entries  []json.RawMessage `json:"entries" ts:"Entry[] | null"`
+	Charts   []chart           `json:"charts" ts:"ExportedChart[] | null"`
+	// Canvases counts the open canvases of extensions, which are not in it.
+	Canvases int `json:"canvases,omitempty"`
+	// Frame is the document of an html component's outer frame, if there is one.
+	Frame string `json:"frame,omitempty"`
 }
 
 // File exports the surface with an id, or for "" the whole session.

@@ -24,7 +24,7 @@ type Tool struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	// Parameters is a JSON Schema whose type is "object". Arguments are not checked against it.
-	Parameters json.RawMessage `json:"parameters"`
+	Parameters json.RawMessage `json:"parameters" ts:"Schema"`
 	// SkipPermission is set in [Manager.Tools] only if the user has agreed to it.
 	SkipPermission bool `json:"skipPermission,omitempty"`
 }

@@ -51,7 +51,7 @@ type ToolCall struct {
 	Title string `json:"title"`
 	// Kind is ACP's, such as "read", "edit" or "execute".
 	Kind   string `json:"kind"`
-	Status string `json:"status"`
+	Status string `json:"status" ts:"'pending' | 'in_progress' | 'completed' | 'failed'"`
 	// Easel names the tool, if it is one of Easel's or an extension's.
 	Easel string `json:"easel,omitempty"`
 	// Display is set if it only draws, reads or waits on this page.

@@ -20,6 +20,10 @@ type (
 	extensionRef struct {
 		Extension string `json:"extension"`
 	}
+	reloadRef struct {
+		// Extension is left out for all of them.
+		Extension string `json:"extension,omitempty"`
+	}
 	extensionRefs struct {
 		Extensions []string `json:"extensions"`
 	}
@@ -69,7 +73,7 @@ func extensionRequests() map[string]handler {
 		"inspect_extension": query(func(_ context.Context, r request, p extensionRef) (extension.Details, error) {
 			return r.Host.Extensions.Inspect(p.Extension)
 		}),
-		"reload_extensions": command(func(ctx context.Context, r request, p extensionRef) error {
+		"reload_extensions": command(func(ctx context.Context, r request, p reloadRef) error {
 			return r.Host.Extensions.Reload(ctx, p.Extension)
 		}).forOwner(),
 		"call_extension_tool": query(func(ctx context.Context, r request, p toolCall) (extension.ToolResult, error) {

@@ -55,7 +55,7 @@ const maxSlowRequests = 64
 
 // A Reply answers the request with its id, after its effect is stored and its events are sent.
 type Reply struct {
-	Type   string       `json:"type"`
+	Type   string       `json:"type" ts:"'reply'"`
 	ID     string       `json:"id"`
 	Result any          `json:"result,omitempty"`
 	Error  *fault.Error `json:"error,omitempty"`

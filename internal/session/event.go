@@ -21,12 +21,12 @@ func (t Topic[T]) encode(value []byte) []byte {
 // A Snapshot is the whole state, which replaces the page's. It is the first event on every connection, and
 // comes again if the page falls behind.
 type Snapshot struct {
-	Type     string      `json:"type"`
+	Type     string      `json:"type" ts:"'snapshot'"`
 	Session  Description `json:"session"`
 	Owner    bool        `json:"owner"`
 	Agent    AgentStatus `json:"agent"`
 	Entries  []*Entry    `json:"entries"`
-	Surfaces []Surface   `json:"surfaces,omitempty"`
+	Surfaces []Surface   `json:"surfaces,omitempty" ts:"!"`
 }
 
 // A Description tells a page which session it shows.
@@ -40,13 +40,13 @@ type Description struct {
 
 // A Delta appends to the text of an entry.
 type Delta struct {
-	Type string `json:"type"`
+	Type string `json:"type" ts:"'delta'"`
 	Seq  int64  `json:"seq"`
 	Text string `json:"text"`
 }
 
 // SurfaceClosed says that a surface is gone.
 type SurfaceClosed struct {
-	Type string `json:"type"`
+	Type string `json:"type" ts:"'surface_closed'"`
 	ID   string `json:"id"`
 }

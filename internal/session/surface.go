@@ -37,7 +37,7 @@ type Surface struct {
 	Seq          int64        `json:"seq"`
 	Audience     Audience     `json:"audience,omitempty"`
 	Conversation string       `json:"conversation"`
-	Root         surface.Tree `json:"root,omitzero"`
+	Root         surface.Tree `json:"root,omitzero" ts:"!"`
 }
 
 // A drawing is one revision of a surface, with what pages have said about it.

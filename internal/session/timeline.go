@@ -31,32 +31,40 @@ const (
 type Entry struct {
 	Kind string `json:"kind"`
 	Seq  int64  `json:"seq"`
-	At   int64  `json:"at"`
+	// At is in milliseconds since the epoch.
+	At int64 `json:"at"`
 	// From names the extension that wrote it.
 	From string `json:"from,omitempty"`
 
 	// Of a message:
-	Origin      string           `json:"origin,omitempty"`
-	Summary     string           `json:"summary,omitempty"`
-	Details     []surface.Detail `json:"details,omitempty"`
-	State       State            `json:"state,omitempty"`
-	Reason      Reason           `json:"reason,omitempty"`
-	After       int64            `json:"after,omitempty"`
-	Redelivered bool             `json:"redelivered,omitempty"`
-	Source      *Source          `json:"source,omitempty"`
-	Audience    Audience         `json:"audience,omitempty"`
-	Images      []Image          `json:"images,omitempty"`
+
+	Origin  string           `json:"origin,omitempty" ts:"'typed'|'button'|'form'|'html'|'chart'|'extension'|'hook'"`
+	Summary string           `json:"summary,omitempty"`
+	Details []surface.Detail `json:"details,omitempty"`
+	State   State            `json:"state,omitempty"`
+	Reason  Reason           `json:"reason,omitempty"`
+	// After is the latest seq when the agent took it, if that was not its own.
+	After int64 `json:"after,omitempty"`
+	// Redelivered is set if the agent has, or may have, seen it before.
+	Redelivered bool     `json:"redelivered,omitempty"`
+	Source      *Source  `json:"source,omitempty"`
+	Audience    Audience `json:"audience,omitempty"`
+	Images      []Image  `json:"images,omitempty"`
 	// Local marks one that was not for the agent.
 	Local bool `json:"local,omitempty"`
 
 	// Of a notice:
-	Level string `json:"level,omitempty"`
+
+	Level string `json:"level,omitempty" ts:"'info' | 'warning' | 'error'"`
 	Text  string `json:"text,omitempty"`
 
 	// Of the kinds that a chat adds, which may also have Text:
-	Data        json.RawMessage `json:"data,omitempty"`
-	Live        bool            `json:"live,omitempty"`
-	Interrupted bool            `json:"interrupted,omitempty"`
+
+	Data json.RawMessage `json:"data,omitempty"`
+	// Live is set while text is coming, the tool is running or the question is open.
+	Live bool `json:"live,omitempty"`
+	// Interrupted is set if it was live when its turn was stopped, or when the agent or Easel ended.
+	Interrupted bool `json:"interrupted,omitempty"`
 }
 
 // A Source is the control that a message came from.

@@ -12,16 +12,16 @@ import (
 type Act struct {
 	Key string `json:"key"`
 	Sig string `json:"sig"`
-	// Values are a form's answers.
-	Values map[string]json.RawMessage `json:"values"`
+	// Values are a form's answers: a boolean for a checkbox, option values for a multiselect, else the text as typed.
+	Values map[string]json.RawMessage `json:"values,omitempty" ts:"Record<string, string | boolean | string[]>"`
 	// Point is where a chart was clicked.
-	Point *Point `json:"point"`
+	Point *Point `json:"point,omitempty"`
 	// Rows is a row action of a table.
-	Rows *RowAct `json:"rows"`
+	Rows *RowAct `json:"rows,omitempty"`
 	// Action, Context and Gesture come from an html frame. Context is a JSON text.
-	Action  string `json:"action"`
-	Context string `json:"context"`
-	Gesture bool   `json:"gesture"`
+	Action  string `json:"action,omitempty"`
+	Context string `json:"context,omitempty"`
+	Gesture bool   `json:"gesture,omitempty"`
 }
 
 // A Message is an [Act] put into words.

@@ -7,7 +7,7 @@ import (
 	"github.com/easel/easel/internal/dataset"
 )
 
-// A Series is what a chart draws. ui/src/data/series.ts describes it.
+// A Series is what a chart draws.
 type Series struct {
 	Plot *dataset.Plot `json:"plot,omitempty"`
 	// Problem says why the plot is missing or out of date.

@@ -18,7 +18,7 @@ type Query struct {
 	} `json:"sort,omitempty"`
 }
 
-// A Window is a run of a table's rows. ui/src/data/window.ts describes it.
+// A Window is a run of a table's rows.
 type Window struct {
 	Columns []Column `json:"columns"`
 	// Total counts all rows, and Count those that pass the filter.
@@ -27,8 +27,8 @@ type Window struct {
 	Start int        `json:"start"`
 	Rows  [][]string `json:"rows"`
 	IDs   []string   `json:"ids,omitempty"`
-	// State is live, writing, gone or failed. In the last two, the rows are the last that could be read.
-	State   string `json:"state"`
+	// State is writing if the file ends in half a row. If it is gone or failed, the rows are the last that could be read.
+	State   string `json:"state" ts:"'live' | 'writing' | 'gone' | 'failed'"`
 	Problem string `json:"problem,omitempty"`
 	// Doubts say what in the file could be read in another way.
 	Doubts []string `json:"doubts,omitempty"`

@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	// closeUnauthorized closes a socket whose hello has a wrong token.
 	closeUnauthorized websocket.StatusCode = 4401
 
 	helloTimeout = 10 * time.Second
@@ -65,14 +66,17 @@ func (h handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// A hello is the page's first message.
+type hello struct {
+	Token string `json:"token"`
+}
+
 func readHello(ctx context.Context, conn *websocket.Conn) (token string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, helloTimeout)
 	defer cancel()
-	var hello struct {
-		Token string `json:"token"`
-	}
-	err = wsjson.Read(ctx, conn, &hello)
-	return hello.Token, err
+	var first hello
+	err = wsjson.Read(ctx, conn, &first)
+	return first.Token, err
 }
 
 // writeEvents sends a page its events until the connection ends.

@@ -1,24 +1,23 @@
 import "./theme/base.css";
-import { signal } from "@preact/signals";
 import { render } from "preact";
 import { lazy } from "./lazy";
-import { Connection } from "./session/connection";
-import { Session } from "./session/session";
+import { openSession } from "./session/session";
+import { Socket } from "./session/socket";
 import { App } from "./shell/app";
 
-const session = signal<Session>();
-const connection: Connection = new Connection((event) => {
-  if (event.type === "snapshot" && event.session.id !== session.value?.info.id) {
-    session.value = new Session(event.session, connection);
-  }
-  session.value?.apply(event);
-});
+const transport = new Socket();
+const session = openSession(transport);
 
-const Capture = lazy(async () => (await import("./capture/capture")).Capture);
-const captured = new URLSearchParams(location.search).get("capture");
-if (captured) document.documentElement.dataset.easel = "drawing";
+const ScreenshotPage = lazy(async () => (await import("./screenshot/screenshot")).ScreenshotPage);
+/** The one surface to draw, if capture_ui opened this page. */
+const surfaceId = new URLSearchParams(location.search).get("capture");
+if (surfaceId) document.documentElement.dataset.easel = "drawing";
 
 render(
-  captured ? <Capture id={captured} session={session} /> : <App connection={connection} session={session} />,
+  surfaceId ? (
+    <ScreenshotPage id={surfaceId} session={session} />
+  ) : (
+    <App transport={transport} session={session} />
+  ),
   document.getElementById("app") as HTMLElement,
 );

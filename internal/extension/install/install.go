@@ -45,7 +45,7 @@ type Request struct {
 
 // An Origin says where an extension came from.
 type Origin struct {
-	Kind    string `json:"kind"` // "gist", "git" or "folder"
+	Kind    string `json:"kind" ts:"'gist' | 'git' | 'folder'"`
 	Address string `json:"address"`
 	Owner   string `json:"owner,omitempty"` // of a gist
 	Folder  string `json:"folder,omitempty"`

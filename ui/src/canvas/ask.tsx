@@ -2,20 +2,20 @@ import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { once } from "../once";
 import { useSession } from "../session/session";
-import type { HostRequest } from "../wire";
+import type { Query, ResultOf } from "../wire";
 
 /** Sends one request at a time, and keeps the reason if it fails. */
 export function useAsk() {
-  const { host } = useSession();
+  const session = useSession();
   const running = useRef(false);
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
 
-  async function ask<Result>(request: HostRequest, then?: (result: Result) => void): Promise<void> {
+  async function ask<R extends Query>(request: R, then?: (result: ResultOf<R>) => void): Promise<void> {
     if (running.current) return;
     running.current = true;
     setState({ busy: true });
     try {
-      const result = await host.ask<Result>(request);
+      const result = await session.ask(request);
       then?.(result);
       setState({});
     } catch (error) {
@@ -30,7 +30,7 @@ export type Asker = ReturnType<typeof useAsk>;
 
 interface ButtonProps {
   asker: Asker;
-  request: HostRequest;
+  request: Query;
   /** Only the owner's link may make the request. */
   approves?: boolean;
   primary?: boolean;
@@ -42,14 +42,14 @@ interface ButtonProps {
 
 /** A button that makes a request. It keeps the focus while it waits, which a disabled one would lose. */
 export function AskButton({ asker, request, approves, primary, label, onDone, children }: ButtonProps) {
-  const { host } = useSession();
+  const { owner } = useSession();
   return (
     <button
       type="button"
       class={primary ? "button button-small button-primary" : "button button-small"}
       aria-label={label}
       aria-disabled={asker.busy}
-      disabled={approves && !host.owner.value}
+      disabled={approves && !owner.value}
       {...once(() => asker.ask(request, onDone))}
     >
       {children}
@@ -67,7 +67,7 @@ export function Failure({ text }: { text?: string }) {
 
 /** Says how to get a link that can approve, if this page has none. */
 export function ViewerHint() {
-  return useSession().host.owner.value ? null : (
+  return useSession().owner.value ? null : (
     <p class="notice notice-warning">
       This page has the agent's link, which cannot approve, start or stop extensions. Run{" "}
       <code>easel open</code> in the project for one that can.

@@ -27,23 +27,29 @@ function untrustedInWords(untrusted: ExtensionInfo[]): string {
  * the pointer. A question that was put off stays away, apart from the dot on "+".
  */
 export function ConsentBar() {
-  const { host, info } = useSession();
+  const { extensions, info } = useSession();
   const putOff = useMemo(() => storedSignal<string[]>("localStorage", `put-off:${info.id}`, []), [info.id]);
   const question = ({ id, asks }: ExtensionInfo) => JSON.stringify([id, asks]);
-  const fresh = host.undecided.value.filter((extension) => !putOff.value.includes(question(extension)));
-  const installs = host.installs.value.filter(({ ticket }) => !putOff.value.includes(ticket));
+  const fresh = extensions.undecided.value.filter((extension) => !putOff.value.includes(question(extension)));
+  const installs = extensions.installs.value.filter(({ ticket }) => !putOff.value.includes(ticket));
   if (fresh.length + installs.length === 0) return null;
 
   const sentences = fresh.flatMap(({ name, asks }) =>
     asks ? `${name} asks to ${accessInWords(asks)}.` : [],
   );
-  if (fresh.some(isUntrusted)) sentences.unshift(untrustedInWords(host.undecided.value.filter(isUntrusted)));
+  if (fresh.some(isUntrusted))
+    sentences.unshift(untrustedInWords(extensions.undecided.value.filter(isUntrusted)));
   if (installs.length)
     sentences.unshift(`Your agent asks to install ${listed(installs.map((i) => i.name))}.`);
   return (
     <section class="consent-bar" aria-label="Waiting for your consent">
       <p role="status">{sentences.join(" ")}</p>
-      <button type="button" class="button button-small" aria-haspopup="dialog" onClick={host.openLauncher}>
+      <button
+        type="button"
+        class="button button-small"
+        aria-haspopup="dialog"
+        onClick={extensions.openLauncher}
+      >
         Review
       </button>
       <button
@@ -61,12 +67,12 @@ export function ConsentBar() {
 
 /** The open questions, each with its answers. */
 export function Questions() {
-  const { host } = useSession();
-  const undecided = host.undecided.value;
+  const { extensions } = useSession();
+  const undecided = extensions.undecided.value;
   const untrusted = undecided.filter(isUntrusted);
   return (
     <>
-      {host.installs.value.map((install) => (
+      {extensions.installs.value.map((install) => (
         <InstallQuestion key={install.ticket} install={install} />
       ))}
       {untrusted.length > 0 && <TrustQuestion untrusted={untrusted} />}

@@ -12,8 +12,8 @@ const Launcher = lazy(async () => (await views()).Launcher);
 const ConsentBar = lazy(async () => (await views()).ConsentBar);
 
 /** A tab for each open canvas instance. */
-export function instanceTabs({ host, refusal }: Session): Tab[] {
-  return (host.instances.value ?? []).map((instance) => ({
+export function instanceTabs({ ask, extensions, refusal }: Session): Tab[] {
+  return (extensions.instances.value ?? []).map((instance) => ({
     id: `canvas:${instance.instanceId}`,
     title: instance.title,
     seq: instance.seq,
@@ -22,7 +22,7 @@ export function instanceTabs({ host, refusal }: Session): Tab[] {
     content: <InstanceView instance={instance} />,
     tools: <InstanceTools key={instance.instanceId} instance={instance} />,
     close: () =>
-      host.ask({ type: "close_canvas", instanceId: instance.instanceId }).catch(({ message }) => {
+      ask({ type: "close_canvas", instanceId: instance.instanceId }).catch(({ message }) => {
         refusal.value = { summary: `Close ${instance.title}`, reason: message };
       }),
   }));
@@ -30,7 +30,7 @@ export function instanceTabs({ host, refusal }: Session): Tab[] {
 
 /** The "+" after the tabs. */
 export function LauncherButton() {
-  const { host } = useSession();
+  const { extensions } = useSession();
   return (
     <button
       type="button"
@@ -38,21 +38,21 @@ export function LauncherButton() {
       aria-label="Open a canvas"
       title="Open a canvas, or manage extensions"
       aria-haspopup="dialog"
-      onClick={host.openLauncher}
+      onClick={extensions.openLauncher}
     >
       <Icon name="plus" />
-      {host.hasQuestions.value && <span class="dot" />}
+      {extensions.hasQuestions.value && <span class="dot" />}
     </button>
   );
 }
 
 /** What extensions ask of the user, and the launcher while it is open. */
 export function ExtensionPrompts() {
-  const { host } = useSession();
+  const { extensions } = useSession();
   return (
     <>
-      {host.hasQuestions.value && <ConsentBar />}
-      {host.launcherOpen.value && <Launcher />}
+      {extensions.hasQuestions.value && <ConsentBar />}
+      {extensions.launcherOpen.value && <Launcher />}
     </>
   );
 }

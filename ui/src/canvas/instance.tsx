@@ -3,7 +3,7 @@ import { FRAME_ALLOW, FRAME_SANDBOX, frameUrl, postTheme } from "../canvas-theme
 import { once } from "../once";
 import { useSession } from "../session/session";
 import { colorMode } from "../theme/theme";
-import type { CanvasAction, CanvasInstance, HostRequest } from "../wire";
+import type { CanvasAction, CanvasInstance, Query } from "../wire";
 import { Failure, useAsk } from "./ask";
 import { InputForm } from "./input-form";
 import { reopening, StaleView } from "./stale";
@@ -21,9 +21,9 @@ export function InstanceView({ instance }: Props) {
 
 /** The status and the buttons at the end of the tab strip. */
 export function InstanceTools({ instance }: Props) {
-  const { host, refusal } = useSession();
+  const { ask, refusal } = useSession();
   const reload = () =>
-    host.ask(reopening(instance)).catch(({ message }) => {
+    ask(reopening(instance)).catch(({ message }) => {
       refusal.value = { summary: `Reload ${instance.title}`, reason: message };
     });
   if (!instance.url) return null;
@@ -64,7 +64,7 @@ function Frame({ url, title }: { url: string; title: string }) {
 
 /** Stands in for a canvas that has no page. */
 function Actions({ instance }: Props) {
-  const canvas = useSession().host.catalog.value.find(
+  const canvas = useSession().extensions.catalog.value.find(
     ({ extensionId, canvasId }) => extensionId === instance.extensionId && canvasId === instance.canvasId,
   );
   return (
@@ -86,7 +86,7 @@ function Action({ instanceId, action }: { instanceId: string; action: CanvasActi
   const { ask, busy, error } = useAsk();
   const [result, setResult] = useState<string>();
   const run = (input: unknown) => {
-    const request: HostRequest = { type: "invoke_action", instanceId, actionName: action.name, input };
+    const request: Query = { type: "invoke_action", instanceId, actionName: action.name, input };
     setResult(undefined);
     ask(request, (value) =>
       setResult(typeof value === "string" ? value : value == null ? "Done." : JSON.stringify(value, null, 2)),

@@ -10,14 +10,14 @@ import { needsInput, takesInput } from "./schema";
 
 /** The dialog behind "+". It opens canvases without the agent, and manages the extensions. */
 export function Launcher() {
-  const { host } = useSession();
+  const { extensions } = useSession();
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = () => dialog.current?.close();
   const asker = useAsk();
-  const catalog = host.catalog.value;
-  const extensions = host.extensions.value;
-  const decided = extensions.filter(({ status }) => status !== "untrusted");
+  const catalog = extensions.catalog.value;
+  const all = extensions.all.value;
+  const decided = all.filter(({ status }) => status !== "untrusted");
 
   return (
     <dialog
@@ -25,7 +25,7 @@ export function Launcher() {
       class="launcher panel"
       aria-labelledby="launcher-title"
       onClose={() => {
-        host.launcherOpen.value = false;
+        extensions.launcherOpen.value = false;
       }}
       onPointerDown={(event) => event.target === dialog.current && close()}
     >
@@ -58,7 +58,7 @@ export function Launcher() {
             </ul>
           </section>
         )}
-        {extensions.length === 0 && (
+        {all.length === 0 && (
           <p class="quiet">
             No extension is installed. Ask your agent to make a canvas, or put one that was written for GitHub
             Copilot in <code>.github/extensions</code> or <code>~/.copilot/extensions</code> and reload.
@@ -82,7 +82,9 @@ function CanvasRow({ canvas, onOpen }: { canvas: CanvasInfo; onOpen(): void }) {
   const [asking, setAsking] = useState(false);
   const request = { type: "open_canvas", canvasId, extensionId } as const;
   const required = needsInput(inputSchema);
-  const shared = useSession().host.catalog.value.some((c) => c !== canvas && c.displayName === displayName);
+  const shared = useSession().extensions.catalog.value.some(
+    (c) => c !== canvas && c.displayName === displayName,
+  );
   return (
     <li>
       <div class="row-text">

@@ -7,11 +7,11 @@ const REFRESH_MS = 2000;
 
 /** The end of an extension's log, kept up to date for as long as it is shown. */
 export function Log({ extension }: { extension: ExtensionInfo }) {
-  const { host } = useSession();
+  const { ask } = useSession();
   const [{ details, error }, setState] = useState<{ details?: ExtensionDetails; error?: string }>({});
   useEffect(() => {
     const read = () =>
-      host.ask<ExtensionDetails>({ type: "inspect_extension", extension: extension.id }).then(
+      ask({ type: "inspect_extension", extension: extension.id }).then(
         (details) => setState({ details }),
         ({ message }) => setState((last) => ({ ...last, error: message })),
       );

@@ -1,11 +1,11 @@
 import { useSession } from "../session/session";
 import { Placeholder } from "../shell/placeholder";
-import type { CanvasInstance, ExtensionInfo, HostRequest } from "../wire";
+import type { CanvasInstance, ExtensionInfo, Query } from "../wire";
 import { AskButton, Failure, useAsk, ViewerHint } from "./ask";
 import { Log } from "./log";
 
 /** The request that loads an instance's frame anew, and brings a stale instance back. */
-export function reopening({ canvasId, extensionId, instanceId }: CanvasInstance): HostRequest {
+export function reopening({ canvasId, extensionId, instanceId }: CanvasInstance): Query {
   return { type: "open_canvas", canvasId, extensionId, instanceId };
 }
 
@@ -14,7 +14,7 @@ interface Diagnosis {
   advice: string;
   problem?: string;
   /** A button that may put it right, or the launcher if a decision is needed first. */
-  remedy?: { label: string; request: HostRequest } | "review";
+  remedy?: { label: string; request: Query } | "review";
 }
 
 function diagnose(
@@ -72,17 +72,17 @@ function diagnose(
 
 /** Says why an instance has nothing to show, and what to do about it. */
 export function StaleView({ instance }: { instance: CanvasInstance }) {
-  const { host } = useSession();
+  const { extensions } = useSession();
   const asker = useAsk();
-  const extension = host.extensions.value.find(({ id }) => id === instance.extensionId);
-  const { title, advice, problem, remedy } = diagnose(instance, extension, !!host.dev.value);
+  const extension = extensions.all.value.find(({ id }) => id === instance.extensionId);
+  const { title, advice, problem, remedy } = diagnose(instance, extension, !!extensions.dev.value);
   const approves = typeof remedy === "object" && remedy.request.type !== "open_canvas";
   return (
     <div class={remedy ? "instance-stale" : "instance-stale placeholder-late"} role="status">
       <Placeholder title={title}>{advice}</Placeholder>
       {problem && <p class="notice notice-error">{problem}</p>}
       {remedy === "review" ? (
-        <button type="button" class="button button-small button-primary" onClick={host.openLauncher}>
+        <button type="button" class="button button-small button-primary" onClick={extensions.openLauncher}>
           Review
         </button>
       ) : (

@@ -1,9 +1,11 @@
 // What a chart shows, apart from how ECharts draws it.
 
 import type { ChartNode } from "../components.gen";
-import type { Plot, Point } from "../data/series";
 import { seriesColor } from "../theme/palette";
 import type { ColorMode } from "../theme/tokens";
+import type { Plot, PlotSeries } from "../wire";
+
+type Point = PlotSeries["points"][number];
 
 /** One entry of the legend: a series, or a slice of a pie. */
 export interface Entry {

@@ -4,8 +4,8 @@
 import type { EChartsOption, SeriesOption, TooltipComponentOption } from "echarts";
 import { render } from "preact";
 import type { ChartNode } from "../components.gen";
-import type { Plot } from "../data/series";
 import { type ColorMode, tokens } from "../theme/tokens";
+import type { Plot } from "../wire";
 import { formatValue, isStacked, type Mark, type Spot, type Trace, tickFormat } from "./marks";
 
 const FONT_SIZE = 11.5;

@@ -1,9 +1,9 @@
 import type { EChartsType } from "echarts/core";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ChartNode } from "../components.gen";
-import type { Plot } from "../data/series";
 import { useScope } from "../surface/scope";
 import { colorMode } from "../theme/theme";
+import type { Plot } from "../wire";
 import type { init } from "./echarts.lib";
 import { formatValue, isStacked, nearest, type Spot, type Trace } from "./marks";
 import { liesFlat, optionOf } from "./option";

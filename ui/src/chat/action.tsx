@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { once } from "../once";
 import { useSession } from "../session/session";
+import type { Query } from "../wire";
 import { ask, focusMessageBox } from "./ask";
-import type { ChatRequest } from "./wire";
 
 interface Props {
-  request: ChatRequest;
+  request: Query;
   label: string;
   class?: string;
   /** Runs once the request is taken. By default the button is taken to go away, and the focus moves on. */
@@ -21,7 +21,7 @@ export function Action({ request, label, onDone = focusMessageBox, children, ...
     <button
       type="button"
       class={look.class ?? "button"}
-      disabled={!session.host.owner.value}
+      disabled={!session.owner.value}
       {...once(async () => (await ask(session, request, label)) && onDone())}
     >
       {children ?? label}
@@ -31,7 +31,7 @@ export function Action({ request, label, onDone = focusMessageBox, children, ...
 
 /** Says why every {@link Action} is disabled, if they are. */
 export function OwnerHint() {
-  return useSession().host.owner.value ? null : (
+  return useSession().owner.value ? null : (
     <p class="notice notice-warning">
       This link cannot approve anything. Run <code>easel open</code> in the project for one that can.
     </p>

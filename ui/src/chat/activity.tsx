@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
+import type { PermissionEntry, TextEntry, ToolCall, ToolEntry } from "../wire";
 import { Fold } from "./fold";
 import { Verdict, wasRejected } from "./permission";
 import { Reply, useText } from "./reply";
 import { ToolDetails, ToolLine } from "./tool";
-import type { PermissionEntry, TextEntry, ToolCall, ToolEntry } from "./wire";
 
 export type Step = TextEntry | ToolEntry | PermissionEntry;
 

@@ -1,11 +1,11 @@
 import type { Session } from "../session/session";
-import type { ChatRequest } from "./wire";
+import type { Query } from "../wire";
 
 /** Makes a request and resolves to whether it was taken. A refusal is shown under the name `summary`. */
-export async function ask(session: Session, request: ChatRequest, summary: string): Promise<boolean> {
+export async function ask(session: Session, request: Query, summary: string): Promise<boolean> {
   session.refusal.value = undefined;
   try {
-    await session.host.ask(request);
+    await session.ask(request);
     return true;
   } catch (error) {
     session.refusal.value = { summary, reason: (error as Error).message };

@@ -1,5 +1,6 @@
 import "./chat.css";
 import { useSession } from "../session/session";
+import type { ChatEntry, ChatState, ConversationEntry } from "../wire";
 import { Activity, type Step } from "./activity";
 import { ChatComposer } from "./composer";
 import { FailureCard } from "./failure";
@@ -9,7 +10,6 @@ import { Plan } from "./plan";
 import { Reply } from "./reply";
 import { PausedExtensions, TurnStatus } from "./status";
 import { ToolOutput } from "./tool";
-import type { ChatEntry, ChatState, ConversationEntry } from "./wire";
 
 export { ChatMenu } from "./menu";
 

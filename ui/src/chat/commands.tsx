@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Command } from "./wire";
+import type { Command } from "../wire";
 
 const LIST = "chat-commands";
 

@@ -2,12 +2,12 @@ import "./composer.css";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { type Session, useSession } from "../session/session";
 import { MessageBox } from "../timeline/composer";
+import type { ChatState } from "../wire";
 import { ask, focusMessageBox } from "./ask";
 import { AttachButton, Attached, useDrop } from "./attach";
 import { useCommands } from "./commands";
 import { Attachments } from "./images";
 import { SettingSelect } from "./settings";
-import type { ChatState } from "./wire";
 
 const PLACEHOLDERS: Partial<Record<ChatState["status"], string>> = {
   choosing: "Your message waits for an agent",

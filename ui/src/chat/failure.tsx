@@ -1,9 +1,9 @@
 import stripAnsi from "strip-ansi";
 import { Code } from "../code/code";
+import type { ChatState, Failure } from "../wire";
 import { Action, OwnerHint } from "./action";
 import { Fold } from "./fold";
 import { Agents } from "./picker";
-import type { ChatState, Failure } from "./wire";
 
 const HEADINGS = {
   missing: "is not installed",

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { MAX_IMAGE_BYTES, MAX_IMAGES, type PastedImage } from "./wire";
+import { MAX_IMAGE_BYTES, MAX_IMAGES, type PastedImage } from "../wire";
 
 export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 

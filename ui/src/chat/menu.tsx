@@ -1,10 +1,10 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../icon";
 import { useSession } from "../session/session";
+import type { ChatState, Conversation } from "../wire";
 import { Action, OwnerHint } from "./action";
 import { focusMessageBox } from "./ask";
 import { Agents } from "./picker";
-import type { ChatState, Conversation } from "./wire";
 
 /** The header's way to a new conversation, an earlier one, or another agent. */
 export function ChatMenu({ chat }: { chat: ChatState }) {
@@ -60,12 +60,10 @@ function Dialog({ chat, onClose }: { chat: ChatState; onClose(): void }) {
 }
 
 function Earlier({ current, onChosen }: { current?: string; onChosen(): void }) {
-  const { host } = useSession();
+  const { ask } = useSession();
   const [listed, setListed] = useState<Conversation[] | Error>();
   useEffect(() => {
-    host
-      .ask<Conversation[] | null>({ type: "list_conversations" })
-      .then((all) => setListed(all ?? []), setListed);
+    ask({ type: "list_conversations" }).then((all) => setListed(all ?? []), setListed);
   }, []);
 
   if (!listed) return <p class="chat-quiet">Asking the agent…</p>;

@@ -1,10 +1,10 @@
 import { useId } from "preact/hooks";
 import { Code } from "../code/code";
 import { Markdown } from "../markdown/markdown";
+import type { PermissionEntry, PermissionOption } from "../wire";
 import { Action, OwnerHint } from "./action";
 import { Fold } from "./fold";
 import { commandOf, ToolOutput, titleOf } from "./tool";
-import type { PermissionEntry, PermissionOption } from "./wire";
 
 const QUESTIONS: Record<string, string> = {
   execute: "Run this command?",
@@ -45,7 +45,7 @@ export function Question({ entry: { seq, data } }: { entry: PermissionEntry }) {
       {titleOf(tool) !== command && <p class="chat-subject">{titleOf(tool)}</p>}
       {command && <pre class="chat-subject">{command}</pre>}
       {tool.content?.map((part) =>
-        part.type === "text" ? <Markdown source={part.text} /> : <ToolOutput content={[part]} />,
+        part.type === "text" ? <Markdown source={part.text ?? ""} /> : <ToolOutput content={[part]} />,
       )}
       {tool.input && (explained ? <Fold summary="Arguments">{input}</Fold> : input())}
       <OwnerHint />

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { Code } from "../code/code";
+import type { AgentChoice, ChatState } from "../wire";
 import { Action, OwnerHint } from "./action";
 import { Fold } from "./fold";
-import type { AgentChoice, ChatState } from "./wire";
 
 const NOTES: Record<string, string> = {
   tour: "Needs no agent or login",

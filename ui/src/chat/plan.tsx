@@ -1,5 +1,5 @@
 import { Icon } from "../icon";
-import type { PlanEntry } from "./wire";
+import type { PlanEntry } from "../wire";
 
 const STATUSES = { pending: "To do", in_progress: "In progress", completed: "Done" };
 

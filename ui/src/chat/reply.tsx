@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { CopyButton } from "../code/copy";
 import { StreamedMarkdown } from "../markdown/streamed";
 import { useSession } from "../session/session";
-import type { TextEntry } from "./wire";
+import type { TextEntry } from "../wire";
 
 /** An entry's text so far. It redraws the caller at most once a frame, however fast the text comes. */
 export function useText(entry: TextEntry): string {

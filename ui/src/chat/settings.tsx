@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { useSession } from "../session/session";
+import type { Setting } from "../wire";
 import { ask } from "./ask";
-import type { Setting } from "./wire";
 
 /** The agent's mode, its model, or another of its choices. */
 export function SettingSelect({ setting: { id, name, current, choices } }: { setting: Setting }) {
@@ -14,7 +14,7 @@ export function SettingSelect({ setting: { id, name, current, choices } }: { set
       aria-label={name}
       title={[name, shown?.description].filter(Boolean).join(": ")}
       value={asked ?? current}
-      disabled={!session.host.owner.value}
+      disabled={!session.owner.value}
       onChange={async ({ currentTarget: { value } }) => {
         setAsked(value);
         await ask(session, { type: "set_setting", setting: id, value }, `Change ${name}`);

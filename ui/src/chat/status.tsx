@@ -1,8 +1,8 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { useSession } from "../session/session";
+import type { ChatState, Usage } from "../wire";
 import { Action } from "./action";
-import type { ChatState, Usage } from "./wire";
 
 /** The line above the Message box that says what the agent is at, wherever the timeline is scrolled to. */
 export function TurnStatus({ chat, onShow }: { chat: ChatState; onShow(): void }) {
@@ -21,7 +21,7 @@ export function TurnStatus({ chat, onShow }: { chat: ChatState; onShow(): void }
     choosing: "",
     idle: "",
     failed: "",
-  }[session.connection.status.value === "online" ? chat.status : "idle"];
+  }[session.transport.status.value === "online" ? chat.status : "idle"];
   const review = () => {
     onShow();
     document.querySelector<HTMLElement>(".chat-question .chat-buttons button")?.focus();

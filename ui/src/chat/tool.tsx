@@ -2,7 +2,7 @@ import stripAnsi from "strip-ansi";
 import { Code } from "../code/code";
 import { Diff } from "../diff/diff";
 import { Markdown } from "../markdown/markdown";
-import type { ToolCall, ToolContent, ToolEntry } from "./wire";
+import type { ToolCall, ToolContent, ToolEntry } from "../wire";
 
 export function titleOf({ easel, title }: ToolCall): string {
   // Some agents write a title as a markdown code span.
@@ -63,11 +63,11 @@ export function ToolOutput({ content }: { content?: ToolContent[] }) {
 function drawContent(part: ToolContent) {
   switch (part.type) {
     case "diff":
-      return <Diff path={part.path} oldText={part.oldText} newText={part.newText} />;
+      return <Diff path={part.path ?? ""} oldText={part.oldText} newText={part.newText ?? ""} />;
     case "image":
       return <img src={`data:${part.mimeType};base64,${part.data}`} alt="Returned by the tool" />;
     case "text": {
-      const text = stripAnsi(part.text);
+      const text = stripAnsi(part.text ?? "");
       // Unfenced output is mostly a program's, whose spaces and asterisks markdown would eat.
       return /^(```|~~~)/m.test(text) ? <Markdown source={text} /> : <Code text={text} />;
     }

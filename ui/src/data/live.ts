@@ -1,4 +1,4 @@
-// Keeps the server's answer about a table or chart up to date. The Go side is internal/web/data.go.
+// Keeps the server's answer about a table or chart up to date. The Go side is internal/page/data.go.
 
 import { computed, effect } from "@preact/signals";
 import type { Session } from "../session/session";
@@ -14,10 +14,10 @@ export interface DataNode {
  * online. Returns a function that stops this.
  */
 export function watchSource(session: Session, source: string | undefined, changed: () => void): () => void {
-  const version = computed(() => (source ? session.feeds.value[source] : undefined));
+  const version = computed(() => (source ? session.fileVersions.value[source] : undefined));
   return effect(() => {
     version.value;
-    if (session.connection.status.value === "online") queueMicrotask(changed);
+    if (session.transport.status.value === "online") queueMicrotask(changed);
   });
 }
 

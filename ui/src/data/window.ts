@@ -1,48 +1,14 @@
 // The rows of a table that the server holds, a window at a time. The Go side is internal/tables/table.go.
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { type Session, useSession } from "../session/session";
+import { useSession } from "../session/session";
 import { useScope } from "../surface/scope";
-import type { RowQuery } from "../wire";
+import type { RowQuery, RowWindow } from "../wire";
 import { coalesced, type DataNode, watchSource } from "./live";
-
-export interface RowWindow {
-  columns: { key: string; numeric: boolean; decimalComma?: boolean; widest: string }[];
-  /** All rows, and those that pass the filter. */
-  total: number;
-  count: number;
-  /** The place of the first of `rows` among those. */
-  start: number;
-  rows: string[][];
-  /** What a message calls each row, if the table has actions. */
-  ids?: string[];
-  /** A file that is "writing" ends in half a row. If it is "gone" or "failed", the rows are the last that were read. */
-  state: "live" | "writing" | "gone" | "failed";
-  problem?: string;
-  /** What in the file could be read in another way. */
-  doubts?: string[];
-}
 
 /** A window has this many rows, and is replaced before those in view come within MARGIN of its ends. */
 const SIZE = 240;
 const MARGIN = 40;
-
-export function askRows(session: Session, query: RowQuery, start: number, count: number): Promise<RowWindow> {
-  return session.host.ask({ type: "rows", ...query, start, count });
-}
-
-/** Every row that a query picks, as text for a spreadsheet. */
-export async function exportRows(session: Session, query: RowQuery, format: string): Promise<Blob> {
-  const response = await fetch("/rows", {
-    method: "POST",
-    headers: { Authorization: `Bearer ${session.connection.token}` },
-    body: JSON.stringify({ ...query, format }),
-  }).catch(() => {
-    throw new Error("Easel is not running. Start your agent, and try again.");
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response.blob();
-}
 
 /**
  * The rows around those that `show` was last told of, refreshed when the node, the query or the file changes.
@@ -62,13 +28,13 @@ export function useRows(node: DataNode, query: RowQuery) {
     () =>
       coalesced(async () => {
         if (!wanted.mounted) return;
-        const asked = askRows(session, wanted.query, kept.start, SIZE);
+        const asked = session.ask({ type: "rows", ...wanted.query, start: kept.start, count: SIZE });
         scope.holdPaint(asked);
         try {
           kept.rows = await asked;
         } catch (error) {
           // The page says that it is offline, and asks again when it is back.
-          if (session.connection.status.peek() !== "online") return;
+          if (session.transport.status.peek() !== "online") return;
           kept.rows = { ...(kept.rows ?? NO_ROWS), state: "failed", problem: (error as Error).message };
         }
         redraw(kept.rows);

@@ -1,10 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Host } from "../canvas/state";
-import { useSession } from "../session/session";
+import { type Session, useSession } from "../session/session";
 import { useFollow } from "../timeline/follow";
-import type { HostRequest } from "../wire";
-import type { DevState, ToolResult } from "./wire";
+import type { DevState, Query, ToolResult } from "../wire";
 
 /** A call that the author made. It has no outcome while it runs. */
 export interface Call {
@@ -22,7 +20,7 @@ interface Outcome {
 }
 
 /** Makes a request, and resolves to what an agent would learn from it. */
-export async function perform(host: Host, request: HostRequest): Promise<Outcome> {
+export async function perform(ask: Session["ask"], request: Query): Promise<Outcome> {
   const began = performance.now();
   const outcome = (text: string, failed: boolean) => ({
     text,
@@ -30,7 +28,7 @@ export async function perform(host: Host, request: HostRequest): Promise<Outcome
     ms: Math.round(performance.now() - began),
   });
   try {
-    const result = await host.ask(request);
+    const result = await ask(request);
     if (request.type !== "call_extension_tool")
       return outcome(JSON.stringify(result ?? null, null, 2), false);
     const { textResultForLlm, resultType } = result as ToolResult;

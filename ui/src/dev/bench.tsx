@@ -6,24 +6,23 @@ import { AskButton, Failure, useAsk } from "../canvas/ask";
 import { Log } from "../canvas/log";
 import { useSession } from "../session/session";
 import { Composer } from "../timeline/composer";
-import type { ExtensionInfo } from "../wire";
+import type { DevState, ExtensionInfo } from "../wire";
 import { Activity, type Call, perform } from "./activity";
 import type { Operation } from "./operations";
 import { Runner } from "./runner";
-import type { DevState } from "./wire";
 
 const MAX_CALLS = 100;
 
 /** Takes the timeline's place: the author plays the agent, and sees what the agent would. */
 export function Bench({ id, state }: { id: string; state: DevState }) {
-  const { host } = useSession();
-  const [extension] = host.extensions.value;
+  const { ask, extensions } = useSession();
+  const [extension] = extensions.all.value;
   const [calls, setCalls] = useState<readonly Call[]>([]);
 
   const run = async ({ name, request }: Operation, input: unknown) => {
     const call: Call = { at: Date.now(), name, input };
     setCalls((calls) => [...calls, call].slice(-MAX_CALLS));
-    const outcome = await perform(host, request(input));
+    const outcome = await perform(ask, request(input));
     setCalls((calls) => calls.map((other) => (other === call ? { ...call, outcome } : other)));
   };
 

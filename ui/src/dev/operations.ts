@@ -1,5 +1,4 @@
-import type { CanvasInfo, CanvasInstance, HostRequest, Schema } from "../wire";
-import type { DevState } from "./wire";
+import type { CanvasInfo, CanvasInstance, DevState, Query, Schema } from "../wire";
 
 /** Something that an agent could ask of the extension. */
 export interface Operation {
@@ -9,7 +8,7 @@ export interface Operation {
   name: string;
   description?: string;
   schema?: Schema;
-  request(input: unknown): HostRequest;
+  request(input: unknown): Query;
 }
 
 /** Returns the actions of each open instance, then the tools, then the canvases to open. */

@@ -1,8 +1,8 @@
 import { useId, useRef, useState } from "preact/hooks";
 import { InputForm } from "../canvas/input-form";
 import { useSession } from "../session/session";
+import type { DevState } from "../wire";
 import { type Operation, operationsOf } from "./operations";
-import type { DevState } from "./wire";
 
 interface Props {
   tools: DevState["tools"];
@@ -11,13 +11,13 @@ interface Props {
 
 /** A choice of what to call, and a form for its input. */
 export function Runner({ tools, onRun }: Props) {
-  const { host } = useSession();
+  const { extensions } = useSession();
   const id = useId();
   const [key, setKey] = useState<string>();
   // A save that breaks the extension withdraws its actions. What was typed should be there after the next.
   const known = useRef<Operation[]>([]);
-  const running = host.extensions.value[0]?.status === "running";
-  const offered = operationsOf(host.catalog.value, host.instances.value ?? [], tools);
+  const running = extensions.all.value[0]?.status === "running";
+  const offered = operationsOf(extensions.catalog.value, extensions.instances.value ?? [], tools);
   if (offered.length > 0) known.current = offered;
   const operations = known.current;
   const chosen = operations.find((operation) => operation.key === key) ?? operations[0];

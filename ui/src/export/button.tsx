@@ -13,10 +13,7 @@ export function ExportButton({
 }) {
   const session = useSession();
   const { busy, save } = useDownload(children, async () => {
-    const { name, html } = await session.host.ask<{ name: string; html: string }>({
-      type: "export",
-      surface,
-    });
+    const { name, html } = await session.ask({ type: "export", surface });
     return new File([html], name, { type: "text/html" });
   });
 

@@ -6,19 +6,20 @@ import "../timeline/timeline.css";
 import "./viewer.css";
 import { render } from "preact";
 import { RelayDocument } from "../html/html";
-import { SessionContext } from "../session/session";
+import { openSession, SessionContext } from "../session/session";
 import { RefusalToast } from "../shell/alerts";
 import { SurfaceView } from "../surface/surface";
 import { toggleColorMode } from "../theme/theme";
 import { itemsOf } from "../timeline/items";
-import type { Contents } from "./contents";
-import { offlineSession } from "./offline";
+import type { ExportContents } from "../wire";
+import { ExportedFile } from "./file";
 
 // Browsers withhold it from a file that is served over plain HTTP. Here the ids only pair replies with requests.
 crypto.randomUUID ??= () => `0-0-0-0-${Math.random()}`;
 
-const contents: Contents = JSON.parse(document.getElementById("contents")?.textContent ?? "");
-const session = offlineSession(contents);
+const contents: ExportContents = JSON.parse(document.getElementById("contents")?.textContent ?? "");
+const session = openSession(new ExportedFile(contents)).value;
+if (!session) throw new Error("the file has no snapshot");
 const items = contents.whole ? itemsOf(session).value : [];
 const sheets = contents.surfaces?.filter(({ target }) => target === "canvas" || !contents.whole) ?? [];
 

@@ -4,24 +4,24 @@ import type { ImageNode } from "../components.gen";
 import { useSession } from "../session/session";
 import { named, useLoaded } from "../surface/loading";
 import { useScope } from "../surface/scope";
-import type { Picture } from "../wire";
+import type { ImageFile } from "../wire";
 import { Zoomable } from "../zoom/zoom";
 
 /** The most of its height that a picture takes, unless its node says otherwise. */
 const TALLEST = 720;
 
 export function Image({ node }: { node: ImageNode }) {
-  const { host, connection } = useSession();
+  const { ask, transport } = useSession();
   const scope = useScope();
-  const file = useRef<Picture>(null);
+  const file = useRef<ImageFile>(null);
   const inline = node.src.startsWith("data:");
-  const online = inline || connection.status.value === "online";
+  const online = inline || transport.status.value === "online";
 
   // A file is asked for at every draw, since the agent may have written over it. An unchanged one is not sent.
   async function read(): Promise<string | undefined> {
     if (online) {
       const asked = { surface: scope.id, key: node.key, version: file.current?.version };
-      file.current = (await host.ask<Picture | null>({ type: "image", ...asked })) ?? file.current;
+      file.current = (await ask({ type: "image", ...asked })) ?? file.current;
     }
     return file.current?.url;
   }

@@ -1,8 +1,8 @@
 import "./install.css";
 import { AskButton, Failure, useAsk } from "../canvas/ask";
 import { useSession } from "../session/session";
+import type { Origin, PendingInstall } from "../wire";
 import { Source } from "./source";
-import type { Origin, PendingInstall } from "./wire";
 
 const SCOPES = {
   user: "For you, in every project",
@@ -14,7 +14,7 @@ const SCOPES = {
 export function InstallQuestion({ install }: { install: PendingInstall }) {
   const { ticket, name, replaces, needs, skipped } = install;
   const asker = useAsk();
-  const owner = useSession().host.owner.value;
+  const owner = useSession().owner.value;
   const answer = (accept: boolean) => ({ type: "decide_install", ticket, accept }) as const;
   const verb = replaces ? "Replace" : "Install";
   return (

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { Failure } from "../canvas/ask";
 import { useSession } from "../session/session";
-import type { InstallFile, PendingInstall } from "./wire";
+import type { InstallFile, PendingInstall } from "../wire";
 
 const ENTRIES = ["extension.mjs", "extension.js", "extension.cjs"];
 
@@ -19,13 +19,13 @@ const sized = (bytes: number) =>
 
 /** The files that would be installed, one at a time, starting with the one that runs first. */
 export function Source({ install: { ticket, name, files } }: { install: PendingInstall }) {
-  const { host, connection } = useSession();
+  const { ask, transport } = useSession();
   const [path, setPath] = useState(ENTRIES.find((entry) => files.some((f) => f.path === entry)) ?? "");
   const [read, setRead] = useState<{ path?: string; file?: InstallFile; error?: string }>({});
-  const online = connection.status.value === "online";
+  const online = transport.status.value === "online";
   useEffect(() => {
     let wanted = true;
-    host.ask<InstallFile>({ type: "read_install", ticket, path }).then(
+    ask({ type: "read_install", ticket, path }).then(
       (file) => wanted && setRead({ path, file }),
       ({ message }) => wanted && setRead({ path, error: message }),
     );

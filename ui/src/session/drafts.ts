@@ -1,7 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { type Slot, slot } from "../storage";
 import type { FormValues } from "../wire";
-import type { Connection } from "./connection";
+import type { Transport } from "./transport";
 
 /** How much of a long answer the server is told. */
 const REPORTED_LENGTH = 4000;
@@ -19,10 +19,10 @@ export type DraftPath = [surface: string, key: string, field: string];
 export class Drafts {
   readonly #saved: Slot<Record<string, Draft>>;
   readonly #cells = new Map<string, Signal<Draft | undefined>>();
-  readonly #connection: Connection;
+  readonly #transport: Transport;
 
-  constructor(session: string, connection: Connection) {
-    this.#connection = connection;
+  constructor(session: string, transport: Transport) {
+    this.#transport = transport;
     this.#saved = slot("localStorage", `drafts:${session}`);
     for (const [name, draft] of Object.entries(this.#saved.read() ?? {})) this.#cell(name).value = draft;
   }
@@ -57,7 +57,7 @@ export class Drafts {
   #report([surface, key, field]: DraftPath, { value, answered }: Draft): void {
     const long = typeof value === "string" && value.length > REPORTED_LENGTH;
     const told = long ? `${value.slice(0, REPORTED_LENGTH).toWellFormed()}…` : value;
-    this.#connection.send({ type: "draft", surface, key, field, value: answered ? undefined : told });
+    this.#transport.send({ type: "draft", surface, key, field, value: answered ? undefined : told });
   }
 
   #cell(name: string): Signal<Draft | undefined> {

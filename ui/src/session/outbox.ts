@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { type Slot, slot } from "../storage";
 import { type Fault, MAX_MESSAGE_BYTES, type Request } from "../wire";
-import type { Connection } from "./connection";
+import type { Transport } from "./transport";
 
 /** A request that the server has not answered yet. */
 export interface Pending {
@@ -18,16 +18,12 @@ export class Outbox {
   readonly pending = signal<readonly Pending[]>([]);
   readonly #saved: Slot<readonly Pending[]>;
   readonly #outcomes = new Map<string, (taken: boolean) => void>();
-  readonly #connection: Connection;
+  readonly #transport: Transport;
   readonly #onRefusal: (refused: Pending, reason: string) => void;
 
-  constructor(
-    session: string,
-    connection: Connection,
-    onRefusal: (refused: Pending, reason: string) => void,
-  ) {
+  constructor(session: string, transport: Transport, onRefusal: (refused: Pending, reason: string) => void) {
     this.#saved = slot("sessionStorage", `outbox:${session}`);
-    this.#connection = connection;
+    this.#transport = transport;
     this.#onRefusal = onRefusal;
     this.pending.value = this.#saved.read() ?? [];
     // They are kept by this tab, so closing it would lose them.
@@ -60,8 +56,7 @@ export class Outbox {
     this.#store(this.pending.peek().map((item) => this.#transmit(item)));
   }
 
-  /** Takes the server's reply. */
-  settle(id: string, error?: Fault): void {
+  takeReply(id: string, error?: Fault): void {
     const item = this.pending.peek().find((p) => p.id === id);
     if (item && error) this.#onRefusal(item, error.message);
     this.#finish(id, !error);
@@ -73,7 +68,7 @@ export class Outbox {
   }
 
   #transmit(item: Pending): Pending {
-    return this.#connection.send({ ...item.request, id: item.id }) ? { ...item, sent: true } : item;
+    return this.#transport.send({ ...item.request, id: item.id }) ? { ...item, sent: true } : item;
   }
 
   #finish(id: string, taken: boolean): void {

@@ -1,14 +1,24 @@
-import { computed, type Signal, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { Host } from "../canvas/state";
-import type { ChatState, TextEntry } from "../chat/wire";
+import { Extensions } from "../canvas/state";
 import { storedSignal } from "../stored-signal";
-import type { Agent, Entry, MessageEntry, Request, ServerEvent, SessionInfo, Surface } from "../wire";
-import type { Connection } from "./connection";
+import type {
+  AgentStatus,
+  ChatState,
+  Entry,
+  MessageEntry,
+  Paused,
+  Request,
+  ServerEvent,
+  SessionInfo,
+  Surface,
+  TextEntry,
+} from "../wire";
 import { Drafts } from "./drafts";
 import { Outbox, type Pending } from "./outbox";
 import { edited } from "./patch";
+import type { Transport } from "./transport";
 
 /** A request that came to nothing, worded for the user. */
 export interface Refusal {
@@ -18,22 +28,24 @@ export interface Refusal {
 
 /** The page's copy of one session's state, and the user's unsent work in it. */
 export class Session {
-  readonly agent = signal<Agent>({ name: "", state: "away" });
+  /** Whether this page's link can approve. */
+  readonly owner = signal(false);
+  readonly agent = signal<AgentStatus>({ name: "", state: "away" });
   readonly surfaces = signal<ReadonlyMap<string, Surface>>(new Map());
   /** In order of seq. It is changed in place, and copied once for a whole burst of changes. */
   readonly #log = signal<{ entries: Entry[] }>({ entries: [] });
   readonly entries = computed<readonly Entry[]>(() => [...this.#log.value.entries]);
   /** For each file that tables and charts follow, a number that changes with it. */
-  readonly feeds = signal<Readonly<Record<string, number>>>({});
+  readonly fileVersions = signal<Readonly<Record<string, number>>>({});
   /** Undefined unless Easel runs the agent itself. */
   readonly chat = signal<ChatState>();
-  readonly paused = signal<{ id: string; name: string }[]>([]);
+  readonly paused = signal<Paused[]>([]);
   readonly refusal = signal<Refusal>();
   /** The text in the Message box. */
   readonly composing: Signal<string>;
   readonly drafts: Drafts;
   readonly outbox: Outbox;
-  readonly host: Host;
+  readonly extensions = new Extensions();
   readonly #texts = new WeakMap<TextEntry, Signal<string>>();
   readonly #kept = new Map<string, Map<string, unknown>>();
 
@@ -51,12 +63,11 @@ export class Session {
 
   constructor(
     readonly info: SessionInfo,
-    readonly connection: Connection,
+    readonly transport: Transport,
   ) {
     this.composing = storedSignal("sessionStorage", `message:${info.id}`, "");
-    this.drafts = new Drafts(info.id, connection);
-    this.host = new Host(connection);
-    this.outbox = new Outbox(info.id, connection, (refused, reason) => this.#refuse(refused, reason));
+    this.drafts = new Drafts(info.id, transport);
+    this.outbox = new Outbox(info.id, transport, (refused, reason) => this.#refuse(refused, reason));
   }
 
   /** Resolves to whether the server took the request. A refusal appears in {@link refusal}. */
@@ -64,6 +75,9 @@ export class Session {
     this.refusal.value = undefined;
     return this.outbox.send(request, summary);
   }
+
+  /** Sends a query once, and resolves to its result. */
+  readonly ask: Transport["ask"] = (query) => this.transport.ask(query);
 
   /** Returns state that lasts as long as the surface, made once for each key. */
   keep<T>(surface: string, key: string, create: () => T): T {
@@ -81,10 +95,11 @@ export class Session {
   }
 
   apply(event: ServerEvent): void {
-    this.host.apply(event);
+    this.extensions.apply(event);
     const { entries } = this.#log.value;
     switch (event.type) {
       case "snapshot":
+        this.owner.value = event.owner;
         this.agent.value = event.agent;
         this.#log.value = { entries: keepingUnchanged(entries, event.entries).sort((a, b) => a.seq - b.seq) };
         this.#retain(event.surfaces.map((surface) => this.#known(surface)));
@@ -125,10 +140,10 @@ export class Session {
         this.paused.value = event.paused;
         break;
       case "feeds":
-        this.feeds.value = event.feeds;
+        this.fileVersions.value = event.feeds;
         break;
       case "reply":
-        this.outbox.settle(event.id, event.error);
+        this.outbox.takeReply(event.id, event.error);
         break;
     }
   }
@@ -167,6 +182,18 @@ function put(entries: Entry[], entry: Entry): void {
   const at = entries.findLastIndex(({ seq }) => seq <= entry.seq);
   if (entries[at]?.seq === entry.seq) entries[at] = entry;
   else entries.splice(at + 1, 0, entry);
+}
+
+/** Opens a transport, and returns the session that it shows: none before the first snapshot. */
+export function openSession(transport: Transport): ReadonlySignal<Session | undefined> {
+  const session = signal<Session>();
+  transport.open((event) => {
+    if (event.type === "snapshot" && event.session.id !== session.value?.info.id) {
+      session.value = new Session(event.session, transport);
+    }
+    session.value?.apply(event);
+  });
+  return session;
 }
 
 export const SessionContext = createContext<Session | null>(null);

@@ -3,7 +3,7 @@ import { useSession } from "../session/session";
 
 /** Says that the server is out of reach, and what to do about it. */
 export function ConnectionBanner() {
-  const status = useSession().connection.status.value;
+  const status = useSession().transport.status.value;
   if (status === "offline") {
     return (
       <p class="banner" role="alert">

@@ -1,18 +1,18 @@
 import "./shell.css";
 import type { ReadonlySignal } from "@preact/signals";
-import type { Connection, Status } from "../session/connection";
 import { type Session, SessionContext } from "../session/session";
+import type { Status, Transport } from "../session/transport";
 import { Header } from "./header";
 import { Placeholder } from "./placeholder";
 import { Workspace } from "./workspace";
 
 interface Props {
-  connection: Connection;
+  transport: Transport;
   /** Empty until the server has sent its first snapshot. */
   session: ReadonlySignal<Session | undefined>;
 }
 
-export function App({ connection, session: { value: session } }: Props) {
+export function App({ transport, session: { value: session } }: Props) {
   if (session) {
     return (
       <SessionContext.Provider key={session.info.id} value={session}>
@@ -24,7 +24,7 @@ export function App({ connection, session: { value: session } }: Props) {
     <>
       <Header />
       <main class="gate" aria-live="polite">
-        <Gate status={connection.status.value} />
+        <Gate status={transport.status.value} />
       </main>
     </>
   );

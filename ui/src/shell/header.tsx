@@ -20,8 +20,8 @@ type State = keyof typeof STATES;
 
 const NEWS: Partial<Record<State, string>> = { busy: "Working", asking: "Answer needed", failed: "Stopped" };
 
-function stateOf({ connection, chat, asking, agent }: Session): State {
-  if (connection.status.value !== "online") return "offline";
+function stateOf({ transport, chat, asking, agent }: Session): State {
+  if (transport.status.value !== "online") return "offline";
   const status = chat.value?.status;
   if (status === "choosing" || status === "starting" || status === "failed") return status;
   return asking.value ? "asking" : agent.value.state;

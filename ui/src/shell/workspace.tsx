@@ -23,7 +23,7 @@ export function Workspace() {
   const wantsFolded = useMemo(() => storedSignal("sessionStorage", "timeline-folded", false), []);
   const tabs = useMemo(() => tabsOf(session), [session]).value;
   const items = useMemo(() => itemsOf(session), [session]).value;
-  const dev = session.host.dev.value;
+  const dev = session.extensions.dev.value;
 
   // Without a tab, folding would leave nothing to look at.
   const folded = wantsFolded.value && tabs.length > 0;
@@ -57,7 +57,7 @@ export function Workspace() {
           {dev ? <Bench id={TIMELINE} state={dev} /> : <Timeline id={TIMELINE} items={items} />}
           {!folded && <Divider share={share} controls={TIMELINE} />}
           {/* Tabs that came later would pass for new ones, and take the place of the one last in view. */}
-          {session.host.instances.value && <Canvas tabs={tabs} />}
+          {session.extensions.instances.value && <Canvas tabs={tabs} />}
         </div>
         <RefusalToast />
       </main>

@@ -24,7 +24,7 @@ export function SurfaceView({ surface, watch }: { surface: Surface; watch?: Pain
           input?.action ?? label ?? title,
         ),
       problem: (text) =>
-        session.connection.send({ type: "problem", surface: id, revision: revision.current, text }),
+        session.transport.send({ type: "problem", surface: id, revision: revision.current, text }),
       holdPaint: (loaded) => paint.hold(loaded),
       keep: (key, create) => session.keep(id, key, create),
     }),
@@ -34,7 +34,7 @@ export function SurfaceView({ surface, watch }: { surface: Surface; watch?: Pain
   useLayoutEffect(() => {
     paint
       .painted()
-      .then(() => session.connection.send({ type: "painted", surface: id, revision: surface.revision }));
+      .then(() => session.transport.send({ type: "painted", surface: id, revision: surface.revision }));
   }, [surface]);
 
   const tree = useMemo(() => <Tree root={root} />, [root]);

@@ -2,11 +2,10 @@
 
 import { useState } from "preact/hooks";
 import type { RowAction, TableNode } from "../components.gen";
-import type { RowWindow } from "../data/window";
 import { Icon } from "../icon";
 import { once } from "../once";
 import { useScope } from "../surface/scope";
-import type { RowQuery } from "../wire";
+import type { RowQuery, RowWindow } from "../wire";
 import { widthOf } from "./columns";
 import type { Margins } from "./grid";
 import { MAX_SELECTED, useSelection } from "./selection";

@@ -3,10 +3,9 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { TableNode } from "../components.gen";
 import { coalesced, watchSource } from "../data/live";
-import { askRows, type RowWindow } from "../data/window";
 import type { DraftPath } from "../session/drafts";
 import { useSession } from "../session/session";
-import type { RowQuery } from "../wire";
+import type { RowQuery, RowWindow } from "../wire";
 
 /** How many rows one message can carry, as in internal/surface/rows.go. */
 export const MAX_SELECTED = 500;
@@ -24,8 +23,8 @@ export function useSelection(node: TableNode, query: RowQuery, rows: RowWindow |
     () =>
       coalesced(async () => {
         if (draft().length === 0) return;
-        await session.host
-          .ask<string[] | null>({ type: "missing_rows", surface: query.surface, key: node.key, ids: draft() })
+        await session
+          .ask({ type: "missing_rows", surface: query.surface, key: node.key, ids: draft() })
           // If the rows cannot be read, the table says so, and an action is refused.
           .then(
             (gone) => setMissing(gone ?? []),
@@ -60,7 +59,11 @@ export function useSelection(node: TableNode, query: RowQuery, rows: RowWindow |
     async toggleAll(): Promise<void> {
       try {
         if (ids.size === MAX_SELECTED) mark([...ids], false);
-        else mark((await askRows(session, query, 0, MAX_SELECTED)).ids ?? [], !all);
+        else
+          mark(
+            (await session.ask({ type: "rows", ...query, start: 0, count: MAX_SELECTED })).ids ?? [],
+            !all,
+          );
       } catch (error) {
         session.refusal.value = { summary: "Select all rows", reason: (error as Error).message };
       }

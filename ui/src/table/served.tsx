@@ -2,9 +2,10 @@
 
 import { useMemo } from "preact/hooks";
 import type { TableNode } from "../components.gen";
-import { exportRows, type RowWindow, useRows } from "../data/window";
+import { useRows } from "../data/window";
 import { useSession } from "../session/session";
 import { useScope } from "../surface/scope";
+import type { RowWindow } from "../wire";
 import { useRowActions } from "./actions";
 import { sized } from "./columns";
 import { Panel, useTableState } from "./panel";
@@ -32,7 +33,7 @@ export function ServedTable({ node }: { node: TableNode }) {
     total: rows.total,
     count: rows.count,
     at: (index) => rows.rows[index - rows.start],
-    export: (format) => exportRows(session, query, format),
+    export: (format) => session.transport.download({ ...query, format }),
     skipped: slide.skipped.value,
     onScroll: (scroller) => slide.follow(scroller, rows.count),
     onShow: show,

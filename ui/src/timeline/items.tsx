@@ -1,11 +1,10 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { ChatRow } from "../chat/entry";
-import type { ChatEntry } from "../chat/wire";
 import { same } from "../same";
 import type { Session } from "../session/session";
 import { SurfaceView } from "../surface/surface";
-import type { Entry, Surface } from "../wire";
+import type { ChatEntry, Entry, Surface } from "../wire";
 import { Message } from "./message";
 
 /** One row of the timeline. */

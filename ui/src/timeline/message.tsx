@@ -33,7 +33,7 @@ export function Message({ entry }: { entry: MessageEntry }) {
   const [exact, setExact] = useState<string>();
   const toggleExact = async () => {
     try {
-      setExact(exact ? undefined : await session.host.ask<string>({ type: "message_text", seq }));
+      setExact(exact ? undefined : await session.ask({ type: "message_text", seq }));
     } catch (error) {
       session.refusal.value = { summary: "Exact text", reason: (error as Error).message };
     }
@@ -98,8 +98,8 @@ export function Message({ entry }: { entry: MessageEntry }) {
 
 /** The messages that wait in this tab for the server to come back. */
 export function Unsent() {
-  const { connection, outbox } = useSession();
-  if (connection.status.value === "online") return null;
+  const { transport, outbox } = useSession();
+  if (transport.status.value === "online") return null;
   const isMessage = ({ request }: Pending) => ["say", "prompt", "act", "resend"].includes(request.type);
   return outbox.pending.value.filter(isMessage).map(({ id, summary, sent }) => (
     <article key={id} class="timeline-item message" data-state="unsent">

@@ -1,15 +1,20 @@
 import { batch, signal } from "@preact/signals";
 import {
   CLOSE_UNAUTHORIZED,
+  type Download,
   type Hello,
-  type HostRequest,
+  type Query,
+  type Reply,
   type Report,
   type Request,
+  type ResultOf,
   type ServerEvent,
 } from "../wire";
 import { Tokens } from "./tokens";
+import type { Status, Transport } from "./transport";
 
-export type Status = "connecting" | "online" | "offline" | "unauthorized";
+const NOT_RUNNING = "Easel is not running. Start your agent, and try again.";
+const CUT_OFF = "The connection broke before Easel answered. This may or may not have happened.";
 
 /** A restarted server waits 2.5 s for this tab before it opens another, so retries do not back off further. */
 const RETRY_MS = { first: 100, longest: 1000 };
@@ -18,17 +23,18 @@ const RETRY_MS = { first: 100, longest: 1000 };
 const GATHER_MS = 16;
 
 /** The socket to the server. It reconnects for as long as it has a token that was not refused. */
-export class Connection {
+export class Socket implements Transport {
   /** "online" from a socket's first snapshot until it closes. */
   readonly status = signal<Status>("connecting");
   readonly #tokens = new Tokens();
-  readonly #receive: (event: ServerEvent) => void;
+  readonly #asked = new Map<string, { resolve(result: unknown): void; reject(error: Error): void }>();
+  #receive?: (event: ServerEvent) => void;
   #socket?: WebSocket;
   #token?: string;
   #retry?: ReturnType<typeof setTimeout>;
   #delay = RETRY_MS.first;
 
-  constructor(receive: (event: ServerEvent) => void) {
+  open(receive: (event: ServerEvent) => void): void {
     this.#receive = receive;
     addEventListener("hashchange", () => {
       this.#tokens.readLink();
@@ -37,13 +43,28 @@ export class Connection {
     this.#connect();
   }
 
-  /** The token in use, for what is fetched beside the socket. */
-  get token(): string | undefined {
-    return this.#token;
+  ask<R extends Query>(query: R): Promise<ResultOf<R>>;
+  ask(query: Query): Promise<unknown> {
+    const id = crypto.randomUUID();
+    return new Promise((resolve, reject) => {
+      if (this.send({ ...query, id })) this.#asked.set(id, { resolve, reject });
+      else reject(new Error(NOT_RUNNING));
+    });
   }
 
-  /** Sends the message if the page is online, and returns whether it did. */
-  send(message: Report | ((Request | HostRequest) & { id: string })): boolean {
+  async download(rows: Download): Promise<Blob> {
+    const response = await fetch("/rows", {
+      method: "POST",
+      headers: { Authorization: `Bearer ${this.#token}` },
+      body: JSON.stringify(rows),
+    }).catch(() => {
+      throw new Error(NOT_RUNNING);
+    });
+    if (!response.ok) throw new Error(await response.text());
+    return response.blob();
+  }
+
+  send(message: Report | ((Request | Query) & { id: string })): boolean {
     if (this.status.peek() !== "online" || this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify(message));
     return true;
@@ -51,6 +72,7 @@ export class Connection {
 
   #connect(): void {
     clearTimeout(this.#retry);
+    this.#abandonQueries();
     if (this.#socket) {
       this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
@@ -85,6 +107,7 @@ export class Connection {
         return;
       }
       this.status.value = "offline";
+      this.#abandonQueries();
       this.#retry = setTimeout(() => this.#connect(), this.#delay);
       this.#delay = Math.min(this.#delay * 2, RETRY_MS.longest);
     };
@@ -96,6 +119,19 @@ export class Connection {
       this.#delay = RETRY_MS.first;
       this.status.value = "online";
     }
-    this.#receive(event);
+    if (event.type === "reply" && this.#asked.has(event.id)) this.#answer(event);
+    else this.#receive?.(event);
+  }
+
+  #answer({ id, result, error }: Reply): void {
+    const asked = this.#asked.get(id);
+    this.#asked.delete(id);
+    if (error) asked?.reject(new Error(error.message, { cause: error.code }));
+    else asked?.resolve(result);
+  }
+
+  #abandonQueries(): void {
+    for (const { reject } of this.#asked.values()) reject(new Error(CUT_OFF));
+    this.#asked.clear();
   }
 }

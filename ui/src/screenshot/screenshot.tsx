@@ -1,6 +1,6 @@
 // The page as capture_ui's browser sees it: one surface and nothing else. The Go side is internal/screenshot.
 
-import "./capture.css";
+import "./screenshot.css";
 import type { ReadonlySignal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { type Session, SessionContext } from "../session/session";
@@ -10,7 +10,7 @@ import { SurfaceView } from "../surface/surface";
 const PATIENCE_MS = 12_000;
 const UNFINISHED = `Part of the surface was still loading after ${PATIENCE_MS / 1000} s, and may be blank in the picture. A script may be running without end.`;
 
-export function Capture({
+export function ScreenshotPage({
   id,
   session: { value: session },
 }: {
@@ -23,7 +23,7 @@ export function Capture({
     if (!session) return;
     const late = setTimeout(
       () =>
-        session.connection.send({
+        session.transport.send({
           type: "problem",
           surface: id,
           revision: session.surfaces.value.get(id)?.revision ?? 0,
@@ -40,7 +40,7 @@ export function Capture({
   if (!session) return null;
   return (
     <SessionContext.Provider value={session}>
-      <main class={surface?.target === "inline" ? "capture inline-surface" : "capture"}>
+      <main class={surface?.target === "inline" ? "screenshot inline-surface" : "screenshot"}>
         {surface ? <SurfaceView surface={surface} watch={paint} /> : "The surface has been closed."}
       </main>
     </SessionContext.Provider>

@@ -1,0 +1,17 @@
+import type { ReadonlySignal } from "@preact/signals";
+import type { Download, Query, Report, Request, ResultOf, ServerEvent } from "../wire";
+
+export type Status = "connecting" | "online" | "offline" | "unauthorized";
+
+/** What the page talks to: a running Easel, or an exported file. */
+export interface Transport {
+  readonly status: ReadonlySignal<Status>;
+  /** Starts the events, of which the first is a snapshot. */
+  open(receive: (event: ServerEvent) => void): void;
+  /** Sends the message if the page is online, and returns whether it did. A request's reply comes as an event. */
+  send(message: Report | (Request & { id: string })): boolean;
+  /** Sends a query once, and resolves to its result. The `cause` of a refusal is its code. */
+  ask<R extends Query>(query: R): Promise<ResultOf<R>>;
+  /** All rows of a table, which can be more than one event should hold. */
+  download(rows: Download): Promise<Blob>;
+}
