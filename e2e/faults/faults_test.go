@@ -27,6 +27,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if address := os.Getenv(relayVariable); address != "" {
+		os.Exit(relay(address))
+	}
 	dir, err := os.MkdirTemp("", "easel-faults")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

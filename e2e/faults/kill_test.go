@@ -1,14 +1,14 @@
 package faults
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/easel/easel/internal/easeltest"
 )
 
 // A ledger is what Easel has acknowledged, over all of its lives. Each count belongs to one goroutine at a time.
@@ -16,59 +16,71 @@ type ledger struct {
 	t                    *testing.T
 	renders, rows, sends int
 	deliveries           map[int]int
-	repeats              int
+	unmarked             map[int]bool
+	repeats, duringWork  int
 }
 
-// TestKills kills Easel while it renders, appends, takes clicks and delivers them, all at once.
+// TestKills kills Easel while it renders, appends, takes clicks and delivers them, all at once, on every route.
 func TestKills(t *testing.T) {
 	t.Parallel()
-	dir, rng, kills := t.TempDir(), random(0), size(15, 200)
-	l := &ledger{t: t, deliveries: map[int]int{}}
-	for life := 0; ; life++ {
-		p := start(t, dir, "")
+	for name, route := range routes {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			killRepeatedly(newRig(t, route), size(8, 200))
+		})
+	}
+}
+
+func killRepeatedly(r *rig, kills int) {
+	l, rng := &ledger{t: r.T, deliveries: map[int]int{}, unmarked: map[int]bool{}}, random(0)
+	for life := 0; life <= kills; life++ {
+		r.start()
 		if life == 0 {
-			p.Draw(`{"surface_id":"log","component":{"type":"table","id":"t","rows":[{"n":0}]}}`)
-			p.Draw(counter(0))
+			r.Draw(`{"surface_id":"log","component":{"type":"table","id":"t","rows":[{"n":0}]}}`)
+			r.Draw(counter(0))
 		}
-		page := tab{Page: easeltest.Open(t, p.Draw(numberForm)), paints: true}
+		r.Draw(numberForm)
+		page := tab{Page: r.open(), paints: true}
 		l.audit(page.Snapshot)
-		for _, seq := range page.Snapshot.Get(`entries.#(state=="held")#.seq`).Array() {
-			if code := page.Request(map[string]any{"type": "release", "seq": seq.Int()}); code != "" {
-				t.Fatalf("release message %s: %s", seq, code)
-			}
+		r.release(page.Page)
+		if life < kills {
+			l.workUntilKilled(r, page, 1+rng.Int64N(120))
 		}
-		if life == kills {
-			for l.read(p.Call("wait_for_user", `{"timeout_seconds":0}`).Text()) > 0 {
-				continue
-			}
-			break
-		}
-		l.workUntilKilled(p, page, 1+rng.Int64N(120))
 	}
+	ctx, cancel := context.WithTimeout(r.Context(), time.Minute)
+	defer cancel()
 	for n := 1; n <= l.sends; n++ {
-		if l.deliveries[n] == 0 {
-			t.Errorf("submission %d was acknowledged and never delivered", n)
+		for l.deliveries[n] == 0 {
+			text, err := r.receive(ctx)
+			if l.read(text); err != nil {
+				r.Fatalf("submission %d was acknowledged and never delivered: %v", n, err)
+			}
 		}
 	}
-	if min(l.renders, l.rows, l.sends) <= 2*kills {
-		t.Error("one kind of work hardly ran, so the kills did not test it")
+	if min(l.renders, l.rows, l.sends, l.duringWork) < kills {
+		r.Errorf("one kind of work hardly ran, so the kills did not test it: %d renders, %d rows, %d clicks, %d deliveries",
+			l.renders, l.rows, l.sends, l.duringWork)
 	}
-	t.Logf("%d kills; acknowledged: %d renders, %d rows, %d clicks; %d repeats, all marked", kills, l.renders, l.rows, l.sends, l.repeats)
+	r.Logf("%d kills; acknowledged: %d renders, %d rows, %d clicks; %d repeats, all marked", kills, l.renders, l.rows, l.sends, l.repeats)
 }
 
 func counter(n int) string {
 	return fmt.Sprintf(`{"surface_id":"counter","component":{"type":"text","id":"n","content":"%d"}}`, n)
 }
 
-// workUntilKilled has whichever worker gets the last of so many answers kill Easel under the others.
-func (l *ledger) workUntilKilled(p easeltest.Process, page tab, answers int64) {
+// workUntilKilled has whichever worker gets the last of so many answers kill Easel under the others. They
+// count from the first render and delivery, since some routes take a while to start.
+func (l *ledger) workUntilKilled(p *rig, page tab, answers int64) {
 	ctx := l.t.Context()
+	alive, killed := context.WithCancel(ctx)
+	defer killed()
 	var answered atomic.Int64
+	var delivering, rendering atomic.Bool
 	var workers sync.WaitGroup
 	repeat := func(step func() error) {
 		workers.Go(func() {
 			for step() == nil {
-				if answered.Add(1) == answers {
+				if delivering.Load() && rendering.Load() && answered.Add(1) == answers {
 					_ = p.Cmd.Process.Kill() // it fails only if Easel has died, which the audit finds out
 				}
 			}
@@ -83,7 +95,10 @@ func (l *ledger) workUntilKilled(p easeltest.Process, page tab, answers int64) {
 		}
 		return err
 	}
-	repeat(func() error { return call(&l.renders, "render_ui", counter(l.renders+1)) })
+	repeat(func() error {
+		defer rendering.Store(true)
+		return call(&l.renders, "render_ui", counter(l.renders+1))
+	})
 	repeat(func() error {
 		return call(&l.rows, "update_ui", fmt.Sprintf(`{"surface_id":"log","updates":[{"id":"t","append":[{"n":%d}]}]}`, l.rows+1))
 	})
@@ -97,29 +112,31 @@ func (l *ledger) workUntilKilled(p easeltest.Process, page tab, answers int64) {
 		return err
 	})
 	repeat(func() error {
-		r, err := p.Try(ctx, "wait_for_user", `{}`)
-		if err == nil {
-			l.read(r.Text())
-		}
+		text, err := p.receive(alive)
+		l.duringWork += l.read(text)
+		delivering.Store(true)
 		return err
 	})
+	_ = p.Cmd.Wait() // it is killed
+	killed()
 	workers.Wait()
-	_ = p.Cmd.Wait() // it was killed
 	if answered.Load() < answers {
 		l.t.Fatalf("Easel ended by itself: %s", p.Cmd.ProcessState)
 	}
 }
 
-// read books what a wait returned, and says how many messages that was.
+// read books what the agent received, and says how many messages that was.
 func (l *ledger) read(text string) int {
 	all := submissions(text)
 	for _, s := range all {
 		if l.deliveries[s.n]++; l.deliveries[s.n] > 1 {
 			l.repeats++
-			if !s.redelivered {
-				l.t.Errorf("submission %d came again, unmarked", s.n)
-			}
 		}
+		// The first copy may come second, from a `codex queue` that outlived its Easel.
+		if !s.redelivered && l.unmarked[s.n] {
+			l.t.Errorf("submission %d came again, unmarked", s.n)
+		}
+		l.unmarked[s.n] = l.unmarked[s.n] || !s.redelivered
 	}
 	return len(all)
 }

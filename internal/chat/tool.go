@@ -103,7 +103,6 @@ func (c *Chat) Calling(ctx context.Context, name string) {
 		}
 	}
 	c.mu.Lock()
-	c.responded()
 	c.endText(false)
 	c.mu.Unlock()
 	c.jobs.flush(ctx)

@@ -23,7 +23,10 @@ type Process struct {
 }
 
 // Spawn starts a command that serves MCP on its standard input and output, and connects to it.
-func Spawn(t testing.TB, cmd *exec.Cmd) Process {
+func Spawn(t testing.TB, cmd *exec.Cmd) Process { return SpawnAs(t, cmd, Client{}) }
+
+// SpawnAs is [Spawn] for a certain client.
+func SpawnAs(t testing.TB, cmd *exec.Cmd, c Client) Process {
 	t.Helper()
 	in, err := cmd.StdinPipe()
 	Check(t, err)
@@ -31,5 +34,5 @@ func Spawn(t testing.TB, cmd *exec.Cmd) Process {
 	Check(t, err)
 	Check(t, cmd.Start())
 	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() }) // it may have ended already
-	return Process{ConnectOver(t, &mcp.IOTransport{Reader: out, Writer: in}, Client{}), cmd}
+	return Process{ConnectOver(t, &mcp.IOTransport{Reader: out, Writer: in}, c), cmd}
 }

@@ -338,6 +338,7 @@ func TestFormat1(t *testing.T) {
 		r.equal(r.states(), "delivered withdrawn held:script held:conversation held:restart held:restart held:restart")
 
 		r.ok(errors.Join(r.SetConversation("first"), r.act("new", "s")))
+		r.equal(r.store.Info().Format, store.Format)
 		r.equal(r.read(Wait{}), clicked)
 		for _, seq := range r.shown(`entries.#(state=="held")#.seq`).Array() {
 			r.ok(r.Release(seq.Int()))
@@ -347,5 +348,10 @@ func TestFormat1(t *testing.T) {
 			"[canvas: tick] {}\n" + `{"surface_id":"html","source":"html"}`,
 			clicked, "under way\n" + `{"redelivered":true}`, booked, "Größe <大小>",
 		})
+
+		// The first change made it format 2, which opens as whole.
+		upgraded := r.shown("[surfaces,entries]").Raw
+		r.restart()
+		r.equal([]any{r.store.Info().Format, r.shown("[surfaces,entries]").Raw}, []any{2, upgraded})
 	})
 }
