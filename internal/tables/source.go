@@ -20,11 +20,15 @@ const verifyEvery = 15 * time.Second
 type source struct {
 	folders files.Folders
 	path    string
-	wanted  time.Time // guarded by the service's mutex
+	// wanted and held, its share of the limit on memory, are guarded by the service's mutex.
+	wanted time.Time
+	held   int64
 
 	mu   sync.Mutex
 	file *dataset.File
 	info fs.FileInfo
+	// size is the file's when its rows were last read.
+	size int64
 	// changed is when the file was last seen to change, and unverified when it first did since it was verified.
 	changed, unverified time.Time
 }
@@ -55,6 +59,9 @@ func (f *source) refresh(verify bool) error {
 		return fault.New(fault.LimitExceeded, "%q cannot be shown: %v. Write a part or a summary of it to another file.", f.path, err)
 	} else if err != nil {
 		return fault.New(files.CodeFileUnreadable, "%q cannot be read as a table: %v.", f.path, err)
+	}
+	if f.info != nil {
+		f.size = f.info.Size()
 	}
 	return nil
 }

@@ -1,8 +1,9 @@
 // Package tables connects a session's tables and charts to their rows, which are inline or in a file.
 //
 // A file is read when a call names it or a page asks for its rows, and is let go of once no surface names
-// it. In between, the service only watches it and tells pages when it has changed. Pages name a component,
-// never a file, and a file is looked up in the allowed [files.Folders] each time that it is read.
+// it, or others need the room. In between, the service only watches it and tells pages when it has changed.
+// Pages name a component, never a file, and a file is looked up in the allowed [files.Folders]
+// each time that it is read.
 package tables
 
 import (
@@ -26,6 +27,10 @@ type Service struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	watcher safe.Group
+	// limit is how many bytes all files may take.
+	limit int64
+	// loading is held while a large file is first read, so that several at once cannot pass the limit.
+	loading sync.Mutex
 
 	mu       sync.Mutex
 	sources  map[surface.Source]*source
@@ -37,7 +42,7 @@ type Service struct {
 func New(s *session.Session, folders files.Folders) *Service {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Service{
-		session: s, folders: folders, ctx: ctx, cancel: cancel,
+		session: s, folders: folders, ctx: ctx, cancel: cancel, limit: maxHeld,
 		sources: map[surface.Source]*source{}, inlines: map[string]weak.Pointer[inline]{},
 	}
 }
@@ -95,6 +100,14 @@ func (s *Service) with(d surface.Data, verify bool, use func(t *dataset.Table, s
 	f := s.follow(d.Source)
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if f.info == nil { // it has not been read yet
+		if info := s.stat(d.Source.File); info != nil && info.Size() > s.limit/32 && info.Size() <= dataset.MaxBytes {
+			s.loading.Lock()
+			defer s.loading.Unlock()
+			s.hold(d.Source, f, info.Size())
+		}
+	}
 	stale := f.refresh(verify)
+	s.hold(d.Source, f, f.weight())
 	return use(f.file.Table(), stale)
 }

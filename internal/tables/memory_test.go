@@ -1,0 +1,53 @@
+package tables
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/easel/easel/internal/dataset"
+	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/surface"
+)
+
+func TestTheFilesWantedLongestAgoMakeRoom(t *testing.T) {
+	dir := t.TempDir()
+	s := New(nil, files.New(files.Places{Start: dir, Project: dir}))
+	s.Close() // so that nothing is watched
+	s.limit = 10_000
+	rows := map[string]int{"a": 100, "b": 100, "c": 100, "huge": 1000, "tiny": 5}
+	for name, n := range rows {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("key,n\n"+strings.Repeat("x,1\n", n)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	source := func(name string) surface.Source { return surface.Source{File: surface.File{Path: name}} }
+	ids := map[string]string{}
+	for _, step := range [][2]string{
+		{"a", "a"}, {"b", "a b"}, {"a", "a b"}, {"c", "a c"}, {"b", "b c"}, {"huge", "huge"}, {"tiny", "huge tiny"}, {"a", "a tiny"},
+	} {
+		name := step[0]
+		err := s.with(surface.Data{Source: source(name)}, false, func(table *dataset.Table, stale error) error {
+			if stale != nil {
+				return stale
+			}
+			id := table.IDs([]int{3})[0]
+			if before, ok := ids[name]; table.Len() != rows[name] || ok && id != before {
+				return fmt.Errorf("%d rows, and the id %s where it was %s", table.Len(), id, before)
+			}
+			ids[name] = id
+			return nil
+		})
+		var held []string
+		for name := range strings.FieldsSeq("a b c huge tiny") {
+			if f := s.sources[source(name)]; f != nil && f.file.Table() != nil {
+				held = append(held, name)
+			}
+		}
+		if got := strings.Join(held, " "); err != nil || got != step[1] {
+			t.Fatalf("after %s: holds %q, %v; want %q", name, got, err, step[1])
+		}
+	}
+}
