@@ -107,7 +107,7 @@ func Start(opts Options) (*App, error) {
 // Current returns the session that the app is working on.
 func (a *App) Current() *OpenSession { return a.current.Load() }
 
-// Close stops serving and releases the session.
+// Close stops serving and releases the session, and deletes the empty ones that nobody can miss.
 func (a *App) Close() (err error) {
 	if a.bridge != nil {
 		err = a.bridge.Close()
@@ -115,5 +115,14 @@ func (a *App) Close() (err error) {
 	a.switching.Lock()
 	defer a.switching.Unlock()
 	a.pinned = true
-	return errors.Join(err, a.Current().close(false))
+	s := a.Current()
+	var unwatched string
+	if !s.watched() && a.opts.Session == "" && s.ctx.Err() == nil {
+		unwatched = s.Info().Name
+	}
+	err = errors.Join(err, s.close(false))
+	if !a.opts.scripted() {
+		dropEmpty(a.opts, unwatched)
+	}
+	return err
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/extension"
@@ -28,18 +27,6 @@ func logDir(runtime extension.Config, sessionID string) string {
 
 func removeFiles(runtime extension.Config, sessionID string) error {
 	return errors.Join(os.RemoveAll(workspaceDir(runtime, sessionID)), os.RemoveAll(logDir(runtime, sessionID)))
-}
-
-// RemoveSession deletes one of the project's sessions, with its workspace and logs.
-func RemoveSession(opts Options, name string) error {
-	list, err := opts.Project.List()
-	if err == nil {
-		err = opts.Project.Remove(name)
-	}
-	if i := slices.IndexFunc(list, func(l store.Listing) bool { return l.Name == name }); err == nil && i >= 0 && list[i].ID != "" {
-		return removeFiles(opts.Extensions, list[i].ID)
-	}
-	return err
 }
 
 // release closes the store, and leaves nothing behind of a session that was never stored or is to be dropped.

@@ -12,6 +12,7 @@ import (
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/extension/scaffold"
 	"github.com/easel/easel/internal/exthost"
+	"github.com/easel/easel/internal/realpath"
 )
 
 func extNewCommand() *cobra.Command {
@@ -71,10 +72,10 @@ func nearby(workdir, path string) string {
 func extensionFolder(opts app.Options, arg string) (string, error) {
 	info, err := os.Stat(arg)
 	if err == nil && !info.IsDir() {
-		return realPath(filepath.Dir(arg))
+		return realpath.Of(filepath.Dir(arg))
 	}
 	if err == nil {
-		return realPath(arg)
+		return realpath.Of(arg)
 	}
 	var hints []string
 	for _, f := range scopesOf(opts).Scan() {

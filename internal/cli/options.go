@@ -14,6 +14,7 @@ import (
 
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/extension/discover"
+	"github.com/easel/easel/internal/realpath"
 	"github.com/easel/easel/internal/store"
 )
 
@@ -64,7 +65,7 @@ func (f *sessionFlags) options(cmd *cobra.Command) (app.Options, error) {
 		return opts, err
 	}
 	for i, dir := range opts.Extensions.AllowedDirs {
-		if opts.Extensions.AllowedDirs[i], err = realPath(dir); err != nil {
+		if opts.Extensions.AllowedDirs[i], err = realpath.Of(dir); err != nil {
 			return opts, fmt.Errorf("--allow-dir: %w", err)
 		}
 	}
@@ -73,11 +74,11 @@ func (f *sessionFlags) options(cmd *cobra.Command) (app.Options, error) {
 
 // located completes options with what the working folder and the environment decide.
 func located(cmd *cobra.Command, opts app.Options) (app.Options, error) {
-	dir, errDir := realPath(".")
+	dir, errDir := realpath.Of(".")
 	state, errState := stateDir()
 	copilot, errCopilot := filepath.Abs(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(xdg.Home, ".copilot")))
 	opts.Version, opts.Stderr = version(), cmd.ErrOrStderr()
-	opts.Project = store.NewProject(state, discover.ProjectRoot(dir))
+	opts.Project = store.NewProject(state, discover.ProjectRoot(dir)).WithOtherSpellings(typedRoot(dir))
 	opts.Chrome = os.Getenv("EASEL_CHROME")
 	runtime := &opts.Extensions
 	runtime.Dir, runtime.Home, runtime.CopilotHome = dir, state, copilot
@@ -89,11 +90,11 @@ func stateDir() (string, error) {
 	return filepath.Abs(cmp.Or(os.Getenv("EASEL_HOME"), filepath.Join(xdg.StateHome, "easel")))
 }
 
-// realPath makes a path absolute and follows its links, so that a link to a project is the same project.
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
+// typedRoot returns the project's folder in the letter case, and through the junctions, by which the user came to it.
+func typedRoot(dir string) string {
+	typed, _ := os.Getwd()
+	if linked, err := filepath.EvalSymlinks(typed); err == nil {
+		return discover.ProjectRoot(linked)
 	}
-	return filepath.EvalSymlinks(path)
+	return discover.ProjectRoot(dir)
 }

@@ -7,6 +7,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
@@ -30,19 +31,37 @@ const resumeWindow = 12 * time.Hour
 type Project struct {
 	// Root is the user's folder.
 	Root string
+	// dir takes new sessions, and dirs are where stored ones are looked for, in order.
 	dir  string
+	dirs []string
 }
 
 var (
 	unsafeInName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
 	validName    = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9._-]{0,62}[A-Za-z0-9_-])?$`)
+	madeUpName   = regexp.MustCompile(`^\d{4}-\d\d-\d\d-[a-z2-7]{4}$`)
 )
 
 // NewProject returns the project at root, whose sessions are kept under home. It touches no file.
 func NewProject(home, root string) Project {
 	slug := unsafeInName.ReplaceAllString(filepath.Base(root), "-")
 	sum := sha256.Sum256([]byte(root))
-	return Project{Root: root, dir: filepath.Join(home, "projects", fmt.Sprintf("%.40s-%x", slug, sum[:6]))}
+	dir := filepath.Join(home, "projects", fmt.Sprintf("%.40s-%x", slug, sum[:6]))
+	return Project{Root: root, dir: dir, dirs: []string{dir}}
+}
+
+// All returns every project that has sessions under the same home as this one, even if its folder is gone.
+func (p Project) All() (all []Project, err error) {
+	folders, err := os.ReadDir(p.StateDir())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("list projects: %w", err)
+	}
+	for _, folder := range folders {
+		if dir := filepath.Join(p.StateDir(), folder.Name()); folder.IsDir() {
+			all = append(all, Project{Root: cmp.Or(rootOf(dir), folder.Name()), dir: dir, dirs: []string{dir}})
+		}
+	}
+	return all, nil
 }
 
 // StateDir returns the folder that holds the sessions of every project.
@@ -59,21 +78,23 @@ type Listing struct {
 
 // List returns the project's sessions, the last used first.
 func (p Project) List() ([]Listing, error) {
-	folders, err := os.ReadDir(p.dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("list sessions: %w", err)
-	}
 	var list []Listing
-	for _, folder := range folders {
-		dir := filepath.Join(p.dir, folder.Name())
-		stat, err := os.Stat(filepath.Join(dir, infoFile))
-		if err != nil {
-			continue // not a session, or not yet
+	for _, parent := range p.dirs {
+		folders, err := os.ReadDir(parent)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("list sessions: %w", err)
 		}
-		l := Listing{Used: stat.ModTime(), Running: running(dir)}
-		l.Info, l.Err = readInfo(dir)
-		l.Name = folder.Name()
-		list = append(list, l)
+		for _, folder := range folders {
+			dir := filepath.Join(parent, folder.Name())
+			stat, err := os.Stat(filepath.Join(dir, infoFile))
+			if err != nil || dir != p.dirOf(folder.Name()) {
+				continue // not a session, or not yet, or behind another of its name
+			}
+			l := Listing{Used: stat.ModTime(), Running: running(dir)}
+			l.Info, l.Err = readInfo(dir)
+			l.Name = folder.Name()
+			list = append(list, l)
+		}
 	}
 	slices.SortFunc(list, func(a, b Listing) int { return b.Used.Compare(a.Used) })
 	return list, nil
@@ -82,9 +103,12 @@ func (p Project) List() ([]Listing, error) {
 // Resumable reports whether the session may be taken up without being named: it is recent, and not running.
 func (l Listing) Resumable() bool { return !l.Running && time.Since(l.Used) <= resumeWindow }
 
+// Named reports whether the user chose the session's name.
+func (l Listing) Named() bool { return !madeUpName.MatchString(l.Name) }
+
 // Peek returns a session's records of one kind, whether or not it is running. One that cannot be read has none.
 func (p Project) Peek(name, kind string) []Record {
-	path := filepath.Join(p.dir, name, dbFile)
+	path := filepath.Join(p.dirOf(name), dbFile)
 	if size(path) == 0 {
 		return nil
 	}
@@ -127,25 +151,6 @@ func (p Project) Open(name string) (*Store, error) {
 		return nil, fmt.Errorf("open session %q: %w", name, err)
 	}
 	return s, nil
-}
-
-// Remove deletes a session that is not running, even one that cannot be opened.
-func (p Project) Remove(name string) error {
-	if err := checkName(name); err != nil {
-		return err
-	}
-	dir := filepath.Join(p.dir, name)
-	if !exists(dir) {
-		return fmt.Errorf("this project has no session %q", name)
-	}
-	lock, err := acquire(dir)
-	if err != nil {
-		return fmt.Errorf("remove session %q: %w", name, err)
-	}
-	// Without these files the session is gone for others, so the lock, which Windows will not delete
-	// while it is held, can go next.
-	err = errors.Join(os.RemoveAll(filepath.Join(dir, dbFile)), os.RemoveAll(filepath.Join(dir, infoFile)), lock.Close())
-	return errors.Join(err, os.RemoveAll(dir))
 }
 
 func checkName(name string) error {

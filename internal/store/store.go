@@ -36,7 +36,7 @@ type Store struct {
 var errClosed = errors.New("the session is closed")
 
 func (p Project) blank(name string) *Store {
-	return &Store{dir: filepath.Join(p.dir, name), info: newInfo(name, p.Root)}
+	return &Store{dir: p.dirOf(name), info: newInfo(name, p.Root)}
 }
 
 func (s *Store) load() error {
