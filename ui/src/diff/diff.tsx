@@ -2,35 +2,46 @@
 
 import "./diff.css";
 import type { ComponentChild } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Code } from "../code/code";
 import type { highlight } from "../code/highlight";
 import { highlighter } from "../code/highlighter";
+import { inPieces } from "../code/long";
+import { usePaced } from "../pace";
 import { type DiffSource, type FileDiff, filesOf, type Line } from "./files";
 
 /** How many lines are drawn at first, and how many more at each request. */
 const LINES = { first: 300, more: 1000 };
 
+/** More would hold up the page. */
+const MOST_FILES = 500;
+
+/** How many characters take as long to draw as an empty line. */
+const LINE_WEIGHT = 50;
+
 const LINE_TAGS = { added: "ins", removed: "del", same: "span", note: "span" } as const;
 
 /** The changes to one file or several, with line numbers. */
 export function Diff(source: DiffSource) {
-  const files = useMemo(() => {
-    try {
-      return filesOf(source);
-    } catch (error) {
-      return error as Error;
-    }
-  }, Object.values(source));
+  const texts = Object.values(source);
+  const size = texts.reduce((sum, text) => sum + (text?.length ?? 0), 0);
+  return <>{usePaced(size, () => draw(source), texts)}</>;
+}
 
-  if (files instanceof Error) {
-    return (
-      <div class="diff">
-        <p class="notice">Shown as written, since this is not a well-formed diff. {files.message}.</p>
-        {"unified" in source && <Code text={source.unified} language="diff" />}
-      </div>
-    );
+function draw(source: DiffSource) {
+  const asWritten = (reason: string) => (
+    <div class="diff">
+      <p class="notice">Shown as written, since {reason}.</p>
+      {"unified" in source && <Code text={source.unified} language="diff" />}
+    </div>
+  );
+  let files: FileDiff[];
+  try {
+    files = filesOf(source);
+  } catch (error) {
+    return asWritten(`this is not a well-formed diff. ${(error as Error).message}`);
   }
+  if (files.length > MOST_FILES) return asWritten(`it changes more than ${MOST_FILES} files`);
   let before = 0;
   return (
     <div class="diff" dir="ltr">
@@ -92,8 +103,11 @@ function Lines({ file: { path, lines } }: { file: FileDiff }) {
 
 function Page({ lines, from, to, language }: { lines: Line[]; from: number; to: number; language: string }) {
   const highlight = highlighter();
-  return useMemo(() => {
-    const page = lines.slice(from, to);
+  const page = lines.slice(from, to);
+  const size = page.reduce((sum, { text }) => sum + text.length + LINE_WEIGHT, 0);
+  return <>{usePaced(size, drawLines, [lines, from, to, language, highlight])}</>;
+
+  function drawLines() {
     const coloured = highlight && colour(page, language, highlight);
     return (
       <div>
@@ -101,13 +115,13 @@ function Page({ lines, from, to, language }: { lines: Line[]; from: number; to: 
           const Tag = LINE_TAGS[line.kind];
           return (
             <div class="diff-line" data-kind={line.kind} data-old={line.old} data-new={line.new}>
-              <Tag>{coloured?.get(line) ?? line.text}</Tag>
+              <Tag>{coloured?.get(line) ?? inPieces(line.text)}</Tag>
             </div>
           );
         })}
       </div>
     );
-  }, [lines, from, to, language, highlight]);
+  }
 }
 
 /** Highlights the text before and the text after apart, since their lines make no sense mixed. */
@@ -116,7 +130,7 @@ function colour(lines: Line[], language: string, run: typeof highlight): Map<Lin
   for (const side of ["old", "new"] as const) {
     const own = lines.filter((line) => line[side] !== undefined);
     const nodes = run(own.map(({ text }) => text).join("\n"), language);
-    for (const [index, line] of own.entries()) coloured.set(line, nodes?.[index]);
+    if (Array.isArray(nodes)) for (const [index, line] of own.entries()) coloured.set(line, nodes[index]);
   }
   return coloured;
 }

@@ -8,8 +8,11 @@ const Loaded = lazy(load);
 /** Whatever could begin a block, a span, an entity or a bare link. */
 const MARKUP = /^(?:[\s#>+-]|\d+[.)]|$)|[\n\r\\`*_~[<&@]|:\/\/|www\./i;
 
+/** A longer line is paced and limited as all other markdown is. */
+const LONGEST_LINE = 500;
+
 export function isPlain(source: string): boolean {
-  return !MARKUP.test(source);
+  return source.length <= LONGEST_LINE && !MARKUP.test(source);
 }
 
 /** Markdown in a surface. Most of it is one plain line, which needs no lexer. */

@@ -1,27 +1,36 @@
 // Markdown goes from marked's tokens straight to nodes and is never an HTML string, so markup in it stays text.
 
 import "./markdown.css";
-import { Lexer, type MarkedToken, type Token, type Tokens, type TokensList } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
-import { useMemo } from "preact/hooks";
 import { Code } from "../code/code";
+import { inPieces } from "../code/long";
+import { usePaced } from "../pace";
+import { checkLength, lex, TooMuch } from "./lex";
 
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
 const EMBEDDED_IMAGE = /^data:image\//i;
 
 export function Markdown({ source }: { source: string }) {
-  return useMemo(
-    () => (
-      <div class="markdown" dir="auto">
-        {draw(levelHeadings(lex(source)))}
-      </div>
-    ),
-    [source],
+  return (
+    <div class="markdown" dir="auto">
+      {usePaced(source.length, () => orPlain(source, () => draw(levelHeadings(lex(source)))), [source])}
+    </div>
   );
 }
 
-export function lex(source: string): TokensList {
-  return Lexer.lex(source, { gfm: true, breaks: true });
+/** Returns what `format` does, or the source as it is written if formatting it would hold up the page. */
+export function orPlain(source: string, format: () => ComponentChildren): ComponentChildren {
+  try {
+    checkLength(source);
+    return format();
+  } catch (error) {
+    if (!(error instanceof TooMuch)) throw error;
+    return [
+      <p class="notice">Shown as plain text, since {error.message}.</p>,
+      <p class="markup">{inPieces(source)}</p>,
+    ];
+  }
 }
 
 /** A heading's depth sets its size. Its level fits it under the page's own heading, skipping none. */
@@ -100,12 +109,11 @@ function link({ href, title }: Tokens.Link | Tokens.Image, label: ComponentChild
 
 /** Resolves named entities, which the lexer leaves to the browser. */
 function decode(text: string): string {
-  return text.replace(
-    /&[a-z][a-z\d]*;/gi,
-    (entity) =>
-      new DOMParser().parseFromString(`<i title="${entity}">`, "text/html").querySelector("i")?.title ??
-      entity,
-  );
+  return text.replace(/&[a-z][a-z\d]*;/gi, (entity) => {
+    const template = document.createElement("template");
+    template.innerHTML = `<i title="${entity}">`;
+    return template.content.querySelector("i")?.title ?? entity;
+  });
 }
 
 function MarkdownTable({ table }: { table: Tokens.Table }) {

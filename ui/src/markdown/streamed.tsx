@@ -1,14 +1,17 @@
 import type { MarkedToken, Token } from "marked";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { drawToken, levelHeadings, lex } from "./markdown";
+import { usePaced } from "../pace";
+import { lex } from "./lex";
+import { drawToken, levelHeadings, orPlain } from "./markdown";
 
 /** Markdown that grows at its end. Only the last blocks are read and drawn again, so a long reply stays cheap. */
 export function StreamedMarkdown({ source }: { source: string }) {
   const [blocks] = useState(() => new Blocks());
+  const draw = () => orPlain(source, () => blocks.draw(source.replace(/\r\n?/g, "\n")));
   return (
     <div class="markdown" dir="auto">
-      {blocks.draw(source.replace(/\r\n?/g, "\n"))}
+      {usePaced(source.length - blocks.settledLength, draw, [source])}
     </div>
   );
 }
@@ -17,6 +20,10 @@ class Blocks {
   /** The start of the source that no addition can change the meaning of, and its tokens. */
   #settled = { source: "", tokens: [] as Token[] };
   readonly #nodes = new WeakMap<Token, ComponentChildren>();
+
+  get settledLength(): number {
+    return this.#settled.source.length;
+  }
 
   draw(source: string): ComponentChildren {
     return levelHeadings(this.#lex(source)).map((token) => {
