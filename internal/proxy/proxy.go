@@ -1,7 +1,7 @@
 // Package proxy gives a canvas instance an origin of its own, which outlives the server that its
 // provider starts, and adds the host's theme script to the documents that it serves.
 //
-// A [Proxy] listens on loopback, answers only to its own name, and connects to nothing but the
+// A [Proxy] listens on loopback, answers only to its own name and its own pages, and connects to nothing but the
 // loopback address that it was given. The provider sees each request as if the browser had come
 // straight to it: the path and query are untouched, and Host and Origin are its own. Streams and
 // upgrades pass at once, and have no deadline. The proxy neither sets nor reads a cookie, because
@@ -145,6 +145,10 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	port := strconv.Itoa(p.port)
 	if r.Host != "127.0.0.1:"+port && !strings.EqualFold(r.Host, "localhost:"+port) {
 		http.Error(w, "This canvas is served only at 127.0.0.1:"+port+".", http.StatusForbidden)
+		return
+	}
+	if foreign(r, p.config.Embedder) {
+		http.Error(w, "This canvas answers only its own pages. Open it from Easel.", http.StatusForbidden)
 		return
 	}
 	if r.URL.Path == scriptPath {

@@ -94,12 +94,10 @@ func TestProviderSeesItsOwnAddress(t *testing.T) {
 	const uri = "/a%2Fb//../c?z=1;y=%zz&a"
 	for _, tt := range []struct{ sent, want string }{
 		{origin(p), server.URL},
-		{origin(p) + "0", origin(p) + "0"},
-		{"https://site.example", "https://site.example"},
 		{"null", "null"},
 	} {
-		got := get(t, origin(p)+uri, "Origin", tt.sent, "Referer", tt.sent+"/app", "Sec-Fetch-Site", "cross-site")
-		want := fmt.Sprintf("%s %s\nOrigin: %s\r\nReferer: %[3]s/app\r\nSec-Fetch-Site: cross-site\r\n",
+		got := get(t, origin(p)+uri, "Origin", tt.sent, "Referer", tt.sent+"/app", "Sec-Fetch-Site", "same-origin")
+		want := fmt.Sprintf("%s %s\nOrigin: %s\r\nReferer: %[3]s/app\r\nSec-Fetch-Site: same-origin\r\n",
 			server.Listener.Addr(), uri, tt.want)
 		if diff := cmp.Diff(want, got.body); diff != "" {
 			t.Errorf("from %s (-want +got):\n%s", tt.sent, diff)

@@ -115,7 +115,6 @@ func (up *upstream) rewrite(pr *httputil.ProxyRequest, own string, document bool
 	out := pr.Out
 	out.URL.Scheme, out.URL.Host, out.Host = up.scheme, up.host, up.host
 	out.URL.RawQuery = pr.In.URL.RawQuery // ReverseProxy re-encodes a query that it cannot parse
-	// A foreign origin stays as it is, for the provider to refuse.
 	moveOrigin(out.Header, "Origin", own, up.origin)
 	moveOrigin(out.Header, "Referer", own, up.origin)
 	if document {
