@@ -1,10 +1,11 @@
-// The lists: one JSON file for each document id, in the user's artifacts folder, where they outlive
-// panels, reloads and sessions. For data that should end with the session, use session.workspacePath.
+// The lists: one JSON file for each document id, in an artifacts folder, where they outlive panels and
+// reloads. They reach as far as the extension does: one project, one session, or all of the user's work.
 
+import { createHash } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CanvasError } from "@github/copilot-sdk/extension";
 
@@ -14,9 +15,19 @@ import { CanvasError } from "@github/copilot-sdk/extension";
  */
 
 const home = process.env.COPILOT_HOME || join(homedir(), ".copilot");
-// The name comes from this folder, so a copy that is installed under another name has lists of its own.
-const name = basename(fileURLToPath(new URL(".", import.meta.url)));
-const folder = join(home, "extensions", name, "artifacts");
+const folder = listsFolder(dirname(fileURLToPath(import.meta.url)));
+
+/** @param {string} own The extension's folder. A copy under another name has lists of its own. */
+function listsFolder(own) {
+  const scope = dirname(dirname(own));
+  if (basename(dirname(scope)) === "session-state") return join(own, "artifacts");
+  const artifacts = join(home, "extensions", basename(own), "artifacts");
+  if (basename(scope) !== ".github") return artifacts;
+  // A project's lists stay out of its repository, and apart from those of other projects.
+  const project = dirname(scope);
+  const hash = createHash("sha256").update(project).digest("hex").slice(0, 12);
+  return join(artifacts, "projects", `${basename(project)}-${hash}`);
+}
 
 /** Emits "change:<documentId>" once a list is saved. */
 export const changes = new EventEmitter().setMaxListeners(0);
