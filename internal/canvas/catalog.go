@@ -74,8 +74,7 @@ func (r *Registry) resolve(canvasID, extensionID string) (string, *compiled, err
 			ids = append(ids, c.CanvasID)
 		}
 		slices.Sort(ids)
-		return "", nil, fault.New(CodeNotFound, "There is no canvas %q. Canvases: %s. If one is missing, "+
-			"check its extension with extensions_manage (list).", canvasID, quoteAll(slices.Compact(ids)))
+		return "", nil, fault.New(CodeNotFound, "There is no canvas %q. Canvases: %s.", canvasID, quoteAll(slices.Compact(ids)))
 	case extensionID == "":
 		return "", nil, fault.New(CodeAmbiguous, "Several extensions declare canvas %q. Pass one as extensionId: %s.",
 			canvasID, quoteAll(owners))

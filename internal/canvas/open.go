@@ -251,5 +251,5 @@ func (r *Registry) revive(ctx context.Context, p *panel) error {
 
 func errDormant(inst Instance) error {
 	return fault.New(CodeProviderUnavailable, "The extension %s does not offer canvas %q at present, so instance %q "+
-		"cannot be used. Check the extension with extensions_manage (inspect).", inst.ExtensionID, inst.CanvasID, inst.InstanceID)
+		"cannot be used.", inst.ExtensionID, inst.CanvasID, inst.InstanceID)
 }

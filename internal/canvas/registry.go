@@ -255,8 +255,7 @@ func orTimeout(ctx context.Context, err error, limit time.Duration, subject, nam
 	if err == nil || !errors.Is(context.Cause(ctx), errOverdue) {
 		return err
 	}
-	return fault.New(CodeTimeout, "The %s %q did not answer within %s. See its extension's log with "+
-		"extensions_manage (inspect), or restart it with extensions_reload.", subject, name, limit)
+	return fault.New(CodeTimeout, "The %s %q did not answer within %s.", subject, name, limit)
 }
 
 func (r *Registry) noInstance(instanceID string) error {

@@ -39,6 +39,7 @@ type Config struct {
 	JoinTimeout  time.Duration // by default 30 seconds
 	HookTimeout  time.Duration // by default 30 seconds
 	ToolTimeout  time.Duration // for tools and commands; by default 10 minutes
+	HangTimeout  time.Duration // for a sign of life from a running process; by default 10 seconds
 	StopGrace    time.Duration // between asking a process to end and killing it; by default 5 seconds
 	RestartDelay time.Duration // after a first crash, and four times more after each next; by default 100 ms
 }
@@ -51,6 +52,7 @@ func (c Config) withDefaults() Config {
 	c.JoinTimeout = cmp.Or(c.JoinTimeout, 30*time.Second)
 	c.HookTimeout = cmp.Or(c.HookTimeout, 30*time.Second)
 	c.ToolTimeout = cmp.Or(c.ToolTimeout, 10*time.Minute)
+	c.HangTimeout = cmp.Or(c.HangTimeout, 10*time.Second)
 	c.StopGrace = cmp.Or(c.StopGrace, 5*time.Second)
 	c.RestartDelay = cmp.Or(c.RestartDelay, 100*time.Millisecond)
 	return c
@@ -63,6 +65,8 @@ func (c Config) withDefaults() Config {
 type Host interface {
 	// Log shows a line in the timeline.
 	Log(LogEntry) error
+	// Report tells the user and the agent of a crash or a hang.
+	Report(Trouble)
 	// Send queues a message for the agent and returns its id.
 	Send(Message) (id string, err error)
 	// Attach keeps attachments, a JSON array, for the user's next message.

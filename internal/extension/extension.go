@@ -40,8 +40,9 @@ type extension struct {
 	lastDone  <-chan struct{} // closed once the latest process is gone
 	losses    int             // how often its instances have lost their provider
 	crashes   []time.Time
-	suspended bool // disabled by an extension, for this session
-	greeted   bool // its sessionStart hook has run
+	troubles  []Trouble // not yet published
+	suspended bool      // disabled by an extension, for this session
+	greeted   bool      // its sessionStart hook has run
 }
 
 // load ends any process and takes the status that the finding calls for. With start, that is not idle.
@@ -150,7 +151,7 @@ func (e *extension) acquire(ctx context.Context, code string, revived bool) (r *
 		switch r = e.run; {
 		case r == nil || r.held != nil:
 			info := e.info()
-			err = fault.New(code, "The extension %s is not running: %s. See extensions_manage (inspect).",
+			err = fault.New(code, "The extension %s is not running: %s.",
 				e.id, cmp.Or(info.Problem, "it is "+string(info.Status)))
 		case e.status != Running || revived && !r.ready:
 			return false
@@ -181,6 +182,9 @@ type canvasCall struct {
 // Call implements [canvas.Provider].
 func (e *extension) Call(ctx context.Context, method string, params canvas.Params) (json.RawMessage, error) {
 	r, err := e.acquire(ctx, canvas.CodeProviderUnavailable, method != canvas.MethodOpen)
+	if err == nil {
+		err = r.answering(canvas.CodeProviderUnavailable)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -189,7 +193,10 @@ func (e *extension) Call(ctx context.Context, method string, params canvas.Param
 	call.Session.WorkingDirectory = e.m.cfg.Dir
 	result, err := r.conn.Call(ctx, method, call)
 	if thrown, ok := errors.AsType[*rpc.Error](err); ok {
-		return nil, fault.New(canvasCode(thrown), "%s", thrown.Message)
+		return nil, fault.New(canvasCode(thrown), "%s", r.hinted(thrown.Message))
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		r.missedDeadline(cmp.Or(params.ActionName, method) + " handler")
 	}
 	if err != nil {
 		return nil, r.explain(ctx, canvas.CodeProviderUnavailable, err)

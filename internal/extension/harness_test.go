@@ -187,6 +187,7 @@ type record struct {
 	messages []extension.Message
 	attached []string
 	changes  []extension.Change
+	troubles []string
 	aborts   int
 }
 
@@ -204,6 +205,10 @@ func (h *host) read() (seen record) {
 
 func (h *host) Log(e extension.LogEntry) error {
 	return h.note(func(r *record) { r.logs = append(r.logs, e) })
+}
+
+func (h *host) Report(t extension.Trouble) {
+	_ = h.note(func(r *record) { r.troubles = append(r.troubles, t.Level+": "+t.Message) })
 }
 
 func (h *host) Send(m extension.Message) (string, error) {

@@ -216,7 +216,7 @@ func (e *extension) consult(ctx context.Context, callback, method string, params
 			defer close(done)
 			var err error
 			if answer, err = r.conn.Call(r.ctx, method, params); err != nil && r.ctx.Err() == nil {
-				e.log.Printf("its %s failed: %v", callback, err)
+				e.log.Printf("its %s failed: %v", callback, r.hinted(err.Error()))
 			}
 			m.mu.Lock()
 			defer m.mu.Unlock()

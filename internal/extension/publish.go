@@ -64,7 +64,7 @@ func (m *Manager) publish() {
 	m.publishing.Lock()
 	defer m.publishing.Unlock()
 	m.mu.Lock()
-	now, closed := m.view(), m.closed
+	now, troubles, closed := m.view(), m.takeTroubles(), m.closed
 	m.mu.Unlock()
 	if closed {
 		return
@@ -84,6 +84,10 @@ func (m *Manager) publish() {
 		if is.canvases != before.providers[id].canvases {
 			m.cfg.Canvases.Declare(id, is.ext.name, is.canvases, is.ext)
 		}
+	}
+
+	for _, t := range troubles {
+		m.cfg.Host.Report(t)
 	}
 
 	change := Change{

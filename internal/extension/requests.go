@@ -36,6 +36,8 @@ func (r *run) handle(req rpc.Request) {
 	m := r.m
 	param := func(name string) gjson.Result { return gjson.GetBytes(req.Params, name) }
 	switch req.Method {
+	case "easel.started":
+		r.version.Store(new(param("version").Str))
 	case "easel.loaded":
 		r.update(func() { r.loaded = true })
 	case "easel.listening":
@@ -102,8 +104,6 @@ func describeThrow(code, message string) string {
 	switch {
 	case code == "NODE_TOO_OLD":
 		return "Node.js " + message + " is too old. " + node.Advice
-	case code == "ERR_UNKNOWN_BUILTIN_MODULE" || code == "ERR_UNKNOWN_FILE_EXTENSION":
-		return message + ". It may need a newer Node.js: set EASEL_NODE to one"
 	case code == "ERR_MODULE_NOT_FOUND" && strings.Contains(message, "Cannot find package"):
 		return message + ". Run `npm install` in its folder"
 	}
@@ -202,6 +202,7 @@ func decode(params json.RawMessage, into any) error {
 // log shows a line in the timeline. Debug lines, and lines that come too fast, go only to the file.
 func (r *run) log(level, message string, ephemeral bool) error {
 	e := r.ext
+	message = node.Plain(message)
 	switch level {
 	case "warn", "warning":
 		level = "warning"

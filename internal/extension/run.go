@@ -41,8 +41,10 @@ type run struct {
 	done   chan struct{} // closed once the process tree is gone
 	conn   *rpc.Conn     // set before the first request is handled
 
-	listening atomic.Bool // it wants events
-	behind    atomic.Bool // it has missed the latest event
+	listening atomic.Bool            // it wants events
+	behind    atomic.Bool            // it has missed the latest event
+	hung      atomic.Bool            // it gives no sign of life
+	version   atomic.Pointer[string] // of Node
 
 	// These belong to the goroutine that reads the connection.
 	threw       string // what the process is dying of
@@ -112,7 +114,7 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 		serving.Go(func() {
 			err := process.Serve(r.handle)
 			if r.threw != "" {
-				err = errors.New(r.threw + r.thrownAt())
+				err = errors.New(r.hinted(r.threw + r.thrownAt()))
 			} else if !r.asked {
 				err = fmt.Errorf("%w before it had joined the session", err)
 			}
@@ -124,9 +126,11 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 	endTurn()
 	if err != nil {
 		r.cancel(err)
+	} else {
+		r.watch()
 	}
 	<-r.ctx.Done()
-	r.update(func() { r.ext.lost(r, context.Cause(r.ctx)) })
+	r.update(func() { r.ended(context.Cause(r.ctx)) })
 }
 
 func (r *run) spawn() (*node.Process, error) {
@@ -150,6 +154,17 @@ func (r *run) thrownAt() string {
 		return " (" + match[1] + ")"
 	}
 	return ""
+}
+
+// hinted returns what the process has thrown as plain text, with a hint if a newer Node may be the cure.
+func (r *run) hinted(thrown string) string {
+	thrown = node.Plain(thrown)
+	if version := r.version.Load(); version != nil {
+		if hint := node.NewerHint(*version, r.found.Dir, thrown); hint != "" {
+			return strings.TrimSuffix(thrown, ".") + ". " + hint
+		}
+	}
+	return thrown
 }
 
 // start takes a new process from its join to running.
@@ -188,7 +203,7 @@ func (r *run) start() error {
 func (r *run) explain(ctx context.Context, code string, err error) error {
 	switch {
 	case errors.Is(err, rpc.ErrBacklog):
-		return fault.New(code, "The extension %s has stopped reading its input. Restart it with extensions_reload.", r.ext.id)
+		return fault.New(code, "The extension %s has stopped reading its input. Restart it.", r.ext.id)
 	case !errors.Is(err, rpc.ErrClosed):
 		return err
 	}
@@ -197,6 +212,5 @@ func (r *run) explain(ctx context.Context, code string, err error) error {
 		return ctx.Err()
 	}
 	r.m.publish()
-	return fault.New(code, "The extension %s ended during the call: %v. See extensions_manage (inspect).",
-		r.ext.id, context.Cause(r.ctx))
+	return fault.New(code, "The extension %s ended during the call: %v.", r.ext.id, context.Cause(r.ctx))
 }

@@ -180,7 +180,7 @@ func (m *Manager) CallTool(ctx context.Context, call ToolCall) (ToolResult, erro
 		}
 		return ToolResult{}, fault.New(CodeToolNotFound, "No extension has a tool %q. Tools: %s.", call.Name, listed(names))
 	}
-	answer, err := m.ask(ctx, tools[i].ExtensionID, "external_tool.requested", "external_tool.completed", object{
+	answer, r, err := m.ask(ctx, tools[i].ExtensionID, "tool "+call.Name, "external_tool.requested", "external_tool.completed", object{
 		"sessionId": m.cfg.SessionID, "toolCallId": cmp.Or(call.ID, uuid.NewString()), "toolName": call.Name,
 		"arguments": orEmpty(call.Arguments), "workingDirectory": m.cfg.Dir,
 	})
@@ -188,7 +188,7 @@ func (m *Manager) CallTool(ctx context.Context, call ToolCall) (ToolResult, erro
 		return ToolResult{}, err
 	}
 	if thrown := answer.Get("error"); thrown.Type != gjson.Null {
-		return ToolResult{Text: thrown.String(), Type: "failure"}, nil
+		return ToolResult{Text: r.hinted(thrown.String()), Type: "failure"}, nil
 	}
 	return toolResult(answer.Get("result")), nil
 }
@@ -216,10 +216,10 @@ func (m *Manager) RunCommand(ctx context.Context, name, args string) error {
 	if i < 0 {
 		return fault.New(CodeCommandNotFound, "No extension has a command /%s.", name)
 	}
-	answer, err := m.ask(ctx, commands[i].ExtensionID, "command.execute", "command.completed",
+	answer, r, err := m.ask(ctx, commands[i].ExtensionID, "command /"+name, "command.execute", "command.completed",
 		object{"command": strings.TrimSpace("/" + name + " " + args), "commandName": name, "args": args})
 	if thrown := answer.Get("error"); thrown.Type != gjson.Null {
-		return fault.New(CodeCommandFailed, "/%s failed: %s", name, thrown.String())
+		return fault.New(CodeCommandFailed, "/%s failed: %s", name, r.hinted(thrown.String()))
 	}
 	return err
 }
@@ -227,17 +227,20 @@ func (m *Manager) RunCommand(ctx context.Context, name, args string) error {
 var errOverdue = errors.New("deadline passed")
 
 // ask sends an event that is really a request, and returns the parameters of the call that answers
-// it. The closing event follows however the wait ends, and is what cancels a handler.
-func (m *Manager) ask(ctx context.Context, extensionID, opening, closing string, data object) (gjson.Result, error) {
+// it, and the run that made it. The closing event follows however the wait ends, and is what cancels a handler.
+func (m *Manager) ask(ctx context.Context, extensionID, what, opening, closing string, data object) (gjson.Result, *run, error) {
 	m.mu.Lock()
 	e, err := m.find(extensionID)
 	m.mu.Unlock()
 	if err != nil {
-		return gjson.Result{}, err
+		return gjson.Result{}, nil, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, m.cfg.ToolTimeout, errOverdue)
 	defer cancel()
 	r, err := e.acquire(ctx, CodeUnavailable, false)
+	if err == nil {
+		err = r.answering(CodeUnavailable)
+	}
 	var answer json.RawMessage
 	if err == nil {
 		id := uuid.NewString()
@@ -247,9 +250,12 @@ func (m *Manager) ask(ctx context.Context, extensionID, opening, closing string,
 			func(other *run) bool { return other == r || other.listens() })
 	}
 	if err != nil && errors.Is(context.Cause(ctx), errOverdue) {
-		err = fault.New(CodeTimeout, "The extension %s did not answer within %s. See extensions_manage (inspect).", e.id, m.cfg.ToolTimeout)
+		err = fault.New(CodeTimeout, "The extension %s did not answer within %s.", e.id, m.cfg.ToolTimeout)
+		if r != nil {
+			r.missedDeadline(what)
+		}
 	}
-	return gjson.ParseBytes(answer), err
+	return gjson.ParseBytes(answer), r, err
 }
 
 func (r *run) exchange(ctx context.Context, id string, event Event) (json.RawMessage, error) {

@@ -7,10 +7,12 @@ import (
 	"github.com/easel/easel/internal/session"
 )
 
-// An Agent is the way to the agent, as extensions use it. Its methods are those of [extension.Host].
+// An Agent is the way to the agent, as extensions use it. Its methods but Tell are those of [extension.Host].
 type Agent interface {
 	Send(extension.Message) (id string, err error)
 	Attach(extensionID string, attachments json.RawMessage) error
+	// Tell has the agent learn how an extension is doing, with whatever it is sent next.
+	Tell(extensionID, text string)
 	Abort() error
 	History() []extension.Event
 }
@@ -32,6 +34,12 @@ func (r *runtimeHost) Log(e extension.LogEntry) error {
 	}
 	r.host.cfg.Session.Notify(session.Notice{Level: e.Level, Text: e.Message, From: e.ExtensionName, Ephemeral: e.Ephemeral})
 	return nil
+}
+
+// Report stores nothing, so that a crash alone starts no page.
+func (r *runtimeHost) Report(t extension.Trouble) {
+	r.host.cfg.Session.Notify(session.Notice{Level: t.Level, Text: t.Message, From: t.ExtensionName, Ephemeral: true})
+	r.Tell(t.ExtensionID, t.Message)
 }
 
 func (r *runtimeHost) Changed(change extension.Change) {

@@ -38,7 +38,7 @@ type Server struct {
 	receipts sync.Map
 
 	mu      sync.Mutex
-	offered []extension.Tool
+	offered []string // the names under which extensions' tools are listed
 }
 
 func newSDKServer(version string, listChanged bool) *mcp.Server {
@@ -53,8 +53,12 @@ func New(cfg Config) *Server {
 	s.mcp.AddReceivingMiddleware(contain, s.introduce)
 	for _, t := range tools.Definitions(cfg.Mode) {
 		def := &mcp.Tool{Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: json.RawMessage(t.Schema)}
-		if t.Display {
-			def.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.ReadOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}
+		// With no hints, the protocol takes a tool to be destructive and to reach anywhere.
+		if t.Display && !t.RunsCode {
+			def.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.ReadOnly, OpenWorldHint: new(false)}
+			if !t.ReadOnly { // the hint has no meaning otherwise
+				def.Annotations.DestructiveHint = new(false)
+			}
 		}
 		if t.Prominent {
 			def.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
@@ -108,24 +112,27 @@ func (s *Server) introduce(next mcp.MethodHandler) mcp.MethodHandler {
 func (s *Server) OfferTools(offered []extension.Tool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, old := range s.offered {
-		if !slices.ContainsFunc(offered, func(t extension.Tool) bool { return t.Name == old.Name }) {
-			s.mcp.RemoveTools(old.Name)
-		}
-	}
+	var names []string
 	for _, t := range offered {
-		def := &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.Parameters}
-		if !s.tryAdd(def) {
-			def.InputSchema = json.RawMessage(`{"type":"object"}`)
-			s.tryAdd(def)
+		listed, _ := t.Listed()
+		call := func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			req.Params.Name = t.Name
+			return s.call(ctx, req)
 		}
+		def := &mcp.Tool{Name: listed.Name, Description: listed.Description, InputSchema: listed.Parameters}
+		if !s.tryAdd(def, call) {
+			def.InputSchema = json.RawMessage(`{"type":"object"}`)
+			s.tryAdd(def, call)
+		}
+		names = append(names, listed.Name)
 	}
-	s.offered = offered
+	s.mcp.RemoveTools(slices.DeleteFunc(s.offered, func(old string) bool { return slices.Contains(names, old) })...)
+	s.offered = names
 }
 
 // tryAdd reports whether the SDK took a tool. It panics on a schema that it does not like.
-func (s *Server) tryAdd(def *mcp.Tool) (ok bool) {
+func (s *Server) tryAdd(def *mcp.Tool, call mcp.ToolHandler) (ok bool) {
 	defer func() { ok = recover() == nil }()
-	s.mcp.AddTool(def, s.call)
+	s.mcp.AddTool(def, call)
 	return true
 }

@@ -53,7 +53,23 @@ func (p *Plan) claude(dir string) {
 	})
 }
 
-// Codex needs no approvals: it asks only about tools that are not marked as harmless.
+// approveInCodex adds the display tools to a registration, where the user has not chosen how Codex is to ask.
+func (p *Plan) approveInCodex(entry object) {
+	tools, _ := entry["tools"].(object)
+	if entry["default_tools_approval_mode"] != nil {
+		return
+	}
+	approved := object{}
+	maps.Copy(approved, tools)
+	for _, tool := range p.machine.DisplayTools {
+		options := object{"approval_mode": "approve"}
+		chosen, _ := tools[tool].(object)
+		maps.Copy(options, chosen)
+		approved[tool] = options
+	}
+	entry["tools"] = approved
+}
+
 func (p *Plan) codex(dir string) {
 	config := filepath.Join(dir, p.agent.Settings.Servers)
 	settings := p.registerTOML(config)

@@ -43,6 +43,7 @@ func (p *Plan) registerTOML(path string) (found gjson.Result) {
 			}
 		}
 		entry["env_vars"] = passed
+		p.approveInCodex(entry)
 		if !p.remove && sameJSON(jsonx.Marshal(entry), jsonx.Marshal(old)) {
 			return t.body, nil
 		}

@@ -95,6 +95,9 @@ func (c *call) run(ctx context.Context, name string) (Result, error) {
 		t = extensionTool(name)
 	}
 	r := c.perform(ctx, t)
+	if t.RunsCode && c.Audience == session.Agent {
+		r = c.fit(r)
+	}
 	out := Result{Blocks: c.content(r), Failed: r.failed}
 	if c.Audience != session.Agent {
 		return out, nil
@@ -139,7 +142,7 @@ func (c *call) perform(ctx context.Context, t Definition) result {
 		r, err = t.run(ctx, c)
 	}
 	if err != nil {
-		r = result{fields: jsonx.Members(fault.From(err)), failed: true}
+		r = result{fields: jsonx.Members(advised(err)), failed: true}
 	}
 	if !c.Host.Watched() {
 		return r

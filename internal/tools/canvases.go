@@ -21,7 +21,7 @@ func canvasTools() []Definition {
 		input       = `"input":{"type":"object","additionalProperties":true,"description":"As its inputSchema asks"}`
 	)
 	return []Definition{{
-		Name: "open_canvas", Title: "Open a canvas", Display: true, run: withArgs(openCanvas),
+		Name: "open_canvas", Title: "Open a canvas", Display: true, RunsCode: true, run: withArgs(openCanvas),
 		Description: "Open an extension's canvas as a tab on the user's page. Opening an instanceId again focuses and reloads it.",
 		Schema: `{"type":"object","required":["canvasId"],"properties":{` + canvasID + `,
 			"instanceId":{"type":"string","description":"A slug of your choice for this tab; use two for two tabs of one canvas"},` +
@@ -31,12 +31,12 @@ func canvasTools() []Definition {
 		Description: "Get a canvas's input schema and actions. With no canvasId, list all canvases and the open instances.",
 		Schema:      `{"type":"object","properties":{` + canvasID + `,` + extensionID + `}}`,
 	}, {
-		Name: "invoke_canvas_action", Title: "Run a canvas action", Display: true, run: withArgs(invokeAction),
+		Name: "invoke_canvas_action", Title: "Run a canvas action", Display: true, RunsCode: true, run: withArgs(invokeAction),
 		Description: "Run one of an open canvas's actions, which list_canvas_capabilities describes.",
 		Schema: `{"type":"object","required":["instanceId","actionName"],"properties":{` + instanceID +
 			`,"actionName":{"type":"string"},` + input + `}}`,
 	}, {
-		Name: "close_canvas", Title: "Close a canvas", Display: true, run: withArgs(closeCanvas),
+		Name: "close_canvas", Title: "Close a canvas", Display: true, RunsCode: true, run: withArgs(closeCanvas),
 		Description: "Close an open canvas's tab.",
 		Schema:      `{"type":"object","required":["instanceId"],"properties":{` + instanceID + `}}`,
 	}}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/extension/scaffold"
 	"github.com/easel/easel/internal/fault"
@@ -19,29 +20,34 @@ const codeToolFailed = "extension_tool_failed"
 
 func extensionTools() []Definition {
 	return []Definition{{
+		Name: "extensions_read", Title: "Read extensions", Display: true, ReadOnly: true, run: withArgs(readExtensions),
+		Description: "Extensions add canvases, tools and hooks. list: their statuses. inspect: one's log. guide: how to write one.",
+		Schema: `{"type":"object","required":["operation"],"properties":{
+			"operation":{"type":"string","enum":["list","inspect","guide"]},"name":{"type":"string"}}}`,
+	}, {
 		Name: "extensions_manage", Title: "Manage extensions", run: withArgs(manageExtensions),
-		Description: "Work on extensions, which add canvases, tools and hooks. list: each one's status. inspect: one's log, " +
-			"to see why it failed. " +
-			"guide: how to write one; read it first. scaffold: write a new one's files, to edit and then load with extensions_reload. " +
-			"If the location is not obvious from the request, ask the user: it decides who gets the extension and whether it is committed.",
+		Description: "scaffold: write a new extension, to edit and then load with extensions_reload. First get the guide from " +
+			"extensions_read, which has the other operations. Ask the user for the location unless it is obvious.",
 		Schema: `{"type":"object","required":["operation"],"properties":{
 			"operation":{"type":"string","enum":["list","inspect","scaffold","guide"]},
-			"name":{"type":"string","description":"For inspect and scaffold"},
-			"kind":{"type":"string","enum":["basic","canvas"],"description":"For scaffold; basic (one tool) by default"},
+			"name":{"type":"string"},
+			"kind":{"type":"string","enum":["basic","canvas"],"description":"Default: basic (one tool)"},
 			"location":{"type":"string","enum":["project","user","session"],"description":"Required for scaffold. project: committed, for the team. user: this user's, in every project. session: thrown away with this session"}}}`,
 	}, {
 		Name: "extensions_reload", Title: "Reload extensions", run: withArgs(reloadExtensions),
 		Description: "Find new extensions and restart running ones, after their files have changed. Open canvases come back by themselves.",
 		Schema:      `{"type":"object","properties":{"name":{"type":"string","description":"Only this extension"}}}`,
 	}, {
-		Name: callExtensionToolName, Title: "Call an extension's tool", run: withArgs(callExtensionTool),
+		Name: callExtensionToolName, Title: "Call an extension's tool", RunsCode: true, run: withArgs(callExtensionTool),
 		Description: "Call an extension's tool that is not in your own list of tools, as after a reload.",
 		Schema: `{"type":"object","required":["name"],"properties":{
 			"name":{"type":"string"},"arguments":{"type":"object","additionalProperties":true}}}`,
 	}}
 }
 
-func manageExtensions(_ context.Context, c *call, args struct{ Operation, Name, Kind, Location string }) (result, error) {
+type extensionQuery struct{ Operation, Name string }
+
+func readExtensions(_ context.Context, c *call, args extensionQuery) (result, error) {
 	switch strings.ToLower(args.Operation) {
 	case "list":
 		return result{fields: jsonx.Object{}.With("extensions", c.Host.Extensions.List())}, nil
@@ -50,13 +56,31 @@ func manageExtensions(_ context.Context, c *call, args struct{ Operation, Name, 
 		return result{fields: jsonx.Members(details)}, err
 	case "guide":
 		return result{fields: jsonx.Object{}.With("guide", scaffold.Guide)}, nil
-	case "scaffold":
-		folder, err := c.Host.Scaffold(args.Location, args.Name, strings.ToLower(args.Kind))
-		return result{fields: jsonx.Object{}.With("id", folder.ID).With("path", folder.Entry).
-			With("next", "Edit the files in its folder, then call extensions_reload.")}, err
 	default:
-		return result{}, fault.New(fault.InvalidArgument, "operation must be list, inspect, scaffold or guide, not %q.", args.Operation)
+		return result{}, fault.New(fault.InvalidArgument,
+			"operation must be list, inspect or guide, or scaffold in extensions_manage, not %q.", args.Operation)
 	}
+}
+
+func manageExtensions(ctx context.Context, c *call, args struct{ Operation, Name, Kind, Location string }) (result, error) {
+	if strings.ToLower(args.Operation) != "scaffold" {
+		return readExtensions(ctx, c, extensionQuery{args.Operation, args.Name})
+	}
+	folder, err := c.Host.Scaffold(args.Location, args.Name, strings.ToLower(args.Kind))
+	return result{fields: jsonx.Object{}.With("id", folder.ID).With("path", folder.Entry).
+		With("next", "Edit the files in its folder, then call extensions_reload.")}, err
+}
+
+// advised adds to an error the tools that help with it. The layers below leave that out, since the user reads them too.
+func advised(err error) *fault.Error {
+	e := *fault.From(err)
+	switch e.Code {
+	case canvas.CodeNotFound:
+		e.Message += "\nIf one is missing, check its extension with extensions_read (list)."
+	case canvas.CodeProviderUnavailable, canvas.CodeTimeout, extension.CodeUnavailable, extension.CodeTimeout:
+		e.Message += " See the log with extensions_read (inspect), or restart the extension with extensions_reload."
+	}
+	return &e
 }
 
 func reloadExtensions(ctx context.Context, c *call, args struct{ Name string }) (result, error) {
@@ -90,7 +114,7 @@ func failed(code string, out extension.ToolResult) error {
 
 // extensionTool returns an extension's tool as one of ours.
 func extensionTool(name string) Definition {
-	return Definition{Name: name, run: func(ctx context.Context, c *call) (result, error) {
+	return Definition{Name: name, RunsCode: true, run: func(ctx context.Context, c *call) (result, error) {
 		return callExtensionTool(ctx, c, extensionCall{name, c.args})
 	}}
 }

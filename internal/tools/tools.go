@@ -46,8 +46,10 @@ type Definition struct {
 	Name, Title, Description string
 	// Schema describes the arguments. It has no $ref or oneOf, which some models' APIs refuse.
 	Schema string
-	// Display is set unless the tool writes, publishes or starts code. It then needs no permission prompt.
+	// Display is set if the tool needs no permission prompt: it draws, reads, waits or drives a canvas.
 	Display bool
+	// RunsCode is set if the tool has an extension's code run, which may do anything.
+	RunsCode bool
 	// ReadOnly is set if the tool changes nothing outside Easel's page.
 	ReadOnly bool
 	// Prominent asks an agent not to hide the tool behind its tool search.

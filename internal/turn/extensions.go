@@ -8,7 +8,9 @@ import (
 	"mime"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/easel/easel/internal/extension"
@@ -98,6 +100,17 @@ func (d *Dispatcher) Attach(extensionID string, attachments json.RawMessage) err
 	d.notes = append(d.notes, note{text, typedMessage})
 	d.Session.Notify(session.Notice{Level: session.Info, Text: extensionID + " attached something to your next message.", Ephemeral: true})
 	return nil
+}
+
+// Tell has the agent learn how an extension is doing. Only the latest word on each waits, however often it crashes.
+func (d *Dispatcher) Tell(extensionID, text string) {
+	const lead = "Easel reports on this extension: "
+	block := label(extension.HookText{ExtensionID: extensionID, Text: lead + text})
+	start, _, _ := strings.Cut(block, lead)
+	d.mu.Lock()
+	d.notes = slices.DeleteFunc(d.notes, func(n note) bool { return strings.HasPrefix(n.text, start+lead) })
+	d.mu.Unlock()
+	d.queue(anyDelivery, []string{block})
 }
 
 // Abort stops the agent's turn for an extension.

@@ -87,19 +87,19 @@ func (t trial) checkOpen(ctx context.Context) bool {
 	case err == nil:
 		s.pass(fmt.Sprintf("it opens as %q", t.instance(first).Title))
 	case code == canvas.CodeInputInvalid && t.cfg.Input == nil && len(t.cfg.Actions) == 0:
-		s.warn("it needs input, so it was not opened and its other checks did not run. "+explain(err),
+		s.warn("it needs input, so it was not opened and its other checks did not run. "+err.Error(),
 			`Pass --input JSON, or give each required property a "default" or "examples".`)
 	case code == canvas.CodeInputInvalid:
-		s.fail(explain(err), "Pass --input JSON that fits, with --canvas ID if the canvases differ.")
+		s.fail(err.Error(), "Pass --input JSON that fits, with --canvas ID if the canvases differ.")
 	case code == canvas.CodeURLNotLoopback:
-		s.fail(explain(err), `Serve the page with listen(0, "127.0.0.1"), and return that address.`)
+		s.fail(err.Error(), `Serve the page with listen(0, "127.0.0.1"), and return that address.`)
 	case code == canvas.CodeTimeout:
-		s.fail(explain(err), "Return from open once the server listens, and do slow work afterwards.")
+		s.fail(err.Error(), "Return from open once the server listens, and do slow work afterwards.")
 	case missingProgram.MatchString(err.Error()) && len(t.cfg.Actions) == 0:
-		s.warn("it runs a program that is not installed here, so its other checks did not run: "+explain(err),
+		s.warn("it runs a program that is not installed here, so its other checks did not run: "+err.Error(),
 			"Install the program, or pass --input JSON with which open does without it.")
 	default:
-		s.fail(explain(err), "Mend open, or pass the input that it needs with --input JSON.")
+		s.fail(err.Error(), "Mend open, or pass the input that it needs with --input JSON.")
 	}
 	return err == nil
 }
@@ -139,10 +139,10 @@ func (t trial) checkActions(ctx context.Context) {
 		raw, err := t.canvases.Invoke(ctx, canvas.InvokeRequest{InstanceID: first, ActionName: a.Name, Input: a.Input})
 		switch result := gjson.ParseBytes(raw); {
 		case codeOf(err) == canvas.CodeHandlerError:
-			s.fail(a.Name+" threw: "+explain(err),
+			s.fail(a.Name+" threw: "+err.Error(),
 				"Mend the handler, whose stack is in the log. For a failure that you expect, throw a CanvasError.")
 		case err != nil:
-			s.fail(a.Name+" failed: "+explain(err),
+			s.fail(a.Name+" failed: "+err.Error(),
 				fmt.Sprintf("Mend the handler, or pass the input that it needs with --action '%s=JSON'.", a.Name))
 		case len(t.own("returned-error")) > errorsBefore:
 			s.fail(a.Name+" returned an Error, which reaches the agent as a success", throwIt)
@@ -207,7 +207,7 @@ func (t trial) checkReopen(ctx context.Context, served bool) {
 	// The registry spares the provider a repeated open, unless the instance is stale.
 	t.canvases.ProviderDown(t.folder.ID)
 	if err := t.comeBack(ctx, served); err != nil {
-		s.fail("a second open of the same instance failed: "+explain(err), reuse)
+		s.fail("a second open of the same instance failed: "+err.Error(), reuse)
 		return
 	}
 	if t.servers() > before {
@@ -219,9 +219,9 @@ func (t trial) checkReopen(ctx context.Context, served bool) {
 		_, err = fetch(ctx, t.instance(second).URL)
 	}
 	if code := codeOf(err); err != nil && code != fault.Internal && !strings.HasPrefix(code, "canvas_") {
-		s.warn("it refuses a second instance: "+explain(err), "Let two panels show the same data, if you can.")
+		s.warn("it refuses a second instance: "+err.Error(), "Let two panels show the same data, if you can.")
 	} else if err != nil {
-		s.fail("a second instance failed: "+explain(err), reuse)
+		s.fail("a second instance failed: "+err.Error(), reuse)
 	}
 	if t.close(ctx, second) && err == nil && served {
 		if _, err := fetch(ctx, t.instance(first).URL); err != nil {
@@ -238,7 +238,7 @@ func (t trial) checkRevival(ctx context.Context, served bool) {
 	}
 	err := t.comeBack(ctx, served)
 	if err != nil {
-		s.fail("the instance did not come back: "+explain(err),
+		s.fail("the instance did not come back: "+err.Error(),
 			"A new process gets the same open again. Load the state from files there, and expect those that the last process left.")
 	}
 	s.pass("it comes back after a reload")
@@ -283,13 +283,6 @@ func codeOf(err error) string {
 		return ""
 	}
 	return fault.From(err).Code
-}
-
-// explain leaves out the advice that is meant for an agent.
-func explain(err error) string {
-	text, _, _ := strings.Cut(err.Error(), " See extensions_manage")
-	text, _, _ = strings.Cut(text, " See its extension's log")
-	return text
 }
 
 func excerpt(value json.RawMessage) string {

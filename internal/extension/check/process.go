@@ -98,6 +98,13 @@ func (c *checker) checkDeclaration() {
 				fmt.Sprintf("Rename it to %q.", c.folder.Name+"_"+name))
 		}
 	}
+	for _, tool := range c.extensions.Tools() {
+		_, changes := tool.Listed()
+		for _, change := range changes {
+			s.warn(fmt.Sprintf("a model's API would refuse the tool %q: %s", tool.Name, change),
+				"Change that. Easel lists a form that is accepted, but other hosts may fail every request of their agent.")
+		}
+	}
 	if len(c.notes("replaces-prompt")) > 0 {
 		s.fail(`systemMessage has mode "replace", which under Copilot discards the whole prompt and its safety rules`,
 			`Use mode "append" or "customize".`)

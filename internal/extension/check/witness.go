@@ -26,6 +26,7 @@ type witness struct {
 }
 
 func (*witness) Log(extension.LogEntry) error         { return nil }
+func (*witness) Report(extension.Trouble)             {}
 func (*witness) Attach(string, json.RawMessage) error { return nil }
 func (*witness) Abort() error                         { return nil }
 func (*witness) History() []extension.Event           { return nil }

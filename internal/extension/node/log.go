@@ -89,14 +89,14 @@ func (l *Log) close() {
 	}
 }
 
-// Tail returns the last lines, or "" if nothing was ever written.
+// Tail returns the last lines as [Plain] text, or "" if nothing was ever written.
 func (l *Log) Tail() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	tail := readEnd(l.Path, tailBytes)
 	tail = append(readEnd(l.Path+".1", tailBytes-len(tail)), tail...)
 	lines := bytes.Split(bytes.TrimRight(tail, "\r\n"), []byte("\n"))
-	return strings.ToValidUTF8(string(bytes.Join(lines[max(0, len(lines)-tailLines):], []byte("\n"))), "\uFFFD")
+	return Plain(strings.ToValidUTF8(string(bytes.Join(lines[max(0, len(lines)-tailLines):], []byte("\n"))), "\uFFFD"))
 }
 
 func readEnd(path string, size int) []byte {

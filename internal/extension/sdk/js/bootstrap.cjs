@@ -74,6 +74,7 @@ function start() {
     notify("easel.threw", { message: process.versions.node, code: "NODE_TOO_OLD" });
     return;
   }
+  notify("easel.started", { version: process.versions.node });
   process.on("uncaughtExceptionMonitor", report);
   // Processes that the extension forks do not inherit the flag that redirectSDK needs.
   process.execArgv = process.execArgv.filter((flag) => flag !== "--expose-internals");

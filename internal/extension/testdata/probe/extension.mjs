@@ -1,6 +1,6 @@
 // A canvas whose actions misbehave on request, and report what the extension sees.
 import { spawn } from "node:child_process";
-import { writeSync } from "node:fs";
+import { existsSync, writeSync } from "node:fs";
 import { createServer } from "node:http";
 import { CanvasError, createCanvas, joinSession } from "@github/copilot-sdk/extension";
 
@@ -29,6 +29,9 @@ const handlers = {
   spin() {
     writeSync(2, "spinning\n");
     for (;;);
+  },
+  block: ({ input }) => {
+    while (!existsSync(input)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
   },
   crash: () => process.exit(7),
   junk() {
