@@ -64,6 +64,23 @@ func TestAScriptAsksAQuestionThroughServe(t *testing.T) {
 		t.Error("a client with no token connected")
 	}
 
+	// A script is told that its answer is held, and never gets the answer to another's question.
+	ask = easel("call", "render_ui", `{"surface_id":"h","wait":true,"component":{"type":"html","html":"Staging?"}}`)
+	answer.Reset()
+	ask.Stdout = &answer
+	told, err := ask.StderrPipe()
+	easeltest.Check(t, errors.Join(err, ask.Start()))
+	html := page.Await("type", "surface").Get("surface.root")
+	page.Request(map[string]any{"type": "act", "surface": "h", "key": html.Get("key").Str, "sig": html.Get("sig").Str, "action": "go"})
+	if line, _ := bufio.NewReader(told).ReadString('\n'); !strings.Contains(line, "held on the page") {
+		t.Errorf("with its answer held, easel call said %q", line)
+	}
+	easeltest.Check(t, easel("call", "render_ui", `{"surface_id":"h","component":{"type":"html","html":"Production?"}}`).Run())
+	page.Await("type", "surface")
+	if err := ask.Wait(); err == nil || !strings.Contains(answer.String(), "question_replaced") {
+		t.Errorf("with its question replaced, easel call ended with %v, and printed %q", err, &answer)
+	}
+
 	var complaint strings.Builder
 	ask = easel("call", "render_ui", `{"wait":true,`+easeltest.Button[1:])
 	ask.Stderr = &complaint

@@ -211,7 +211,7 @@ test("a missing adapter, a needed login and a death in mid-turn say what to do, 
   chat.install("claude-agent-acp");
   chat.agent.loggedIn = false;
   await buttonIn(failure, "Try again").click();
-  await expect(failure).toContainText(/needs you to log in.*claude \/login/);
+  await expect(failure).toContainText(/needs you to log in.*claude-agent-acp --cli auth login/);
   chat.agent.loggedIn = true;
   await buttonIn(failure, "Try again").click();
 

@@ -15,6 +15,8 @@ import (
 	"log/slog"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -106,11 +108,28 @@ func (a *Agent) launch() error {
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = a.cfg.Dir, childIn, childOut, &a.log
 	// The agent may also be set up to start `easel mcp`, which must then stay out of the way.
 	cmd.Env = append(cmd.Environ(), "EASEL_CHAT=1")
+	cmd.Env = append(cmd.Env, bypassProxy(os.Getenv)...)
 	if a.process, err = proc.Start(cmd); err != nil {
 		in.Close()
 		out.Close()
 	}
 	return err
+}
+
+// bypassProxy returns the variables that keep the agent's calls to Easel, and the token in them, from a proxy.
+// Programs differ in which spelling they read, so both get all of the user's entries.
+func bypassProxy(getenv func(string) string) []string {
+	var hosts []string
+	for _, host := range strings.Split(getenv("NO_PROXY")+","+getenv("no_proxy")+",127.0.0.1,localhost", ",") {
+		if host = strings.TrimSpace(host); host != "" && !slices.Contains(hosts, host) {
+			hosts = append(hosts, host)
+		}
+	}
+	list := strings.Join(hosts, ",")
+	if slices.Contains(hosts, "*") {
+		list = "*" // which means every host only when it stands alone
+	}
+	return []string{"NO_PROXY=" + list, "no_proxy=" + list}
 }
 
 // Initialize greets the agent, and learns what it can do.

@@ -101,3 +101,19 @@ func TestFailures(t *testing.T) {
 		})
 	}
 }
+
+func TestTheAgentReachesEaselPastAProxy(t *testing.T) {
+	for _, c := range [][3]string{
+		{"", "", "127.0.0.1,localhost"},
+		{"corp.example, localhost", "", "corp.example,localhost,127.0.0.1"},
+		{"a", "b,a", "a,b,127.0.0.1,localhost"},
+		{"", "*", "*"},
+	} {
+		t.Setenv("NO_PROXY", c[0])
+		t.Setenv("no_proxy", c[1])
+		failure, _ := errors.AsType[*Failure](firstTurn(t, script(`echo "$NO_PROXY $no_proxy" >&2`)))
+		if want := c[2] + " " + c[2]; failure == nil || failure.Log != want {
+			t.Errorf("with %q, got %+v, want the log %q", c[:2], failure, want)
+		}
+	}
+}

@@ -23,10 +23,15 @@ type Agent struct {
 	ToolPrefix string
 	// MaxWait ends a wait before the agent would give up on the call or move it to the background.
 	MaxWait time.Duration
+	// CallLimit is when it gives up on a call whatever progress is reported, or 0 if it does not.
+	CallLimit time.Duration
 	// ResultBudget is how many bytes of a result it passes to its model uncut, or 0 if that is not known.
 	ResultBudget int
 	// ConversationVariable is where it tells an MCP server which conversation it started in.
 	ConversationVariable string
+
+	// TrustAdvice says how to trust a folder, for an agent that uses no MCP server in one that is not trusted.
+	TrustAdvice string
 
 	Bridge   Bridge
 	Chat     Chat
@@ -69,7 +74,7 @@ type Bridge struct {
 type Chat struct {
 	// Command is the agent's own program, or an adapter for it.
 	Command []string
-	// Install and Login are shell commands.
+	// Install and Login are shell commands. Login needs nothing but what Install brings.
 	Install, Login string
 }
 
@@ -93,17 +98,19 @@ func All() []Agent {
 		ID: "claude", Name: "Claude Code", Client: "claude-code", ToolPrefix: "mcp__easel__",
 		MaxWait: 110 * time.Second, ResultBudget: 30_000, ConversationVariable: "CLAUDE_CODE_SESSION_ID",
 		Bridge:   Bridge{OneShot: []string{"-p", "--print"}, Pauses: true},
-		Chat:     Chat{[]string{"claude-agent-acp"}, npm + "@agentclientprotocol/claude-agent-acp", "claude /login"},
+		Chat:     Chat{[]string{"claude-agent-acp"}, npm + "@agentclientprotocol/claude-agent-acp", "claude-agent-acp --cli auth login"},
 		Settings: Settings{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Servers: ".claude.json", Options: "settings.json"},
 	}, {
 		ID: "codex", Name: "Codex", Client: "codex", ToolPrefix: "mcp__easel__",
-		MaxWait: 25 * time.Second, ResultBudget: 10_000,
+		MaxWait: 25 * time.Second, CallLimit: 5 * time.Minute, ResultBudget: 10_000,
 		Bridge:   Bridge{Route: ByQueue, OneShot: []string{"exec", "e", "review"}, Pauses: true},
-		Chat:     Chat{[]string{"codex-acp"}, npm + "@agentclientprotocol/codex-acp", "codex login"},
+		Chat:     Chat{[]string{"codex-acp"}, npm + "@agentclientprotocol/codex-acp", "codex-acp cli login"},
 		Settings: Settings{Variable: "CODEX_HOME", Default: ".codex", Servers: "config.toml", Hooks: "hooks.json"},
 	}, {
 		ID: "gemini", Name: "Gemini CLI", Client: "gemini", ToolPrefix: "mcp_easel_",
-		MaxWait: usualWait, ResultBudget: 30_000,
+		MaxWait: usualWait, CallLimit: 10 * time.Minute, ResultBudget: 30_000,
+		TrustAdvice: "Gemini CLI uses MCP servers only in folders that you trust: start `gemini` there, and trust the folder " +
+			"when it asks or with /permissions.",
 		Bridge: Bridge{Route: ByHolding},
 		Chat:   Chat{[]string{"gemini", "--acp"}, npm + "@google/gemini-cli", "gemini"},
 		Settings: Settings{

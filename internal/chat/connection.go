@@ -33,11 +33,12 @@ type connection struct {
 	// agent is nil until the conversation is open.
 	agent *acp.Agent
 	transcript
-	// briefed is set once the agent has Easel's instructions, and prompted once it has had a turn.
-	briefed, prompted bool
-	active            *activeTurn
-	settings          []acp.Setting
-	usage             *acp.Usage
+	// connected is set once the agent has reached Easel's tools, briefed once it has Easel's instructions, and
+	// prompted once it has had a turn.
+	connected, briefed, prompted bool
+	active                       *activeTurn
+	settings                     []acp.Setting
+	usage                        *acp.Usage
 	// allowed are the tools of Easel's that the user has agreed to for good.
 	allowed map[string]bool
 }

@@ -1,9 +1,11 @@
 package chat
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/easel/easel/internal/acp"
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/page"
 )
 
@@ -24,6 +26,11 @@ func (c *Chat) publish() {
 	v.Settings, v.Commands = append([]acp.Setting{}, c.settings...), c.allCommands()
 	if c.active != nil {
 		v.Since = c.active.began.UnixMilli()
+	}
+	if c.agent != nil && c.prompted && c.active == nil && !c.connected {
+		known, _ := agents.Lookup(c.spec.ID) // another has no advice of its own
+		v.NoCanvas = c.spec.Name + " has not connected to Easel's tools, so it cannot draw. " +
+			cmp.Or(known.TrustAdvice, "Check that its settings allow MCP servers.") + " Then restart it."
 	}
 	if c.conversation.ID != "" {
 		v.Conversation = new(c.conversation.listing())
@@ -47,4 +54,14 @@ func (c *Chat) CommandsChanged() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.publish()
+}
+
+// Connected notes that the agent has reached Easel's tools.
+func (c *Chat) Connected() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.connected {
+		c.connected = true
+		c.publish()
+	}
 }

@@ -49,7 +49,9 @@ func callCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		client := mcp.NewClient(&mcp.Implementation{Name: "easel-call", Version: opts.Version}, nil)
+		client := mcp.NewClient(&mcp.Implementation{Name: "easel-call", Version: opts.Version}, &mcp.ClientOptions{
+			ProgressNotificationHandler: printNews(opts.Stderr),
+		})
 		session, err := client.Connect(cmd.Context(), &mcp.StreamableClientTransport{
 			Endpoint: web.ToolsURL(info.Port), HTTPClient: &http.Client{Transport: asShell(info.Tokens.Caller)},
 			DisableStandaloneSSE: true, MaxRetries: -1,
@@ -61,7 +63,9 @@ func callCommand() *cobra.Command {
 		if err := offers(cmd.Context(), session, args[0]); err != nil {
 			return err
 		}
-		result, err := session.CallTool(cmd.Context(), &mcp.CallToolParams{Name: args[0], Arguments: arguments})
+		result, err := session.CallTool(cmd.Context(), &mcp.CallToolParams{
+			Name: args[0], Arguments: arguments, Meta: mcp.Meta{"progressToken": "wait"},
+		})
 		switch {
 		case err != nil && cmd.Context().Err() != nil:
 			return fmt.Errorf("call %s: %w", args[0], err)
@@ -74,6 +78,18 @@ func callCommand() *cobra.Command {
 		return fmt.Errorf("%s failed", args[0])
 	}
 	return cmd
+}
+
+// printNews prints what a waiting call has to say, such as that its answer is held, once each time that changes.
+func printNews(out io.Writer) func(context.Context, *mcp.ProgressNotificationClientRequest) {
+	last := tools.Waiting
+	return func(_ context.Context, progress *mcp.ProgressNotificationClientRequest) {
+		status := progress.Params.Message
+		if status != last && status != tools.Waiting {
+			fmt.Fprintln(out, "easel:", status)
+		}
+		last = status
+	}
 }
 
 // offers fails unless the session has a tool, and then names those that it has.

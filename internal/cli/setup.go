@@ -115,6 +115,12 @@ func setUp(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, remove
 	if _, err := exec.LookPath(agent.ID); err != nil {
 		fmt.Fprintf(out, "Note that `%s` is not on your PATH.\n", agent.ID)
 	}
+	for _, note := range plan.Notes {
+		fmt.Fprintln(out, "Note that", note)
+	}
+	if machine.Untrusted(agent) {
+		fmt.Fprintln(out, "Note that", agent.TrustAdvice)
+	}
 	for _, step := range plan.Manual {
 		fmt.Fprintln(out, "Left for you to do:", step)
 	}
@@ -146,11 +152,14 @@ func listAgents(out io.Writer, machine setup.Machine) error {
 func thisMachine(opts app.Options) (setup.Machine, error) {
 	program, err := ownPath()
 	m := setup.Machine{
-		Home: xdg.Home, State: opts.Extensions.Home, Program: program, Getenv: os.Getenv, Pinned: map[string]string{},
+		Home: xdg.Home, Dir: opts.Extensions.Dir, State: opts.Extensions.Home, Program: program, Getenv: os.Getenv, Pinned: map[string]string{},
 		DisplayTools: slices.DeleteFunc(tools.Names(), func(name string) bool { t, _ := tools.Lookup(name); return !t.Display }),
 		Passed: strings.Fields(`EASEL_HOME EASEL_NODE EASEL_CHROME EASEL_SDK_PATH EASEL_CHAT COPILOT_HOME CODEX_HOME
 			BROWSER DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS WSL_INTEROP
-			XDG_STATE_HOME XDG_CONFIG_HOME XDG_RUNTIME_DIR XDG_CURRENT_DESKTOP GH_TOKEN GITHUB_TOKEN GITHUB_API_URL`),
+			XDG_STATE_HOME XDG_CONFIG_HOME XDG_RUNTIME_DIR XDG_CURRENT_DESKTOP GH_TOKEN GITHUB_TOKEN GITHUB_API_URL
+			GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN GH_HOST GH_CONFIG_DIR SSH_AUTH_SOCK GIT_SSH_COMMAND
+			HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy
+			SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO CURL_CA_BUNDLE`),
 	}
 	newSessionFlags().set.VisitAll(func(flag *pflag.Flag) { m.Passed = append(m.Passed, variable(flag)) })
 	// Places are pinned, so that an agent which is started from elsewhere uses the same ones as this shell.

@@ -170,6 +170,8 @@ func checkAgent(machine setup.Machine, agent agents.Agent) finding {
 		return finding{fail, agent.Name, "missing or out of date: " + strings.Join(slices.Compact(stale), ", "), "Run " + command + "."}
 	case len(plan.Manual) > 0:
 		return finding{warn, agent.Name, "set up, but for what only you can do", strings.Join(plan.Manual, " ")}
+	case machine.Untrusted(agent):
+		return finding{warn, agent.Name, "set up, but it does not trust this folder", agent.TrustAdvice}
 	}
 	return finding{pass, agent.Name, "MCP server, bridge and skills are in place", ""}
 }

@@ -67,6 +67,9 @@ func (h *httpHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	x := &httpRequest{abandoned: abandoned, tools: h.tools, shell: r.Header.Get(ShellHeader) != "", userAgent: r.UserAgent()}
 	defer x.receipt.close(turn.NotSent)
+	if gate := h.tools.Gate; gate != nil && !x.shell {
+		gate.Connected()
+	}
 	switch method := gjson.GetBytes(body, "method").Str; {
 	case x.shell: // every run numbers its calls alike, and cancels by hanging up
 	case method == "tools/call":

@@ -39,6 +39,8 @@ type ChatState struct {
 	// Since is when the running turn began, in milliseconds since the epoch.
 	Since        int64             `json:"since,omitempty"`
 	Conversation *acp.Conversation `json:"conversation,omitempty"`
+	// NoCanvas says what to do if the agent has had a turn without ever connecting to Easel's tools.
+	NoCanvas string `json:"noCanvas,omitempty"`
 	// Kept is set if the agent has this conversation and can take it up again after a restart.
 	Kept     bool          `json:"kept,omitempty"`
 	Settings []acp.Setting `json:"settings"`

@@ -8,17 +8,23 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/fault"
 )
 
 // ErrSuperseded ends a wait when a newer one asks for the same messages, or the agent's turn is over. An agent can abandon a call
 // without saying so, and the abandoned wait must not take what the new one is for.
 var ErrSuperseded = errors.New("a newer wait took over")
 
+// ErrReplaced ends the wait for one surface when another question is drawn in its place.
+var ErrReplaced = fault.New("question_replaced", "Another question was drawn under this surface_id before the user had answered.")
+
 // A Wait says which messages [Session.Take] is after.
 type Wait struct {
 	Audience Audience
-	// Surface, if set, limits it to the messages from that surface.
-	Surface string
+	// Surface, if set, limits it to the answers to that surface as it was drawn in Revision.
+	Surface  string
+	Revision int
 	// Budget, if set, is about how many bytes the reader can take at once. One message always goes.
 	Budget int
 	// Background marks the wait of a bridge or a chat, which leaves messages to a tool call that waits.
@@ -35,6 +41,9 @@ type waiter struct {
 func (s *Session) Take(ctx context.Context, wait Wait) (*Batch, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.replaced(wait) {
+		return nil, ErrReplaced
+	}
 	me := &waiter{Wait: wait}
 	for _, w := range s.waiters {
 		w.superseded = w.superseded || w.Audience == me.Audience && w.Surface == me.Surface && w.Background == me.Background
@@ -47,6 +56,9 @@ func (s *Session) Take(ctx context.Context, wait Wait) (*Batch, error) {
 		s.wake()
 	}()
 	for {
+		if s.replaced(wait) {
+			return nil, ErrReplaced
+		}
 		if me.superseded {
 			return nil, ErrSuperseded
 		}
@@ -74,6 +86,11 @@ func (s *Session) Take(ctx context.Context, wait Wait) (*Batch, error) {
 		s.updateAgent()
 		s.await(ctx)
 	}
+}
+
+func (s *Session) replaced(w Wait) bool {
+	d := s.surfaces[w.Surface]
+	return d != nil && d.replacedAt > w.Revision
 }
 
 // imageCost is what an attached image counts for in a [Wait.Budget].

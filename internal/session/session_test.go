@@ -206,7 +206,7 @@ func TestAudiencesAndBudgets(t *testing.T) {
 		r.equal(r.Backlog(Agent).Waiting, 2)
 		r.equal(r.read(Wait{Budget: 2}), "a\n\nb")
 		r.equal(r.read(Wait{Audience: Shell, Surface: "other"}), "")
-		r.equal(r.read(Wait{Audience: Shell, Surface: "s"}), clicked)
+		r.equal(r.read(Wait{Audience: Shell, Surface: "s", Revision: 1}), clicked)
 	})
 }
 

@@ -44,8 +44,10 @@ type Surface struct {
 type drawing struct {
 	Surface
 	journal
-	drafts  surface.Drafts
-	painted int // the highest revision that a page has drawn
+	// replacedAt is the last revision that was a whole new draw with other text or controls.
+	replacedAt int
+	drafts     surface.Drafts
+	painted    int // the highest revision that a page has drawn
 	// problems are those that pages met in this revision. Its author has been told the first few.
 	problems []string
 	told     int
@@ -118,7 +120,10 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 		return Surface{}, err
 	}
 	s.seq = max(s.seq, f.Seq)
-	s.surfaces[f.ID] = &drawing{Surface: f, journal: journal{room: len(data)}, drafts: old.drafts}
+	if f.Reworded == f.Revision {
+		old.replacedAt = f.Revision
+	}
+	s.surfaces[f.ID] = &drawing{Surface: f, journal: journal{room: len(data)}, drafts: old.drafts, replacedAt: old.replacedAt}
 	delete(s.closed, f.ID)
 	s.publish(surfaceDrawn.encode(data))
 	return f, nil

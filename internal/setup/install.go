@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"embed"
+	"errors"
 	"os"
 	"path/filepath"
 )
@@ -22,15 +23,24 @@ func (p *Plan) skills(dir string) {
 	}
 }
 
-// install puts Easel's own files under a name in one of the agent's folders. Files that the user has put
-// beside them are never touched.
+// install puts Easel's own files under a name in one of the agent's folders. Files that it did not write are
+// never touched, whether they lie beside its own or in their place.
 func (p *Plan) install(part Part, parent, name string, files fileSet) {
 	root := filepath.Join(parent, name)
 	var stale []string
 	for file, want := range files {
-		if have, err := os.ReadFile(filepath.Join(root, file)); p.remove && err == nil || !p.remove && !bytes.Equal(have, want) {
+		path := filepath.Join(root, file)
+		have, err := os.ReadFile(path)
+		switch current := err == nil && bytes.Equal(have, want); {
+		case err == nil && !current && !p.receipt.owns(part, path, have):
+			p.leaveAlone(part, path)
+			return
+		case p.remove && err == nil || !p.remove && !current:
 			stale = append(stale, file)
 		}
+	}
+	for file, want := range files {
+		p.receipt.Wrote[filepath.Join(root, file)] = digest(want)
 	}
 	if len(stale) == 0 {
 		return
@@ -59,4 +69,15 @@ func (p *Plan) install(part Part, parent, name string, files fileSet) {
 		}
 		return nil
 	}})
+}
+
+// leaveAlone deals with a file of the user's that stands where one of Easel's would. Easel works without a skill.
+func (p *Plan) leaveAlone(part Part, path string) {
+	switch {
+	case p.remove:
+	case part == Skill:
+		p.Notes = append(p.Notes, p.machine.Short(path)+" is your own, and was left as it is. Delete it to get Easel's.")
+	default:
+		p.fail(path, errors.New("setup did not write it, and would have to replace it; rename or remove it"))
+	}
 }

@@ -1,18 +1,25 @@
 package setup
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 
 	"github.com/easel/easel/internal/jsonx"
 )
 
-// A receipt lists what a removal would take away with Easel's entries, although it was there before them:
-// files, folders and lists that were empty, and approvals that the user had given.
+// A receipt lists the files that setup wrote, and what a removal would take away with Easel's entries, although it was
+// there before them: files, folders and lists that were empty, and approvals that the user had given.
 type receipt struct {
 	path string
 	Kept []string `json:"kept"`
+	// Wrote has the digest of each file that setup has installed, by its path.
+	Wrote map[string]string `json:"wrote,omitempty"`
+	// unlisted is set if an earlier setup, or one whose receipt is lost, may have installed files that Wrote lacks.
+	unlisted bool
 	// existed is set if Easel has been set up before, so that what is there may be its own.
 	existed bool
 }
@@ -21,6 +28,9 @@ func readReceipt(path string) *receipt {
 	r := &receipt{path: path}
 	if data, err := os.ReadFile(path); err == nil {
 		_ = json.Unmarshal(data, r) // without it, a removal is only less exact
+	}
+	if r.unlisted = r.Wrote == nil; r.unlisted {
+		r.Wrote = map[string]string{}
 	}
 	return r
 }
@@ -33,10 +43,18 @@ func (r *receipt) keep(key string) {
 	}
 }
 
-func (r *receipt) save() error {
-	if len(r.Kept) == 0 {
-		return nil
+// owns reports whether setup wrote the file that is at a path now. A skill that the user has edited is theirs.
+func (r *receipt) owns(part Part, path string, content []byte) bool {
+	if r.unlisted {
+		return r.existed && bytes.Contains(bytes.ToLower(content), []byte("easel"))
 	}
+	wrote, listed := r.Wrote[path]
+	return listed && (part != Skill || wrote == digest(content))
+}
+
+func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
+
+func (r *receipt) save() error {
 	return writeFile(r.path, jsonx.Marshal(r))
 }
 

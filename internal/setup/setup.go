@@ -24,6 +24,8 @@ const serverName = "easel"
 type Machine struct {
 	// Home is the user's folder, and State is Easel's.
 	Home, State string
+	// Dir is the folder that the user is in.
+	Dir string
 	// Program is the path by which agents start Easel.
 	Program string
 	// Getenv reads the variables that move agents' folders.
@@ -68,6 +70,8 @@ type Plan struct {
 	Variables map[string]string
 	// Manual are the steps that only the user can take.
 	Manual []string
+	// Notes are worth knowing, and need no action.
+	Notes []string
 
 	machine Machine
 	agent   agents.Agent

@@ -58,8 +58,9 @@ func Failure(err error) Result {
 type call struct {
 	*Service
 	Caller
-	id   string // what extensions know it by
-	args json.RawMessage
+	began time.Time
+	id    string // what extensions know it by
+	args  json.RawMessage
 	// delivery holds the user's messages and the context that the result carries.
 	delivery *turn.Delivery
 	// hookContext is what the hooks around this call add to its result.
@@ -68,7 +69,7 @@ type call struct {
 
 // Call runs one of Easel's tools or an extension's.
 func (s *Service) Call(ctx context.Context, by Caller, name string, arguments json.RawMessage) Result {
-	c := &call{Service: s, Caller: by, args: orEmpty(arguments)}
+	c := &call{Service: s, Caller: by, began: time.Now(), args: orEmpty(arguments)}
 	r, err := safe.Call(func() (Result, error) { return c.run(ctx, name) })
 	if r.delivery = c.delivery; err != nil {
 		r.Done(turn.NotSent)

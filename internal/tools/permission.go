@@ -10,6 +10,8 @@ import (
 
 // A Gate is a front that runs the agent, and asks the user before a tool writes, publishes or starts code.
 type Gate interface {
+	// Connected notes that the agent has reached the tools, whether or not it calls one.
+	Connected()
 	// Calling notes that the agent has called a tool, before anything else happens for that call.
 	Calling(ctx context.Context, tool string)
 	// Authorize fails unless the user, or an extension in the user's name, agrees to a call.
@@ -26,6 +28,12 @@ func (c *call) admit(ctx context.Context, t Definition, hooked *extension.ToolCa
 	check, err := c.Host.BeforeTool(ctx, hooked)
 	if err != nil || !gated || check.Decision != extension.Ask && onlyDisplays(ctx, t, *hooked) {
 		return check.Context, err
+	}
+	// An agent that gives up may not say so, and a late Allow would then run what the model was told had failed.
+	if limit := c.Agent.CallLimit; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, c.began.Add(limit-limit/10))
+		defer cancel()
 	}
 	defer c.reportProgress(ctx, 0)()
 	return check.Context, c.Gate.Authorize(ctx, *hooked, check)

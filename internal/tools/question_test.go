@@ -86,7 +86,7 @@ func TestAnAnswerIsHeldWhenItsQuestionChanges(t *testing.T) {
 			u := start(t, question("Delete staging?", inline))
 			change(u, u.look())
 			blocks := u.check()
-			u.equal([]any{strings.HasPrefix(blocks[0], "No message"), blocks[1:]}, []any{true, []string{`{"held":1}`}})
+			u.equal([]any{strings.Contains(blocks[0], "are held on the page"), blocks[1:]}, []any{true, []string{`{"held":1}`}})
 			u.equal(u.messages().Get("0.[state,reason]").Raw, `["held","question"]`)
 
 			release := map[string]any{"type": "release", "seq": u.messages().Get("0.seq").Int()}

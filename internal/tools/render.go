@@ -58,7 +58,7 @@ func render(ctx context.Context, c *call) (result, error) {
 	if draw.Wait {
 		var wait session.Wait
 		if c.Audience == session.Shell {
-			wait.Surface = drawn.ID // several scripts may be asking at once
+			wait.Surface, wait.Revision = drawn.ID, drawn.Revision // several scripts may be asking at once
 		}
 		if r.text, err = c.wait(ctx, wait, c.Agent.MaxWait); err != nil && c.Audience == session.Shell {
 			return result{}, err

@@ -16,6 +16,8 @@ import (
 const (
 	waitToolName     = "wait_for_user"
 	progressInterval = 5 * time.Second
+	// Waiting is the status of a call that waits for the user. More follows it when there is more to say.
+	Waiting = "Waiting for the user in the browser."
 )
 
 func waitTool(mode turn.Mode) Definition {
@@ -63,7 +65,7 @@ func (c *call) wait(ctx context.Context, w session.Wait, timeout time.Duration) 
 		if c.Audience == session.Agent && c.Turn.Mode().Wakes() {
 			advice = "end your turn, and their answer will start the next"
 		}
-		return fmt.Sprintf("No message came from the user in %g seconds; %s.", timeout.Seconds(), advice), nil
+		return fmt.Sprintf("No message came from the user in %g seconds; %s.", timeout.Seconds(), advice) + c.heldNote(), nil
 	case errors.Is(err, session.ErrSuperseded):
 		return "No message came before the turn ended or a newer wait took over.", nil
 	case err != nil:
@@ -84,7 +86,7 @@ func (c *call) reportProgress(ctx context.Context, total time.Duration) (stop fu
 		tick := time.NewTicker(progressInterval)
 		defer tick.Stop()
 		for elapsed := time.Duration(0); ctx.Err() == nil; elapsed += progressInterval {
-			c.Progress(ctx, elapsed, total, "Waiting for the user in the browser")
+			c.Progress(ctx, elapsed, total, Waiting+c.heldNote())
 			select {
 			case <-tick.C:
 			case <-ctx.Done():
@@ -95,4 +97,12 @@ func (c *call) reportProgress(ctx context.Context, total time.Duration) (stop fu
 		cancel()
 		reporter.Wait()
 	}
+}
+
+// heldNote tells a caller who is still waiting that there are answers which it will not get unaided.
+func (c *call) heldNote() string {
+	if c.Session.Backlog(c.Audience).Held == 0 {
+		return ""
+	}
+	return " Some messages are held on the page, until the user presses Send or Discard there."
 }

@@ -22,7 +22,7 @@ func instructions(mode Mode) []extension.Section {
 {"surface_id":"clarify_tone","button_label":"Formal","context":{"tone":"formal"}}
 A form's answers stand in place of the label, and typed text comes as it is. These are the user's own replies. One marked "redelivered":true may be a repeat: do not act on it twice.
 
-` + mode.receiving() + ` "pending" in any result counts messages that you have not read.`},
+` + mode.receiving() + ` "pending" in any result counts messages that you have not read, and "held" those that wait for the user to confirm them, as after you changed their question.`},
 		{
 			ID: "tool_instructions", Content: `To change a surface, use update_ui for a small part, or draw it again under the ` +
 				`same surface_id; the user's drafts, sorting and scroll position are kept. Close the surfaces that you are done with.` + mode.finding(),

@@ -222,6 +222,8 @@ export type ChatState = {
   /** Since is when the running turn began, in milliseconds since the epoch. */
   since?: number;
   conversation?: Conversation;
+  /** NoCanvas says what to do if the agent has had a turn without ever connecting to Easel's tools. */
+  noCanvas?: string;
   /** Kept is set if the agent has this conversation and can take it up again after a restart. */
   kept?: boolean;
   settings: Setting[];

@@ -1,0 +1,66 @@
+package setup_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestSkillsThatSetupDidNotWriteAreLeftAlone(t *testing.T) {
+	const skill = ".codex/skills/easel-ui/SKILL.md"
+	own := files{skill: "My own notes on Easel.", ".codex/skills/easel-ui/notes.md": "More."}
+	u := newUser(t, "codex", own)
+	for range 2 {
+		if u.run(false); u.files()[skill] != own[skill] {
+			t.Fatal("setup wrote over the user's skill")
+		}
+	}
+	u.run(true)
+	u.unchanged("setting up and removing", own)
+
+	u = newUser(t, "codex", nil)
+	u.run(false)
+	edited := files{skill: u.files()[skill] + "And be brief."}
+	u.write(edited)
+	u.run(false)
+	u.run(true)
+	u.unchanged("setting up and removing after an edit", edited)
+}
+
+func TestAnEarlierSetupsSkillsAreReplaced(t *testing.T) {
+	const skill = ".codex/skills/easel-ui/SKILL.md"
+	u := newUser(t, "codex", nil)
+	u.run(false)
+	current := u.files()
+	u.write(files{skill: "Drawing with an earlier Easel"})
+	u.check(os.RemoveAll(filepath.Join(u.State, "setup"))) // the first release listed no files
+	u.run(false)
+	u.unchanged("upgrading", current)
+}
+
+func TestAPluginThatSetupDidNotWriteStopsIt(t *testing.T) {
+	own := files{".config/opencode/plugins/easel.js": "// My own Easel plugin"}
+	u := newUser(t, "opencode", own)
+	if _, err := u.Plan(u.agent, false); err == nil || !strings.Contains(err.Error(), "did not write") {
+		t.Errorf("got %v", err)
+	}
+	u.run(true)
+	u.unchanged("removing", own)
+}
+
+func TestGeminisTrustIsReadAndNeverGranted(t *testing.T) {
+	for rules, want := range map[string]bool{
+		`{}`:                             true,
+		`{"/code":"TRUST_FOLDER"}`:       false,
+		`{"/code/other":"TRUST_PARENT"}`: false,
+		`{"/code/other":"TRUST_FOLDER"}`: true,
+		`{"/code":"TRUST_FOLDER","/code/app":"DO_NOT_TRUST"}`: true,
+	} {
+		u := newUser(t, "gemini", files{".gemini/trustedFolders.json": rules})
+		u.Dir = "/code/app"
+		if u.run(false); u.Untrusted(u.agent) != want || u.files()[".gemini/trustedFolders.json"] != rules {
+			t.Errorf("with %s, untrusted is not %t", rules, want)
+		}
+	}
+}
