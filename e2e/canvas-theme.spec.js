@@ -100,11 +100,39 @@ test("a change reaches the frame, its next page and a popped-out window", async 
   await frame.getByRole("link").click();
   await frame.waitForURL("**/next");
   expect(await frame.evaluate("first")).toEqual(themed("dark", "/next"));
+});
 
-  // A restarted provider has another server and another token.
-  await host.show(`${await host.serve(canvas())}/?token=new`, "dark");
-  await popped.waitForURL(/token=new/);
-  expect(await popped.evaluate("first")).toEqual(themed("dark", "/?token=new"));
+test("a popped-out canvas keeps its theme and connection while Easel's page is closed", async ({
+  easel,
+  canvases,
+  page,
+  context,
+}) => {
+  await easel.call("extensions_manage", {
+    operation: "scaffold",
+    kind: "canvas",
+    name: "todo",
+    location: "user",
+  });
+  await easel.call("extensions_reload");
+  const { page: link } = await canvases.open("todo", "a");
+  await page.goto(link.replace("127.0.0.1", "localhost"));
+  await page.getByRole("button", { name: "Theme" }).click();
+  await expect(canvases.view("Todo").getByText("Nothing here yet")).toBeVisible();
+  const [popped] = await Promise.all([
+    context.waitForEvent("page"),
+    page.getByRole("link", { name: "Pop out" }).click(),
+  ]);
+  await expect(popped.getByText("Nothing here yet")).toBeVisible();
+  await page.close();
+
+  await popped.evaluate("localStorage.clear()");
+  await easel.call("extensions_reload"); // which gives it another server and another token
+  await canvases.act("a", "add_item", { text: "Still here" });
+  await expect(popped.getByRole("checkbox", { name: "Still here" })).toBeVisible();
+  await popped.reload();
+  await expect(popped.getByRole("checkbox", { name: "Still here" })).toBeVisible();
+  await expect(popped.locator("html")).toHaveAttribute("data-color-mode", "dark");
 });
 
 test("only a canvas that uses the theme turns dark, and its colours stay readable", async ({ host }) => {

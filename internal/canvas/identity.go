@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"reflect"
 	"strconv"
 	"strings"
 
@@ -43,22 +42,20 @@ func (r *Registry) newInstanceID(canvasID string) string {
 	}
 }
 
-// sameInput compares inputs by value, so the order of members does not matter. Numbers are compared
-// by their digits, since long ids differ beyond a float's precision. No input is the same as {}.
-func sameInput(a, b json.RawMessage) bool {
-	decode := func(raw json.RawMessage) (value any, ok bool) {
-		if len(raw) == 0 {
-			return map[string]any{}, true
-		}
-		dec := json.NewDecoder(bytes.NewReader(raw))
-		dec.UseNumber()
-		err := dec.Decode(&value)
-		return value, err == nil
+func sameInput(a, b json.RawMessage) bool { return bytes.Equal(a, b) || Canonical(a) == Canonical(b) }
+
+// Canonical returns the same text for inputs of the same value, so the order of members does not matter.
+// Numbers keep their digits, since long ids differ beyond a float's precision. No input is the same as {}.
+func Canonical(input json.RawMessage) string {
+	if len(input) == 0 {
+		return "{}"
 	}
-	if bytes.Equal(a, b) {
-		return true
+	var value any
+	dec := json.NewDecoder(bytes.NewReader(input))
+	dec.UseNumber()
+	if dec.Decode(&value) != nil {
+		return string(input)
 	}
-	x, okX := decode(a)
-	y, okY := decode(b)
-	return okX && okY && reflect.DeepEqual(x, y)
+	sorted, _ := json.Marshal(value) // it came from JSON
+	return string(sorted)
 }

@@ -1,7 +1,6 @@
 package exthost
 
 import (
-	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
@@ -9,38 +8,43 @@ import (
 	"github.com/easel/easel/internal/proxy"
 )
 
-func listen(t *testing.T, o origins, owner, instanceID string) *proxy.Proxy {
+// portOf opens and closes a document. Its name differs between runs, which may be at the same time.
+func portOf(t *testing.T, o origins, name string, stored int) int {
 	t.Helper()
-	p, err := o.listen(owner, instanceID, proxy.Config{})
+	p, err := o.listen(name+strconv.Itoa(hash(o.dir)), proxy.Config{Port: stored})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = p.Close() })
-	return p
+	defer p.Close()
+	return p.Port()
 }
 
-func TestAnInstanceGetsItsPortAgain(t *testing.T) {
+func TestADocumentGetsItsPortAgainAndNoOtherDoes(t *testing.T) {
 	o := origins{t.TempDir()}
-	first := listen(t, o, o.dir, "board")
-	if err := first.Close(); err != nil {
+	first := portOf(t, o, "board", 0)
+	if again := portOf(t, o, "board", 0); again != first {
+		t.Errorf("got port %d, and then %d", first, again)
+	}
+	o = origins{t.TempDir()}
+	wanted := firstPort + hash("board"+strconv.Itoa(hash(o.dir)))%ports
+	if _, err := claim(filepath.Join(o.dir, "ports", strconv.Itoa(wanted)), "another document"); err != nil {
 		t.Fatal(err)
 	}
-	if again := listen(t, o, o.dir, "board"); again.Port() != first.Port() {
-		t.Errorf("got port %d, and then %d", first.Port(), again.Port())
+	if portOf(t, o, "board", 0) == wanted {
+		t.Error("it got the port of another document")
 	}
 }
 
-func TestAnOwnerStaysInItsOwnBlocks(t *testing.T) {
+func TestAPortInASharedBlockStaysWithItsStoredInstance(t *testing.T) {
 	o := origins{t.TempDir()}
-	owner := o.dir // differs between runs, which may be at the same time
-	if _, err := o.claim(firstPort+hash(owner)%blocks*blockSize, "another extension"); err != nil {
+	stored := portOf(t, o, "new", 0)
+	if _, err := claim(filepath.Join(o.dir, strconv.Itoa(stored-stored%blockSize)), "/extensions/todo"); err != nil {
 		t.Fatal(err)
 	}
-	for range blockSize + 1 {
-		port := listen(t, o, owner, "board").Port()
-		holder, err := os.ReadFile(filepath.Join(o.dir, strconv.Itoa(port-(port-firstPort)%blockSize)))
-		if err != nil || string(holder) != owner {
-			t.Fatalf("port %d is in a block of %q: %v", port, holder, err)
-		}
+	if revived, reopened := portOf(t, o, "old", stored), portOf(t, o, "old", 0); revived != stored || reopened != stored {
+		t.Errorf("the instance was stored with port %d, and got %d and %d", stored, revived, reopened)
+	}
+	if got := portOf(t, o, "new", 0); got/blockSize == stored/blockSize {
+		t.Errorf("another document got port %d", got)
 	}
 }

@@ -24,6 +24,8 @@ type panel struct {
 	Seq int64 `json:"seq"`
 	// Port is its proxy's, which decides whose localStorage the canvas sees.
 	Port int `json:"port,omitempty"`
+	// Entries let a popped-out window find the canvas again. They are digests, since a URL may hold a secret.
+	Entries []string `json:"entries,omitempty"`
 	// Asked counts the requests to see it. It is stored so that a page does not take a restart for one.
 	Asked int `json:"asked,omitempty"`
 
@@ -106,13 +108,25 @@ func (ps *panels) open(o canvas.Opening, embedder string) (err error) {
 		p.Seq = ps.host.cfg.Session.Place(0)
 	}
 	stored := p.record()
+	if canvas.Canonical(p.Instance.Input) != canvas.Canonical(o.Input) {
+		// Another document must not see what this one has stored in the browser.
+		if left := p.proxy; left != nil {
+			defer func() {
+				if err == nil {
+					_ = left.Close() // it only closes sockets
+				}
+			}()
+		}
+		p.proxy, p.Port, p.Entries = nil, 0, nil
+	}
+	p.Entries = proxy.WithEntry(p.Entries, o.URL)
 	p.Instance, p.loads = o.Instance, max(p.loads+1, time.Now().UnixMilli())
 	if !o.Revived {
 		p.Asked++
 	}
 	if o.URL != "" && p.proxy == nil {
-		config := proxy.Config{Port: p.Port, Script: ps.host.cfg.ThemeScript, Embedder: embedder}
-		if p.proxy, err = ps.origins.listen(ps.host.folderOf(o.ExtensionID), o.InstanceID, config); err != nil {
+		config := proxy.Config{Port: p.Port, Script: ps.host.cfg.ThemeScript, Embedder: embedder, Entries: p.Entries}
+		if p.proxy, err = ps.origins.listen(ps.host.documentOf(o.Instance), config); err != nil {
 			return err
 		}
 		p.Port = p.proxy.Port()

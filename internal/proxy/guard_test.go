@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 )
@@ -48,6 +49,18 @@ func TestOtherPagesAreRefused(t *testing.T) {
 		resp.Body.Close()
 		if want := map[bool]int{true: http.StatusOK, false: http.StatusForbidden}[allowed]; resp.StatusCode != want {
 			t.Errorf("%s: got %d, want %d", sent, resp.StatusCode, want)
+		}
+	}
+}
+
+func TestOnlyAnEarlierEntryLeadsToThePresentOne(t *testing.T) {
+	p := start(t, Config{Entries: WithEntry(WithEntry(nil, "http://127.0.0.1:1/"), "http://127.0.0.1:1/?token=old")})
+	provide(t, p, "/?token=new", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
+	for had, told := range map[string]bool{"/?token=old": true, "/?token=guess": false, "/": false, "/?token=new": false} {
+		asked := get(t, origin(p)+addressPath+"?had="+url.QueryEscape(had)).body
+		sent := get(t, origin(p)+had, "Sec-Fetch-Dest", "document").header.Get("Location")
+		if strings.Contains(asked, "token=new") != told || (sent == p.URL()) != told {
+			t.Errorf("with %s: told %s, and sent to %q", had, asked, sent)
 		}
 	}
 }

@@ -21,14 +21,14 @@ import (
 	"github.com/easel/easel/internal/safe"
 )
 
-// scriptPath is the only path that the proxy keeps for itself.
+// The proxy keeps scriptPath and [addressPath] for itself.
 const scriptPath = "/.easel/theme.js"
 
 // Config describes a [Proxy].
 type Config struct {
 	// Port is the port to listen on if it is free. Otherwise, or if it is zero, the system picks one.
 	// Keep [Proxy.Port] and ask for it again: the page's localStorage belongs to it, so it
-	// must never go to another extension.
+	// must never go to another document.
 	Port int
 	// Script is JavaScript that runs in each document before anything of the document's own.
 	// If empty, documents get no script.
@@ -36,6 +36,8 @@ type Config struct {
 	// Embedder is the origin of the page that frames the canvas, which is then allowed to even if
 	// the provider forbids framing. If empty, the provider's rule stands.
 	Embedder string
+	// Entries are digests of the targets that the instance has had, from [WithEntry].
+	Entries []string
 }
 
 // A Proxy serves one canvas instance. Its methods may be called concurrently.
@@ -48,6 +50,7 @@ type Proxy struct {
 	mu       sync.Mutex
 	upstream *upstream // nil while there is no target
 	entry    string    // the path, query and fragment of the latest target
+	entries  []string
 }
 
 type connKey struct{}
@@ -59,7 +62,7 @@ func Listen(config Config) (*Proxy, error) {
 		return nil, fmt.Errorf("listen for a canvas: %w", err)
 	}
 	port := listener.Addr().(*net.TCPAddr).Port
-	p := &Proxy{config: config, port: port, served: make(chan struct{}), entry: "/"}
+	p := &Proxy{config: config, port: port, served: make(chan struct{}), entry: "/", entries: config.Entries}
 	p.server = &http.Server{
 		Handler:           http.HandlerFunc(p.serve),
 		ReadHeaderTimeout: time.Minute,
@@ -106,7 +109,7 @@ func (p *Proxy) SetTarget(rawURL string) error {
 		return fmt.Errorf("canvas URL %q is the address of its own proxy", rawURL)
 	}
 	p.mu.Lock()
-	p.entry = target.RequestURI()
+	p.entry, p.entries = target.RequestURI(), WithEntry(p.entries, rawURL)
 	if target.Fragment != "" {
 		p.entry += "#" + target.EscapedFragment()
 	}
@@ -157,9 +160,13 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(p.config.Script)
 		return
 	}
+	if r.URL.Path == addressPath {
+		p.serveAddress(w, r)
+		return
+	}
 
 	p.mu.Lock()
-	up, entry := p.upstream, p.entry
+	up, entry, moved := p.upstream, p.entry, p.successor(r.URL.RequestURI())
 	if up != nil {
 		up.requests.Add(1) // under the lock, so that it comes before close's Wait
 	}
@@ -169,5 +176,5 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer up.requests.Done()
-	up.forward(w, r, wantsDocument(r, entry))
+	up.forward(w, r, wantsDocument(r, entry), moved)
 }

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log"
 	"log/slog"
@@ -18,6 +19,7 @@ import (
 
 // An upstream is one server of a provider, and the requests on their way to it.
 type upstream struct {
+	id                   string
 	scheme, host, origin string
 	config               Config
 	transport            *http.Transport
@@ -45,7 +47,7 @@ func parseTarget(rawURL string) (*url.URL, error) {
 func originOf(u *url.URL) string { return u.Scheme + "://" + u.Host }
 
 func newUpstream(target *url.URL, config Config) *upstream {
-	up := &upstream{scheme: target.Scheme, host: target.Host, origin: originOf(target), config: config}
+	up := &upstream{id: rand.Text(), scheme: target.Scheme, host: target.Host, origin: originOf(target), config: config}
 	up.alive, up.cancel = context.WithCancel(context.Background())
 	up.transport = &http.Transport{
 		DialContext:        (&net.Dialer{Control: onlyLoopback}).DialContext,
@@ -73,7 +75,8 @@ func (up *upstream) close() {
 	}
 }
 
-func (up *upstream) forward(w http.ResponseWriter, r *http.Request, document bool) {
+// forward passes r on. If it is for a document that the server refuses, the browser is sent to moved, if that is set.
+func (up *upstream) forward(w http.ResponseWriter, r *http.Request, document bool, moved string) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	client := ctx.Value(connKey{}).(net.Conn)
@@ -91,6 +94,10 @@ func (up *upstream) forward(w http.ResponseWriter, r *http.Request, document boo
 		ModifyResponse: func(resp *http.Response) error {
 			for _, name := range []string{"Location", "Content-Location", "Access-Control-Allow-Origin"} {
 				moveOrigin(resp.Header, name, up.origin, own)
+			}
+			if document && moved != "" && resp.StatusCode >= http.StatusBadRequest {
+				resp.StatusCode = http.StatusSeeOther
+				resp.Header.Set("Location", own+moved)
 			}
 			// The origin outlives the provider, so a cached file would outlive an edit and a reload.
 			if !strings.Contains(resp.Header.Get("Cache-Control"), "no-store") {

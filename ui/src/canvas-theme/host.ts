@@ -6,7 +6,8 @@
 // - To reload, make a new frame. A `src` that differs only in its fragment does not load again.
 // - Call `postTheme(frame, mode)` when the mode changes, and on "load" for a change during loading.
 // - To pop out, link to `frameUrl(url, mode)` with rel="noopener". The window follows changes of mode
-//   and of `url` through the frame, so keep that mounted while its tab is in the background.
+//   through the frame, so keep that mounted while its tab is in the background.
+// - Give both referrerpolicy="origin", by which the proxy knows a page that was opened as localhost.
 
 import type { ColorMode } from "../theme/tokens";
 import { MESSAGE_TYPE, markHash, type ThemeMessage } from "./protocol";

@@ -1,22 +1,33 @@
 import { slot } from "../storage";
 
+const POLL_MS = 1000;
+
 /**
- * Takes a popped-out window along when the host's frame starts at a new address, as it does when a
- * restarted extension has a new token in its URL. `fromHost` says that the host chose the present address.
+ * Loads a popped-out window anew when its extension has restarted, as the host does with its frame, and at
+ * the new address if there is one. It asks the proxy, since Easel's page may be closed. `fromHost` says that
+ * the host chose the present address.
  */
-export function followFrame(fromHost: boolean): void {
-  const channel = new BroadcastChannel("easel:address");
-  if (parent !== window) {
-    if (fromHost) channel.postMessage(location.href);
-    return;
-  }
-  // The window may have moved on to other pages of the canvas, which is no reason to take it back.
+export function followRestarts(fromHost: boolean): void {
+  // The window may have moved on to other pages of the canvas, so it keeps the one that it started at.
   const start = slot<string>("sessionStorage", "address");
-  if (fromHost) start.write(location.href);
-  channel.onmessage = ({ data: address }) => {
-    const previous = start.read();
-    if (!previous || previous === address) return;
-    start.write(address);
-    location.replace(address);
-  };
+  if (fromHost || !start.read()) start.write(location.pathname + location.search);
+  const { fetch, setTimeout } = window; // before the canvas can wrap them
+  let known: string | undefined;
+
+  async function look(): Promise<void> {
+    const address = `${origin}/.easel/address?had=${encodeURIComponent(start.read() ?? "")}`;
+    const { server, moved }: { server?: string; moved?: string } = await fetch(address)
+      .then((response) => response.json())
+      .catch(() => ({})); // Easel may be restarting too
+    known ??= server;
+    if (moved) {
+      start.write(moved);
+      location.replace(origin + moved);
+    } else if (server && server !== known) {
+      known = server;
+      location.reload();
+    }
+    setTimeout(look, POLL_MS); // the user may choose to stay on the page
+  }
+  look();
 }

@@ -3,7 +3,7 @@
 
 import { slot } from "../storage";
 import type { ColorMode } from "../theme/tokens";
-import { followFrame } from "./popout";
+import { followRestarts } from "./popout";
 import { asMode, MESSAGE_TYPE, unmarkHash } from "./protocol";
 import { canvasTokens } from "./tokens";
 
@@ -12,6 +12,8 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 /** Carries the host's mode to the canvas's next page, and to the windows popped out of it. */
 const saved = slot<ColorMode>("localStorage", "theme");
+/** Carries it over a reload, even if the canvas has cleared its localStorage. */
+const kept = slot<ColorMode>("sessionStorage", "theme");
 
 /** The mode that the host last gave. Without one, the system's applies. */
 let told: ColorMode | undefined;
@@ -57,6 +59,7 @@ function matchColorScheme(): void {
 function tell(mode: ColorMode): void {
   told = mode;
   if (saved.read() !== mode) saved.write(mode);
+  kept.write(mode);
   apply();
 }
 
@@ -66,10 +69,10 @@ function start(): void {
     history.replaceState(history.state, "", location.href.replace(/#.*/, "") + hash);
     tell(mode);
   } else {
-    told = asMode(saved.read());
+    told = asMode(saved.read() ?? kept.read());
     apply();
   }
-  followFrame(mode !== undefined);
+  if (parent === window) followRestarts(mode !== undefined);
 
   // The observer runs before the body's first script, and the animation frame before its first paint.
   const awaitingBody = new MutationObserver(() => {
@@ -89,9 +92,7 @@ function start(): void {
   });
   addEventListener("storage", () => {
     const mode = asMode(saved.read());
-    if (!mode || mode === told) return;
-    told = mode;
-    apply();
+    if (mode && mode !== told) tell(mode);
   });
   prefersDark.addEventListener("change", apply);
 }

@@ -35,7 +35,13 @@ export function InstanceTools({ instance }: Props) {
       <button type="button" class="tab-tool" {...once(reload)}>
         Reload
       </button>
-      <a class="tab-tool" href={frameUrl(instance.url, colorMode.value)} target="_blank" rel="noopener">
+      <a
+        class="tab-tool"
+        href={frameUrl(instance.url, colorMode.value)}
+        target="_blank"
+        rel="noopener"
+        referrerpolicy="origin"
+      >
         Pop out
       </a>
     </>
@@ -56,6 +62,7 @@ function Frame({ url, title }: { url: string; title: string }) {
       title={title}
       sandbox={FRAME_SANDBOX}
       allow={FRAME_ALLOW}
+      referrerpolicy="origin"
       src={src}
       onLoad={tell}
     />
