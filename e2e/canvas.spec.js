@@ -102,3 +102,79 @@ test("the launcher opens, stops and restarts canvases without the agent", async 
   await page.getByRole("button", { name: "Restart", exact: true }).click();
   await expect(page.getByText("Counting")).toBeVisible();
 });
+
+test("localStorage stays with its document", async ({ easel, canvases }) => {
+  canvases.install("viewer");
+  const url = await canvases.serve(html("<h1>Draft</h1>"));
+  const draftOf = async (title) => {
+    await canvases.open("viewer", "doc", { url, title });
+    return (await canvases.frame(title)).evaluate((mine) => {
+      localStorage.draft ??= mine;
+      return localStorage.draft;
+    }, `${title} ${Date.now()}`);
+  };
+  const first = await draftOf("One");
+  expect(await draftOf("Two")).toMatch(/^Two/);
+  await easel.call("close_canvas", { instanceId: "doc" });
+  expect(await draftOf("Three")).toMatch(/^Three/);
+  expect(await draftOf("One")).toBe(first);
+});
+
+test("another page cannot reach a canvas through its proxy", async ({ canvases, context }) => {
+  canvases.install("viewer");
+  const seen = [];
+  const url = await canvases.serve((request, response) => {
+    seen.push(request.url);
+    html("<h1>Mine</h1>")(request, response);
+  });
+  canvases.servers[0].on("upgrade", (request, socket) => seen.push(request.url) && socket.destroy());
+  await canvases.open("viewer", "v", { url, title: "Mine" });
+  const frame = await canvases.frame("Mine");
+  const send = async ([proxy, path]) => {
+    await fetch(`${proxy}${path}/post`, { method: "POST", mode: "no-cors" }).catch(() => {});
+    await fetch(`${proxy}${path}/get`, { mode: "no-cors" }).catch(() => {});
+    const socket = new WebSocket(`${proxy.replace("http", "ws")}${path}/socket`);
+    await new Promise((resolve) => socket.addEventListener("close", resolve));
+  };
+  const other = await context.newPage();
+  await other.goto(await canvases.serve(html("<h1>Other</h1>")));
+  await other.evaluate(send, [new URL(frame.url()).origin, "/other"]);
+  await frame.evaluate(send, [new URL(frame.url()).origin, "/own"]);
+  expect(seen.filter((path) => path.startsWith("/o"))).toEqual(["/own/post", "/own/get", "/own/socket"]);
+});
+
+test("what goes wrong in an extension is in sight, and readable", async ({ easel, canvases, page }) => {
+  canvases.write("broken", 'throw new Error("\\x1b[31mNo config\\x1b[0m");');
+  canvases.write(
+    "many",
+    `const inputSchema = { type: "object", properties: { year: { type: "string", pattern: "^[0-9]+$" } }, required: ["year"] };
+    const session = await joinSession({
+      canvases: [..."abcdefghijklmn"].map((id) => createCanvas({ id, displayName: id, description: id, inputSchema, open: () => ({}) })),
+      tools: [
+        { name: "say_it", handler: () => session.log("\\x1b[32mBuilt\\x1b[0m **3** files <img src=x> [log](javascript:alert(1))\\n- \`a.go\`") },
+        { name: "crash_it", handler: () => process.exit(7) },
+      ],
+    });`,
+  );
+  await canvases.visitAsOwner();
+  await easel.call("extensions_reload");
+  await easel.raw("say_it");
+  const line = page.locator(".notice", { hasText: "Built" });
+  await expect(line.locator(".markdown strong")).toHaveText("3");
+  await expect(line).toHaveText("many Built 3 files <img src=x> loga.go");
+  await expect(line.locator("img, a")).toHaveCount(0);
+
+  const told = (await easel.raw("crash_it")).content.map(({ text }) => text).join("\n");
+  expect(told).toMatch(/extensions_read \(inspect\).*from="user:many".*crashed and is being restarted/s);
+  await expect(page.getByText("It crashed and is being restarted")).toBeVisible();
+  await expect(page.getByTitle("Not working: broken")).toBeVisible();
+
+  const launcher = await canvases.launcher();
+  await expect(launcher.getByText(/^Error: No config/)).toBeInViewport();
+  await launcher.getByRole("button", { name: "Open n…" }).click();
+  await launcher.getByLabel("year").fill("soon");
+  await launcher.getByLabel("year").press("Enter");
+  await expect(launcher.getByRole("alert")).toHaveText(/^n did not open\. Check year: /);
+  await expect(launcher.getByRole("alert")).toBeInViewport({ ratio: 1 });
+  await expectAccessible(page);
+});

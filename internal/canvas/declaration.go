@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -117,4 +118,21 @@ func checkInput(s *schema.Schema, input json.RawMessage, subject, name string) (
 		return nil, err
 	}
 	return input, nil
+}
+
+// ForUser words a refusal of input for someone who has filled in a form, and leaves other errors as they are.
+func ForUser(err error) error {
+	refusal, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		return err
+	}
+	violations, ok := refusal.Details.(schema.Violations)
+	if !ok {
+		return err
+	}
+	named := slices.Clone(violations)
+	for i, v := range named {
+		named[i].InstancePath = cmp.Or(strings.ReplaceAll(strings.TrimPrefix(v.InstancePath, "/"), "/", " › "), "the input")
+	}
+	return &fault.Error{Code: refusal.Code, Message: fmt.Sprintf("Check %s.", named), Details: violations}
 }

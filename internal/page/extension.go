@@ -62,10 +62,11 @@ func extensionRequests() map[string]handler {
 	return map[string]handler{
 		"open_canvas": query(func(ctx context.Context, r request, p canvas.OpenRequest) (instanceRef, error) {
 			opening, err := r.Host.Open(ctx, p)
-			return instanceRef{opening.InstanceID}, err
+			return instanceRef{opening.InstanceID}, canvas.ForUser(err)
 		}),
 		"invoke_action": query(func(ctx context.Context, r request, p canvas.InvokeRequest) (json.RawMessage, error) {
-			return r.Host.Canvases.Invoke(ctx, p)
+			result, err := r.Host.Canvases.Invoke(ctx, p)
+			return result, canvas.ForUser(err)
 		}),
 		"close_canvas": command(func(ctx context.Context, r request, p instanceRef) error {
 			return r.Host.Canvases.Close(ctx, p.InstanceID)

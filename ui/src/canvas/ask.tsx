@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { once } from "../once";
 import { useSession } from "../session/session";
 import type { Query, ResultOf } from "../wire";
@@ -57,9 +57,12 @@ export function AskButton({ asker, request, approves, primary, label, onDone, ch
   );
 }
 
+/** Says why a request failed, and scrolls to where that can be read. */
 export function Failure({ text }: { text?: string }) {
+  const line = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => line.current?.scrollIntoView({ block: "nearest" }), [text]);
   return text ? (
-    <p class="notice notice-error" role="alert">
+    <p ref={line} class="notice notice-error" role="alert">
       {text}
     </p>
   ) : null;

@@ -4,6 +4,7 @@ import { Icon } from "../icon";
 import { lazy } from "../lazy";
 import { type Session, useSession } from "../session/session";
 import type { Tab } from "../tabs/tab";
+import { isTroubled } from "./state";
 
 const views = () => import("./extensions");
 const InstanceView = lazy(async () => (await views()).InstanceView);
@@ -31,17 +32,20 @@ export function instanceTabs({ ask, extensions, refusal }: Session): Tab[] {
 /** The "+" after the tabs. */
 export function LauncherButton() {
   const { extensions } = useSession();
+  const troubled = extensions.all.value.filter(isTroubled).map(({ name }) => name);
   return (
     <button
       type="button"
       class="button-icon tab-add"
       aria-label="Open a canvas"
-      title="Open a canvas, or manage extensions"
+      title={troubled.length ? `Not working: ${troubled.join(", ")}` : "Open a canvas, or manage extensions"}
       aria-haspopup="dialog"
       onClick={extensions.openLauncher}
     >
       <Icon name="plus" />
-      {extensions.hasQuestions.value && <span class="dot" />}
+      {(extensions.hasQuestions.value || troubled.length > 0) && (
+        <span class="dot" data-trouble={troubled.length > 0} />
+      )}
     </button>
   );
 }

@@ -7,6 +7,7 @@ import { accessInWords, Questions } from "./consent";
 import { InputForm } from "./input-form";
 import { Log } from "./log";
 import { needsInput, takesInput } from "./schema";
+import { isTroubled } from "./state";
 
 /** The dialog behind "+". It opens canvases without the agent, and manages the extensions. */
 export function Launcher() {
@@ -17,6 +18,8 @@ export function Launcher() {
   const asker = useAsk();
   const catalog = extensions.catalog.value;
   const all = extensions.all.value;
+  // What is wrong comes first. A row keeps its place while the dialog is open, and so the focus.
+  const [first] = useState(() => new Set(all.filter(isTroubled).map(({ id }) => id)));
   const decided = all.filter(({ status }) => status !== "untrusted");
 
   return (
@@ -38,6 +41,7 @@ export function Launcher() {
       <div class="launcher-body">
         <ViewerHint />
         <Questions />
+        <Extensions title="Needs attention" list={decided.filter(({ id }) => first.has(id))} />
         {catalog.length > 0 && (
           <section aria-label="Canvases">
             <h3 class="launcher-heading">Canvases</h3>
@@ -48,16 +52,7 @@ export function Launcher() {
             </ul>
           </section>
         )}
-        {decided.length > 0 && (
-          <section aria-label="Extensions">
-            <h3 class="launcher-heading">Extensions</h3>
-            <ul class="rows">
-              {decided.map((extension) => (
-                <ExtensionRow key={extension.id} extension={extension} />
-              ))}
-            </ul>
-          </section>
-        )}
+        <Extensions title="Extensions" list={decided.filter(({ id }) => !first.has(id))} />
         {all.length === 0 && (
           <p class="quiet">
             No extension is installed. Ask your agent to make a canvas, or put one that was written for GitHub
@@ -73,6 +68,20 @@ export function Launcher() {
         <Failure text={asker.error} />
       </footer>
     </dialog>
+  );
+}
+
+function Extensions({ title, list }: { title: string; list: ExtensionInfo[] }) {
+  if (list.length === 0) return null;
+  return (
+    <section aria-label={title}>
+      <h3 class="launcher-heading">{title}</h3>
+      <ul class="rows">
+        {list.map((extension) => (
+          <ExtensionRow key={extension.id} extension={extension} />
+        ))}
+      </ul>
+    </section>
   );
 }
 
@@ -117,7 +126,7 @@ function CanvasRow({ canvas, onOpen }: { canvas: CanvasInfo; onOpen(): void }) {
           onSubmit={(input) => asker.ask({ ...request, input }, onOpen)}
         />
       )}
-      <Failure text={asker.error} />
+      <Failure text={asker.error && `${displayName} did not open. ${asker.error}`} />
     </li>
   );
 }

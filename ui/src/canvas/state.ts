@@ -51,3 +51,8 @@ export class Extensions {
 function isUndecided({ status, asks }: ExtensionInfo): boolean {
   return status === "untrusted" || (!!asks && status !== "disabled");
 }
+
+/** Whether an extension has failed or hangs. */
+export function isTroubled({ status, problem }: ExtensionInfo): boolean {
+  return status === "failed" || (status === "running" && !!problem);
+}

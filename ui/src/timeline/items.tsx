@@ -1,5 +1,6 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { LogLine } from "../canvas/log-line";
 import { ChatRow } from "../chat/entry";
 import { same } from "../same";
 import type { Session } from "../session/session";
@@ -97,10 +98,7 @@ function entryItem(entry: Entry, run: Source[]): Item {
         key,
         entry.seq,
         entry.level !== "info",
-        <p class={`notice notice-${entry.level}`}>
-          {entry.from && <strong class="notice-from">{entry.from} </strong>}
-          {entry.text}
-        </p>,
+        <LogLine level={entry.level} from={entry.from} text={entry.text} />,
       );
     default:
       return row(
