@@ -1,6 +1,8 @@
 // An agent writes an extension: scaffold, edit, reload, verify and drive, on each SDK.
 
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { sdks, test } from "./canvas.js";
 import { expect, expectAccessible } from "./easel.js";
 
@@ -126,4 +128,60 @@ test("the canvas scaffold shares a list between the user and the agent", async (
   const input = { documentId: "release" };
   await easel.call("open_canvas", { canvasId: "todo", extensionId: "user:chores", instanceId: "c", input });
   expect((await canvases.act("c", "get_list")).items).toEqual([]);
+});
+
+test("a project's scaffold keeps its lists from another project's", async ({ easel, canvases }) => {
+  const { path } = await manage(easel, "scaffold", { kind: "canvas", name: "todo", location: "project" });
+  await easel.call("extensions_reload");
+  await canvases.open("todo", "a");
+  await canvases.act("a", "add_item", { text: "Ours" });
+
+  // The store runs by itself here, with the SDK that is installed for these tests.
+  const other = join(easel.env.HOME, "other", ".github", "extensions", "todo");
+  cpSync(dirname(path), other, { recursive: true });
+  for (const root of [easel.project, other])
+    symlinkSync(resolve("node_modules"), join(root, "node_modules"), "junction");
+  const itemsIn = (folder) => {
+    const script = 'import { load } from "./store.mjs"; console.log(load("default").items.length);';
+    const options = { cwd: folder, env: easel.env, encoding: "utf8" };
+    return Number(execFileSync(process.execPath, ["--input-type=module", "-e", script], options));
+  };
+  expect([itemsIn(dirname(path)), itemsIn(other)]).toEqual([1, 0]);
+});
+
+test("huge results and odd tools are fitted to the agent", async ({ easel, canvases }) => {
+  const long = "n".repeat(128);
+  canvases.write(
+    "big",
+    `const text = 'é"'.repeat(500_000);
+    const actions = [{ name: "dump", handler: () => ({ text }) }, { name: "fail", handler() { throw new Error(text); } }];
+    await joinSession({
+      canvases: [createCanvas({ id: "big", displayName: "Big", description: "Big", actions, open: () => ({}) })],
+      tools: [{ name: "${long}", parameters: { type: "object", oneOf: [{}] }, handler: () => text }],
+    });`,
+  );
+  await easel.call("extensions_reload");
+  await easel.call("open_canvas", { canvasId: "big", instanceId: "b" });
+  const { tools } = await (await easel.start()).listTools();
+  const listed = tools.find(({ name }) => name.startsWith("nnn"));
+  expect([listed.name.length, listed.inputSchema.oneOf]).toEqual([52, undefined]);
+  const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
+  expect(hints.extensions_read.readOnlyHint).toBe(true);
+  for (const name of ["open_canvas", "invoke_canvas_action", "close_canvas"])
+    expect(hints[name]).toMatchObject({ destructiveHint: true, openWorldHint: true });
+
+  const text = 'é"'.repeat(500_000);
+  for (const [tool, actionName, whole] of [
+    ["invoke_canvas_action", "dump", JSON.stringify({ text })],
+    ["invoke_canvas_action", "fail", text],
+    [listed.name, undefined, text],
+  ]) {
+    const blocks = (await easel.raw(tool, { instanceId: "b", actionName })).content.map(
+      (block) => block.text,
+    );
+    expect(Buffer.byteLength(blocks.join(""))).toBeLessThan(30_000);
+    const [, file] = JSON.parse(blocks[0]).truncated[0].match(/ are in (.+)/);
+    expect(readFileSync(file, "utf8") === whole).toBe(true);
+    if (process.platform !== "win32") expect(statSync(file).mode & 0o777).toBe(0o600);
+  }
 });

@@ -49,7 +49,7 @@ class Canvases {
   }
 
   inspect(name) {
-    return this.easel.call("extensions_manage", { operation: "inspect", name });
+    return this.easel.call("extensions_read", { operation: "inspect", name });
   }
 
   /** Goes to the page by the link that may approve. */

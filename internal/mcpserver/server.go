@@ -53,13 +53,8 @@ func New(cfg Config) *Server {
 	s.mcp.AddReceivingMiddleware(contain, s.introduce)
 	for _, t := range tools.Definitions(cfg.Mode) {
 		def := &mcp.Tool{Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: json.RawMessage(t.Schema)}
-		// With no hints, the protocol takes a tool to be destructive and to reach anywhere.
-		if t.Display && !t.RunsCode {
-			def.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.ReadOnly, OpenWorldHint: new(false)}
-			if !t.ReadOnly { // the hint has no meaning otherwise
-				def.Annotations.DestructiveHint = new(false)
-			}
-		}
+		reaches := t.RunsCode || !t.Display
+		def.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: t.ReadOnly, DestructiveHint: &reaches, OpenWorldHint: &reaches}
 		if t.Prominent {
 			def.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
 		}

@@ -178,6 +178,21 @@ func TestWhatTheUserAddsLaterStays(t *testing.T) {
 	u.unchanged("removing", files{config: later, ".codex/skills/easel-ui/notes.md": "mine"})
 }
 
+func TestCodexApprovesDisplayToolsUnlessTheUserHasChosen(t *testing.T) {
+	const config, server = ".codex/config.toml", "[mcp_servers.easel]\ncommand = 'easel'\nargs = ['mcp']\n"
+	for chosen, approvals := range map[string]int{
+		"": 2,
+		"[mcp_servers.easel.tools.read_ui]\napproval_mode = 'prompt'\n": 1,
+		"default_tools_approval_mode = 'prompt'\n":                      0,
+	} {
+		u := newUser(t, "codex", files{config: server + chosen})
+		u.run(false)
+		if now := u.files()[config]; strings.Count(now, "approval_mode = 'approve'") != approvals {
+			t.Errorf("want %d approvals in:\n%s", approvals, now)
+		}
+	}
+}
+
 func TestSettingsThatCannotBeEditedAreLeftAlone(t *testing.T) {
 	for _, c := range []struct{ id, name, content, reason string }{
 		{"claude", ".claude/settings.json", `{"a":`, "not valid JSON (line 2"},

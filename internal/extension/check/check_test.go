@@ -72,6 +72,7 @@ func TestPitfalls(t *testing.T) {
 		{"syntax-error", Config{}, "fail load", "(extension.mjs:1)"},
 		{"missing-package", Config{}, "fail load", "Fix: Run `npm install`"},
 		{"never-joins", Config{}, "fail load", "Fix: Call `await joinSession"},
+		{"refused-tool", Config{}, "warn discovery", "oneOf at the top level"},
 		{"no-description", Config{}, "fail load", "Fix: Correct that"},
 		{"reserved-action", Config{}, "fail load", "Fix: Rename the action"},
 		{"taken-tool", Config{}, "fail load", "Fix: Give each tool"},
