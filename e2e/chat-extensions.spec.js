@@ -99,7 +99,7 @@ test("an extension hears the whole conversation, and each hook runs once", async
   await buttonIn(page, "New conversation").click();
   expect((await chat.ask("Hello")).text).toContain("Lisbon");
   await chat.stop();
-  expect(notes("end")).toHaveLength(1);
+  expect(notes("end"), "each conversation has a session of its own").toHaveLength(2);
   expect(events().map(([type]) => type)).toEqual(
     expect.arrayContaining(["session.error", "session.shutdown"]),
   );

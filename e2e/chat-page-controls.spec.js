@@ -111,12 +111,12 @@ test("the picked agent is remembered, and its conversations begin and resume", a
 
   await buttonIn(page, "Chats").click();
   await buttonIn(page, "New conversation").click();
-  await expect(rows(page).last()).toContainText("New conversation with Gemini CLI");
+  await expect(log(page)).not.toContainText("It is cold.");
   await expect(messageBox(page)).toBeFocused();
   expect((await chat.ask("Something else")).sessionId).not.toBe(first.sessionId);
 
   await buttonIn(page, "Chats").click();
   await choice(page.getByRole("dialog"), "About the cache").click();
-  await expect(log(page).getByRole("heading", { name: "Resumed" })).toBeVisible();
   await expect(rows(page).last()).toContainText("It is cold.");
+  await expect(log(page)).not.toContainText("Something else");
 });

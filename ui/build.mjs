@@ -66,12 +66,12 @@ const common = {
 /**
  * Writes a split build, in which each `import()` has a file (see src/lazy.tsx). esbuild tells its chunks apart
  * by a hash, for which this puts a number where one is needed.
- * @param {import("esbuild").OutputFile[]} outputs
+ * @param {import("esbuild").BuildResult<{ write: false, metafile: true }>} result
  */
-async function writeUnhashed(outputs) {
+async function writeChunks({ outputFiles, metafile }) {
   const hash = /-[A-Z0-9]{8}(?=\.\w+$)/;
   // app.css has the styles of every chunk.
-  const files = outputs.filter(({ path }) => !(path.endsWith(".css") && hash.test(path)));
+  const files = outputFiles.filter(({ path }) => !(path.endsWith(".css") && hash.test(path)));
   /** @type {Map<string, string>} */
   const names = new Map();
   for (const hashed of files.map(({ path }) => basename(path))) {
@@ -79,9 +79,26 @@ async function writeUnhashed(outputs) {
     for (let n = 2; [...names.values()].includes(name); n++) name = hashed.replace(hash, `-${n}`);
     names.set(hashed, name);
   }
+  const named = (/** @type {string} */ path) => names.get(basename(path)) ?? basename(path);
+  const firstPaint = new Set(
+    Object.values(metafile.outputs)
+      .filter(({ entryPoint }) => entryPoint === "src/main.tsx")
+      .flatMap(({ imports }) => imports)
+      .filter(({ kind }) => kind === "import-statement")
+      .map(({ path }) => named(path)),
+  );
   for (const { path, text } of files) {
-    const linked = [...names].reduce((code, [hashed, name]) => code.replaceAll(hashed, name), text);
-    await writeFile(join(assets, names.get(basename(path)) ?? ""), linked);
+    // src/chunks.ts may load a file from another folder, and the first paint's files must still run only once.
+    const linked = text
+      .replace(
+        /\bimport\("(\.\/|\/assets\/)([\w.-]+)"\)/g,
+        (_, _folder, file) => `importChunk("${named(file)}")`,
+      )
+      .replace(
+        /"\.\/([\w.-]+\.js)"/g,
+        (_, file) => `"${firstPaint.has(named(file)) ? "/assets" : "."}/${named(file)}"`,
+      );
+    await writeFile(join(assets, named(path)), linked);
   }
 }
 
@@ -94,11 +111,12 @@ const app = await build({
   ...page,
   splitting: true,
   write: false,
+  metafile: true,
   entryPoints: { app: "src/main.tsx" },
   // Chromium then compiles the code in the background as it loads, and not during the first draw.
   banner: { ...page.banner, js: "//# allFunctionsCalledOnLoad" },
 });
-await writeUnhashed(app.outputFiles);
+await writeChunks(app);
 // An exported file has no server to fetch chunks from.
 await build({ ...page, outdir, entryPoints: { export: "src/export/viewer.tsx" } });
 await copyFile(join(root, "src/icon.svg"), join(assets, "icon.svg"));

@@ -9,6 +9,7 @@ import (
 
 	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/tools"
@@ -114,6 +115,7 @@ func (a *App) switchChat(from *OpenSession, name string, with chat.Options) erro
 		return fault.New("chat_unavailable", "Easel could not %v.", err)
 	}
 	next.takeServer(from)
+	page.Replaced.Publish(from.Session, true)
 	safe.Go(func() {
 		defer a.switching.Unlock() // which Close waits for
 		a.replace(from, next)

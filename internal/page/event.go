@@ -12,6 +12,8 @@ const (
 	ChatChanged session.Topic[ChatState] = "chat"
 	// DevChanged comes only under `easel ext dev`.
 	DevChanged session.Topic[DevState] = "dev"
+	// Replaced says that the session's address now leads to another, so the page should connect again.
+	Replaced session.Topic[bool] = "replaced"
 )
 
 // A ChatStatus says what a chat is doing.

@@ -1,9 +1,12 @@
 import "./theme/base.css";
 import { render } from "preact";
+import { importChunk } from "./chunks";
 import { lazy } from "./lazy";
 import { openSession } from "./session/session";
 import { Socket } from "./session/socket";
 import { App } from "./shell/app";
+
+Object.assign(globalThis, { importChunk });
 
 const transport = new Socket();
 const session = openSession(transport);

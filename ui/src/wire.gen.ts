@@ -59,6 +59,8 @@ export type ServerEvent =
   | { type: "chat"; chat: ChatState }
   /** DevChanged comes only under `easel ext dev`. */
   | { type: "dev"; dev: DevState }
+  /** Replaced says that the session's address now leads to another, so the page should connect again. */
+  | { type: "replaced"; replaced: boolean }
   | { type: "surface"; surface: Surface }
   | { type: "patch"; patch: Patch }
   /** entryChanged adds an entry, or replaces the one with its seq. */

@@ -20,8 +20,6 @@ export function Chart({ node }: { node: ChartNode }) {
     [node, plot, hidden.value, mode],
   );
 
-  const failure =
-    problem ?? (library.error && "Part of the page did not load. Reload it once Easel is running.");
   const empty = plot?.series.every(({ points }) => points.length === 0);
   const toggle = (name: string) => {
     const names = new Set(hidden.value);
@@ -39,11 +37,11 @@ export function Chart({ node }: { node: ChartNode }) {
         <AnswerMark control={node.key} />
         {marks && marks.legend.length > 1 && <Legend entries={marks.legend} onToggle={toggle} />}
       </figcaption>
-      {failure && <p class="failure">{failure}</p>}
+      {problem && <p class="failure">{problem}</p>}
       {plot && marks && library.value && !empty ? (
         <PlotView node={node} plot={plot} traces={marks.traces} create={library.value.init} />
       ) : (
-        !failure && (
+        !problem && (
           <p class="chart-empty text-caption" style={{ height: `${node.height ?? DEFAULT_HEIGHT}px` }}>
             {empty && "Nothing to plot yet."}
           </p>

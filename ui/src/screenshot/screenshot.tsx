@@ -3,6 +3,7 @@
 import "./screenshot.css";
 import type { ReadonlySignal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { delay } from "../delay";
 import { type Session, SessionContext } from "../session/session";
 import { PaintWatch } from "../surface/paint";
 import { SurfaceView } from "../surface/surface";
@@ -17,22 +18,13 @@ export function ScreenshotPage({
   id: string;
   session: ReadonlySignal<Session | undefined>;
 }) {
-  const [paint] = useState(() => new PaintWatch(PATIENCE_MS));
+  const [paint] = useState(() => new PaintWatch());
   const surface = session?.surfaces.value.get(id);
   useLayoutEffect(() => {
     if (!session) return;
-    const late = setTimeout(
-      () =>
-        session.transport.send({
-          type: "problem",
-          surface: id,
-          revision: session.surfaces.value.get(id)?.revision ?? 0,
-          text: UNFINISHED,
-        }),
-      PATIENCE_MS,
-    );
-    paint.painted().then(() => {
-      clearTimeout(late);
+    Promise.race([paint.painted(), delay(PATIENCE_MS).then(() => UNFINISHED)]).then((text) => {
+      const revision = session.surfaces.value.get(id)?.revision ?? 0;
+      if (text) session.transport.send({ type: "problem", surface: id, revision, text });
       document.documentElement.dataset.easel = "drawn";
     });
   }, [session]);

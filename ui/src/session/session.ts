@@ -16,6 +16,7 @@ import type {
   TextEntry,
 } from "../wire";
 import { Drafts } from "./drafts";
+import { Handover, lines, SWITCHES } from "./handover";
 import { Outbox, type Pending } from "./outbox";
 import { edited } from "./patch";
 import type { Transport } from "./transport";
@@ -41,11 +42,12 @@ export class Session {
   readonly chat = signal<ChatState>();
   readonly paused = signal<Paused[]>([]);
   readonly refusal = signal<Refusal>();
-  /** The text in the Message box. */
-  readonly composing: Signal<string>;
   readonly drafts: Drafts;
   readonly outbox: Outbox;
   readonly extensions = new Extensions();
+  readonly #composing: Signal<string>;
+  /** The session that the page went on to. */
+  successor?: Session;
   readonly #texts = new WeakMap<TextEntry, Signal<string>>();
   readonly #kept = new Map<string, Map<string, unknown>>();
 
@@ -64,20 +66,35 @@ export class Session {
   constructor(
     readonly info: SessionInfo,
     readonly transport: Transport,
+    readonly handover: Handover,
   ) {
-    this.composing = storedSignal("sessionStorage", `message:${info.id}`, "");
+    this.#composing = storedSignal("sessionStorage", `message:${info.id}`, "");
     this.drafts = new Drafts(info.id, transport);
     this.outbox = new Outbox(info.id, transport, (refused, reason) => this.#refuse(refused, reason));
+  }
+
+  /** The text in the Message box. */
+  get composing(): Signal<string> {
+    return this.handover.active.value ? this.handover.composing : this.#composing;
+  }
+
+  /** Adds a line to this session's text in the Message box. */
+  addText(text: string): void {
+    this.#composing.value = lines(this.#composing.value, text);
   }
 
   /** Resolves to whether the server took the request. A refusal appears in {@link refusal}. */
   request(request: Request, summary: string): Promise<boolean> {
     this.refusal.value = undefined;
+    if ("text" in request && this.handover.active.peek()) return this.handover.hold(request, summary);
+    // A message is sent only once its pictures are read, by when the switch may be over.
+    if ("text" in request && this.successor) return this.successor.request(request, summary);
     return this.outbox.send(request, summary);
   }
 
   /** Sends a query once, and resolves to its result. */
-  readonly ask: Transport["ask"] = (query) => this.transport.ask(query);
+  readonly ask: Transport["ask"] = (query) =>
+    SWITCHES.has(query.type) ? this.handover.ask(this.transport, query, this) : this.transport.ask(query);
 
   /** Returns state that lasts as long as the surface, made once for each key. */
   keep<T>(surface: string, key: string, create: () => T): T {
@@ -163,9 +180,7 @@ export class Session {
 
   #refuse({ request, summary }: Pending, reason: string): void {
     this.refusal.value = { summary, reason };
-    if ("text" in request) {
-      this.composing.value = [request.text, this.composing.value].filter(Boolean).join("\n");
-    }
+    if ("text" in request) this.#composing.value = lines(request.text, this.#composing.value);
   }
 }
 
@@ -187,11 +202,20 @@ function put(entries: Entry[], entry: Entry): void {
 /** Opens a transport, and returns the session that it shows: none before the first snapshot. */
 export function openSession(transport: Transport): ReadonlySignal<Session | undefined> {
   const session = signal<Session>();
+  const handover = new Handover();
   transport.open((event) => {
-    if (event.type === "snapshot" && event.session.id !== session.value?.info.id) {
-      session.value = new Session(event.session, transport);
+    const before = session.value;
+    if (event.type !== "snapshot") return before?.apply(event);
+    const next =
+      before?.info.id === event.session.id ? before : new Session(event.session, transport, handover);
+    if (before && next !== before && handover.active.value) {
+      before.successor = next;
+      // The chat's own event follows, and without one the Message box would be drawn twice, losing the focus.
+      next.chat.value = before.chat.value;
     }
-    session.value?.apply(event);
+    session.value = next;
+    next.apply(event);
+    handover.finish(next);
   });
   return session;
 }

@@ -106,7 +106,8 @@ export class Socket implements Transport {
         this.#connect();
         return;
       }
-      this.status.value = "offline";
+      // Easel is only out of reach once a new connection has failed too.
+      this.status.value = this.status.peek() === "online" ? "connecting" : "offline";
       this.#abandonQueries();
       this.#retry = setTimeout(() => this.#connect(), this.#delay);
       this.#delay = Math.min(this.#delay * 2, RETRY_MS.longest);
@@ -119,7 +120,8 @@ export class Socket implements Transport {
       this.#delay = RETRY_MS.first;
       this.status.value = "online";
     }
-    if (event.type === "reply" && this.#asked.has(event.id)) this.#answer(event);
+    if (event.type === "replaced") this.#connect();
+    else if (event.type === "reply" && this.#asked.has(event.id)) this.#answer(event);
     else this.#receive?.(event);
   }
 

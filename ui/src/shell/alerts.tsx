@@ -1,7 +1,8 @@
+import { missingChunks } from "../chunks";
 import { Icon } from "../icon";
 import { useSession } from "../session/session";
 
-/** Says that the server is out of reach, and what to do about it. */
+/** Says that the server or some of the page's code is out of reach, and what to do about it. */
 export function ConnectionBanner() {
   const status = useSession().transport.status.value;
   if (status === "offline") {
@@ -17,6 +18,14 @@ export function ConnectionBanner() {
       <p class="banner" role="alert">
         <strong>This session has ended.</strong> Run <code>easel open</code> in your project for the current
         one.
+      </p>
+    );
+  }
+  if (status === "online" && missingChunks.value.length > 0) {
+    return (
+      <p class="banner" role="alert">
+        <strong>Part of the page has not loaded.</strong> It will appear as soon as it does. If this stays,
+        reload the page.
       </p>
     );
   }

@@ -21,7 +21,7 @@ type State = keyof typeof STATES;
 const NEWS: Partial<Record<State, string>> = { busy: "Working", asking: "Answer needed", failed: "Stopped" };
 
 function stateOf({ transport, chat, asking, agent }: Session): State {
-  if (transport.status.value !== "online") return "offline";
+  if (!["online", "connecting"].includes(transport.status.value)) return "offline";
   const status = chat.value?.status;
   if (status === "choosing" || status === "starting" || status === "failed") return status;
   return asking.value ? "asking" : agent.value.state;

@@ -1,5 +1,6 @@
-import { useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { ExtensionPrompts } from "../canvas/entry";
+import { focusMessageBox } from "../chat/ask";
 import { Icon } from "../icon";
 import { lazy } from "../lazy";
 import { useSession } from "../session/session";
@@ -24,6 +25,14 @@ export function Workspace() {
   const tabs = useMemo(() => tabsOf(session), [session]).value;
   const items = useMemo(() => itemsOf(session), [session]).value;
   const dev = session.extensions.dev.value;
+
+  // The user can type for the next conversation from the moment of asking for it, and goes on when it arrives.
+  const switches = session.handover.asked.value;
+  useLayoutEffect(() => {
+    if (switches === 0) return;
+    document.querySelector<HTMLDialogElement>("dialog:modal")?.close();
+    focusMessageBox();
+  }, [switches]);
 
   // Without a tab, folding would leave nothing to look at.
   const folded = wantsFolded.value && tabs.length > 0;

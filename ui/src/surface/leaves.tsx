@@ -1,6 +1,6 @@
 import { Code } from "../code/code";
 import type { BadgeNode, ListNode, ProgressNode, TextNode } from "../components.gen";
-import { markdown } from "../markdown/entry";
+import { isPlain, markdown } from "../markdown/entry";
 import { useHighlighting } from "./loading";
 
 export function Text({ node: { variant, content, language } }: { node: TextNode }) {
@@ -12,6 +12,11 @@ export function Text({ node: { variant, content, language } }: { node: TextNode 
       {content}
     </Tag>
   );
+}
+
+/** Whether {@link Text} draws it with no lexer and no highlighter. */
+export function isSimpleText({ variant, content }: TextNode): boolean {
+  return variant === "body" ? isPlain(content) : variant !== "code";
 }
 
 function Listing({ text, language }: { text: string; language: string | undefined }) {

@@ -1,26 +1,17 @@
-/** The server waits a second for "painted". This leaves time for the report to reach it. */
-const LONGEST_HOLD_MS = 800;
+import { delay } from "../delay";
 
 /** Tells when what was just drawn is on the screen. */
 export class PaintWatch {
   readonly #holds = new Set<Promise<unknown>>();
 
-  /** `patience` bounds every wait, in milliseconds. */
-  constructor(readonly patience = LONGEST_HOLD_MS) {}
-
-  /** Makes {@link painted} wait for `loaded`. */
+  /** Makes {@link painted} wait until `loaded` has succeeded or failed. */
   hold(loaded: Promise<unknown>): void {
-    const hold = Promise.race([Promise.allSettled([loaded]), delay(this.patience)]);
+    const hold: Promise<unknown> = Promise.allSettled([loaded]).then(() => this.#holds.delete(hold));
     this.#holds.add(hold);
-    hold.then(() => this.#holds.delete(hold));
-  }
-
-  async painted(): Promise<void> {
-    await Promise.race([this.#settled(), delay(this.patience)]);
   }
 
   /** What has loaded may go on to load more: a component, then its library, then its data. */
-  async #settled(): Promise<void> {
+  async painted(): Promise<void> {
     await nextFrame();
     while (this.#holds.size > 0) {
       await Promise.all(this.#holds);
@@ -29,12 +20,8 @@ export class PaintWatch {
   }
 }
 
-function delay(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
-
 /** Resolves after the next frame. A hidden browser tab has no frames and slow timers, so there a message stands in. */
-async function nextFrame(): Promise<void> {
+export async function nextFrame(): Promise<void> {
   if (!document.hidden) await frameOrHiding();
   if (!document.hidden) return delay(0);
   const { port1, port2 } = new MessageChannel();

@@ -10,14 +10,21 @@ export interface Scope {
   title: string;
   /** Sends a control's action. Resolves to whether the server took it; a refusal is shown to the user. */
   act(control: { key: string; sig: string; label?: string }, input?: ActInput): Promise<boolean>;
-  /** Tells the agent about a fault in what it drew. */
+  /** Tells the agent about a fault in what it drew, again with each revision until the component changes or loads anew. */
   problem(text: string): void;
-  /** Holds back "painted" until `loaded` settles, briefly, so that early problems reach the same result. */
+  /** Says that the component loads anew. "painted" waits until `loaded` succeeds or fails, or the component is gone. */
   holdPaint(loaded: Promise<unknown>): void;
   /** State that outlives a node's mount and lasts as long as the surface: made once for each key. */
   keep<T>(key: string, create: () => T): T;
 }
 
+/** What the scopes of a surface's components share. */
+export interface SurfaceScope extends Scope {
+  /** Each component's present problems. */
+  problems: Set<ReadonlySet<string>>;
+}
+
+export const SurfaceContext = createContext<SurfaceScope | null>(null);
 export const ScopeContext = createContext<Scope | null>(null);
 
 export function useScope(): Scope {

@@ -3,44 +3,60 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSession } from "../session/session";
 import type { Surface } from "../wire";
 import { PaintWatch } from "./paint";
-import { type Scope, ScopeContext } from "./scope";
+import { SurfaceContext, type SurfaceScope } from "./scope";
+import { useSeen } from "./seen";
 import { Tree } from "./tree";
 
 /** Draws a surface, and tells the server when each revision is on the screen. `watch` is for a caller who wants to know too. */
 export function SurfaceView({ surface, watch }: { surface: Surface; watch?: PaintWatch }) {
   const session = useSession();
-  const { id, title, root } = surface;
+  const { transport } = session;
+  const { id, title, root, revision } = surface;
   const [paint] = useState(() => watch ?? new PaintWatch());
-  const revision = useRef(0);
-  revision.current = surface.revision;
+  const seen = useSeen(revision);
+  /** The revision in the document, or none once the surface has left it. */
+  const drawn = useRef<number>(null);
+  drawn.current = revision;
+  useLayoutEffect(
+    () => () => {
+      drawn.current = null;
+    },
+    [],
+  );
 
-  const scope = useMemo<Scope>(
+  const [problems] = useState<SurfaceScope["problems"]>(() => new Set());
+  const scope = useMemo<SurfaceScope>(
     () => ({
       id,
       title,
       act: ({ key, sig, label }, input) =>
         session.request(
-          { type: "act", surface: id, revision: revision.current, key, sig, ...input },
+          { type: "act", surface: id, revision: seen.revision, key, sig, ...input },
           input?.action ?? label ?? title,
         ),
       problem: (text) =>
-        session.transport.send({ type: "problem", surface: id, revision: revision.current, text }),
+        drawn.current && transport.send({ type: "problem", surface: id, revision: drawn.current, text }),
+      problems,
       holdPaint: (loaded) => paint.hold(loaded),
       keep: (key, create) => session.keep(id, key, create),
     }),
-    [session, paint, id, title],
+    [session, id, title],
   );
 
+  // The server keeps problems for one revision, and forgets them when it restarts.
+  const online = transport.status.value === "online";
   useLayoutEffect(() => {
-    paint
-      .painted()
-      .then(() => session.transport.send({ type: "painted", surface: id, revision: surface.revision }));
-  }, [surface]);
+    if (!online) return;
+    for (const texts of problems) for (const text of texts) scope.problem(text);
+    paint.painted().then(() => drawn.current && transport.send({ type: "painted", surface: id, revision }));
+  }, [surface, online]);
 
   const tree = useMemo(() => <Tree root={root} />, [root]);
   return (
-    <ScopeContext.Provider value={scope}>
-      <div class="surface">{tree}</div>
-    </ScopeContext.Provider>
+    <SurfaceContext.Provider value={scope}>
+      <div class="surface" {...seen.listeners}>
+        {tree}
+      </div>
+    </SurfaceContext.Provider>
   );
 }

@@ -1,54 +1,59 @@
-import type { ComponentChildren, FunctionComponent, VNode } from "preact";
-import { useErrorBoundary, useRef } from "preact/hooks";
+import type { FunctionComponent, VNode } from "preact";
 import type { Component } from "../components.gen";
 import { Form } from "../form/form";
 import { Html } from "../html/html";
-import { isPlain } from "../markdown/entry";
 import { Table } from "../table/table";
+import { Boundary } from "./boundary";
 import { Button } from "./button";
 import { Card, Columns, Stack } from "./containers";
 import { Berth, Dock } from "./dock";
-import { Badge, Divider, List, Progress, Text } from "./leaves";
+import { Badge, Divider, isSimpleText, List, Progress, Text } from "./leaves";
 import { lazyView } from "./loading";
 import { Metric } from "./metric";
 import { Tab, Tabs } from "./panes";
-import { useScope } from "./scope";
 
 type View<Node> = FunctionComponent<{ node: Node; children: VNode[] }>;
 
-/** What draws each type. A container is given its children ready drawn, one for each child node. */
-const VIEWS: { [Node in Component as Node["type"]]: View<Node> } = {
-  card: Card,
-  stack: Stack,
-  columns: Columns,
-  tabs: Tabs,
-  tab: Tab,
-  text: Text,
-  badge: Badge,
-  metric: Metric,
-  button: Button,
-  table: Table,
-  form: Form,
-  list: List,
-  progress: Progress,
-  divider: Divider,
-  html: Html,
-  chart: lazyView(async () => (await import("../chart/chart")).Chart),
-  image: lazyView(async () => (await import("../image/image")).Image),
-  diff: lazyView(async () => (await import("./diff")).DiffView),
-  diagram: lazyView(async () => (await import("../diagram/diagram")).Diagram),
+interface Kind<Node> {
+  /** A container is given its children ready drawn, one for each child node. */
+  view: View<Node>;
+  /** It holds the user's work, and so keeps its DOM wherever in the tree it moves. */
+  docked?: boolean;
+  /**
+   * Whether its view has no state and cannot fail. Most of a surface is like that, and calling the view is cheaper
+   * than mounting it in a boundary.
+   */
+  isStatic?(node: Node): boolean;
+}
+
+const always = () => true;
+
+/** All that the page knows about each type of component. */
+const KINDS: { [Node in Component as Node["type"]]: Kind<Node> } = {
+  card: { view: Card, isStatic: always },
+  stack: { view: Stack, isStatic: always },
+  columns: { view: Columns },
+  tabs: { view: Tabs },
+  tab: { view: Tab },
+  text: { view: Text, isStatic: isSimpleText },
+  badge: { view: Badge, isStatic: always },
+  metric: { view: Metric },
+  button: { view: Button },
+  table: { view: Table, docked: true },
+  form: { view: Form, docked: true },
+  list: { view: List },
+  progress: { view: Progress },
+  divider: { view: Divider, isStatic: always },
+  html: { view: Html, docked: true },
+  chart: { view: lazyView(async () => (await import("../chart/chart")).Chart), docked: true },
+  image: { view: lazyView(async () => (await import("../image/image")).Image), docked: true },
+  diff: { view: lazyView(async () => (await import("./diff")).DiffView), docked: true },
+  diagram: { view: lazyView(async () => (await import("../diagram/diagram")).Diagram), docked: true },
 };
 
-/** The types that hold the user's work, and so keep their DOM wherever in the tree they move. */
-const DOCKED: ReadonlySet<Component["type"]> = new Set([
-  "form",
-  "table",
-  "html",
-  "chart",
-  "image",
-  "diff",
-  "diagram",
-]);
+function kindOf({ type }: Component): Kind<Component> {
+  return (KINDS[type] ?? { view: Unknown }) as Kind<Component>;
+}
 
 export function Tree({ root }: { root: Component }) {
   return (
@@ -63,17 +68,17 @@ function childrenOf(node: Component): Component[] {
 }
 
 function docked(node: Component): Component[] {
-  return DOCKED.has(node.type) ? [node] : childrenOf(node).flatMap(docked);
+  return kindOf(node).docked ? [node] : childrenOf(node).flatMap(docked);
 }
 
 function place(node: Component): VNode {
-  return DOCKED.has(node.type) ? <Berth key={node.key} node={node} /> : draw(node);
+  return kindOf(node).docked ? <Berth key={node.key} node={node} /> : draw(node);
 }
 
 function draw(node: Component): VNode {
-  const View = (VIEWS[node.type] ?? Unknown) as View<Component>;
+  const { view: View, isStatic } = kindOf(node);
   const children = childrenOf(node).map(place);
-  if (isStatic(node)) return Object.assign(View({ node, children }) as VNode, { key: node.key });
+  if (isStatic?.(node)) return Object.assign(View({ node, children }) as VNode, { key: node.key });
   return (
     <Boundary key={node.key} node={node}>
       <View node={node}>{children}</View>
@@ -81,32 +86,7 @@ function draw(node: Component): VNode {
   );
 }
 
-/**
- * Whether a node's view has no state and cannot fail. Most of a surface is like that, and calling the view is
- * cheaper than mounting it in a boundary.
- */
-function isStatic(node: Component): boolean {
-  if (node.type === "text") return node.variant === "body" ? isPlain(node.content) : node.variant !== "code";
-  return node.type === "card" || node.type === "stack" || node.type === "badge" || node.type === "divider";
-}
-
 /** A tab that outlives an upgrade can be sent a type that is newer than its script. */
 function Unknown(): never {
   throw new Error("this page does not know the type; reload it");
-}
-
-/** Confines a failure to one component, tells the agent, and tries again with the next draw. */
-function Boundary({ node, children }: { node: Component; children: ComponentChildren }) {
-  const scope = useScope();
-  const failed = useRef<Component>(null);
-  const [error] = useErrorBoundary((cause) => {
-    failed.current = node;
-    scope.problem(`The ${node.type} component${node.id ? ` "${node.id}"` : ""} could not be drawn: ${cause}`);
-  });
-  if (failed.current !== node) return <>{children}</>;
-  return (
-    <p class="failure">
-      This {node.type} could not be drawn, and the agent has been told. <code>{String(error)}</code>
-    </p>
-  );
 }
