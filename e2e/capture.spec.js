@@ -1,5 +1,8 @@
 // capture_ui: the agent sees what it drew, through a browser of Easel's own.
 
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 import { test } from "./canvas.js";
 import { chromiumPath } from "./chromium.js";
@@ -75,6 +78,25 @@ test("a canvas instance is pictured, and a very tall one is cut and scaled", asy
   const shot = await capture(easel, { instanceId: "tall" });
   expect(shot).toMatchObject({ width: 500, height: 2000, note: expect.stringContaining("4000 of 5000") });
   expect(shot.pixels[GREEN]).toBeGreaterThan(990_000);
+});
+
+test("no page leads the browser to a local file", async ({ easel, canvases }) => {
+  canvases.install("viewer");
+  const path = join(easel.root, "private.svg");
+  writeFileSync(
+    path,
+    `<svg xmlns="http://www.w3.org/2000/svg"><rect width="99" height="99" fill="rgb(${GREEN})"/></svg>`,
+  );
+  const file = pathToFileURL(path).href;
+  const html = `<img src="${file}"><iframe src="${file}"></iframe><script>location = "${file}"</script>`;
+  const url = await canvases.serve((_, response) =>
+    response.writeHead(200, { "Content-Type": "text/html" }).end(html),
+  );
+  await easel.call("open_canvas", { canvasId: "viewer", instanceId: "page", input: { url } });
+  await easel.render("s", { type: "html", html });
+  for (const args of [{ instanceId: "page" }, { surface_id: "s" }]) {
+    expect((await capture(easel, args)).pixels[GREEN]).toBe(0);
+  }
 });
 
 test("with no browser it says so", async ({ easel }) => {
