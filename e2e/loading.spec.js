@@ -59,6 +59,14 @@ test("what was first needed while Easel was down loads once it is back", async (
   await expect(page.getByRole("dialog", { name: "Canvases and extensions" })).toBeVisible();
 });
 
+test("markdown that replaces other markdown still waits for its code", async ({ easel, page }) => {
+  await open(easel);
+  await page.route(/\/assets\//, (route) => route.abort());
+  await easel.render("s", stack(text("**One**")));
+  await expect.poll(async () => (await easel.render("s", text("Plain"))).painted).toBe(true);
+  expect((await easel.render("s", stack(text("**Two**")))).painted).toBe(false);
+});
+
 test("a revision is painted although an earlier one never was", async ({ easel, page }) => {
   await open(easel);
   await page.route(/\/assets\//, (route) => route.abort());

@@ -15,7 +15,7 @@ import (
 // patience bounds the wait for an event, so that a missing one fails its own test.
 const patience = 30 * time.Second
 
-// A Page stands in for a browser tab. ui/src/wire.ts describes what it sends and receives.
+// A Page stands in for a browser tab. Package page describes what it sends and receives.
 type Page struct {
 	// Snapshot is the first event, if the page came from [Open].
 	Snapshot gjson.Result

@@ -1,5 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { FunctionComponent } from "preact";
+import { useContext, useLayoutEffect } from "preact/hooks";
+import { ScopeContext } from "./surface/scope";
 
 /**
  * A component whose code is fetched when it is first drawn, and so is no part of the first paint:
@@ -17,7 +19,14 @@ export function lazy<Props extends object>(
     loaded.value = await load();
   });
   return (props) => {
-    loading.peek();
-    return loaded.value ? <loaded.value {...props} /> : null;
+    const done = loading.peek();
+    return loaded.value ? <loaded.value {...props} /> : <Missing until={done} />;
   };
+}
+
+/** A surface does not count as painted while part of it is missing. */
+function Missing({ until }: { until: Promise<void> }) {
+  const scope = useContext(ScopeContext);
+  useLayoutEffect(() => scope?.holdPaint(until), []);
+  return null;
 }

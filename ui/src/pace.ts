@@ -10,6 +10,11 @@ const LEAST = 200;
 const waiting = new Set<{ weight: number; run(): void }>();
 let spent = 0;
 
+/** Whether anything is still to be drawn in a later stretch. */
+export function isBehind(): boolean {
+  return waiting.size > 0;
+}
+
 function spend(weight: number): void {
   if (spent === 0) setTimeout(nextStretch);
   spent += Math.max(weight, LEAST);

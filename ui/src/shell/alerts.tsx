@@ -24,8 +24,7 @@ export function ConnectionBanner() {
   if (status === "online" && missingChunks.value.length > 0) {
     return (
       <p class="banner" role="alert">
-        <strong>Part of the page has not loaded.</strong> It will appear as soon as it does. If this stays,
-        reload the page.
+        <strong>Part of the page has not loaded.</strong> Easel keeps trying. If this stays, reload the page.
       </p>
     );
   }

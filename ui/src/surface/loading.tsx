@@ -1,19 +1,7 @@
-import type { FunctionComponent } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { lazy } from "../lazy";
 import { useScope } from "./scope";
 
-/** As {@link lazy}, and the surface does not count as painted until the view has loaded. */
-export function lazyView<Props extends object>(
-  load: () => Promise<FunctionComponent<Props>>,
-): FunctionComponent<Props> {
-  const View = lazy(load);
-  return (props) => {
-    const scope = useScope();
-    useLayoutEffect(() => scope.holdPaint(load()), []);
-    return <View {...props} />;
-  };
-}
+export { lazy as lazyView } from "../lazy";
 
 export interface Loaded<T> {
   /** The latest result. It stays while the next is on its way, so that nothing flickers. */

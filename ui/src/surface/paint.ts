@@ -1,4 +1,5 @@
 import { delay } from "../delay";
+import { isBehind } from "../pace";
 
 /** Tells when what was just drawn is on the screen. */
 export class PaintWatch {
@@ -13,7 +14,7 @@ export class PaintWatch {
   /** What has loaded may go on to load more: a component, then its library, then its data. */
   async painted(): Promise<void> {
     await nextFrame();
-    while (this.#holds.size > 0) {
+    while (this.#holds.size > 0 || isBehind()) {
       await Promise.all(this.#holds);
       await nextFrame();
     }

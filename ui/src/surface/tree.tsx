@@ -2,13 +2,13 @@ import type { FunctionComponent, VNode } from "preact";
 import type { Component } from "../components.gen";
 import { Form } from "../form/form";
 import { Html } from "../html/html";
+import { lazy } from "../lazy";
 import { Table } from "../table/table";
 import { Boundary } from "./boundary";
 import { Button } from "./button";
 import { Card, Columns, Stack } from "./containers";
 import { Berth, Dock } from "./dock";
 import { Badge, Divider, isSimpleText, List, Progress, Text } from "./leaves";
-import { lazyView } from "./loading";
 import { Metric } from "./metric";
 import { Tab, Tabs } from "./panes";
 
@@ -45,10 +45,10 @@ const KINDS: { [Node in Component as Node["type"]]: Kind<Node> } = {
   progress: { view: Progress },
   divider: { view: Divider, isStatic: always },
   html: { view: Html, docked: true },
-  chart: { view: lazyView(async () => (await import("../chart/chart")).Chart), docked: true },
-  image: { view: lazyView(async () => (await import("../image/image")).Image), docked: true },
-  diff: { view: lazyView(async () => (await import("./diff")).DiffView), docked: true },
-  diagram: { view: lazyView(async () => (await import("../diagram/diagram")).Diagram), docked: true },
+  chart: { view: lazy(async () => (await import("../chart/chart")).Chart), docked: true },
+  image: { view: lazy(async () => (await import("../image/image")).Image), docked: true },
+  diff: { view: lazy(async () => (await import("./diff")).DiffView), docked: true },
+  diagram: { view: lazy(async () => (await import("../diagram/diagram")).Diagram), docked: true },
 };
 
 function kindOf({ type }: Component): Kind<Component> {
