@@ -183,7 +183,7 @@ func (g *generator) declare(goName string) string {
 
 func (g *generator) object(pkg string, s *ast.StructType) string {
 	var parts []string
-	var members string
+	var members strings.Builder
 	for _, f := range s.Fields.List {
 		var tag reflect.StructTag
 		if f.Tag != nil {
@@ -204,17 +204,17 @@ func (g *generator) object(pkg string, s *ast.StructType) string {
 			if typ == "" {
 				typ = strings.ReplaceAll(g.typeOf(pkg, f.Type), "\n", "\n  ")
 			}
-			members += fmt.Sprintf("%s  %s: %s;\n", comment("  ", cmp.Or(f.Doc, f.Comment).Text()), name, typ)
+			fmt.Fprintf(&members, "%s  %s: %s;\n", comment("  ", cmp.Or(f.Doc, f.Comment).Text()), name, typ)
 		}
 	}
-	if members != "" {
-		parts = append(parts, "{\n"+members+"}")
+	if members.Len() > 0 {
+		parts = append(parts, "{\n"+members.String()+"}")
 	}
 	return cmp.Or(strings.Join(parts, " & "), "object")
 }
 
 func (g *generator) requests() string {
-	out := "/** What the page may ask, by type. */\nexport interface Requests {\n"
+	var out strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(handlers())) {
 		h, result := handlers()[name], "undefined"
 		if h.result != nil {
@@ -223,23 +223,23 @@ func (g *generator) requests() string {
 				result += " | null"
 			}
 		}
-		out += fmt.Sprintf("  %s: { params: %s; result: %s };\n", name, g.parse(h.params.String()), result)
+		fmt.Fprintf(&out, "  %s: { params: %s; result: %s };\n", name, g.parse(h.params.String()), result)
 	}
-	return out + "}\n"
+	return "/** What the page may ask, by type. */\nexport interface Requests {\n" + out.String() + "}\n"
 }
 
 func (g *generator) events() string {
-	out := "/** What the page is told. The latest event of a topic follows every snapshot. */\nexport type ServerEvent ="
+	var out strings.Builder
 	for _, name := range events {
-		out += "\n  | " + g.declare(name)
+		fmt.Fprintf(&out, "\n  | %s", g.declare(name))
 	}
 	for _, c := range g.constants {
 		if topic, ok := c.typ.(*ast.IndexExpr); ok && qualified(c.pkg, topic.X) == "session.Topic" {
 			name := strings.Trim(types.ExprString(c.value), `"`)
-			out += fmt.Sprintf("\n%s  | { type: %q; %s: %s }", comment("  ", c.doc), name, name, g.typeOf(c.pkg, topic.Index))
+			fmt.Fprintf(&out, "\n%s  | { type: %q; %s: %s }", comment("  ", c.doc), name, name, g.typeOf(c.pkg, topic.Index))
 		}
 	}
-	return out + ";\n"
+	return "/** What the page is told. */\nexport type ServerEvent =" + out.String() + ";\n"
 }
 
 func (g *generator) limit(name, goName string) string {

@@ -45,7 +45,7 @@ export interface Requests {
   withdraw: { params: EntryRef; result: undefined };
 }
 
-/** What the page is told. The latest event of a topic follows every snapshot. */
+/** What the page is told. */
 export type ServerEvent =
   | Snapshot
   | Delta
