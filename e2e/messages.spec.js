@@ -1,6 +1,7 @@
 // Every message reaches the agent once, or the page says why it has not.
 
 import { expect, expectAccessible, test } from "./easel.js";
+import { line } from "./line.js";
 import {
   button,
   buttonIn,
@@ -17,22 +18,6 @@ import {
 } from "./nodes.js";
 
 const deploy = button("Deploy", "deploy");
-
-/** Puts a line between the page and the server, which a test can cut or make lose what the server says. */
-async function line(page) {
-  const state = { up: true, deaf: false, sockets: [] };
-  await page.routeWebSocket("**/ws", (socket) => {
-    if (!state.up) return socket.close();
-    state.sockets.push(socket);
-    socket.connectToServer().onMessage((data) => state.deaf || socket.send(data));
-  });
-  state.cut = async () => {
-    state.up = false;
-    await Promise.all(state.sockets.splice(0).map((socket) => socket.close()));
-    await expect(page.getByRole("alert")).toContainText("Reconnecting");
-  };
-  return state;
-}
 
 test("a message waits, can be withdrawn, is delivered and can be sent again", async ({ easel, page }) => {
   await easel.show("s", deploy);

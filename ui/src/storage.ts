@@ -1,8 +1,8 @@
 /** A JSON value under one key of the browser's storage. */
 export interface Slot<T> {
   read(): T | undefined;
-  /** Stores the value, or removes it when undefined. */
-  write(value: T | undefined): void;
+  /** Stores the value, or removes it when undefined. Returns whether it did; if not, the key is left empty. */
+  write(value: T | undefined): boolean;
 }
 
 /**
@@ -24,7 +24,10 @@ export function slot<T>(area: "localStorage" | "sessionStorage", key: string): S
         // Removing first leaves nothing outdated behind when the new value does not fit.
         window[area].removeItem(name);
         if (value !== undefined) window[area].setItem(name, JSON.stringify(value));
-      } catch {}
+        return true;
+      } catch {
+        return false;
+      }
     },
   };
 }

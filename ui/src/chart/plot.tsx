@@ -1,6 +1,7 @@
 import type { EChartsType } from "echarts/core";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ChartNode } from "../components.gen";
+import { isSecondPress } from "../once";
 import { useScope } from "../surface/scope";
 import { colorMode } from "../theme/theme";
 import type { Plot } from "../wire";
@@ -89,7 +90,7 @@ export function PlotView({ node, plot, traces, create }: Props) {
   }
 
   function onClick(event: MouseEvent) {
-    if (event.detail > 1) return;
+    if (isSecondPress(event)) return;
     const precise = node.kind === "pie" || node.kind === "scatter";
     send(hovered.current ?? (precise ? undefined : spotNear(event)));
   }
@@ -114,7 +115,7 @@ export function PlotView({ node, plot, traces, create }: Props) {
     if (to) point(to);
     else if (event.key === "Escape") point(null);
     else if (event.key !== "Enter" && event.key !== " ") return;
-    else if (!event.repeat) send(from);
+    else if (!event.repeat && !isSecondPress(event)) send(from);
     event.preventDefault();
   }
 

@@ -36,7 +36,9 @@ export class Drafts {
     const name = JSON.stringify(path);
     this.#cell(name).value = draft;
     // Storage is read again because another tab may have added drafts of its own.
-    this.#saved.write({ ...this.#saved.read(), [name]: draft });
+    const { [name]: _, ...others } = this.#saved.read() ?? {};
+    // A draft that does not fit must not take the others with it.
+    if (!this.#saved.write({ ...others, [name]: draft })) this.#saved.write(others);
     this.#report(path, draft);
   }
 

@@ -11,6 +11,8 @@ export interface Pending {
   summary: string;
   /** It has been on the wire, so the server may have acted on it. */
   sent: boolean;
+  /** The browser had no room for it, so a reload would lose it. */
+  unsaved?: boolean;
 }
 
 /** Keeps each request, across reconnections and reloads, until the server has answered it. */
@@ -32,15 +34,16 @@ export class Outbox {
     });
   }
 
-  /** Resolves to whether the server took the request. Repeating an unanswered click adds nothing. */
+  /** Resolves to whether the server took the request. Repeating the last click while it is unanswered adds nothing. */
   async send(request: Request, summary: string): Promise<boolean> {
-    const json = JSON.stringify(request);
     const queue = this.pending.peek();
-    if (!("text" in request) && queue.some((p) => JSON.stringify(p.request) === json)) return false;
+    if (repeats(request, queue.at(-1)?.request)) return false;
 
     const item: Pending = { id: crypto.randomUUID(), request, summary, sent: false };
     // A prompt's images have a limit of their own.
-    if (new Blob([request.type === "prompt" ? request.text : json]).size > MAX_MESSAGE_BYTES) {
+    if (
+      new Blob([request.type === "prompt" ? request.text : JSON.stringify(request)]).size > MAX_MESSAGE_BYTES
+    ) {
       this.#onRefusal(
         item,
         `A message can hold ${MAX_MESSAGE_BYTES >> 20} MiB at most. Shorten it and try again.`,
@@ -48,6 +51,16 @@ export class Outbox {
       return false;
     }
     this.#store([...queue, this.#transmit(item)]);
+    const { sent, unsaved } = this.pending.peek().at(-1) as Pending;
+    // The Message box has room for pictures, so they are safer there.
+    if (unsaved && !sent && request.type === "prompt" && request.images?.length) {
+      this.#onRefusal(
+        item,
+        "Easel is out of reach. Your message stays in the Message box until you send it again.",
+      );
+      this.cancel(item.id);
+      return false;
+    }
     return new Promise((resolve) => this.#outcomes.set(item.id, resolve));
   }
 
@@ -77,8 +90,21 @@ export class Outbox {
     this.#outcomes.delete(id);
   }
 
+  /** Saves as much of the queue as fits, leaving out the largest first, and marks the rest. */
   #store(queue: readonly Pending[]): void {
-    this.pending.value = queue;
-    this.#saved.write(queue.length ? queue : undefined);
+    const size = (item: Pending) => JSON.stringify(item).length;
+    let saved = queue.map(({ unsaved, ...item }) => item);
+    while (!this.#saved.write(saved.length ? saved : undefined) && saved.length) {
+      const sizes = saved.map(size);
+      saved = saved.toSpliced(sizes.lastIndexOf(Math.max(...sizes)), 1);
+    }
+    const ids = new Set(saved.map(({ id }) => id));
+    this.pending.value = queue.map((item) => ({ ...item, unsaved: !ids.has(item.id) }));
   }
+}
+
+/** Whether two requests are the same click. A surface's revision may move between them, as with a progress bar. */
+function repeats(request: Request, last: Request | undefined): boolean {
+  const meaning = (of?: Request) => JSON.stringify({ ...of, revision: undefined });
+  return !("text" in request) && meaning(request) === meaning(last);
 }

@@ -2,8 +2,8 @@
 
 import { useState } from "preact/hooks";
 import type { RowAction, TableNode } from "../components.gen";
-import { Icon } from "../icon";
 import { once } from "../once";
+import { AnswerMark } from "../surface/button";
 import { useScope } from "../surface/scope";
 import type { RowQuery, RowWindow } from "../wire";
 import { widthOf } from "./columns";
@@ -83,7 +83,7 @@ export function useRowActions(node: TableNode, query: RowQuery, rows: RowWindow 
             aria-label={`${label} ${name}`}
             {...once(() => act(index, [id]))}
           >
-            {sent?.index === index && sent.ids.includes(id) && <Icon name="check" size={14} />}
+            {sent?.index === index && sent.ids.includes(id) && <AnswerMark control={node.key} />}
             {label}
           </button>
         ));

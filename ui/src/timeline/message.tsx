@@ -66,9 +66,15 @@ export function Message({ entry }: { entry: MessageEntry }) {
       <p class="message-meta" title={new Date(entry.at).toLocaleString()}>
         {ORIGINS[entry.origin] && <span>{[ORIGINS[entry.origin], entry.from].join(" ").trim()}</span>}
         <span>{STATES[state]}</span>
-        {state !== "held" && (
-          <button type="button" class="button-link" {...press(state === "waiting" ? "withdraw" : "resend")}>
-            {state === "waiting" ? "Withdraw" : "Send again"}
+        {/* With keys, neither a press that has begun nor the focus passes from one button to the other. */}
+        {state === "waiting" && (
+          <button key="withdraw" type="button" class="button-link" {...press("withdraw")}>
+            Withdraw
+          </button>
+        )}
+        {(state === "delivered" || state === "withdrawn") && (
+          <button key="resend" type="button" class="button-link message-send" {...press("resend")}>
+            Send again
           </button>
         )}
         {!verbatim && (
@@ -79,12 +85,12 @@ export function Message({ entry }: { entry: MessageEntry }) {
       </p>
       {exact && <Code text={exact} />}
       {state === "held" && (
-        <div class="held panel">
+        <div key={entry.reason} class="held panel">
           <p>
             {entry.reason && REASONS[entry.reason]}
             {entry.redelivered && " The agent may have seen it already."}
           </p>
-          <button type="button" class="button button-primary" {...press("release")}>
+          <button type="button" class="button button-primary message-send" {...press("release")}>
             Send
           </button>
           <button type="button" class="button" {...press("withdraw")}>
@@ -101,7 +107,7 @@ export function Unsent() {
   const { transport, outbox } = useSession();
   if (transport.status.value === "online") return null;
   const isMessage = ({ request }: Pending) => ["say", "prompt", "act", "resend"].includes(request.type);
-  return outbox.pending.value.filter(isMessage).map(({ id, summary, sent }) => (
+  return outbox.pending.value.filter(isMessage).map(({ id, summary, sent, unsaved }) => (
     <article key={id} class="timeline-item message" data-state="unsent">
       <p class="bubble" dir="auto">
         {summary}
@@ -114,6 +120,12 @@ export function Unsent() {
           </button>
         )}
       </p>
+      {unsaved && (
+        <p class="notice notice-warning" role="alert">
+          The browser's storage is full or turned off. Keep this tab open: reloading it would lose this
+          message.
+        </p>
+      )}
     </article>
   ));
 }
