@@ -8,7 +8,7 @@ import { Question } from "./permission";
 import { Picker } from "./picker";
 import { Plan } from "./plan";
 import { Reply } from "./reply";
-import { PausedExtensions, TurnStatus } from "./status";
+import { TurnStatus } from "./status";
 import { ToolOutput } from "./tool";
 
 export { ChatMenu } from "./menu";
@@ -61,7 +61,6 @@ export function ChatTail({ chat }: { chat: ChatState }) {
 export function ChatFoot({ chat, onSend }: { chat: ChatState; onSend(): void }) {
   return (
     <>
-      <PausedExtensions />
       <TurnStatus chat={chat} onShow={onSend} />
       <ChatComposer chat={chat} onSend={onSend} />
     </>

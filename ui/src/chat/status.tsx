@@ -2,7 +2,6 @@ import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { useSession } from "../session/session";
 import type { ChatState, Usage } from "../wire";
-import { Action } from "./action";
 
 /** The line above the Message box that says what the agent is at, wherever the timeline is scrolled to. */
 export function TurnStatus({ chat, onShow }: { chat: ChatState; onShow(): void }) {
@@ -57,21 +56,6 @@ function Elapsed({ since }: { since: number }) {
       {seconds % 60}s
     </span>
   );
-}
-
-export function PausedExtensions() {
-  return useSession().paused.value.map(({ id, name }) => (
-    <div key={id} class="notice notice-warning chat-paused" role="alert">
-      <p>
-        <strong>{name}</strong> is paused, since it kept sending messages. What it sends now is held.
-      </p>
-      <Action
-        class="button button-small"
-        request={{ type: "unpause_extension", extension: id }}
-        label="Resume"
-      />
-    </div>
-  ));
 }
 
 /** How full the context window is, and what the conversation has cost. */

@@ -2,6 +2,7 @@ import "./timeline.css";
 import { useState } from "preact/hooks";
 import { ChatFoot, ChatTail } from "../chat/entry";
 import { Icon } from "../icon";
+import { lazy } from "../lazy";
 import { useSession } from "../session/session";
 import { Composer } from "./composer";
 import { useFollow } from "./follow";
@@ -9,11 +10,14 @@ import type { Item } from "./items";
 import { Unsent } from "./message";
 import { paginator } from "./pages";
 
+const PausedExtensions = lazy(async () => (await import("./paused")).PausedExtensions);
+
 /** Messages, notices, a chat's turns and inline surfaces, above the Message box. */
 export function Timeline({ id, items }: { id: string; items: readonly Item[] }) {
   const { scroller, following, jumpToEnd } = useFollow();
   const [paginate] = useState(paginator);
-  const chat = useSession().chat.value;
+  const session = useSession();
+  const chat = session.chat.value;
   return (
     <section id={id} class="timeline" aria-label="Timeline" data-chat={!!chat}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
@@ -36,6 +40,7 @@ export function Timeline({ id, items }: { id: string; items: readonly Item[] }) 
             <Icon name="down" size={14} /> Latest
           </button>
         )}
+        {session.paused.value.length > 0 && <PausedExtensions />}
         {chat ? (
           <ChatFoot chat={chat} onSend={jumpToEnd} />
         ) : (
