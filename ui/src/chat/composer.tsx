@@ -19,7 +19,7 @@ const PLACEHOLDERS: Partial<Record<ChatState["status"], string>> = {
 export function ChatComposer({ chat, onSend }: { chat: ChatState; onSend(): void }) {
   const session = useSession();
   const text = session.composing;
-  const [attachments] = useState(() => new Attachments());
+  const [attachments] = useState(() => new Attachments(session.info.id));
   const dropping = useDrop(attachments);
   const commands = useCommands(chat.commands, text);
   const running = chat.status === "working" || chat.status === "stopping";
@@ -35,9 +35,8 @@ export function ChatComposer({ chat, onSend }: { chat: ChatState; onSend(): void
     if (!said && images.length === 0) return;
     onSend();
     const summary = said || images.map(({ name }) => name).join(", ");
-    if (!(await session.request({ type: "prompt", text: said, images }, summary))) {
-      attachments.images.value = [...images, ...attachments.images.value];
-    }
+    if (!(await session.request({ type: "prompt", text: said, images }, summary)))
+      attachments.putBack(images);
   }
 
   function stop() {

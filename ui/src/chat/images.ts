@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { del, get, set } from "idb-keyval";
 import { MAX_IMAGE_BYTES, MAX_IMAGES, type PastedImage } from "../wire";
 
 export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
@@ -6,12 +7,18 @@ export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"
 /** A thumbnail's longer side, in pixels. */
 const THUMBNAIL = 240;
 
-/** The images that go with the message being written. */
+/** The images that go with the message being written. They last through a reload in IndexedDB, which has room for them. */
 export class Attachments {
   readonly images = signal<readonly PastedImage[]>([]);
   /** A sentence for each file of the latest batch that was not taken. */
   readonly problems = signal<readonly string[]>([]);
-  #reading: Promise<void> = Promise.resolve();
+  readonly #key: string;
+  #reading: Promise<void>;
+
+  constructor(session: string) {
+    this.#key = `easel:attached:${session}`;
+    this.#reading = this.#load().catch(() => {}); // saving says so, if there is no storage
+  }
 
   add(files: File[]): void {
     this.problems.value = [];
@@ -25,16 +32,38 @@ export class Attachments {
   }
 
   remove(image: PastedImage): void {
-    this.images.value = this.images.value.filter((other) => other !== image);
     this.problems.value = [];
+    this.#hold(this.images.value.filter((other) => other !== image));
   }
 
   /** Hands over the images, with those that were still being read. */
   async take(): Promise<PastedImage[]> {
     await this.#reading;
     const images = [...this.images.value];
-    this.images.value = [];
+    if (images.length > 0) this.#hold([]);
     return images;
+  }
+
+  /** Takes back the images of a message that was not sent. */
+  putBack(images: PastedImage[]): void {
+    if (images.length > 0) this.#hold([...images, ...this.images.value]);
+  }
+
+  async #load(): Promise<void> {
+    this.images.value = (await get<PastedImage[]>(this.#key)) ?? [];
+  }
+
+  /** Shows the images, and saves them. */
+  async #hold(images: readonly PastedImage[]): Promise<void> {
+    this.images.value = images;
+    try {
+      await (images.length > 0 ? set(this.#key, images) : del(this.#key));
+    } catch {
+      if (images.length === 0) return;
+      this.problems.value = [
+        "The browser's storage is full or turned off, so a reload would lose these images.",
+      ];
+    }
   }
 
   async #read(file: File): Promise<void> {
@@ -45,7 +74,7 @@ export class Attachments {
     if (bytes > MAX_IMAGE_BYTES)
       throw new Error(`a message takes ${MAX_IMAGE_BYTES >> 20} MiB of images at most`);
     const [data, thumbnail] = await Promise.all([base64(file), shrink(file)]);
-    this.images.value = [...this.images.value, { name: file.name, data, thumbnail }];
+    this.#hold([...this.images.value, { name: file.name, data, thumbnail }]);
   }
 }
 
