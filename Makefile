@@ -6,7 +6,7 @@ RACE ?=
 # Skipping the optimizer halves the time to compile what is only checked.
 UNOPTIMIZED := GOFLAGS="$$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 
-.PHONY: build ui generate test lint cross fresh test-go test-browser test-faults test-agents fuzz vulncheck bench \
+.PHONY: build ui generate test lint cross fresh test-go test-page test-browser test-faults test-agents fuzz vulncheck bench \
 	chromium bin/extras
 
 build:
@@ -22,7 +22,7 @@ generate:
 test:
 	$(MAKE) -j4 build chromium $(GOLANGCI)
 	$(MAKE) -j2 lint cross fresh
-	$(MAKE) test-go test-browser
+	$(MAKE) test-page test-go test-browser
 
 lint: node_modules $(GOLANGCI)
 	npm run --silent lint
@@ -44,6 +44,10 @@ fresh: node_modules
 test-go: node_modules
 	GORACE=atexit_sleep_ms=0 go test -vet=off $(RACE) . ./internal/...
 	$(UNOPTIMIZED) go test -vet=off ./e2e/faults
+
+# The page's logic, in Node.
+test-page: node_modules
+	rm -rf bin/ui-test && npm run --silent test
 
 test-browser: build chromium
 	npm run --silent e2e
