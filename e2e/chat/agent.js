@@ -139,6 +139,8 @@ export class ScriptedAgent {
     { name: "compact", description: "Shorten the conversation" },
   ];
   loggedIn = true;
+  /** Whether it sends a conversation's history only after it has answered `session/load`, as some agents do. */
+  replaysLate = false;
   /** Plays each turn, if set. Otherwise turns wait for `turn()`. */
   onTurn;
 
@@ -158,6 +160,7 @@ export class ScriptedAgent {
   #current;
   #pending = new Map();
   #tools;
+  #awake;
 
   /** Resolves to the command that launches it. */
   async listen() {
@@ -201,6 +204,13 @@ export class ScriptedAgent {
     return this.#tools;
   }
 
+  /** Leaves `initialize` unanswered until the returned function is called. */
+  hang() {
+    const awake = deferred();
+    this.#awake = awake.promise;
+    return awake.resolve;
+  }
+
   /** Makes the process print a line on standard error and exit with status 3. */
   crash() {
     this.#socket.end();
@@ -238,6 +248,7 @@ export class ScriptedAgent {
         this.process = params;
         return;
       case "initialize": {
+        await this.#awake;
         const agentInfo = { name: "scripted", title: "Scripted agent", version: "1" };
         return { protocolVersion: 1, agentInfo, agentCapabilities: this.capabilities, authMethods: [] };
       }
@@ -278,7 +289,12 @@ export class ScriptedAgent {
     this.sessionId = sessionId;
     this.opened = params;
     this.#tools = undefined;
-    for (const update of this.sessions.get(sessionId).history) this.update(update);
+    const history = [...this.sessions.get(sessionId).history];
+    const replay = () => {
+      for (const update of history) this.update(update, sessionId);
+    };
+    if (this.replaysLate) setImmediate(replay);
+    else replay();
     setImmediate(() =>
       this.update({ sessionUpdate: "available_commands_update", availableCommands: this.commands }),
     );

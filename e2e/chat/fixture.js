@@ -33,7 +33,15 @@ export class Chat {
   }
 
   /** Starts Easel, by default with the scripted agent after `--`, and opens the owner's link. */
-  async start(args = ["chat", "--", ...this.command]) {
+  async start(args) {
+    await this.launch(args);
+    // After a restart the link is the same, and the page would go on, offline until its next try.
+    await this.page.goto("about:blank");
+    await this.page.goto(this.link);
+  }
+
+  /** Starts Easel, and leaves the page as it is. */
+  async launch(args = ["chat", "--", ...this.command]) {
     this.stderr = "";
     this.process = spawn(binary, args, {
       cwd: this.project,
@@ -47,9 +55,6 @@ export class Chat {
     const link = /http:\/\/127\.0\.0\.1:\d+\/#\S+(?=\s)/;
     await expect.poll(() => this.stderr, { intervals: [20], timeout: 20_000 }).toMatch(link);
     this.link = this.stderr.match(link)[0];
-    // After a restart the link is the same, and the page would go on, offline until its next try.
-    await this.page.goto("about:blank");
-    await this.page.goto(this.link);
   }
 
   /** Puts the scripted agent on the PATH under a name, such as "gemini" or "claude-agent-acp". */
