@@ -20,15 +20,17 @@ import (
 )
 
 const (
-	defaultAPI     = "https://api.github.com"
-	requestTimeout = 2 * time.Minute
+	defaultAPI = "https://api.github.com"
+	// patience is how long a request may make no progress. GitHub itself gives up on one after ten seconds.
+	patience = 15 * time.Second
 	// ghTimeout leaves time to unlock a keychain.
 	ghTimeout = 30 * time.Second
 )
 
 // A Client talks to one GitHub. It is safe for concurrent use.
 type Client struct {
-	api *url.URL
+	api      *url.URL
+	patience time.Duration
 
 	lookup sync.Once
 	found  credential
@@ -45,7 +47,7 @@ func FromEnv() (*Client, error) {
 		return nil, fault.New(fault.InvalidArgument,
 			"GITHUB_API_URL must be an https address such as %s, or an http one on this machine.", defaultAPI)
 	}
-	return &Client{api: api}, nil
+	return &Client{api: api, patience: patience}, nil
 }
 
 // API returns the API's address.
@@ -97,7 +99,10 @@ func (c *Client) call(ctx context.Context, method, path string, token credential
 		return g, err
 	}
 	defer resp.Body.Close()
-	if err := json.NewDecoder(io.LimitReader(resp.Body, maxBytes)).Decode(&g); err != nil || g.ID == "" {
+	if data, err = io.ReadAll(io.LimitReader(resp.Body, maxBytes)); err != nil {
+		return g, err
+	}
+	if json.Unmarshal(data, &g) != nil || g.ID == "" {
 		return g, fmt.Errorf("the answer from %s is not a gist; check GITHUB_API_URL", c.api.Host)
 	}
 	return g, nil
@@ -113,7 +118,7 @@ func (c *Client) send(ctx context.Context, method, address string, token credent
 	if body != nil {
 		req.Header.Set("Content-Type", "application/json")
 	}
-	resp, err := (&http.Client{Transport: transport{c.api, token.value}, Timeout: requestTimeout}).Do(req)
+	resp, err := doWhileMoving(&http.Client{Transport: transport{c.api, token.value}}, req, c.patience)
 	if err != nil || resp.StatusCode < http.StatusMultipleChoices {
 		return resp, err
 	}
