@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -45,16 +46,23 @@ func fetchGit(ctx context.Context, src source) (*download, error) {
 	}
 	defer os.RemoveAll(dir)
 	c := clone{dir}
-	if _, err := c.run(ctx, "", "init", "--quiet", "--bare", "--template="); err != nil {
+	refs, err := c.run(ctx, "", "ls-remote", "--heads", "--tags", "--", src.repo)
+	if err != nil {
+		return nil, fault.New(CodeGit, "%v\nCheck the address and your access to it.", err)
+	}
+	// Git fetches only between repositories of one hash function, and the user's default may be either.
+	format := "sha1"
+	if strings.Index(refs, "\t") == 2*sha256.Size {
+		format = "sha256"
+	}
+	if _, err := c.run(ctx, "", "init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
 		return nil, err
 	}
 	if _, err := c.run(ctx, "", "remote", "add", "--", "origin", src.repo); err != nil {
 		return nil, err
 	}
 	if src.tree != "" {
-		if src.ref, src.folder, err = c.split(ctx, src.tree); err != nil {
-			return nil, err
-		}
+		src.ref, src.folder = split(refs, src.tree)
 	}
 	ref, folder := cmp.Or(src.ref, "HEAD"), path.Clean(strings.Trim(strings.ReplaceAll(src.folder, `\`, "/"), "/"))
 	if !fs.ValidPath(folder) || strings.ContainsAny(ref, ":*") || strings.ContainsAny(ref[:1], "-+^") {
@@ -82,8 +90,7 @@ func fetchGit(ctx context.Context, src source) (*download, error) {
 }
 
 // split parts "feature/x/tools/board" into the longest branch or tag that starts it, and a folder.
-func (c clone) split(ctx context.Context, tree string) (ref, folder string, err error) {
-	refs, err := c.run(ctx, "", "ls-remote", "--heads", "--tags", "origin")
+func split(refs, tree string) (ref, folder string) {
 	ref, _, _ = strings.Cut(tree, "/")
 	for at := tree; strings.Contains(at, "/") && at != "/"; at = path.Dir(at) {
 		if strings.Contains(refs, "\trefs/heads/"+at+"\n") || strings.Contains(refs, "\trefs/tags/"+at+"\n") {
@@ -91,7 +98,7 @@ func (c clone) split(ctx context.Context, tree string) (ref, folder string, err 
 			break
 		}
 	}
-	return ref, strings.TrimPrefix(tree, ref), err
+	return ref, strings.TrimPrefix(tree, ref)
 }
 
 // list returns a folder's files with paths relative to it. If it is no extension, the error names those that are.

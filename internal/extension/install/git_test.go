@@ -106,3 +106,15 @@ func TestARepositoryArrivesAsItWasCommitted(t *testing.T) {
 	_, err := m.fetch(Request{Source: r.url, Force: true})
 	bundletest.WantFault(t, err, bundle.CodeRefused, `"out" is a link that leaves`, `"absolute" is a link that leaves`, `"readme" clashes`)
 }
+
+func TestEitherHashFunctionInstallsWhateverGitDefaultsTo(t *testing.T) {
+	for remote, local := range map[string]string{"sha1": "sha256", "sha256": "sha1"} {
+		t.Setenv("GIT_DEFAULT_HASH", remote)
+		r := newRepo(t)
+		r.commit(tree{"extension.mjs": remote})
+		t.Setenv("GIT_DEFAULT_HASH", local)
+		m := newMachine(t)
+		m.install(Request{Source: r.url})
+		m.has(tree{"tools/extension.mjs": remote, "tools/README": "x"})
+	}
+}
