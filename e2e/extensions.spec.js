@@ -51,6 +51,60 @@ test("a project's extension runs only once the owner trusts it", async ({ easel,
   expect(ran()).toEqual(["first", "second"]);
 });
 
+test("changed code is shown and asked about, and what was allowed can be taken back", async ({
+  easel,
+  canvases,
+  page,
+}) => {
+  easel.env.ASKED_TOKEN = "a";
+  const code = `await joinSession({ requestedEnvironmentVariables: ["ASKED_TOKEN"] });\n`;
+  const edit = (note) => canvases.write("board", `${code}// ${note}\n`, "project");
+  const reload = async () => (await easel.call("extensions_reload")).extensions[0].status;
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  edit("first");
+  canvases.write("own", code);
+  execFileSync(binary, ["ext", "trust"], { cwd: easel.project, env: easel.env });
+  edit("pulled");
+  expect(await reload()).toBe("untrusted");
+
+  await canvases.visitAsOwner();
+  await expect(page.getByText("The code of board has changed")).toBeVisible();
+  await button("Review").click();
+  await expect(page.getByText("+// pulled")).toBeVisible();
+  await expectAccessible(page);
+  edit("unseen");
+  await button("Trust board").click();
+  await expect(page.getByRole("alert")).toContainText("has changed since it was shown");
+  await expect(page.getByText("+// unseen")).toBeVisible();
+  await button("Trust edits in this session").click();
+  for (const name of ["board", "own"]) {
+    await page
+      .getByRole("region", { name: `Allow ${name}` })
+      .getByRole("button", { name: "Allow" })
+      .click();
+  }
+  await expect(button("Allow")).toBeHidden();
+  edit("my own");
+  expect(await reload()).toBe("running");
+
+  await button("Manage extensions").click();
+  const [board, own] = ["project:board", "user:own"].map((name) => page.getByRole("region", { name }));
+  await expect(board).toContainText("any edits in this session");
+  await expect(own).toContainText("It may read the secret variable ASKED_TOKEN.");
+  await expectAccessible(page);
+  await button("Log of own").last().click();
+  await expect(own).toContainText("starting extension.mjs");
+  await own.getByRole("button", { name: "Revoke" }).click();
+  await expect(own).toContainText("It has no secrets");
+  await button("Revoke trust in board").click();
+  await expect(board).toContainText("untrusted");
+  execFileSync(binary, ["ext", "disable", "own"], { cwd: easel.project, env: easel.env });
+  await expect(own).toContainText("disabled");
+  await button("Remove own…").click();
+  await button("Delete own").click();
+  await expect(own).toBeHidden();
+});
+
 for (const [sdk, sdkPath] of Object.entries(sdks)) {
   test(`a secret is withheld until it is granted, with ${sdk}`, async ({ easel, canvases, page }) => {
     Object.assign(easel.env, {

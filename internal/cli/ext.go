@@ -16,6 +16,9 @@ func extCommand() *cobra.Command {
 	cmd.AddCommand(extDevCommand())
 	cmd.AddCommand(extCheckCommand())
 	cmd.AddCommand(extTrustCommand())
+	cmd.AddCommand(extSwitchCommand("disable", "Stop an extension, in running sessions and later ones", true))
+	cmd.AddCommand(extSwitchCommand("enable", "Let a disabled extension run again", false))
+	cmd.AddCommand(extRemoveCommand())
 	cmd.AddCommand(extShareCommand())
 	cmd.AddCommand(extInstallCommand())
 	return cmd

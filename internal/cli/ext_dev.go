@@ -34,6 +34,7 @@ func extDevCommand() *cobra.Command {
 		if cfg.Input, err = inputOf("--input", *input); err != nil {
 			return err
 		}
+		cfg.App.Extensions.TrustEdits = true
 		return dev.Run(cmd.Context(), cfg)
 	}
 	return cmd

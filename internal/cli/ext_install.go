@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/easel/easel/internal/app"
+	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/extension/install"
 	"github.com/easel/easel/internal/safe"
 )
@@ -31,7 +32,7 @@ func extInstallCommand() *cobra.Command {
 	var req install.Request
 	cmd.Flags().StringVar(&req.Location, "location", "user", "the `scope`: user (in every project) or project (committed, for the team)")
 	cmd.Flags().StringVar(&req.Name, "name", "", "install it under this `name`")
-	cmd.Flags().BoolVar(&req.Force, "force", false, "replace an extension of that name, and keep its artifacts folder")
+	cmd.Flags().BoolVar(&req.Force, "force", false, "replace an extension of that name, and keep its data")
 	pending := cmd.Flags().Bool("pending", false, "show each extension that an agent asked to install, and ask about it")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *pending == (len(args) == 1) {
@@ -44,7 +45,7 @@ func extInstallCommand() *cobra.Command {
 		if *pending {
 			return reviewPending(cmd, install.Queue{Home: opts.Extensions.Home, Scopes: scopesOf(opts)})
 		}
-		req.Source, req.Dir, req.Scopes = args[0], opts.Extensions.Dir, scopesOf(opts)
+		req.Source, req.Dir, req.Home, req.Scopes = args[0], opts.Extensions.Dir, opts.Extensions.Home, scopesOf(opts)
 		pkg, err := install.Fetch(cmd.Context(), req)
 		if err != nil {
 			return err
@@ -55,11 +56,28 @@ func extInstallCommand() *cobra.Command {
 		out := cmd.OutOrStdout()
 		fmt.Fprintln(out, "From", pkg.Origin)
 		printBundle(out, nil, pkg.Skipped)
+		printLeftovers(out, pkg.Plan)
 		printInstalled(out, pkg.Plan)
+		if consents, _ := (discover.TrustStore{Home: req.Home}).Load(); consents.For(pkg.Dir).Disabled {
+			fmt.Fprintf(out, "It stays disabled until you run `easel ext enable %s`.\n", pkg.ID)
+			return nil
+		}
 		fmt.Fprintln(out, `A session that is running finds it on "Reload all", under + on its page.`)
 		return nil
 	}
 	return cmd
+}
+
+// printLeftovers says what becomes of the files of an extension that is replaced.
+func printLeftovers(out io.Writer, p install.Plan) {
+	list := func(label string, names []string) {
+		if len(names) > 0 {
+			fmt.Fprintln(out, label, visible(strings.Join(names, ", ")))
+		}
+	}
+	list("Keeps:", p.Keeps)
+	list("Deletes:", p.Deletes)
+	list("Overwrites:", p.Overwrites)
 }
 
 func printInstalled(out io.Writer, p install.Plan) {
@@ -79,7 +97,8 @@ func reviewPending(cmd *cobra.Command, queue install.Queue) error {
 	for _, p := range waiting {
 		fmt.Fprintf(out, "An agent asks to install %s.\nFrom %s\nInto %s\n", p.ID, p.Origin, p.Dir)
 		if p.Replaces {
-			fmt.Fprintln(out, "It replaces the extension there, and keeps its artifacts folder.")
+			fmt.Fprintln(out, "It replaces the extension there.")
+			printLeftovers(out, p.Plan)
 		}
 		printBundle(out, p.Files, p.Skipped)
 		fmt.Fprintf(out, "It would run with your rights. Read its code in %s\nInstall it? [yes, no, or Enter for later] ", queue.FilesDir(p))

@@ -31,6 +31,8 @@ func checkExtensions(ctx context.Context, opts app.Options) (r Report) {
 		switch {
 		case e.Status == extension.Disabled:
 			f.message = "is disabled"
+		case e.Status == extension.Untrusted && e.Rights.Outdated:
+			f = finding{warn, e.ID, "has changed since you trusted it", fmt.Sprintf("Run `easel ext trust %s` to see how, and decide.", e.Name)}
 		case e.Status == extension.Untrusted:
 			f = finding{warn, e.ID, "is not trusted, so it does not run", fmt.Sprintf("Read its code, and run `easel ext trust %s`.", e.Name)}
 		case e.Status == extension.Starting && len(e.Asks.Env) > 0:

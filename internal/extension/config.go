@@ -31,6 +31,7 @@ type Config struct {
 	Skip          []string // names of extension folders to ignore, in every scope
 	SessionOnly   bool     // ignore the project's and the user's extensions, which the agent runs itself
 	Only          string   // one folder to run alone, trusted and never idle, in place of discovery
+	TrustEdits    bool     // with Only: the trust that the folder has follows its edits
 	AllowedDirs   []string // reported to extensions that ask which folders the session may use
 
 	Preload string    // a module that each process imports ahead of its entry file, to observe it

@@ -1,14 +1,12 @@
 package extension
 
 import (
+	"maps"
 	"slices"
-	"time"
 
 	"github.com/easel/easel/internal/extension/discover"
+	"github.com/easel/easel/internal/fault"
 )
-
-// trustPoll is how often the trust store is read while some extension is untrusted.
-const trustPoll = time.Second
 
 // Access is what an extension gets only with the user's consent.
 type Access struct {
@@ -64,30 +62,81 @@ func (r *run) tryPermit() bool {
 	return may
 }
 
-// Trust records the user's consent to run the named project extensions, and starts them. Like the
-// other methods that record a decision, it does not wait for a process: see [Manager.Wait].
-func (m *Manager) Trust(names ...string) error {
-	return m.decide(names, func(c *discover.Consent) { c.Trusted = true }, func(e *extension, _ discover.Consent) {
-		if e.status == Untrusted {
-			e.load(false)
+// Rights is what the user has allowed an extension, and can take back.
+type Rights struct {
+	Trusted bool `json:"trusted,omitempty"`
+	// Edits is set while the trust follows edits to the code.
+	Edits bool `json:"edits,omitempty"`
+	// Outdated is set if the user trusted other code than is there now.
+	Outdated bool   `json:"outdated,omitempty"`
+	Granted  Access `json:"granted,omitzero"`
+}
+
+func (e *extension) rights() Rights {
+	f := e.found
+	rights := Rights{Trusted: f.consent.Trusted, Edits: f.followsEdits && f.consent.Trusted, Outdated: f.outdated()}
+	for _, name := range slices.Sorted(maps.Keys(f.consent.Env)) {
+		if f.consent.Env[name] {
+			rights.Granted.Env = append(rights.Granted.Env, name)
 		}
+	}
+	rights.Granted.Permissions = e.mayPermit()
+	return rights
+}
+
+// Review returns what the user is shown before trusting an extension.
+func (m *Manager) Review(name string) (discover.Review, error) {
+	f, err := m.findingOf(name)
+	if err != nil {
+		return discover.Review{}, err
+	}
+	code, err := m.store.ReadCode(f.Dir)
+	if err != nil {
+		return discover.Review{}, err
+	}
+	return m.store.Review(code), nil
+}
+
+// Trust records the user's consent to run a project extension, if its code is still that of the review with
+// the digest, and starts it. With edits, the trust follows any change until the session ends. Like the
+// other methods that record a decision, it does not wait for a process: see [Manager.Wait].
+func (m *Manager) Trust(name, digest string, edits bool) error {
+	return m.decide(name, func(f finding) error {
+		code, err := m.store.ReadCode(f.Dir)
+		if err != nil {
+			return err
+		}
+		if code.Digest != digest {
+			return fault.New(CodeChanged, "The code of %s has changed since it was shown, so it was not trusted. Look at it again.", f.Name)
+		}
+		err = m.store.Trust(code)
+		m.editing[f.Dir] = edits && err == nil
+		return err
 	})
 }
 
+// TrustEdits lets the trust in the extension in dir follow any change until the session ends.
+func (m *Manager) TrustEdits(dir string) {
+	m.deciding.Lock()
+	defer m.deciding.Unlock()
+	m.editing[dir] = true
+}
+
+// Revoke takes back the trust in an extension, and all that it was granted.
+func (m *Manager) Revoke(name string) error { return m.record(name, (*discover.Consent).Revoke) }
+
 // Disable stops an extension, in this session and later ones.
 func (m *Manager) Disable(name string) error {
-	return m.decide([]string{name}, func(c *discover.Consent) { c.Disabled = true }, func(e *extension, _ discover.Consent) {
-		e.halt(Disabled, "")
-	})
+	return m.record(name, func(c *discover.Consent) { c.Disabled = true })
 }
 
 // Enable undoes [Manager.Disable]. It does not trust.
 func (m *Manager) Enable(name string) error {
-	return m.decide([]string{name}, func(c *discover.Consent) { c.Disabled = false }, func(e *extension, _ discover.Consent) {
-		if e.suspended = false; e.status == Disabled {
-			e.load(true)
-		}
-	})
+	err := m.record(name, func(c *discover.Consent) { c.Disabled = false })
+	if err == nil {
+		_, err = m.suspend(name, false)
+	}
+	return err
 }
 
 // Grant records that the user agreed to access, which is what they were shown of [Info.Asks] or [Info.Denied].
@@ -97,62 +146,57 @@ func (m *Manager) Grant(name string, access Access) error { return m.answer(name
 func (m *Manager) Deny(name string, access Access) error { return m.answer(name, access, false) }
 
 func (m *Manager) answer(name string, access Access, granted bool) error {
-	return m.decide([]string{name}, func(c *discover.Consent) {
-		if access.Permissions {
-			c.Permissions = &granted
+	return m.decide(name, func(f finding) error {
+		if granted && f.digest == "" && m.bindsToCode(f.Folder) { // it runs without having been trusted
+			code, err := m.store.ReadCode(f.Dir)
+			if err != nil {
+				return err
+			}
+			f.digest = code.Digest
 		}
-		if c.Env == nil {
-			c.Env = map[string]bool{}
-		}
-		for _, variable := range access.Env {
-			c.Env[variable] = granted
-		}
-	}, func(e *extension, before discover.Consent) {
-		switch changed := func(name string) bool { return before.Env[name] != e.found.consent.Env[name] }; {
-		case e.run == nil:
-		case e.run.held != nil:
-			e.run.admit()
-		case slices.ContainsFunc(e.wants.Env, changed): // variables are handed over in the join
-			e.load(true)
-		}
+		return m.store.Update(func(c *discover.Consent) {
+			if granted && f.digest != "" {
+				*c = c.Covering(f.digest)
+			}
+			if access.Permissions {
+				c.Permissions = &granted
+			}
+			if c.Env == nil {
+				c.Env = map[string]bool{}
+			}
+			for _, variable := range access.Env {
+				c.Env[variable] = granted
+			}
+		}, f.Dir)
 	})
 }
 
-// decide stores a change to the consent for some extensions, and then applies it to each under m.mu.
-func (m *Manager) decide(names []string, change func(*discover.Consent), apply func(e *extension, before discover.Consent)) error {
+func (m *Manager) record(name string, change func(*discover.Consent)) error {
+	return m.decide(name, func(f finding) error { return m.store.Update(change, f.Dir) })
+}
+
+// decide stores a decision about an extension, which then takes effect as one from another process does.
+func (m *Manager) decide(name string, store func(finding) error) error {
 	m.deciding.Lock()
 	defer m.deciding.Unlock()
-	var chosen []*extension
-	var dirs []string
-	for _, name := range names {
-		m.mu.Lock()
-		e, err := m.find(name)
-		if err == nil {
-			chosen, dirs = append(chosen, e), append(dirs, e.found.Dir)
-		}
-		m.mu.Unlock()
-		if err != nil {
-			return err
-		}
+	f, err := m.findingOf(name)
+	if err == nil {
+		err = store(f)
 	}
-	if len(chosen) == 0 {
-		return nil
-	}
-	if err := m.store.Update(change, dirs...); err != nil {
-		return err
-	}
-	consents, err := m.store.Load()
 	if err != nil {
 		return err
 	}
-	m.update(func() {
-		for i, e := range chosen {
-			before := e.found.consent
-			e.found.consent = consents.For(dirs[i])
-			apply(e, before)
-		}
-	})
-	return nil
+	return m.applyDecisions(f.ID)
+}
+
+func (m *Manager) findingOf(name string) (finding, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	e, err := m.find(name)
+	if err != nil {
+		return finding{}, err
+	}
+	return e.found, nil
 }
 
 // suspend disables or enables an extension at another's request. That lasts for this session only,
@@ -165,40 +209,4 @@ func (m *Manager) suspend(id string, suspended bool) (e *extension, err error) {
 		}
 	})
 	return e, err
-}
-
-// watchTrust lets "easel ext trust" reach a session that is already running. The caller holds m.mu.
-func (m *Manager) watchTrust() {
-	if m.watching || m.closed {
-		return
-	}
-	m.watching = true
-	m.workers.Go(func() {
-		for again := true; again; {
-			select {
-			case <-m.ctx.Done():
-				return
-			case <-time.After(trustPoll):
-				again = m.noticeTrust()
-			}
-		}
-	})
-}
-
-// noticeTrust loads the extensions that have been trusted elsewhere, and reports whether any are left.
-func (m *Manager) noticeTrust() (waiting bool) {
-	m.deciding.Lock()
-	defer m.deciding.Unlock()
-	consents, _ := m.store.Load() // an unreadable store trusts nothing
-	m.update(func() {
-		for _, e := range m.extensions {
-			if consent := consents.For(e.found.Dir); e.status == Untrusted && consent.Trusted {
-				e.found.consent = consent
-				e.load(false)
-			}
-			waiting = waiting || e.status == Untrusted
-		}
-		m.watching = waiting
-	})
-	return waiting
 }

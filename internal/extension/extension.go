@@ -52,7 +52,7 @@ func (e *extension) load(start bool) {
 	case status != "":
 		e.halt(status, problem)
 		if status == Untrusted {
-			e.m.watchTrust()
+			e.m.watch()
 		}
 	case e.found.cached != nil && !start:
 		e.halt(Idle, "")
@@ -73,6 +73,8 @@ func (e *extension) obstacle() (Status, string) {
 		return "", ""
 	case f.unreadable != nil:
 		return Untrusted, f.unreadable.Error()
+	case f.outdated():
+		return Untrusted, "its code has changed, and will not run until the user trusts it again, on the page or with `easel ext trust`"
 	}
 	return Untrusted, "it will not run until the user trusts it, on the page or with `easel ext trust`"
 }
@@ -106,6 +108,7 @@ func (e *extension) launch(delay time.Duration) {
 	e.retire()
 	r, previous := newRun(e), e.lastDone
 	e.run, e.lastDone, e.status, e.problem, e.outbid = r, r.done, Starting, "", nil
+	e.m.watch()
 	e.m.workers.Go(func() { r.supervise(previous, delay) })
 }
 

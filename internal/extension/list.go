@@ -35,6 +35,7 @@ type Info struct {
 	Asks   Access `json:"asks,omitzero"`
 	Denied Access `json:"denied,omitzero"`
 	Dir    string `json:"-"`
+	Rights Rights `json:"-"`
 }
 
 // Details is an [Info] with what is needed for debugging.
@@ -56,7 +57,7 @@ func (m *Manager) List() []Info {
 	return append([]Info{}, m.list()...)
 }
 
-// Installed is [Manager.List] outside a session. It runs nothing and writes nothing, so an extension
+// Installed is [Manager.List] outside a session. It runs nothing, so an extension
 // that a session would run is [Idle]. Of the required fields, cfg needs only the three folders.
 func Installed(cfg Config) []Info {
 	cfg.Canvases = canvas.NewRegistry(canvas.Config{})
@@ -83,6 +84,7 @@ func (m *Manager) list() []Info {
 func (e *extension) info() Info {
 	info := Info{ID: e.id, Name: e.name, Source: e.found.Source, Status: e.status, Problem: e.problem, Dir: e.found.Dir}
 	info.Asks, info.Denied = e.access()
+	info.Rights = e.rights()
 	if e.run != nil {
 		info.PID = e.run.pid
 		if e.run.held != nil {

@@ -27,6 +27,7 @@ const (
 	CodeNotFound        = "extension_not_found"
 	CodeAmbiguous       = "extension_ambiguous"
 	CodeUnavailable     = "extension_unavailable"
+	CodeChanged         = "extension_changed"
 	CodeTimeout         = "extension_timeout"
 	CodeToolNotFound    = "extension_tool_not_found"
 	CodeCommandNotFound = "extension_command_not_found"
@@ -52,8 +53,10 @@ type Manager struct {
 	emitting  sync.Mutex
 	lastEvent string
 
-	// deciding is held from reading the trust store until the result is applied.
+	// deciding is held from reading the trust store until the result is applied, and guards the two fields below.
 	deciding sync.Mutex
+	applied  string          // the version of the trust store that every extension follows
+	editing  map[string]bool // the folders whose trust follows edits
 
 	publishing sync.Mutex
 	published  view
@@ -79,6 +82,7 @@ func New(cfg Config) *Manager {
 		turns:       make(chan struct{}, maxStarting),
 		permissions: map[string]chan Verdict{},
 		changed:     make(chan struct{}),
+		editing:     map[string]bool{},
 	}
 	m.environment = sync.OnceValues(func() ([]string, map[string]string) { return node.Withhold(cfg.Environ, cfg.PassEnv) })
 	m.ctx, m.cancel = context.WithCancel(context.Background())
@@ -101,6 +105,7 @@ func (m *Manager) Start() {
 // Wait returns once every extension is idle, running, failed or waiting for the user, and the
 // instances of those that run are back. It returns ctx's error if that ends first.
 func (m *Manager) Wait(ctx context.Context) error {
+	m.Refresh()
 	return m.awaitReady(ctx, nil)
 }
 
@@ -171,7 +176,7 @@ func (m *Manager) rescan(then func() error) (err error) {
 			m.extensions = append(m.extensions, e)
 		}
 		for gone := range maps.Values(known) {
-			gone.halt(Failed, "its folder is gone")
+			gone.drop()
 		}
 		err = then()
 		for _, e := range m.extensions {
@@ -181,40 +186,6 @@ func (m *Manager) rescan(then func() error) (err error) {
 		}
 	})
 	return err
-}
-
-// A finding is what the disk says about an extension.
-type finding struct {
-	discover.Folder
-	consent     discover.Consent
-	unreadable  error // of the trust store
-	fingerprint string
-	cached      *offer // nil unless the extension may be idle
-}
-
-func (m *Manager) survey() []finding {
-	var folders []discover.Folder
-	if m.cfg.Only != "" {
-		folders = append(folders, m.scopes.Folder(discover.Project, m.cfg.Only))
-	} else {
-		folders = slices.DeleteFunc(m.scopes.Scan(), func(f discover.Folder) bool {
-			return slices.Contains(m.cfg.Skip, f.Name) || m.cfg.SessionOnly && f.Source != discover.Session
-		})
-	}
-	if len(folders) == 0 {
-		return nil
-	}
-	consents, err := m.store.Load()
-	instances := m.cfg.Canvases.Instances()
-	var found []finding
-	for _, folder := range folders {
-		f := finding{Folder: folder, consent: consents.For(folder.Dir), unreadable: err, fingerprint: discover.Fingerprint(folder.Dir)}
-		if m.cfg.Only == "" && !hasInstance(instances, f.ID) {
-			f.cached = m.readCache(f)
-		}
-		found = append(found, f)
-	}
-	return found
 }
 
 // find returns the extension with an id, or the only one with a name. The caller holds m.mu.
@@ -257,6 +228,7 @@ func (m *Manager) Close(ctx context.Context) {
 	m.mu.Unlock()
 	if first {
 		m.sayGoodbye(ctx)
+		m.keepEdits()
 	}
 	var logs []*node.Log
 	m.update(func() {

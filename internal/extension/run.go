@@ -109,7 +109,7 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 	defer serving.Wait()
 	process, err := r.spawn()
 	if err == nil {
-		defer process.Stop(r.m.cfg.StopGrace)
+		defer func() { process.Stop(r.stopGrace()) }()
 		r.conn = process.Conn
 		serving.Go(func() {
 			err := process.Serve(r.handle)
@@ -134,13 +134,16 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 }
 
 func (r *run) spawn() (*node.Process, error) {
+	if err := r.checkConsent(); err != nil {
+		return nil, err
+	}
 	cfg := r.m.cfg
 	visible, _ := r.m.environment()
 	r.ext.log.Printf("starting %s", filepath.Base(r.found.Entry))
 	return node.Start(node.Spec{
 		Node: cfg.Node, Modules: filepath.Join(cfg.Home, "extensions", "sdk"), SDK: cfg.SDKPath,
 		Entry: r.found.Entry, Dir: cfg.Dir, Log: r.ext.log, Preload: cfg.Preload, Stray: cfg.Stray,
-		Env: slices.Concat(visible, []string{"SESSION_ID=" + cfg.SessionID, "COPILOT_HOME=" + cfg.CopilotHome}),
+		Env: slices.Concat(visible, []string{"SESSION_ID=" + cfg.SessionID, "COPILOT_HOME=" + cfg.CopilotHome, r.guard()}),
 	})
 }
 

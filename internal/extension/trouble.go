@@ -34,6 +34,11 @@ func (m *Manager) takeTroubles() (troubles []Trouble) {
 // ended deals with the end of a run that nobody asked to end. The caller holds m.mu.
 func (r *run) ended(cause error) {
 	e := r.ext
+	if stoppedByGuard(cause) && len(e.crashes) < maxRestarts {
+		e.crashes = append(e.crashes, time.Now())
+		e.launch(0) // the check before a start finds the change
+		return
+	}
 	wasRunning, wasRestarting := e.status == Running, len(e.crashes) > 0
 	e.lost(r, cause)
 	switch {

@@ -107,13 +107,14 @@ func (h *Host) Close() {
 // A Listing is an extension as the page's launcher shows it.
 type Listing struct {
 	extension.Info
-	Dir string `json:"dir"`
+	Dir    string           `json:"dir"`
+	Rights extension.Rights `json:"rights"`
 }
 
 func (h *Host) publishExtensions() {
 	list := []Listing{}
 	for _, info := range h.Extensions.List() {
-		list = append(list, Listing{info, info.Dir})
+		list = append(list, Listing{info, info.Dir, info.Rights})
 	}
 	extensionsChanged.Publish(h.cfg.Session, list)
 }

@@ -45,10 +45,10 @@ func (in *Installs) close() {
 	in.workers.Wait()
 }
 
-// Propose fetches an extension and asks the user about it. It fills in the request's Dir and Scopes.
+// Propose fetches an extension and asks the user about it. It fills in the request's Dir, Home and Scopes.
 // If the one who asks is the agent, the user's decision comes to it as a message.
 func (in *Installs) Propose(ctx context.Context, req install.Request, asker session.Audience) (install.Pending, error) {
-	req.Dir, req.Scopes = in.host.cfg.Extensions.Dir, in.queue.Scopes
+	req.Dir, req.Home, req.Scopes = in.host.cfg.Extensions.Dir, in.queue.Home, in.queue.Scopes
 	pkg, err := install.Fetch(ctx, req)
 	if err != nil {
 		return install.Pending{}, err

@@ -9,6 +9,7 @@ import (
 	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/extension/discover"
+	"github.com/easel/easel/internal/extension/install"
 	"github.com/easel/easel/internal/extension/scaffold"
 	"github.com/easel/easel/internal/fault"
 )
@@ -74,12 +75,30 @@ func Scaffold(home string, scopes discover.Scopes, location, name, kind string) 
 	}
 	folder := scopes.Folder(source, filepath.Dir(entry))
 	if source == discover.Project {
-		err = discover.TrustStore{Home: home}.Trust(folder.Dir)
+		// What an earlier extension of this name was granted is not for this one.
+		store := discover.TrustStore{Home: home}
+		if err = store.Forget(folder.Dir); err == nil {
+			err = store.TrustFolder(folder.Dir)
+		}
 	}
 	return folder, err
 }
 
-// Scaffold is the function [Scaffold] in this session's scopes.
+// Scaffold is the function [Scaffold] in this session's scopes. Until the session ends, the trust follows edits.
 func (h *Host) Scaffold(location, name, kind string) (discover.Folder, error) {
-	return Scaffold(h.cfg.Extensions.Home, h.Extensions.Scopes(), location, name, kind)
+	folder, err := Scaffold(h.cfg.Extensions.Home, h.Extensions.Scopes(), location, name, kind)
+	if err == nil {
+		h.Extensions.TrustEdits(folder.Dir)
+	}
+	return folder, err
+}
+
+// Remove deletes an extension with its data, and ends its process. Only the user may call for it.
+func (h *Host) Remove(name string) error {
+	details, err := h.Extensions.Inspect(name)
+	if err != nil {
+		return err
+	}
+	defer h.Extensions.Refresh()
+	return install.Remove(h.cfg.Extensions.Home, details.Dir)
 }

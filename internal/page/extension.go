@@ -8,6 +8,7 @@ import (
 
 	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/extension/discover"
 )
 
 // maxShownBytes is how much of one file of an extension the page is sent.
@@ -24,8 +25,15 @@ type (
 		// Extension is left out for all of them.
 		Extension string `json:"extension,omitempty"`
 	}
-	extensionRefs struct {
-		Extensions []string `json:"extensions"`
+	reviewedCode struct {
+		extensionRef
+		// Digest is that of the review which the user was shown.
+		Digest string `json:"digest"`
+	}
+	trustDecision struct {
+		Extensions []reviewedCode `json:"extensions"`
+		// Edits lets the trust follow any change to the code until the session ends.
+		Edits bool `json:"edits,omitempty"`
 	}
 	toolCall struct {
 		Name      string          `json:"name"`
@@ -80,9 +88,18 @@ func extensionRequests() map[string]handler {
 		"call_extension_tool": query(func(ctx context.Context, r request, p toolCall) (extension.ToolResult, error) {
 			return r.Host.Extensions.CallTool(ctx, extension.ToolCall{Name: p.Name, Arguments: p.Arguments})
 		}).forOwner(),
-		"trust_extensions": command(func(_ context.Context, r request, p extensionRefs) error {
-			return r.Host.Extensions.Trust(p.Extensions...)
+		"review_extension": query(func(_ context.Context, r request, p extensionRef) (discover.Review, error) {
+			return r.Host.Extensions.Review(p.Extension)
 		}).forOwner(),
+		"remove_extension": command(func(_ context.Context, r request, p extensionRef) error {
+			return r.Host.Remove(p.Extension)
+		}).forOwner(),
+		"refresh_extensions": command(func(_ context.Context, r request, _ struct{}) error {
+			r.Host.Extensions.Refresh()
+			return nil
+		}),
+		"trust_extensions":  command(trustExtensions).forOwner(),
+		"revoke_extension":  change((*extension.Manager).Revoke),
 		"decide_access":     command(decideAccess).forOwner(),
 		"disable_extension": change((*extension.Manager).Disable),
 		"enable_extension":  change((*extension.Manager).Enable),
@@ -93,6 +110,15 @@ func extensionRequests() map[string]handler {
 			return r.Host.Installs.Decide(p.Ticket, p.Accept)
 		}).forOwner(),
 	}
+}
+
+func trustExtensions(_ context.Context, r request, p trustDecision) error {
+	for _, code := range p.Extensions {
+		if err := r.Host.Extensions.Trust(code.Extension, code.Digest, p.Edits); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func decideAccess(_ context.Context, r request, p accessDecision) error {

@@ -61,6 +61,7 @@ var renamed = map[string]string{
 	"canvas.State": "InstanceState", "dataset.Series": "PlotSeries", "discover.Source": "ExtensionSource",
 	"export.File": "ExportFile", "export.chart": "ExportedChart", "export.contents": "ExportContents",
 	"extension.Details": "ExtensionDetails", "extension.Info": "ExtensionSummary", "extension.Status": "ExtensionStatus",
+	"discover.Review": "CodeReview", "extension.Rights": "ExtensionRights",
 	"exthost.Listing": "ExtensionInfo", "exthost.Tab": "CanvasInstance", "fault.Error": "Fault", "files.Image": "ImageFile",
 	"install.Pending": "PendingInstall", "install.Plan": "InstallPlan", "page.Draft": "DraftReport", "page.text": "TypedText",
 	"page.toolCall": "ToolInvocation", "page.window": "RowRange", "session.Description": "SessionInfo", "session.Entry": "AnyEntry",

@@ -48,6 +48,7 @@ func extensionTools() []Definition {
 type extensionQuery struct{ Operation, Name string }
 
 func readExtensions(_ context.Context, c *call, args extensionQuery) (result, error) {
+	c.Host.Extensions.Refresh()
 	switch strings.ToLower(args.Operation) {
 	case "list":
 		return result{fields: jsonx.Object{}.With("extensions", c.Host.Extensions.List())}, nil

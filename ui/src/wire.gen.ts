@@ -30,17 +30,21 @@ export interface Requests {
   problem: { params: Problem; result: undefined };
   prompt: { params: Prompt; result: undefined };
   read_install: { params: InstallPath; result: InstallFile };
+  refresh_extensions: { params: object; result: undefined };
   release: { params: EntryRef; result: undefined };
   reload_extensions: { params: ReloadRef; result: undefined };
+  remove_extension: { params: ExtensionRef; result: undefined };
   resend: { params: EntryRef; result: undefined };
   restart_agent: { params: object; result: undefined };
   resume_conversation: { params: ConversationRef; result: undefined };
+  review_extension: { params: ExtensionRef; result: CodeReview };
+  revoke_extension: { params: ExtensionRef; result: undefined };
   rows: { params: RowRange; result: RowWindow };
   say: { params: TypedText; result: undefined };
   series: { params: ComponentRef; result: ChartData };
   set_setting: { params: SettingChange; result: undefined };
   stop: { params: object; result: undefined };
-  trust_extensions: { params: ExtensionRefs; result: undefined };
+  trust_extensions: { params: TrustDecision; result: undefined };
   unpause_extension: { params: ExtensionRef; result: undefined };
   withdraw: { params: EntryRef; result: undefined };
 }
@@ -243,6 +247,24 @@ export type ChatStatus =
   | "stopping"
   | "failed";
 
+/** A CodeChange is about one file, or one whole package, whose path ends in a slash. */
+export type CodeChange = {
+  path: string;
+  /** "added", "changed" or "removed" */
+  kind: string;
+  /** Diff has the hunks of a unified diff. It is empty for a package, and for what is large or not text. */
+  diff?: string;
+};
+
+/** A Review is what the user is shown before trusting an extension. */
+export type CodeReview = {
+  /** Digest names the code that the review is of. */
+  digest: string;
+  /** Again is set if Changes are from code that the user trusted earlier. Otherwise they add all of it. */
+  again?: boolean;
+  changes: CodeChange[];
+};
+
 /** A Column is one that a table shows. */
 export type Column = {
   key: string;
@@ -410,14 +432,21 @@ export type ExtensionDetails = ExtensionSummary & {
 /** A Listing is an extension as the page's launcher shows it. */
 export type ExtensionInfo = ExtensionSummary & {
   dir: string;
+  rights: ExtensionRights;
 };
 
 export type ExtensionRef = {
   extension: string;
 };
 
-export type ExtensionRefs = {
-  extensions: string[];
+/** Rights is what the user has allowed an extension, and can take back. */
+export type ExtensionRights = {
+  trusted?: boolean;
+  /** Edits is set while the trust follows edits to the code. */
+  edits?: boolean;
+  /** Outdated is set if the user trusted other code than is there now. */
+  outdated?: boolean;
+  granted?: Access;
 };
 
 /** A Source is the scope that an extension was found in. */
@@ -522,6 +551,12 @@ export type InstallPlan = {
   skipped?: string[];
   /** Replaces is set if Dir holds an extension, which gives way. */
   replaces?: boolean;
+  /** These say what becomes of the files in Dir, other than code that has a new version. A folder's name ends
+   * in a slash. Keeps has the data and the packages. Overwrites has files that are not code and that the
+   * source brings too, if Easel has no record to tell whether the extension wrote to them. */
+  keeps?: string[];
+  deletes?: string[];
+  overwrites?: string[];
   /** Needs names the npm packages that it depends on and does not bring. */
   needs?: string[];
 };
@@ -731,6 +766,11 @@ export type Reply = {
   error?: Fault;
 };
 
+export type ReviewedCode = ExtensionRef & {
+  /** Digest is that of the review which the user was shown. */
+  digest: string;
+};
+
 /** A RowAct is a row action, on one row or on the selection. */
 export type RowAct = {
   /** Index is its place in row_actions. */
@@ -913,6 +953,12 @@ export type ToolResult = {
   /** "success", "failure", "rejected", "denied" or "timeout" */
   resultType: string;
   binaryResultsForLlm?: Binary[];
+};
+
+export type TrustDecision = {
+  extensions: ReviewedCode[];
+  /** Edits lets the trust follow any change to the code until the session ends. */
+  edits?: boolean;
 };
 
 export type TypedText = {

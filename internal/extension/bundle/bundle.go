@@ -19,11 +19,12 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/fault"
 )
 
 // Artifacts is the folder in which an extension keeps the user's data. It never travels.
-const Artifacts = "artifacts"
+const Artifacts = discover.Artifacts
 
 // The limits of a bundle from any source.
 const (

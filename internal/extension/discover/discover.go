@@ -154,7 +154,7 @@ func Fingerprint(dir string) string {
 		}
 		name := entry.Name()
 		switch {
-		case entry.IsDir() && (path == "artifacts" || name == "node_modules" || name[0] == '.'):
+		case entry.IsDir() && (path == Artifacts || name == "node_modules" || name[0] == '.'):
 			return fs.SkipDir
 		case isScript(name), name == "package.json", name == "package-lock.json":
 			if info, err := fs.Stat(root, path); err == nil {

@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -16,5 +18,34 @@ func TestStoredDecisionsOpen(t *testing.T) {
 	}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestAStoredDigestStillCoversItsCode(t *testing.T) {
+	all, err := TrustStore{Home: "testdata/format2"}.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	write(t, dir, files{"extension.mjs": "board"})
+	stored, digest := all.For("/project/.github/extensions/board"), readCode(dir, nil, nil).code.Digest
+	want := Consent{
+		Trusted: true, Disabled: true, Permissions: new(false), Env: map[string]bool{"GH_TOKEN": true, "NPM_TOKEN": false}, Code: digest,
+	}
+	if diff := cmp.Diff(want, stored.Covering(digest)); diff != "" {
+		t.Error(diff)
+	}
+	want = Consent{Disabled: true, Permissions: new(false), Env: map[string]bool{"NPM_TOKEN": false}, Code: "other"}
+	if diff := cmp.Diff(want, stored.Covering("other")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestADecisionIsFoundUnderAnotherSpelling(t *testing.T) {
+	root := realPath(t.TempDir())
+	write(t, root, files{"code/extension.mjs": "x"})
+	_ = os.Symlink("code", filepath.Join(root, "Code")) // on a disk that ignores case, it is there already
+	if !(Consents{filepath.Join(root, "Code"): {Trusted: true}}).For(filepath.Join(root, "code")).Trusted {
+		t.Error("the decision was lost")
 	}
 }

@@ -1,7 +1,7 @@
 // Package install puts an extension from a gist, a git repository or a folder into one of the scopes.
 //
-// None of its code runs meanwhile. Its folder appears whole or not at all, and the user's artifacts
-// outlive any replacement. What an agent asks for waits in a [Queue], where nothing looks for extensions.
+// None of its code runs meanwhile. Its folder appears whole or not at all, and the user's data
+// outlives any replacement. What an agent asks for waits in a [Queue], where nothing looks for extensions.
 package install
 
 import (
@@ -33,7 +33,9 @@ const (
 type Request struct {
 	Source string
 	// Dir is where a relative Source starts.
-	Dir    string
+	Dir string
+	// Home is Easel's state folder.
+	Home   string
 	Scopes discover.Scopes
 	// Location is a scope; by default the user's.
 	Location string
@@ -74,6 +76,12 @@ type Plan struct {
 	Skipped  []string        `json:"skipped,omitempty"`
 	// Replaces is set if Dir holds an extension, which gives way.
 	Replaces bool `json:"replaces,omitempty"`
+	// These say what becomes of the files in Dir, other than code that has a new version. A folder's name ends
+	// in a slash. Keeps has the data and the packages. Overwrites has files that are not code and that the
+	// source brings too, if Easel has no record to tell whether the extension wrote to them.
+	Keeps      []string `json:"keeps,omitempty"`
+	Deletes    []string `json:"deletes,omitempty"`
+	Overwrites []string `json:"overwrites,omitempty"`
 	// Needs names the npm packages that it depends on and does not bring.
 	Needs []string `json:"needs,omitempty"`
 }
@@ -149,7 +157,7 @@ func Fetch(ctx context.Context, req Request) (*Package, error) {
 	if p.Replaces, err = occupied(p.Dir, req.Force); err != nil {
 		return nil, err
 	}
-	return p, nil
+	return p, p.sortLeftovers(req.Home)
 }
 
 func isEntry(path string) bool {

@@ -35,7 +35,7 @@ func (m machine) check(err error) {
 }
 
 func (m machine) fetch(req Request) (*Package, error) {
-	req.Scopes = m.Scopes
+	req.Home, req.Scopes = m.Home, m.Scopes
 	return Fetch(m.Context(), req)
 }
 
@@ -70,7 +70,9 @@ func TestAFolderIsCopiedWithoutItsLocalParts(t *testing.T) {
 		"extension.mjs": "x", "bin/run*": "#!", "dist/a.png": "\x00\xff", "package.json": deps, "alias@": "bin/run",
 		"node_modules/ws/package.json": "{}", ".git/config": "x", "artifacts/theirs": "x",
 	})})
-	m.has(tree{"board/extension.mjs": "x", "board/bin/run*": "#!", "board/dist/a.png": "\x00\xff", "board/package.json": deps, "board/alias*": "#!"})
+	m.has(tree{
+		"board/extension.mjs": "x", "board/bin/run*": "#!", "board/dist/a.png": "\x00\xff", "board/package.json": deps, "board/alias*": "#!",
+	})
 	if want := "It depends on ws, so run npm install in " + p.Dir + ". Easel runs no install scripts."; p.Advice() != want {
 		t.Errorf("the advice is %q", p.Advice())
 	}
@@ -216,4 +218,47 @@ func TestStoredRequestOpens(t *testing.T) {
 	p.Dir = filepath.Join(m.Scopes.Dir(discover.User), p.Name)
 	m.check(m.Queue.install(p))
 	m.has(tree{"board/extension.mjs": "export {};\n"})
+}
+
+func TestReplacingKeepsDataAndDecisions(t *testing.T) {
+	m := newMachine(t)
+	dir := m.install(Request{Source: m.board(tree{"extension.mjs": "1", "old.txt": "1", "seed.json": "1", "text.md": "1"})}).Dir
+	tree{"data/state.json": "mine", "seed.json": "mine", "node_modules/ws/i.js": "x", "stale.mjs": "x"}.Write(t, dir)
+	trust := discover.TrustStore{Home: m.Home}
+	m.check(trust.Update(func(c *discover.Consent) { c.Disabled = true }, dir))
+
+	next := Request{Source: m.board(tree{"extension.mjs": "2", "seed.json": "2", "text.md": "2"}), Force: true}
+	p := m.install(next)
+	m.has(tree{
+		"board/extension.mjs": "2", "board/text.md": "2", "board/seed.json": "mine",
+		"board/data/state.json": "mine", "board/node_modules/ws/i.js": "x",
+	})
+	want := [][]string{{"data/state.json", "node_modules/", "seed.json"}, {"old.txt", "stale.mjs"}, nil}
+	if diff := cmp.Diff(want, [][]string{p.Keeps, p.Deletes, p.Overwrites}); diff != "" {
+		t.Error(diff)
+	}
+	if consents, _ := trust.Load(); !consents.For(dir).Disabled {
+		t.Error("it was enabled again")
+	}
+	m.check(os.Remove(receiptPath(m.Home, dir)))
+	if diff := cmp.Diff([]string{"seed.json"}, m.mustFetch(next).Overwrites); diff != "" {
+		t.Error(diff)
+	}
+
+	next.Location = "project"
+	tree{"board/extension.mjs": "1", "board/node_modules/cloned/i.js": "x"}.Write(t, m.Scopes.Dir(discover.Project))
+	if diff := cmp.Diff([]string{"node_modules/"}, m.install(next).Deletes); diff != "" {
+		t.Errorf("packages that nobody agreed to are trusted: %s", diff)
+	}
+}
+
+func TestAKilledSwapGivesTheDataBack(t *testing.T) {
+	m := newMachine(t)
+	const swap = ".installing-board/swap/"
+	tree{
+		swap + "kept":               "a/moved.json\x00left.json",
+		swap + "last/extension.mjs": "1", swap + "last/left.json": "x", swap + "next/a/moved.json": "x",
+	}.Write(t, m.Scopes.Dir(discover.User))
+	m.install(Request{Source: m.board(tree{"extension.mjs": "3"}), Force: true})
+	m.has(tree{"board/extension.mjs": "3", "board/a/moved.json": "x", "board/left.json": "x"})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/easel/easel/internal/extension/bundle"
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/realpath"
 )
 
 // occupied reports whether dir holds more than artifacts. It fails if that cannot, or may not, be replaced.
@@ -38,7 +39,7 @@ func occupied(dir string, force bool) (bool, error) {
 	taken := slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() != bundle.Artifacts })
 	if taken && !force {
 		return true, fault.New(CodeExists,
-			"%s already exists. Choose another name, or replace it with force (--force), which keeps its artifacts folder.", dir)
+			"%s already exists. Choose another name, or replace it with force (--force), which keeps its data.", dir)
 	}
 	return taken, err
 }
@@ -74,7 +75,7 @@ func (p *Package) place(home string) (err error) {
 	if err := os.MkdirAll(filepath.Dir(p.Dir), 0o777); err != nil {
 		return fmt.Errorf("install %s: %w", p.Name, err)
 	}
-	parent, err := filepath.EvalSymlinks(filepath.Dir(p.Dir)) // trust is kept by real path
+	parent, err := realpath.Of(filepath.Dir(p.Dir)) // trust is kept by real path
 	if err != nil {
 		return fmt.Errorf("install %s: %w", p.Name, err)
 	}
@@ -85,22 +86,25 @@ func (p *Package) place(home string) (err error) {
 	if _, err := occupied(s.dir, p.force); err != nil {
 		return err
 	}
+	if err := p.sortLeftovers(home); err != nil {
+		return fmt.Errorf("install %s: %w", p.Name, err)
+	}
 	defer func() { err = errors.Join(err, s.cleanUp()) }()
-	if err := s.prepare(p.bundle); err != nil {
+	if err := s.prepare(p.bundle, p.Keeps); err != nil {
 		return fmt.Errorf("install %s: %w", p.Name, err)
 	}
 	// Secrets and rights were granted to the code that was here before.
 	trust := discover.TrustStore{Home: home}
-	if err := trust.Update(func(c *discover.Consent) { *c = discover.Consent{Trusted: c.Trusted} }, s.dir); err != nil {
+	if err := trust.Update((*discover.Consent).Revoke, s.dir); err != nil {
 		return err
 	}
 	if err := s.commit(); err != nil {
 		return fmt.Errorf("install %s: %w", p.Name, err)
 	}
 	if p.Location == discover.Project {
-		return trust.Trust(s.dir)
+		err = trust.TrustFolder(s.dir)
 	}
-	return nil
+	return errors.Join(err, p.writeReceipt(home))
 }
 
 // A swap exchanges a folder by renames alone. It works beside the folder, to be on the same disk, and
@@ -112,18 +116,52 @@ func newSwap(parent, name string) swap {
 	return swap{filepath.Join(parent, name), work, filepath.Join(work, "swap", "next"), filepath.Join(work, "swap", "last")}
 }
 
-func (s swap) prepare(b *bundle.Bundle) error {
+// keptList names the paths that move from the old folder to the new, so that another process can undo the swap.
+const keptList = "kept"
+
+func (s swap) prepare(b *bundle.Bundle, keeps []string) error {
 	if err := os.MkdirAll(filepath.Dir(s.next), 0o777); err != nil {
 		return err
 	}
-	return b.Write(s.next)
+	if err := b.Write(s.next); err != nil {
+		return err
+	}
+	for _, name := range keeps { // the source's version of a file that the extension has written to
+		if err := os.RemoveAll(filepath.Join(s.next, name)); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(filepath.Join(filepath.Dir(s.next), keptList), []byte(strings.Join(keeps, "\x00")), 0o600)
+}
+
+// moveKept moves what is kept from one side of the swap to the other, unless it is there already.
+func (s swap) moveKept(from, to string) error {
+	root, err := os.OpenRoot(filepath.Dir(s.next))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	list, err := root.ReadFile(keptList)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, name := range append(strings.Split(string(list), "\x00"), bundle.Artifacts) {
+		source, target := filepath.Join(filepath.Base(from), name), filepath.Join(filepath.Base(to), name)
+		if !exists(filepath.Join(from, name)) || exists(filepath.Join(to, name)) {
+			continue
+		}
+		if err := errors.Join(root.MkdirAll(filepath.Dir(target), 0o777), root.Rename(source, target)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s swap) commit() error {
 	if err := move(s.dir, s.last); err != nil {
 		return err
 	}
-	if err := move(filepath.Join(s.last, bundle.Artifacts), filepath.Join(s.next, bundle.Artifacts)); err != nil {
+	if err := s.moveKept(s.last, s.next); err != nil {
 		return err
 	}
 	return os.Rename(s.next, s.dir)
@@ -138,7 +176,7 @@ func (s swap) cleanUp() error {
 		}
 	}
 	if exists(s.next) && exists(s.last) {
-		err := move(filepath.Join(s.next, bundle.Artifacts), filepath.Join(s.last, bundle.Artifacts))
+		err := s.moveKept(s.next, s.last)
 		if err == nil {
 			err = os.Rename(s.last, s.dir)
 		}

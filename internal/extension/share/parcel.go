@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/extension/bundle"
@@ -70,7 +72,7 @@ func Pack(folder discover.Folder) (*Parcel, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, problems, err := bundle.Read(dir, bundle.Filter{Skip: skipped, Refuse: refused})
+	b, problems, err := read(dir)
 	if err == nil {
 		err = b.SetName(folder.Name)
 	}
@@ -94,6 +96,34 @@ func Pack(folder discover.Folder) (*Parcel, error) {
 	}
 	p := &Parcel{Name: folder.Name, Files: b.List(), Skipped: b.Skipped, dir: dir, contents: contents}
 	return p, p.checkSize()
+}
+
+// read returns the files to share. A dist or build folder is among them only if the other code names it.
+func read(dir string) (*bundle.Bundle, bundle.Problems, error) {
+	unused := []string{"dist", "build"}
+	for {
+		b, problems, err := bundle.Read(dir, bundle.Filter{Refuse: refused, Skip: func(at string, folder bool) bool {
+			return skipped(at, folder) || folder && slices.Contains(unused, path.Base(at))
+		}})
+		if err != nil {
+			return nil, nil, err
+		}
+		before := len(unused)
+		if unused = slices.DeleteFunc(unused, func(name string) bool { return namesFolder(b, name) }); len(unused) == before {
+			return b, problems, nil
+		}
+	}
+}
+
+// namesFolder reports whether code has the name as part of a path, or as an argument from which one is joined.
+func namesFolder(b *bundle.Bundle, name string) bool {
+	inPath := regexp.MustCompile(strings.NewReplacer("NAME", name, "Q", "[\"'`]").Replace(`(Q|\./|}/|Q[\w./-]*/)NAME/|/NAMEQ|(join|resolve)\(.*QNAMEQ`))
+	return slices.ContainsFunc(b.Files, func(f bundle.File) bool {
+		if path.Base(f.Path) == "package.json" {
+			return inPath.MatchString(gjson.GetBytes(f.Data, "imports").Raw)
+		}
+		return path.Ext(f.Path) != ".json" && discover.IsCode(f.Path, 0) && inPath.Match(f.Data)
+	})
 }
 
 func (p *Parcel) checkSize() error {
@@ -121,7 +151,7 @@ func (p *Parcel) checkSize() error {
 func skipped(at string, folder bool) bool {
 	name := path.Base(at)
 	if folder {
-		return name == "node_modules" || name == "dist" || name == "build" || name[0] == '.' && name != ".github"
+		return name == "node_modules" || name[0] == '.' && name != ".github"
 	}
 	return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini" || at == bundle.ExtrasName
 }

@@ -174,3 +174,15 @@ func TestFind(t *testing.T) {
 	_, err = Find(scopes, "../extensions/b")
 	bundletest.WantFault(t, err, extension.CodeNotFound, "user:b")
 }
+
+func TestBuiltFilesAreSharedIfTheCodeUsesThem(t *testing.T) {
+	for code, want := range map[string]bool{
+		`import "./dist/a.js"`: true, `join(dirname(here), "dist", "a.js")`: true, "read(`${here}/dist/a.js`)": true, `serve("./dist")`: true,
+		`import "./build/b.js"`: true, `const dist = 1; run("dist")`: false,
+	} {
+		p := mustPack(t, board(t, tree{"extension.mjs": code, "dist/a.js": "x", "build/b.js": `import "../dist/a.js"`}))
+		if _, got := p.contents[`dist\a.js`]; got != want {
+			t.Errorf("%s: shared %v", code, p.Files)
+		}
+	}
+}

@@ -34,6 +34,7 @@ interface ButtonProps {
   /** Only the owner's link may make the request. */
   approves?: boolean;
   primary?: boolean;
+  disabled?: boolean;
   /** Its name for a screen reader, where the text alone would not tell it from its neighbours. */
   label?: string;
   onDone?(): void;
@@ -41,7 +42,16 @@ interface ButtonProps {
 }
 
 /** A button that makes a request. It keeps the focus while it waits, which a disabled one would lose. */
-export function AskButton({ asker, request, approves, primary, label, onDone, children }: ButtonProps) {
+export function AskButton({
+  asker,
+  request,
+  approves,
+  primary,
+  disabled,
+  label,
+  onDone,
+  children,
+}: ButtonProps) {
   const { owner } = useSession();
   return (
     <button
@@ -49,7 +59,7 @@ export function AskButton({ asker, request, approves, primary, label, onDone, ch
       class={primary ? "button button-small button-primary" : "button button-small"}
       aria-label={label}
       aria-disabled={asker.busy}
-      disabled={approves && !owner.value}
+      disabled={disabled || (approves && !owner.value)}
       {...once(() => asker.ask(request, onDone))}
     >
       {children}

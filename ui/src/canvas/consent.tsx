@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { InstallQuestion } from "../install/question";
+import { TrustQuestion } from "../rights/trust";
 import { useSession } from "../session/session";
 import { storedSignal } from "../stored-signal";
 import type { Access, ExtensionInfo } from "../wire";
@@ -17,6 +18,9 @@ export function accessInWords({ env = [], permissions }: Access): string {
 }
 
 function untrustedInWords(untrusted: ExtensionInfo[]): string {
+  if (untrusted.every(({ rights }) => rights.outdated)) {
+    return `The code of ${listed(untrusted.map(({ name }) => name))} has changed, and runs only if you trust it again.`;
+  }
   return untrusted.length > 1
     ? `This project has ${untrusted.length} extensions that run only if you trust them.`
     : `This project has an extension, ${untrusted[0]?.name}, that runs only if you trust it.`;
@@ -29,7 +33,8 @@ function untrustedInWords(untrusted: ExtensionInfo[]): string {
 export function ConsentBar() {
   const { extensions, info } = useSession();
   const putOff = useMemo(() => storedSignal<string[]>("localStorage", `put-off:${info.id}`, []), [info.id]);
-  const question = ({ id, asks }: ExtensionInfo) => JSON.stringify([id, asks]);
+  const question = ({ id, asks, rights }: ExtensionInfo) =>
+    JSON.stringify(rights.outdated ? [id, "changed"] : [id, asks]);
   const fresh = extensions.undecided.value.filter((extension) => !putOff.value.includes(question(extension)));
   const installs = extensions.installs.value.filter(({ ticket }) => !putOff.value.includes(ticket));
   if (fresh.length + installs.length === 0) return null;
@@ -83,48 +88,6 @@ export function Questions() {
           ),
       )}
     </>
-  );
-}
-
-function TrustQuestion({ untrusted }: { untrusted: ExtensionInfo[] }) {
-  const asker = useAsk();
-  const trust = (some: ExtensionInfo[]) =>
-    ({ type: "trust_extensions", extensions: some.map(({ id }) => id) }) as const;
-  return (
-    <section class="question panel">
-      <h3>Run this project's {untrusted.length > 1 ? "extensions" : "extension"}?</h3>
-      <p>
-        An extension is a program with your rights: it can read and change your files, and use the network.
-        Trust is kept for its folder, even when the code there changes.
-      </p>
-      <ul class="rows">
-        {untrusted.map((extension) => (
-          <li key={extension.id}>
-            <div class="row-text">
-              <strong>{extension.name}</strong>
-              <p class="path">{extension.dir}</p>
-            </div>
-            <AskButton
-              asker={asker}
-              request={trust([extension])}
-              label={`Trust ${extension.name}`}
-              primary={untrusted.length === 1}
-              approves
-            >
-              Trust
-            </AskButton>
-          </li>
-        ))}
-      </ul>
-      {untrusted.length > 1 && (
-        <div class="buttons">
-          <AskButton asker={asker} request={trust(untrusted)} primary approves>
-            Trust all {untrusted.length}
-          </AskButton>
-        </div>
-      )}
-      <Failure text={asker.error} />
-    </section>
   );
 }
 

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../icon";
+import { ManageButton } from "../rights/button";
 import { useSession } from "../session/session";
 import type { CanvasInfo, ExtensionInfo } from "../wire";
 import { AskButton, Failure, useAsk, ViewerHint } from "./ask";
@@ -62,6 +63,7 @@ export function Launcher() {
       </div>
       <footer>
         <p class="quiet">Reloading finds new extensions and restarts those that run.</p>
+        <ManageButton />
         <AskButton asker={asker} request={{ type: "reload_extensions" }} approves>
           Reload all
         </AskButton>

@@ -12,7 +12,7 @@ const SCOPES = {
 
 /** Asks whether to install what an agent fetched, and shows where it is from and what is in it. */
 export function InstallQuestion({ install }: { install: PendingInstall }) {
-  const { ticket, name, replaces, needs, skipped } = install;
+  const { ticket, name, replaces, needs } = install;
   const asker = useAsk();
   const owner = useSession().owner.value;
   const answer = (accept: boolean) => ({ type: "decide_install", ticket, accept }) as const;
@@ -34,7 +34,7 @@ export function InstallQuestion({ install }: { install: PendingInstall }) {
         <dt>Into</dt>
         <dd>
           {SCOPES[install.location]}
-          {replaces && ", in place of the one there, whose artifacts folder is kept"}
+          {replaces && ", in place of the one there"}
           <p class="path">{install.dir}</p>
         </dd>
         {needs && (
@@ -45,12 +45,10 @@ export function InstallQuestion({ install }: { install: PendingInstall }) {
             </dd>
           </>
         )}
-        {skipped && (
-          <>
-            <dt>Left out</dt>
-            <dd>{skipped.join(", ")}</dd>
-          </>
-        )}
+        <Names term="Left out" names={install.skipped} />
+        <Names term="Keeps" names={install.keeps} />
+        <Names term="Deletes" names={install.deletes} />
+        <Names term="Overwrites" names={install.overwrites} />
       </dl>
       {owner && <Source install={install} />}
       <div class="buttons">
@@ -88,4 +86,13 @@ function From({ origin: { kind, address, owner, folder, ref, commit } }: { origi
       </p>
     </>
   );
+}
+
+function Names({ term, names }: { term: string; names?: string[] }) {
+  return names ? (
+    <>
+      <dt>{term}</dt>
+      <dd>{names.join(", ")}</dd>
+    </>
+  ) : null;
 }

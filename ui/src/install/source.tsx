@@ -8,7 +8,7 @@ const ENTRIES = ["extension.mjs", "extension.js", "extension.cjs"];
 /** Characters that draw as nothing or reorder their neighbours, and so let code read as other than it runs. */
 const HIDDEN = /(?![\t\n]|\ufe0f|\r\n)[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
 
-const revealed = (text: string) =>
+export const revealed = (text: string) =>
   text.replace(
     HIDDEN,
     (hidden) => `⟨U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`,

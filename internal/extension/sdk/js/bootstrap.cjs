@@ -16,7 +16,8 @@ function report(error) {
 }
 
 /**
- * Makes both names of the SDK resolve to the given folder, ahead of any node_modules.
+ * Makes both names of the SDK resolve to the given folder, ahead of any node_modules, and shows
+ * the guard, if there is one, whatever else is resolved.
  * @param {string} folder
  */
 async function redirectSDK(folder) {
@@ -29,6 +30,12 @@ async function redirectSDK(folder) {
     ["@github/copilot-sdk/extension", join(folder, "extension.js")],
   ]);
   const urls = new Map([...paths].map(([name, path]) => [name, pathToFileURL(path).href]));
+  const guard = process.env.EASEL_CODE_GUARD && join(__dirname, "guard.cjs");
+  const check = guard ? require(guard) : () => {};
+  const checked = (/** @type {any} */ resolved) => {
+    check(resolved.url || resolved);
+    return resolved;
+  };
 
   /**
    * @param {any} owner
@@ -38,14 +45,14 @@ async function redirectSDK(folder) {
   const redirect = (owner, method, targets) => {
     const resolve = owner[method].bind(owner);
     owner[method] = (/** @type {string} */ name, /** @type {unknown[]} */ ...rest) =>
-      resolve(targets.get(name) || name, ...rest);
+      checked(resolve(targets.get(name) || name, ...rest));
   };
 
   if (Module.registerHooks) {
     Module.registerHooks({
       /** @type {(name: string, context: object, next: Function) => object} */
       resolve: (name, context, next) =>
-        urls.has(name) ? { url: urls.get(name), shortCircuit: true } : next(name, context),
+        urls.has(name) ? { url: urls.get(name), shortCircuit: true } : checked(next(name, context)),
     });
   } else {
     redirect(Module, "_resolveFilename", paths);
@@ -56,7 +63,12 @@ async function redirectSDK(folder) {
       redirect(require(internal).getOrInitializeCascadedLoader(), "defaultResolve", urls);
     } catch (_) {
       const hook = `const urls = new Map(${JSON.stringify([...urls])});
-      export const resolve = (name, context, next) => next(urls.get(name) ?? name, context);`;
+      ${guard ? `import check from ${JSON.stringify(pathToFileURL(guard).href)};` : "const check = () => {};"}
+      export async function resolve(name, context, next) {
+        const resolved = await next(urls.get(name) ?? name, context);
+        check(resolved.url);
+        return resolved;
+      }`;
       Module.register(`data:text/javascript,${encodeURIComponent(hook)}`);
     }
   }

@@ -1,0 +1,136 @@
+package extension
+
+import (
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/easel/easel/internal/extension/discover"
+)
+
+// A finding is what the disk says about an extension.
+type finding struct {
+	discover.Folder
+	stored       discover.Consent // as in the trust store
+	consent      discover.Consent // what of that holds for the code that is there
+	digest       string           // of that code; empty if no decision depends on it
+	followsEdits bool
+	unreadable   error // the trust store, or the code
+	fingerprint  string
+	cached       *offer // nil unless the extension may be idle
+}
+
+// outdated reports whether the user trusted other code than is there now.
+func (f finding) outdated() bool { return f.stored.Trusted && !f.consent.Trusted }
+
+// survey finds and examines every extension. The caller holds m.deciding.
+func (m *Manager) survey() []finding {
+	var folders []discover.Folder
+	if m.cfg.Only != "" {
+		folders = append(folders, m.scopes.Folder(discover.Project, m.cfg.Only))
+	} else {
+		folders = slices.DeleteFunc(m.scopes.Scan(), func(f discover.Folder) bool {
+			return slices.Contains(m.cfg.Skip, f.Name) || m.cfg.SessionOnly && f.Source != discover.Session
+		})
+	}
+	var found []finding
+	for _, folder := range folders {
+		found = append(found, m.examine(folder))
+	}
+	return found
+}
+
+// examine reads what the disk says about an extension now. The caller holds m.deciding.
+func (m *Manager) examine(folder discover.Folder) finding {
+	consents, err := m.store.Load()
+	f := finding{Folder: m.scopes.Folder(folder.Source, folder.Dir), stored: consents.For(folder.Dir), unreadable: err}
+	f.consent = f.stored
+	if !f.stored.Allows() {
+		delete(m.editing, f.Dir)
+	} else if m.bindsToCode(f.Folder) {
+		if f.unreadable = m.compareCode(&f); f.unreadable != nil {
+			f.consent = discover.Consent{Disabled: f.stored.Disabled}
+		}
+	}
+	f.fingerprint = discover.Fingerprint(f.Dir) + f.digest
+	if m.cfg.Only == "" && !hasInstance(m.cfg.Canvases.Instances(), f.ID) {
+		f.cached = m.readCache(f)
+	}
+	return f
+}
+
+// bindsToCode reports whether an extension's code can change without the user's doing. A folder that is run
+// alone counts as the project's wherever it lies, so there its place decides.
+func (m *Manager) bindsToCode(f discover.Folder) bool {
+	parent := filepath.Dir(f.Dir)
+	return f.Source == discover.Project && parent == discover.Scopes{Project: filepath.Dir(filepath.Dir(parent))}.Dir(discover.Project)
+}
+
+// compareCode leaves of a finding's consent what covers the code that is there, after moving it there if it follows edits.
+func (m *Manager) compareCode(f *finding) error {
+	code, err := m.store.ReadCode(f.Dir)
+	if err != nil {
+		return err
+	}
+	switch {
+	case f.stored.Code == code.Digest && m.store.HasSnapshot(f.Dir):
+	case f.stored.Code == code.Digest || f.stored.Code == "" || m.editing[f.Dir]:
+		err = m.store.Carry(code)
+	case m.cfg.TrustEdits && f.stored.Trusted:
+		// The user chose to run this code, but it may not be their edit, so it starts without the grants.
+		err = m.store.Trust(code)
+	}
+	if err != nil {
+		return err
+	}
+	consents, err := m.store.Load()
+	f.stored, f.digest = consents.For(f.Dir), code.Digest
+	f.consent = f.stored.Covering(code.Digest)
+	if m.cfg.TrustEdits && f.consent.Allows() {
+		m.editing[f.Dir] = true
+	}
+	f.followsEdits = m.editing[f.Dir]
+	return err
+}
+
+// keepEdits carries trust over the edits since the last start, so that the next session does not ask about them.
+func (m *Manager) keepEdits() {
+	m.deciding.Lock()
+	defer m.deciding.Unlock()
+	for dir, editing := range m.editing {
+		if folder := m.scopes.Folder(discover.Project, dir); editing && folder.Entry != "" {
+			m.examine(folder)
+		}
+	}
+}
+
+// checkConsent comes just before a process starts, since the code and the decisions may have changed since
+// they were last read. If the extension may no longer run, the run has ended with the error.
+func (r *run) checkConsent() error {
+	m, e := r.m, r.ext
+	m.deciding.Lock()
+	defer m.deciding.Unlock()
+	f := m.examine(r.found.Folder)
+	r.update(func() {
+		e.found, r.found = f, f
+		if status, _ := e.obstacle(); status != "" {
+			e.load(false)
+		}
+	})
+	return r.ctx.Err()
+}
+
+// guard returns the variable that has the process check what it imports, if its trust is for one version of the code.
+func (r *run) guard() string {
+	if cfg, f := r.m.cfg, r.found; f.digest == "" || f.followsEdits || cfg.TrustProject || cfg.Only != "" {
+		return discover.GuardVariable + "="
+	}
+	return r.m.store.Guard(r.found.Dir, r.m.scopes.Project)
+}
+
+// stoppedByGuard reports whether a process ended because it was about to import code that the user has not agreed to.
+func stoppedByGuard(cause error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](cause)
+	return ok && exit.ExitCode() == discover.GuardExitCode
+}

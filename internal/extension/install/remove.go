@@ -1,0 +1,38 @@
+package install
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/easel/easel/internal/extension/discover"
+	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/realpath"
+)
+
+// Remove deletes the extension in dir with its data, and all that the user decided about it. Of a link it
+// deletes only the link. It refuses a git checkout, which may hold work that is nowhere else.
+func Remove(home, dir string) error {
+	unlock, err := lock(home)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if info, err := os.Lstat(dir); err == nil && info.IsDir() && exists(filepath.Join(dir, ".git")) {
+		return fault.New(fault.InvalidArgument, "%s is a git checkout, which Easel never deletes. Disable it, or delete it yourself.", dir)
+	}
+	// Trust and grants go first. A disabled extension stays so until nothing of it is left.
+	trust := discover.TrustStore{Home: home}
+	target, err := realpath.Of(dir)
+	if err == nil {
+		err = trust.Update(func(c *discover.Consent) { *c = discover.Consent{Disabled: true} }, target)
+	}
+	if err == nil {
+		err = os.RemoveAll(dir)
+	}
+	if err != nil {
+		return fmt.Errorf("remove %s: %w", filepath.Base(dir), err)
+	}
+	_ = os.Remove(receiptPath(home, dir)) // there is none unless Easel installed it
+	return trust.Forget(target)
+}
