@@ -27,6 +27,31 @@ async function copied(page) {
   return (await page.evaluate(() => navigator.clipboard.readText())).replaceAll("\r\n", "\n");
 }
 
+test("Copy writes within the click, as Safari demands, or later where there is no ClipboardItem", async ({
+  easel,
+  page,
+}) => {
+  await easel.show("t", { type: "table", rows: Array.from({ length: 30 }, (_, n) => ({ n })) });
+  await page.evaluate(() => {
+    let clicking = false;
+    addEventListener("click", () => (clicking = true), true);
+    addEventListener("click", () => (clicking = false));
+    for (const name of ["write", "writeText"]) {
+      const write = navigator.clipboard[name].bind(navigator.clipboard);
+      navigator.clipboard[name] = (data) =>
+        (clicking && name === "write") || !window.ClipboardItem
+          ? write(data)
+          : Promise.reject(new Error("late"));
+    }
+  });
+  expect(await copied(page)).toMatch(/^n\n0\n1\n/);
+
+  await page.evaluate(() => delete window.ClipboardItem);
+  await sortBy(page, "n");
+  await sortBy(page, "n");
+  expect(await copied(page)).toMatch(/^n\n29\n28\n/);
+});
+
 test("a small table is plain, and its cells are text", async ({ easel, page }) => {
   await easel.show(
     "t",

@@ -71,12 +71,13 @@ function Summary({ steps }: { steps: Step[] }) {
   // A tool that was not allowed to run is reported as failed too.
   const failed = tools.length - done.length - stopped - rejected;
   const what = `${onlyCommandsFailed ? "command" : "call"}${failed === 1 ? "" : "s"}`;
-  const byKind = Map.groupBy(done, ({ data }) => (Object.hasOwn(DEEDS, data.kind) ? data.kind : ""));
+  const calls = done.map(({ data }) => data);
+  const kindOf = ({ kind }: ToolCall) => (Object.hasOwn(DEEDS, kind) ? kind : "");
   const parts = [
-    ...[...byKind].map(([kind, calls]) =>
+    ...[...new Set(calls.map(kindOf))].map((kind) =>
       deed(
         kind,
-        calls.map(({ data }) => data),
+        calls.filter((call) => kindOf(call) === kind),
       ),
     ),
     rejected > 0 && `${rejected} rejected`,

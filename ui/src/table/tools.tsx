@@ -12,12 +12,14 @@ export function Copy({ view, query }: { view: RowView; query: string }) {
   useLayoutEffect(reset, [query, view.count]);
 
   async function copy() {
+    const rows = view.export("tsv");
+    const written = writeClipboard(rows).then(
+      () => "Copied",
+      () => "Clipboard blocked",
+    );
     try {
-      const text = await (await view.export("tsv")).text();
-      await navigator.clipboard.writeText(text).then(
-        () => setOutcome("Copied"),
-        () => setOutcome("Clipboard blocked"),
-      );
+      await rows;
+      setOutcome(await written);
     } catch (error) {
       session.refusal.value = { summary: "Copy", reason: (error as Error).message };
     }
@@ -35,6 +37,13 @@ export function Copy({ view, query }: { view: RowView; query: string }) {
       {outcome || "Copy"}
     </button>
   );
+}
+
+/** Safari allows a write only within the click, so it is handed the text's promise. Firefox takes one from 127 on. */
+async function writeClipboard(text: Promise<Blob>): Promise<void> {
+  if (!window.ClipboardItem) return navigator.clipboard.writeText(await (await text).text());
+  const plain = text.then((blob) => new Blob([blob], { type: "text/plain" }));
+  return navigator.clipboard.write([new ClipboardItem({ "text/plain": plain })]);
 }
 
 export function SaveCsv({ view, name }: { view: RowView; name: string }) {
