@@ -94,6 +94,20 @@ test.describe("a script cannot answer for the user", () => {
     await expect(guest(page).getByRole("textbox")).toHaveValue("by choice");
   });
 
+  test("more than once for each click, even if it pretends to more", async ({ easel, page }) => {
+    const pretend = `for (const type of ['pointerdown', 'mousedown', 'keydown']) dispatchEvent(new Event(type));
+      parent.postMessage({type:'easel:gesture', proof: document.querySelector('[data-proof]')?.dataset.proof}, '*')`;
+    const script = `${post("first", "{n:++n}")}; ${pretend}; ${post("extra", "{n}")}`;
+    await easel.show("h", html(`<script>let n = 0</script><button onclick="${script}">Go</button>`));
+    const go = guest(page).getByRole("button");
+    for (const [i, press] of [() => go.click(), () => go.click(), () => go.press("Enter")].entries()) {
+      await press();
+      await expect(held(page)).toHaveCount(i + 1);
+      const heard = await easel.wait();
+      expect(heard.match(/^\[canvas:.*/gm)).toEqual([`[canvas: first] {"n":${i + 1}}`]);
+    }
+  });
+
   test("by flooding, or by going round the relay", async ({ easel, page }) => {
     await open(easel, page);
     const forged = "{type:'easel:action',action:'forged',context:'{}',gesture:true}";
@@ -137,6 +151,64 @@ test("the html cannot leave, and its links are offered to the user", async ({ ea
   await guest(page).getByText("Docs").click();
   await expect(page.getByRole("link", { name: `Open ${site.url}/docs` })).toBeVisible();
   expect(site.asked).toEqual([]);
+});
+
+test("html that was opened while Easel was away loads once it is back", async ({ easel, page }) => {
+  await easel.render("h", html("<p>Inside</p>"), { title: "Framed" });
+  await easel.show("other", { type: "text", content: "Elsewhere" });
+  await expect(page.getByText("Elsewhere")).toBeVisible();
+  await easel.kill();
+  await page.getByRole("tab", { name: "Framed" }).click();
+  await easel.start();
+  await easel.call("read_ui", {});
+  await expect(guest(page).getByText("Inside")).toBeVisible();
+});
+
+test("a frame that failed to load is tried again", async ({ easel, page }) => {
+  await page.route("**/frame", (route) => route.abort(), { times: 1 });
+  await easel.show("h", html("<p>Inside</p>"));
+  await expect(guest(page).getByText("Inside")).toBeVisible();
+});
+
+test("html that hung the page is not run again unasked, and can be closed", async ({
+  easel,
+  page,
+  context,
+}) => {
+  const { page: link } = await easel.show(
+    "h",
+    html('<button onclick="console.log(1); for (;;);">Spin</button>'),
+  );
+  const spin = (page) => guest(page).getByRole("button", { name: "Spin" });
+  await expect(spin(page)).toBeVisible();
+  await page.reload();
+  await expect(spin(page), "a reload alone pauses nothing").toBeVisible();
+  const second = await context.newPage();
+  await second.goto(link);
+  await expect(spin(second), "nor does a second tab").toBeVisible();
+  await second.close();
+
+  // As a user does with a tab that no longer answers.
+  const hang = async (page) => {
+    spin(page)
+      .click()
+      .catch(() => {});
+    await page.waitForEvent("console", (message) => message.text() === "1");
+    await page.close();
+    const next = await context.newPage();
+    await next.goto(link);
+    return next;
+  };
+  const next = await hang(page);
+  await expect(next.getByText("This content is paused")).toBeVisible();
+  await expect(frame(next)).toHaveCount(0);
+  await expectAccessible(next);
+  await next.getByRole("button", { name: "Run it again" }).click();
+
+  const last = await hang(next);
+  await expect(last.getByText("This content is paused")).toBeVisible();
+  await last.getByRole("tab", { name: "h", exact: true }).press("Delete");
+  await expect(last.getByText("This content is paused")).toBeHidden();
 });
 
 test("--html-network lets it load", async ({ easel, page, site }) => {

@@ -1,5 +1,5 @@
-// Runs in the agent's document, ahead of its html. It is a convenience and not a guard: whatever it does,
-// the agent's script could undo.
+// Runs in the agent's document, ahead of its html. The agent's script could undo whatever this does, and
+// forge whatever it says, except that the user began a gesture.
 
 import { fitToContent, isLaidOut } from "./fit";
 import type { GuestReport, Look } from "./messages";
@@ -67,8 +67,29 @@ async function keepFocus({ target }: FocusEvent): Promise<void> {
   if (document.hasFocus() && document.activeElement === document.body) target.focus({ preventScroll: true });
 }
 
+/** These listeners come before any of the html's, and hand `proof` to nothing that its script could replace. */
+function reportGestures(proof: string): void {
+  const began = () => tell({ type: "easel:gesture", proof });
+  let pointed = false;
+  function pointerDown({ isTrusted }: Event): void {
+    if (!isTrusted) return;
+    pointed = true;
+    began();
+  }
+  // A screen reader may press without a pointer.
+  function mouseDown({ isTrusted }: Event): void {
+    if (!isTrusted) return;
+    if (!pointed) began();
+    pointed = false;
+  }
+  addEventListener("pointerdown", pointerDown, true);
+  addEventListener("mousedown", mouseDown, true);
+  addEventListener("keydown", ({ isTrusted, repeat }) => isTrusted && !repeat && began(), true);
+}
+
 const firstLook = document.querySelector("meta") as HTMLMetaElement;
 wear(JSON.parse(decodeURIComponent(firstLook.content)));
+reportGestures(firstLook.dataset.proof as string);
 firstLook.remove();
 document.adoptedStyleSheets.push(theme);
 reportFaults();

@@ -1,14 +1,21 @@
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { HtmlNode } from "../components.gen";
+import { usePaced } from "../pace";
+import { useSession } from "../session/session";
+import { named } from "../surface/loading";
 import { useScope } from "../surface/scope";
 import { colorMode } from "../theme/theme";
 import { type ColorMode, tokens } from "../theme/tokens";
 import { useFocusGuard } from "./focus";
 import type { RelayReport, Show } from "./messages";
+import { useMayRun, type Watch, watch } from "./watch";
 import "./html.css";
 
 const HEIGHT_WHILE_LOADING = 120;
+const RETRY_MS = 1000;
+/** How many characters of text take as long to draw as an empty frame. */
+const FRAME_WEIGHT = 10_000;
 
 /** The relay's text, in an exported file. Elsewhere the server has it. */
 export const RelayDocument = createContext<string | undefined>(undefined);
@@ -32,7 +39,7 @@ export function Html({ node }: { node: HtmlNode }) {
 
   return (
     <div class={onWhite ? "html html-on-white" : "html"}>
-      <Frame
+      <Guarded
         // New html needs a new relay, or it would inherit the click that the old html got.
         key={node.html}
         node={node}
@@ -64,6 +71,31 @@ interface FrameProps {
   onLink(url: string): void;
 }
 
+/** A frame, unless its html may be what stopped the page before. */
+function Guarded(props: FrameProps) {
+  const { node, height } = props;
+  const scope = useScope();
+  const [may, allow] = useMayRun(node.sig);
+  const due = usePaced(FRAME_WEIGHT, () => true, [node.sig]);
+  useLayoutEffect(() => {
+    if (may !== false) return;
+    scope.problem(
+      `${named(node)}: Not run, since it or other html hung before. Look for a script that never ends.`,
+    );
+  }, [may, node]);
+
+  if (may && due) return <Frame {...props} />;
+  if (may !== false) return <div style={{ height: `${height}px` }} />;
+  return (
+    <p class="panel html-paused" role="status">
+      This content is paused, because it may have stopped responding last time.
+      <button type="button" class="button button-small" onClick={allow}>
+        Run it again
+      </button>
+    </p>
+  );
+}
+
 /** The page's end of the relay, for one html text. */
 function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
   const scope = useScope();
@@ -72,6 +104,15 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
   const markLoaded = useRef<() => void>(null);
   const returnFocus = useFocusGuard(frame);
   const fixed = !!node.height;
+  const online = useSession().transport.status.value === "online";
+  /** Set once the relay has arrived. */
+  const watching = useRef<Watch>(null);
+  const [attempt, setAttempt] = useState(0);
+
+  // What loaded may be the browser's error page.
+  function retryUnlessReady() {
+    setTimeout(() => watching.current || setAttempt(attempt + 1), RETRY_MS);
+  }
 
   function show(html?: string) {
     const variables = Object.entries(tokens[mode]).map((pair) => pair.join(":"));
@@ -83,8 +124,10 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
     if (!source || source !== frame.current?.contentWindow) return;
     switch (data.type) {
       case "easel:ready":
+        watching.current ??= watch(node.sig);
         return show(node.html);
       case "easel:loaded":
+        watching.current?.loaded();
         return markLoaded.current?.();
       case "easel:focus-taken":
         return returnFocus();
@@ -110,12 +153,19 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
         markLoaded.current = done;
       }),
     );
-    return () => markLoaded.current?.();
+    return () => {
+      markLoaded.current?.();
+      watching.current?.end();
+    };
   }, []);
 
+  // The relay comes from the server.
+  if (!online && !watching.current) return <div style={{ height: `${height}px` }} />;
   return (
     <iframe
+      key={attempt}
       ref={frame}
+      onLoad={retryUnlessReady}
       title={scope.title}
       sandbox="allow-scripts allow-forms"
       {...(relay ? { srcdoc: relay } : { src: "/frame" })}

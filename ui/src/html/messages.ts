@@ -32,6 +32,8 @@ type Passed =
 /** From the guest. The agent's script can forge these, so the relay checks them and limits their rate. */
 export type GuestReport =
   | Passed
+  /** The user began a gesture. The agent's script cannot forge this one, since it never learns the `proof`. */
+  | { type: "easel:gesture"; proof: string }
   /** A button or key went down. It is a `repeat` in a double click, or if the key is being held. */
   | { type: "easel:press"; repeat: boolean };
 

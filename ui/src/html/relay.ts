@@ -2,7 +2,8 @@
 //
 // The second frame buys two things. Where a frame may navigate is up to its parent's policy, so the html
 // cannot leave for the network. And a gesture activates a frame's ancestors but not its cross-origin
-// descendants, so this document's activation means that the user acted inside this very html.
+// descendants, so this document's activation means that the user acted inside this very html. Activation
+// lasts for seconds, so the guest also reports each gesture, which is good for one message.
 
 import { MAX_MESSAGE_BYTES } from "../wire";
 import { clampHeight, type Look, type RelayReport, type Show } from "./messages";
@@ -18,6 +19,7 @@ const MAX_FOCUS_THEFTS = 3;
 const FIRST_HEIGHT = 400;
 
 const guest = document.createElement("iframe");
+const proof = crypto.getRandomValues(new Uint32Array(4)).join("-");
 const problems = new Set<string>();
 // Apart, so that a script that floods cannot use up the user's clicks.
 const mayAct = allowance(10, 500);
@@ -30,6 +32,7 @@ let resizeTimer = 0;
 let loaded = false;
 let restores = 0;
 let focusThefts = 0;
+let gestureSpent = false;
 let repeating = false;
 let lastAction = "";
 
@@ -86,7 +89,7 @@ function show(message: Show): void {
 
 function load(): void {
   const firstLook = encodeURIComponent(JSON.stringify(look));
-  guest.srcdoc = `<!doctype html><meta name="easel-look" content="${firstLook}">${PRELUDE}${html}`;
+  guest.srcdoc = `<!doctype html><meta name="easel-look" content="${firstLook}" data-proof="${proof}">${PRELUDE}${html}`;
 }
 
 function resize(): void {
@@ -100,10 +103,12 @@ function act(action: unknown, value: unknown): void {
     problem('An a2ui:action was dropped: it needs a name, as in {type:"a2ui:action", action:"save"}.');
     return;
   }
-  const gesture = userActed();
+  const active = userActed();
+  const gesture = active && !gestureSpent;
   try {
     const context = JSON.stringify(value ?? {});
-    if (gesture && repeating && lastAction === action + context) return;
+    gestureSpent ||= gesture;
+    if (active && repeating && lastAction === action + context) return;
     lastAction = action + context;
     if (new Blob([lastAction]).size > MAX_MESSAGE_BYTES) throw new Error("its context is over 1 MiB");
     if (!(gesture ? mayAct : mayActUnasked)())
@@ -134,6 +139,9 @@ function hear(data: Record<string, unknown>): void {
       break;
     case "easel:link":
       offerLink(data.url);
+      break;
+    case "easel:gesture":
+      if (data.proof === proof) gestureSpent = false;
       break;
     case "easel:press":
       repeating = data.repeat === true;
