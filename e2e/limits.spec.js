@@ -1,5 +1,7 @@
 // What would hold up the page is shown more plainly, or refused.
 
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "./easel.js";
 import { stack, text } from "./nodes.js";
 
@@ -55,4 +57,37 @@ test("code with a very long word has no colours, and a diff of very many files i
   await easel.render("s", { type: "diff", diff });
   await expect(page.getByText("Shown as written, since it changes more than 500 files.")).toBeVisible();
   await expect.poll(async () => (await page.locator(".code-block").textContent()) === diff).toBe(true);
+});
+
+test("an SVG of too many elements is refused, wherever it comes from", async ({ easel, page }) => {
+  const svg = (inside) => `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">${inside}</svg>`;
+  const url = (markup) => `data:image/svg+xml;base64,${btoa(markup)}`;
+  const groups = svg("<g/>".repeat(100_000));
+  const copies = svg(times(40, (i) => `<g id="a${i}">${`<use href="#a${i - 1}"/>`.repeat(10)}</g>`).join(""));
+  writeFileSync(join(easel.project, "groups.svg"), groups);
+  for (const component of [
+    { type: "image", src: "groups.svg" },
+    { type: "image", src: url(groups) },
+    { type: "image", src: copies },
+    text(`![](${url(copies)})`),
+    { type: "list", items: [`![](${url(copies)})`] },
+  ]) {
+    const refusal = await easel.refused("render_ui", { surface_id: "s", component });
+    expect(JSON.stringify(refusal)).toMatch(/limit_exceeded.*more than 50000 elements/);
+  }
+
+  // The file may grow after it was drawn.
+  writeFileSync(join(easel.project, "grows.svg"), svg('<g id="a"><use href="#a"/></g>'));
+  const drawn = await easel.render("s", { type: "image", src: "grows.svg" });
+  writeFileSync(join(easel.project, "grows.svg"), groups);
+  await page.goto(drawn.page);
+  await expect(page.getByText("This image cannot be shown")).toContainText("more than 50000 elements");
+});
+
+test("a huge graph is shown as its text, and a huge cell is cut", async ({ easel, page }) => {
+  const nodes = (name) => times(100, (i) => name + i).join(" & ");
+  const diagram = { type: "diagram", mermaid: `flowchart LR\n${nodes("a")} --> ${nodes("b")}` };
+  await easel.show("s", stack(diagram, { type: "table", rows: [{ a: "word ".repeat(500_000) }] }));
+  await expect(page.getByText("This diagram could not be drawn")).toContainText("limit");
+  await expect(page.getByRole("cell")).toContainText("cut here");
 });

@@ -6,9 +6,11 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/surface"
 )
 
 // maxImageBytes is the size of the largest file.
@@ -16,6 +18,8 @@ const maxImageBytes = 20 << 20
 
 // headBytes leaves room for the licence that an SVG file may start with.
 const headBytes = 8 << 10
+
+const svgFormat = "image/svg+xml"
 
 // The formats that browsers show and [http.DetectContentType] does not know.
 var (
@@ -33,17 +37,17 @@ type Image struct {
 
 // CheckImage reports why a file cannot be shown, as a [fault.Error], if it cannot.
 func (f Folders) CheckImage(path string) error {
-	_, err := f.readImage(path, func(string) bool { return false })
+	_, err := f.readImage(path, "", true)
 	return err
 }
 
 // ReadImage returns an image, or nil if it still has the known version. It fails as [Folders.CheckImage] does.
 // A file is known by its content and not by its name, so nothing but an image is ever returned.
 func (f Folders) ReadImage(path, known string) (*Image, error) {
-	return f.readImage(path, func(version string) bool { return version != known })
+	return f.readImage(path, known, false)
 }
 
-func (f Folders) readImage(path string, wanted func(version string) bool) (*Image, error) {
+func (f Folders) readImage(path, known string, checkOnly bool) (*Image, error) {
 	file, err := f.Open(path)
 	if err != nil {
 		return nil, err
@@ -66,14 +70,20 @@ func (f Folders) readImage(path string, wanted func(version string) bool) (*Imag
 		return nil, fault.New(CodeFileUnreadable, "%q is not a PNG, JPEG, GIF, WebP, AVIF, BMP, ICO or SVG image. Convert it to one.", path)
 	}
 	version := fmt.Sprintf("%s %d %d", path, info.Size(), info.ModTime().UnixNano())
-	if !wanted(version) {
+	if version == known || checkOnly && format != svgFormat {
 		return nil, nil
 	}
 	rest, err := io.ReadAll(io.LimitReader(file, maxImageBytes))
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
-	return &Image{"data:" + format + ";base64," + base64.StdEncoding.EncodeToString(append(head, rest...)), version}, nil
+	data := append(head, rest...)
+	if format == svgFormat {
+		if err := surface.CheckSVG(strconv.Quote(path), data); err != nil {
+			return nil, err
+		}
+	}
+	return &Image{"data:" + format + ";base64," + base64.StdEncoding.EncodeToString(data), version}, nil
 }
 
 func formatOf(head []byte) string {
@@ -81,7 +91,7 @@ func formatOf(head []byte) string {
 	case strings.HasPrefix(format, "image/"):
 		return format
 	case svg.Match(head):
-		return "image/svg+xml"
+		return svgFormat
 	case avif.Match(head):
 		return "image/avif"
 	}

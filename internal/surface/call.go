@@ -44,6 +44,7 @@ func Parse(arguments json.RawMessage, dir string) (*Draw, error) {
 	root, ok := o["component"].(*Node)
 	if ok {
 		r.uniqueIDs("component", root, map[string]bool{})
+		r.weigh(root)
 	}
 	if err := r.err(CodeInvalid); err != nil {
 		return nil, err

@@ -260,6 +260,17 @@ func TestLimits(t *testing.T) {
 		"200000 table rows": {MaxRows, func(n int) string {
 			return `[{"rows":[{"a":1}]},{"columns":["a"],"rows":` + repeat("1", n-1) + `}]`
 		}},
+		"100 html components": {maxFrames, func(n int) string { return repeat(`{"html":"x"}`, n) }},
+		"20000 list items": {maxListItems, func(n int) string {
+			return `[{"type":"list","items":["a"]},{"type":"list","items":` + repeat(`"a"`, n-1) + `}]`
+		}},
+		"1 MiB of headings": {maxLabelBytes, func(n int) string { return `{"type":"caption","content":"` + strings.Repeat("x", n) + `"}` }},
+		"50000 elements": {maxSVGElements, func(n int) string {
+			return `{"type":"image","src":"<svg>` + strings.Repeat("<g/>", n-1) + `</svg>"}`
+		}},
+		"SVG image at component.src": {maxSVGElements, func(n int) string {
+			return `{"type":"image","src":"data:image/svg+xml,%3Csvg width='100%'>` + strings.Repeat("%3Cg/>", n-1) + `%3C/svg>"}`
+		}},
 		"2 MiB": {MaxHTMLBytes, func(n int) string { return `{"html":"` + strings.Repeat("x", n) + `"}` }},
 	} {
 		t.Run(name, func(t *testing.T) {

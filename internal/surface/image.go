@@ -86,4 +86,7 @@ func svgURL(markup string) string {
 	return "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(markup))
 }
 
-func finishImage(r *reader, at string, o object) { r.clamp(at, o, "height", 16, 20_000) }
+func finishImage(r *reader, at string, o object) {
+	r.checkSVGURL(join(at, "src"), o.text("src"))
+	r.clamp(at, o, "height", 16, 20_000)
+}

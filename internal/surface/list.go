@@ -25,5 +25,6 @@ func readItem(r *reader, at string, v gjson.Result) any {
 		r.repair(at, "read an object as its text")
 		v = given[0].value
 	}
+	r.checkEmbeddedSVG(at, v.Str)
 	return readText(r, at, v)
 }

@@ -30,6 +30,9 @@ var escapedBreak = regexp.MustCompile(`\\n(\\n|[-*] |#+ |\d+\. )|[.!?]\\n[A-Z]`)
 func finishText(r *reader, at string, o object) {
 	finishCode(r, at, o)
 	content := o.text("content")
+	if o["variant"] == "body" {
+		r.checkEmbeddedSVG(join(at, "content"), content)
+	}
 	if o["variant"] != "code" && strings.Contains(content, `\n`) && !strings.ContainsAny(content, "\n`") && escapedBreak.MatchString(content) {
 		r.repair(at, `read a literal \n as a line break`)
 		o["content"] = strings.ReplaceAll(content, `\n`, "\n")

@@ -162,6 +162,7 @@ func (e *editor) checkWhole() {
 			e.exceed("A surface holds at most %d %s, and this would make %d. Nothing changed.", limit.most, limit.what, limit.used)
 		}
 	}
+	e.weigh(e.root)
 }
 
 func lastOf(path []*Node) *Node { return path[len(path)-1] }

@@ -3,7 +3,11 @@
 import type { ComponentChildren } from "preact";
 import type { ColumnLayout } from "./columns";
 
+/** A screenful of longer cells would hold up the page. */
+const LONGEST = 10_000;
+
 export function formatted(text: string, column: ColumnLayout): ComponentChildren {
+  if (text.length > LONGEST) return `${text.slice(0, LONGEST)}… (cut here; Copy and CSV have all of it)`;
   if (column.format === "number") return column.decimalComma ? text : grouped(text);
   if (column.format === "link") return link(text);
   if (column.format !== "badge" || !text.trim()) return text;
