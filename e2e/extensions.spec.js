@@ -1,7 +1,7 @@
 // Extensions in a session: consent, steering the agent, and the life of their processes.
 
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { sdks, test } from "./canvas.js";
@@ -103,6 +103,15 @@ test("changed code is shown and asked about, and what was allowed can be taken b
   await button("Remove own…").click();
   await button("Delete own").click();
   await expect(own).toBeHidden();
+});
+
+test("what the agent scaffolds stays trusted as it is edited", async ({ easel }) => {
+  const scaffold = { operation: "scaffold", kind: "basic", name: "mine", location: "project" };
+  const { path } = await easel.call("extensions_manage", scaffold);
+  for (const note of ["first", "second"]) {
+    appendFileSync(path, `// ${note}\n`);
+    expect((await easel.call("extensions_reload")).extensions[0].status).toBe("running");
+  }
 });
 
 for (const [sdk, sdkPath] of Object.entries(sdks)) {

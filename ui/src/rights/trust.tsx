@@ -50,11 +50,9 @@ export function TrustQuestion({ untrusted }: { untrusted: ExtensionInfo[] }) {
                 <p class="path">{dir}</p>
               </div>
               <div class="buttons">
-                {rights.outdated && (
-                  <TrustButton {...shared} some={[extension]} edits>
-                    Trust edits in this session
-                  </TrustButton>
-                )}
+                <TrustButton {...shared} some={[extension]} edits>
+                  Trust edits in this session
+                </TrustButton>
                 <TrustButton
                   {...shared}
                   some={[extension]}
@@ -107,11 +105,10 @@ function TrustButton({ reviews, some, edits, ...button }: TrustProps) {
 const MOST_CHANGES = 200;
 
 function Changes({ review: { again, changes } }: { review: CodeReview }) {
-  const count = `${changes.length} ${changes.length === 1 ? "file or package" : "files or packages"}`;
   const [shown, setShown] = useState(MOST_CHANGES);
   return (
     <details class="code-changes" open={again}>
-      <summary>{again ? `What changed (${changes.length})` : `Its code: ${count}`}</summary>
+      <summary>{`${again ? "What changed" : "Its code"} (${changes.length})`}</summary>
       <ul>
         {changes.slice(0, shown).map((change, index) => (
           <Change key={change.path} change={change} first={index === 0} again={again} />
