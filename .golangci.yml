@@ -2,7 +2,20 @@ version: "2"
 linters:
   default: standard
   enable:
-    [bodyclose, depguard, errorlint, forbidigo, lll, misspell, modernize, nolintlint, revive, unconvert, unparam, usetesting]
+    [
+      bodyclose,
+      depguard,
+      errorlint,
+      forbidigo,
+      lll,
+      misspell,
+      modernize,
+      nolintlint,
+      revive,
+      unconvert,
+      unparam,
+      usetesting,
+    ]
   settings:
     lll: { line-length: 140 }
     forbidigo:
@@ -15,7 +28,7 @@ linters:
       rules:
         commands:
           files:
-            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/cli
@@ -25,13 +38,13 @@ linters:
             - pkg: github.com/easel/easel/internal/tour
         assembly:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/app
         fronts:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/web
@@ -40,7 +53,7 @@ linters:
             - pkg: github.com/easel/easel/internal/bridge
         use-cases:
           files:
-            - "**/internal/{exthost,tables,files,export,screenshot,acp,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/page
@@ -57,6 +70,8 @@ linters:
             - pkg: github.com/easel/easel/internal/export
             - pkg: github.com/easel/easel/internal/screenshot
             - pkg: github.com/easel/easel/internal/acp
+            - pkg: github.com/easel/easel/internal/watch
+            - pkg: github.com/easel/easel/internal/document
         state:
           files:
             - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"

@@ -6,13 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/extension/discover"
-	"github.com/easel/easel/internal/files"
-	"github.com/easel/easel/internal/session"
-	"github.com/easel/easel/internal/store"
-	"github.com/easel/easel/internal/tables"
 )
 
 // Beside its own folder, a session has a workspace and logs, which extensions bring into being.
@@ -43,35 +38,4 @@ func (s *OpenSession) release(drop bool) error {
 		return cmp.Or(s.store.Close(), RemoveSession(s.opts, info.Name))
 	}
 	return errors.Join(s.store.Close(), removeFiles(s.opts.Extensions, info.ID))
-}
-
-// exportSource loads a session, with the way to the files that its surfaces name.
-func exportSource(opts Options, st *store.Store) (export.Source, error) {
-	runtime := opts.Extensions
-	temp := []string{os.TempDir()}
-	// Agents write to /tmp wherever the system's own temp folder is, as on macOS.
-	if os.PathSeparator == '/' {
-		temp = append(temp, "/tmp")
-	}
-	folders := files.New(files.Places{
-		Start: runtime.Dir, Project: discover.ProjectRoot(runtime.Dir), Workspace: workspaceDir(runtime, st.Info().ID),
-		Temp: temp, Named: runtime.AllowedDirs, State: []string{runtime.Home, opts.Project.StateDir()},
-	})
-	s, err := session.Open(st)
-	return export.Source{Session: s, Info: st.Info(), Tables: tables.New(s, folders), Folders: folders}, err
-}
-
-// Export saves one of a stored session's surfaces, or for "" all of it. It serves nothing and starts no extension.
-func Export(opts Options, name, surfaceID string) (_ export.File, err error) {
-	st, err := opts.Project.Open(name)
-	if err != nil {
-		return export.File{}, err
-	}
-	defer func() { err = errors.Join(err, st.Close()) }()
-	source, err := exportSource(opts, st)
-	if err != nil {
-		return export.File{}, err
-	}
-	defer source.Tables.Close()
-	return source.File(surfaceID)
 }

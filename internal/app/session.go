@@ -32,6 +32,7 @@ type OpenSession struct {
 
 	opts    Options
 	store   *store.Store
+	content *content
 	tools   *tools.Service
 	chat    *chat.Chat // nil unless Easel runs the agent
 	handler http.Handler
@@ -82,11 +83,10 @@ func (a *App) open(name string, opts Options, links *store.Info) (_ *OpenSession
 }
 
 func (s *OpenSession) build(a *App) (err error) {
-	source, err := exportSource(s.opts, s.store)
-	if err != nil {
+	if s.content, err = loadContent(s.opts, s.store); err != nil {
 		return err
 	}
-	s.Session = source.Session
+	s.Session = s.content.session
 	runtime := s.opts.Extensions
 	runtime.ReservedTools, runtime.LogDir = tools.Names(), logDir(runtime, s.Info().ID)
 	s.Host, err = exthost.New(exthost.Config{
@@ -105,9 +105,10 @@ func (s *OpenSession) build(a *App) (err error) {
 	}
 	s.Turn = turn.New(turn.Config{Session: s.Session, Host: s.Host, Mode: s.opts.mode(), Resumed: s.store.Resumed()})
 	s.tools = &tools.Service{
-		Session: s.Session, Host: s.Host, Turn: s.Turn, Files: source.Folders, Tables: source.Tables, Page: s, Chrome: s.opts.Chrome,
+		Session: s.Session, Host: s.Host, Turn: s.Turn, Page: s, Chrome: s.opts.Chrome,
+		Files: s.content.Files, Tables: s.content.Tables, Documents: s.content.documents,
 	}
-	pages := &page.Service{Session: s.Session, Host: s.Host, Turn: s.Turn, Files: source.Folders, Tables: source.Tables, Export: source}
+	pages := &page.Service{Session: s.Session, Host: s.Host, Turn: s.Turn, Content: s.content.Content}
 	if s.opts.Chat != nil {
 		s.chat, err = chat.New(chat.Config{
 			Options: *s.opts.Chat, Turn: s.Turn, Store: s.store, Project: s.opts.Project,
@@ -155,7 +156,7 @@ func (s *OpenSession) close(dropEmpty bool) error {
 	}
 	dropEmpty = dropEmpty && s.empty() && s.Info().Name != s.opts.Session
 	s.Host.Close()
-	s.tools.Tables.Close()
+	s.content.close()
 	return errors.Join(err, s.release(dropEmpty), os.RemoveAll(s.scratch))
 }
 

@@ -46,7 +46,7 @@ func exportCommand() *cobra.Command {
 		if surfaceID := cmp.Or(args...); chosen.Running {
 			file, err = fetchExport(cmd.Context(), chosen.Info, surfaceID)
 		} else {
-			file, err = app.Export(opts, chosen.Name, surfaceID)
+			file, err = app.Export(cmd.Context(), opts, chosen.Name, surfaceID)
 		}
 		if err != nil {
 			return err

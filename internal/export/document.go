@@ -36,8 +36,8 @@ const skeleton = `<!doctype html>
 <script type="module">%s</script>
 `
 
-// document returns the HTML, with whatever came from the session passed through redact.
-func (e *embedder) document(redact *strings.Replacer) (_ string, err error) {
+// html returns the document, with whatever came from the session passed through redact.
+func (e *embedder) html(redact *strings.Replacer) (_ string, err error) {
 	read := func(name string) []byte {
 		data, failure := fs.ReadFile(ui.Files(), name)
 		err = errors.Join(err, failure)

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/surface"
@@ -43,8 +45,8 @@ type node map[string]json.RawMessage
 func (n node) text(name string) string { return gjson.ParseBytes(n[name]).Str }
 
 // embed returns a component as an export holds it.
-func (e *embedder) embed(surfaceID string, component *surface.Node) (any, error) {
-	n, ref := node(component.Public()), tables.Ref{Surface: surfaceID, Key: component.Key()}
+func (e *embedder) embed(ctx context.Context, surfaceID string, component *surface.Node) (any, error) {
+	n, ref := node(component.Public()), surface.Ref{Surface: surfaceID, Key: component.Key()}
 	e.uses[component.Asset()] = true
 	if data, ok := component.Data(); ok && data.Chart != nil {
 		return n, e.chart(ref, n)
@@ -54,10 +56,13 @@ func (e *embedder) embed(surfaceID string, component *surface.Node) (any, error)
 	if file, ok := component.Image(); ok {
 		return e.image(n, file), nil
 	}
+	if reader := e.Source.Documents[component.Type()]; reader != nil {
+		return n, e.content(ctx, reader, ref, component, n)
+	}
 	if component.Children() != nil {
 		children := []any{}
 		for _, child := range component.Children() {
-			embedded, err := e.embed(surfaceID, child)
+			embedded, err := e.embed(ctx, surfaceID, child)
 			if err != nil {
 				return nil, err
 			}
@@ -68,7 +73,29 @@ func (e *embedder) embed(surfaceID string, component *surface.Node) (any, error)
 	return n, nil
 }
 
-func (e *embedder) chart(ref tables.Ref, n node) error {
+// content adds what the server reads for a component. Of its file, the export names no folder.
+func (e *embedder) content(ctx context.Context, r document.Reader, ref surface.Ref, component *surface.Node, n node) error {
+	exported, err := r.Export(ctx, ref, component, e.room)
+	if err != nil {
+		return err
+	}
+	if file, ok := component.File(); ok {
+		n["source"] = jsonx.Marshal(filepath.Base(file.Path))
+	}
+	for _, asset := range exported.Assets {
+		e.uses[asset] = true
+	}
+	if exported.Content != nil {
+		if e.contents.Documents[ref.Surface] == nil {
+			e.contents.Documents[ref.Surface] = map[string]json.RawMessage{}
+		}
+		content := jsonx.Marshal(exported.Content)
+		e.contents.Documents[ref.Surface][ref.Key], e.room = content, e.room-len(content)
+	}
+	return nil
+}
+
+func (e *embedder) chart(ref surface.Ref, n node) error {
 	series, err := e.Tables.Series(ref)
 	if err != nil {
 		return err
@@ -87,7 +114,7 @@ func (e *embedder) chart(ref tables.Ref, n node) error {
 }
 
 // table gives a table the rows of its file, and says beneath it how many of them there was room for.
-func (e *embedder) table(ref tables.Ref, n node) (any, error) {
+func (e *embedder) table(ref surface.Ref, n node) (any, error) {
 	path := n.text("source")
 	if path == "" {
 		return n, nil

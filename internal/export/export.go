@@ -6,6 +6,7 @@
 package export
 
 import (
+	"context"
 	"encoding/json"
 	"path/filepath"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/jsonx"
@@ -25,10 +27,11 @@ import (
 
 // A Source is a session, and the way to the files that its surfaces name.
 type Source struct {
-	Session *session.Session
-	Info    store.Info
-	Tables  *tables.Service
-	Folders files.Folders
+	Session   *session.Session
+	Info      store.Info
+	Tables    *tables.Service
+	Folders   files.Folders
+	Documents document.Readers
 }
 
 // A File is an export.
@@ -47,6 +50,8 @@ type contents struct {
 	Surfaces []jsonx.Object    `json:"surfaces" ts:"Surface[] | null"`
 	Entries  []json.RawMessage `json:"entries" ts:"Entry[] | null"`
 	Charts   []chart           `json:"charts" ts:"ExportedChart[] | null"`
+	// Documents has the content that the server reads for a component, by its surface and then by its key.
+	Documents map[string]map[string]json.RawMessage `json:"documents"`
 	// Canvases counts the open canvases of extensions, which are not in it.
 	Canvases int `json:"canvases,omitempty"`
 	// Frame is the document of an html component's outer frame, if there is one.
@@ -54,9 +59,10 @@ type contents struct {
 }
 
 // File exports the surface with an id, or for "" the whole session.
-func (s Source) File(surfaceID string) (File, error) {
+func (s Source) File(ctx context.Context, surfaceID string) (File, error) {
 	e := &embedder{Source: s, room: maxBytes, uses: map[surface.Asset]bool{}}
 	e.contents = contents{Title: filepath.Base(s.Info.Project), At: time.Now().UnixMilli(), Whole: surfaceID == ""}
+	e.contents.Documents = map[string]map[string]json.RawMessage{}
 	name := e.Title + "-" + s.Info.Name
 	surfaces := s.Session.Surfaces()
 	if e.Whole {
@@ -72,7 +78,7 @@ func (s Source) File(surfaceID string) (File, error) {
 		surfaces, e.Title, name = []session.Surface{f}, f.Title, f.ID
 	}
 	for _, f := range surfaces {
-		root, err := e.embed(f.ID, f.Root.Root())
+		root, err := e.embed(ctx, f.ID, f.Root.Root())
 		if err != nil {
 			return File{}, err
 		}
@@ -82,7 +88,7 @@ func (s Source) File(surfaceID string) (File, error) {
 	// An agent may well have drawn the page's link, or read it from a file.
 	t := s.Info.Tokens
 	redact := strings.NewReplacer(t.Owner, removed, t.Viewer, removed, t.Caller, removed)
-	html, err := e.document(redact)
+	html, err := e.html(redact)
 	return File{Name: fileName(redact.Replace(name)), HTML: html}, err
 }
 

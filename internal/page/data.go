@@ -21,11 +21,11 @@ type (
 		Count int `json:"count"`
 	}
 	rowIDs struct {
-		tables.Ref
+		surface.Ref
 		IDs []string `json:"ids"`
 	}
 	imageRef struct {
-		tables.Ref
+		surface.Ref
 		// Version is that of the image that the page has. The result is null if the file still has it.
 		Version string `json:"version,omitempty"`
 	}
@@ -39,25 +39,24 @@ type (
 // which file.
 func dataRequests() map[string]handler {
 	return map[string]handler{
-		"series": query(func(_ context.Context, r request, p tables.Ref) (tables.Series, error) { return r.Tables.Series(p) }),
+		"series": query(func(_ context.Context, r request, p surface.Ref) (tables.Series, error) { return r.Tables.Series(p) }),
 		"rows": query(func(_ context.Context, r request, p window) (tables.Window, error) {
 			return r.Tables.Window(p.Query, p.Start, min(p.Count, maxWindow))
 		}),
 		"missing_rows": query(func(_ context.Context, r request, p rowIDs) ([]string, error) { return r.Tables.Missing(p.Ref, p.IDs) }),
 		"image":        query(readImage),
-		"export":       query(func(_ context.Context, r request, p exportRef) (export.File, error) { return r.Export.File(p.Surface) }),
+		"export": query(func(ctx context.Context, r request, p exportRef) (export.File, error) {
+			return r.Export.File(ctx, p.Surface)
+		}),
 	}
 }
 
 func readImage(_ context.Context, r request, p imageRef) (*files.Image, error) {
-	f, _, err := r.Session.Read(p.Surface)
+	n, err := r.Session.Component(p.Ref, "image")
 	if err != nil {
 		return nil, err
 	}
-	file, ok := f.Root.Find(p.Key).Image()
-	if !ok {
-		return nil, fault.New(surface.CodeControlChanged, "The agent has changed this image.")
-	}
+	file, _ := n.Image()
 	return r.Files.From(file.Dir).ReadImage(file.Path, p.Version)
 }
 

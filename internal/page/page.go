@@ -11,14 +11,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
-	"github.com/easel/easel/internal/tables"
 	"github.com/easel/easel/internal/turn"
 )
 
@@ -27,9 +24,7 @@ type Service struct {
 	Session *session.Session
 	Host    *exthost.Host
 	Turn    *turn.Dispatcher
-	Files   files.Folders
-	Tables  *tables.Service
-	Export  export.Source
+	Content
 	// Chat is nil unless Easel runs the agent.
 	Chat Chat
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
-	"github.com/easel/easel/internal/tables"
 )
 
 // Act is what the user did to a control. It is refused with "control_changed" unless the surface still has
@@ -31,7 +30,7 @@ type Problem struct {
 
 // A Draft is what the user has entered in a field and not sent. With no value, there is nothing.
 type Draft struct {
-	tables.Ref
+	surface.Ref
 	Field string          `json:"field"`
 	Value json.RawMessage `json:"value,omitempty"`
 }
@@ -70,7 +69,7 @@ func sessionRequests() map[string]handler {
 
 func (r request) act(p Act) error {
 	if rows := p.Rows; rows != nil {
-		rows.Rows, rows.Err = r.Tables.Pick(tables.Ref{Surface: p.Surface, Key: p.Key}, rows.IDs)
+		rows.Rows, rows.Err = r.Tables.Pick(surface.Ref{Surface: p.Surface, Key: p.Key}, rows.IDs)
 	}
 	return r.Session.Act(r.ID, p.Surface, p.Revision, p.Act)
 }

@@ -66,7 +66,7 @@ var renamed = map[string]string{
 	"install.Pending": "PendingInstall", "install.Plan": "InstallPlan", "page.Draft": "DraftReport", "page.text": "TypedText",
 	"page.toolCall": "ToolInvocation", "page.window": "RowRange", "session.Description": "SessionInfo", "session.Entry": "AnyEntry",
 	"session.Image": "ImageNote", "session.State": "MessageState", "surface.Act": "ControlAct", "surface.Patch": "Edits",
-	"tables.Query": "RowQuery", "tables.Ref": "ComponentRef", "tables.Series": "ChartData", "tables.Window": "RowWindow",
+	"tables.Query": "RowQuery", "surface.Ref": "ComponentRef", "tables.Series": "ChartData", "tables.Window": "RowWindow",
 }
 
 // A declaration is a Go type or constant.

@@ -191,3 +191,14 @@ func (s *Session) noSurface(id string) error {
 	return fault.New(CodeSurfaceNotFound, "There is no surface %q; the user may have closed it. Open surfaces: %s.",
 		id, cmp.Or(strings.Join(ids, ", "), "none"))
 }
+
+// Component returns a component of an open surface, which must be of the given type.
+func (s *Session) Component(ref surface.Ref, typ string) (*surface.Node, error) {
+	s.mu.Lock()
+	root := s.latest(ref.Surface).Root
+	s.mu.Unlock()
+	if n := root.Find(ref.Key); n != nil && n.Type() == typ {
+		return n, nil
+	}
+	return nil, fault.New(surface.CodeControlChanged, "The agent has changed or closed this %s.", typ)
+}

@@ -61,7 +61,7 @@ func (n *Node) Data() (Data, bool) {
 
 func dataOf(n *Node) Data {
 	text := n.text
-	file, _ := n.file()
+	file, _ := n.File()
 	d := Data{
 		Key: n.Key(), ID: text("id"), Type: text("type"), Title: text("title"), rows: n.rows,
 		Source: Source{file, text("delimiter"), text("decimal"), text("date_order"), text("encoding"), int(n.fields["header_row"].Int())},

@@ -82,16 +82,20 @@ func (e *editor) append(at string, path []*Node, list gjson.Result) {
 	n := lastOf(path)
 	grows := n.kind.grows
 	if grows == "" {
-		e.refuse(at, `a %s has no rows, items or children to add to; use "set" with any of %s`, n.kind.name, n.kind.fieldNames())
+		e.refuse(at, `a %s has no text, rows, items or children to add to; use "set" with any of %s`, n.kind.name, n.kind.fieldNames())
 		return
 	}
-	if file, ok := n.file(); ok {
+	if file, ok := n.File(); ok {
 		e.refuse(at, "this %s follows the file %q; append to the file instead", n.kind.name, clip(file.Path))
 		return
 	}
 	if wrapped := membersOf(list); list.IsObject() && len(wrapped) == 1 && wrapped[0].name == grows && wrapped[0].value.IsArray() {
 		e.repair(at, "took the list out of %q", grows)
 		list = wrapped[0].value
+	}
+	if n.kind.join != nil {
+		e.appendText(at, path, list)
+		return
 	}
 	if grows != "children" {
 		if added := e.reread(at, n, []member{{grows, list}}, nil); added != nil {
@@ -106,6 +110,19 @@ func (e *editor) append(at string, path []*Node, list gjson.Result) {
 		appended := map[string]json.RawMessage{grows: (&Node{children: added}).list(grows)}
 		e.commit(path, edit{Set: differences(n, changed), Append: appended})
 	}
+}
+
+// appendText adds to a text as it is, since a repair that suits a whole text may not suit a piece of one.
+func (e *editor) appendText(at string, path []*Node, given gjson.Result) {
+	n := lastOf(path)
+	var pieces []string
+	for i, piece := range given.Array() {
+		if text, ok := readItem(e.reader, index(at, i), piece).(string); ok {
+			pieces = append(pieces, text)
+		}
+	}
+	added := n.kind.join(n.text(n.kind.grows), pieces, given.IsArray())
+	e.commit(path, edit{Append: map[string]json.RawMessage{n.kind.grows: jsonx.Marshal(added)}})
 }
 
 // reread reads n with some fields given anew and some children added, and returns nil if that is refused.
@@ -130,7 +147,7 @@ func (e *editor) reread(at string, n *Node, given []member, added []*Node) *Node
 		}
 	}
 	dir := n.text(dirField)
-	if gives(k.path) {
+	if gives(k.path) || dir == "" && n.text(k.path) == "" {
 		dir = e.dir
 	}
 	if !e.record(at, &k.record, slices.DeleteFunc(given, isNull), o) {

@@ -23,6 +23,7 @@ var imageKind = kind{
 	synonyms:   map[string]object{"img": nil, "picture": nil, "screenshot": nil},
 	incidental: "height",
 	path:       "src",
+	image:      true,
 }
 
 var (

@@ -31,8 +31,10 @@ type kind struct {
 	identity func(*Node) []any
 	// state ranks how much the user loses if the page has to make the node anew.
 	state int
-	// grows names the list that update_ui's append adds to.
+	// grows names the list that update_ui's append adds to, or the text if there is a join, which makes one
+	// string of what is appended to it. The pieces are those of a list, unless a lone string was given.
 	grows string
+	join  func(before string, pieces []string, list bool) string
 	// incidental names the fields that only style it or show progress, and so do not change a question.
 	incidental string
 
@@ -44,9 +46,13 @@ type kind struct {
 	// draft describes what the user has entered in it and not sent, in about budget bytes.
 	draft func(n *Node, entered members, budget int) jsonx.Object
 
-	// path names the field that may hold a file's path. The file is an image, unless data says what rows it needs.
-	path string
-	data func(*Node) Data
+	// path names the field that may hold a file's path. It is an image if that is set, and data says
+	// what rows it needs if it has any.
+	path  string
+	image bool
+	data  func(*Node) Data
+	// usesDir reports whether a node that names no file still depends on the folder that it is drawn in.
+	usesDir func(*Node) bool
 	// needs returns the asset without which an export cannot draw the node, if there is one.
 	needs func(*Node) Asset
 }

@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -74,7 +75,7 @@ func (n *Node) set(name string, value gjson.Result) {
 	}
 }
 
-// extend adds to a list of a node that is not yet shared.
+// extend adds to a list or a text of a node that is not yet shared.
 func (n *Node) extend(name string, list gjson.Result) {
 	switch name {
 	case "children":
@@ -85,6 +86,12 @@ func (n *Node) extend(name string, list gjson.Result) {
 	case "rows":
 		n.rows = newRowList(n.rows, list)
 	default:
+		if old := n.fields[name]; list.Type == gjson.String {
+			n.fields[name] = gjson.Result{
+				Type: gjson.String, Str: old.Str + list.Str, Raw: strings.TrimSuffix(cmp.Or(old.Raw, `""`), `"`) + list.Raw[1:],
+			}
+			return
+		}
 		n.fields[name] = gjson.Parse(jsonList([]string{elements(n.fields[name]), elements(list)}))
 	}
 }
@@ -95,6 +102,12 @@ func (n *Node) clone() *Node {
 
 // Key returns the name under which the page keeps the component's state.
 func (n *Node) Key() string { return n.text("key") }
+
+// Type returns the name of the component's kind.
+func (n *Node) Type() string { return n.kind.name }
+
+// Field returns one of the component's fields in canonical form, other than its children and rows.
+func (n *Node) Field(name string) gjson.Result { return n.fields[name] }
 
 // Children returns nil unless the component is a container. The caller must not change the list.
 func (n *Node) Children() []*Node { return n.children }

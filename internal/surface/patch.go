@@ -15,7 +15,7 @@ type Patch []edit
 // An edit changes the node with a key.
 type edit struct {
 	Key string `json:"key"`
-	// Set replaces fields, and removes those that it gives as null. Append then adds to lists.
+	// Set replaces fields, and removes those that it gives as null. Append then adds to lists and texts.
 	Set    map[string]json.RawMessage `json:"set,omitempty"`
 	Append map[string]json.RawMessage `json:"append,omitempty" ts:"Record<string, unknown[]>"`
 	Remove bool                       `json:"remove,omitempty"`

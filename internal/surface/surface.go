@@ -12,6 +12,7 @@ package surface
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -48,6 +49,31 @@ type Tree struct{ root *Node }
 // Root returns the outermost component.
 func (t Tree) Root() *Node { return t.root }
 
+// Since returns the components that t does not share with an earlier tree, in document order.
+func (t Tree) Since(earlier Tree) (changed []*Node) {
+	var descend func(n *Node, old []*Node)
+	descend = func(n *Node, old []*Node) {
+		changed = append(changed, n)
+		var oldChildren []*Node
+		if i := slices.IndexFunc(old, func(o *Node) bool { return o != nil && o.Key() == n.Key() }); i >= 0 {
+			oldChildren = old[i].children
+		}
+		shared := make(map[*Node]bool, len(oldChildren))
+		for _, child := range oldChildren {
+			shared[child] = true
+		}
+		for _, child := range n.children {
+			if !shared[child] {
+				descend(child, oldChildren)
+			}
+		}
+	}
+	if t.root != earlier.root {
+		descend(t.root, []*Node{earlier.root})
+	}
+	return changed
+}
+
 // Find returns the component with a key, or nil.
 func (t Tree) Find(key string) *Node {
 	if path := t.root.pathTo("key", key); path != nil {
@@ -77,4 +103,10 @@ func (t *Tree) UnmarshalJSON(data []byte) error {
 		}
 	}
 	return nil
+}
+
+// A Ref names a component. Pages ask for content by this, and never by a path.
+type Ref struct {
+	Surface string `json:"surface"`
+	Key     string `json:"key"`
 }

@@ -21,6 +21,8 @@ var textKind = kind{
 		"subheading": {"variant": "subheading"}, "caption": {"variant": "caption"}, "code": {"variant": "code"},
 		"codeblock": {"variant": "code"},
 	},
+	grows: "content",
+	join:  func(_ string, pieces []string, _ bool) string { return strings.Join(pieces, "") },
 	needs: needsForText,
 }
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/easel/easel/internal/dataset"
+	"github.com/easel/easel/internal/surface"
 )
 
 // A Series is what a chart draws.
@@ -15,7 +16,7 @@ type Series struct {
 }
 
 // Series plots a chart.
-func (s *Service) Series(ref Ref) (Series, error) {
+func (s *Service) Series(ref surface.Ref) (Series, error) {
 	d, err := s.find(ref, "chart")
 	if err != nil {
 		return Series{}, err

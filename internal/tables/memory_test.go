@@ -14,8 +14,8 @@ import (
 
 func TestTheFilesWantedLongestAgoMakeRoom(t *testing.T) {
 	dir := t.TempDir()
-	s := New(nil, files.New(files.Places{Start: dir, Project: dir}))
-	s.Close() // so that nothing is watched
+	s := New(nil, files.New(files.Places{Start: dir, Project: dir}), nil)
+	s.Close() // so that nothing is swept
 	s.limit = 10_000
 	rows := map[string]int{"a": 100, "b": 100, "c": 100, "huge": 1000, "tiny": 5}
 	for name, n := range rows {

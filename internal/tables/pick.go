@@ -14,7 +14,7 @@ import (
 
 // Pick returns the rows of a table that have the given ids, in the table's own order. It fails if one is no
 // longer there as the user saw it.
-func (s *Service) Pick(ref Ref, ids []string) ([]surface.Row, error) {
+func (s *Service) Pick(ref surface.Ref, ids []string) ([]surface.Row, error) {
 	d, err := s.find(ref, "table")
 	if err != nil {
 		return nil, err
@@ -33,7 +33,7 @@ func (s *Service) Pick(ref Ref, ids []string) ([]surface.Row, error) {
 }
 
 // Missing returns the ids that no row of a table has any more.
-func (s *Service) Missing(ref Ref, ids []string) ([]string, error) {
+func (s *Service) Missing(ref surface.Ref, ids []string) ([]string, error) {
 	d, err := s.find(ref, "table")
 	if err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func (f *source) refresh(verify bool) error {
 		return err
 	}
 	defer file.Close()
-	if info, _ := file.Stat(); !sameState(f.info, info) {
+	if info, _ := file.Stat(); !files.Unchanged(f.info, info) {
 		if f.info, f.changed = info, time.Now(); f.unverified.IsZero() {
 			f.unverified = f.changed
 		}

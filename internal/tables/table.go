@@ -10,7 +10,7 @@ import (
 
 // A Query is the filter and order that the user has given a table.
 type Query struct {
-	Ref
+	surface.Ref
 	Filter string `json:"filter,omitempty"`
 	Sort   *struct {
 		Key        string `json:"key"`

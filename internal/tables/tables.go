@@ -1,7 +1,7 @@
 // Package tables connects a session's tables and charts to their rows, which are inline or in a file.
 //
 // A file is read when a call names it or a page asks for its rows, and is let go of once no surface names
-// it, or others need the room. In between, the service only watches it and tells pages when it has changed.
+// it, or others need the room.
 // Pages name a component, never a file, and a file is looked up in the allowed [files.Folders]
 // each time that it is read.
 package tables
@@ -13,11 +13,11 @@ import (
 	"weak"
 
 	"github.com/easel/easel/internal/dataset"
-	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
+	"github.com/easel/easel/internal/watch"
 )
 
 // A Service holds the files that a session's surfaces name. It is safe for concurrent use.
@@ -26,7 +26,8 @@ type Service struct {
 	folders files.Folders
 	ctx     context.Context
 	cancel  context.CancelFunc
-	watcher safe.Group
+	sweeper safe.Group
+	watcher *watch.Watcher
 	// limit is how many bytes all files may take.
 	limit int64
 	// loading is held while a large file is first read, so that several at once cannot pass the limit.
@@ -34,29 +35,29 @@ type Service struct {
 
 	mu       sync.Mutex
 	sources  map[surface.Source]*source
-	watching bool
+	sweeping bool
 	inlines  map[string]weak.Pointer[inline]
 }
 
 // New returns a service that holds nothing yet. The caller must call [Service.Close].
-func New(s *session.Session, folders files.Folders) *Service {
+func New(s *session.Session, folders files.Folders, watcher *watch.Watcher) *Service {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Service{
-		session: s, folders: folders, ctx: ctx, cancel: cancel, limit: maxHeld,
+		session: s, folders: folders, watcher: watcher, ctx: ctx, cancel: cancel, limit: maxHeld,
 		sources: map[surface.Source]*source{}, inlines: map[string]weak.Pointer[inline]{},
 	}
 }
 
-// Close stops watching.
+// Close lets go of the files.
 func (s *Service) Close() {
 	s.mu.Lock()
 	s.cancel()
 	s.mu.Unlock()
-	s.watcher.Wait()
+	s.sweeper.Wait()
 }
 
-// follow returns the file that a component names, which is watched from now on.
-func (s *Service) follow(named surface.Source) *source {
+// source returns the file that a component names.
+func (s *Service) source(named surface.Source) *source {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	f := s.sources[named]
@@ -65,26 +66,27 @@ func (s *Service) follow(named surface.Source) *source {
 		s.sources[named] = f
 	}
 	f.wanted = time.Now()
-	if !s.watching && s.ctx.Err() == nil {
-		s.watching = true
-		s.watcher.Go(s.watch)
+	if !s.sweeping && s.ctx.Err() == nil {
+		s.sweeping = true
+		s.sweeper.Go(s.sweep)
 	}
 	return f
 }
 
-// A Ref names a table or chart.
-type Ref struct {
-	Surface string `json:"surface"`
-	Key     string `json:"key"`
-}
-
-func (s *Service) find(ref Ref, typ string) (surface.Data, error) {
-	if f, _, err := s.session.Read(ref.Surface); err == nil {
-		if d, ok := f.Root.Find(ref.Key).Data(); ok && d.Type == typ {
-			return d, nil
-		}
+// find returns what a table or chart says about its rows, and has its file watched.
+func (s *Service) find(ref surface.Ref, typ string) (surface.Data, error) {
+	n, err := s.session.Component(ref, typ)
+	if err != nil {
+		return surface.Data{}, err
 	}
-	return surface.Data{}, fault.New(surface.CodeControlChanged, "The agent has changed or closed this %s.", typ)
+	d, _ := n.Data()
+	if d.Source.Path != "" {
+		// Once the file has been quiet, the page's next request has it verified.
+		s.watcher.Follow(ref, n, "", func() watch.Probe {
+			return watch.Files(s.folders.From(d.Source.Dir), d.Source.Path).ThenQuiet(dataset.Quiet + watch.Interval)
+		})
+	}
+	return d, nil
 }
 
 // with calls use with the rows of a table or chart, which use must not keep. If the file cannot be read now,
@@ -97,11 +99,11 @@ func (s *Service) with(d surface.Data, verify bool, use func(t *dataset.Table, s
 		in.catchUp(d)
 		return use(in.table, nil)
 	}
-	f := s.follow(d.Source)
+	f := s.source(d.Source)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.info == nil { // it has not been read yet
-		if info := s.stat(d.Source.File); info != nil && info.Size() > s.limit/32 && info.Size() <= dataset.MaxBytes {
+		if info := f.folders.Stat(f.path); info != nil && info.Size() > s.limit/32 && info.Size() <= dataset.MaxBytes {
 			s.loading.Lock()
 			defer s.loading.Unlock()
 			s.hold(d.Source, f, info.Size())

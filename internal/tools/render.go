@@ -42,7 +42,7 @@ func render(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	sources, err := c.checkFiles(surface.Tree{}, draw.Root)
+	sources, err := c.checkFiles(ctx, surface.Tree{}, draw.Root)
 	if err != nil {
 		return result{}, err
 	}
@@ -69,9 +69,9 @@ func render(ctx context.Context, c *call) (result, error) {
 	return r, nil
 }
 
-// checkFiles looks at the images and data that a tree names anew, before anything is committed, and reports
+// checkFiles looks at the images, data and documents that a tree names anew, before anything is committed, and reports
 // on its sources. What it named before is left out, so that a file which is gone blocks no update.
-func (c *call) checkFiles(before, after surface.Tree) ([]tables.Report, error) {
+func (c *call) checkFiles(ctx context.Context, before, after surface.Tree) ([]any, error) {
 	known := before.Images()
 	for _, image := range after.Images() {
 		if slices.Contains(known, image) {
@@ -81,11 +81,19 @@ func (c *call) checkFiles(before, after surface.Tree) ([]tables.Report, error) {
 			return nil, err
 		}
 	}
-	return c.Tables.Check(tables.Changed(before, after))
+	data, err := c.Tables.Check(tables.Changed(before, after))
+	if err != nil {
+		return nil, err
+	}
+	reports, err := c.Documents.Check(ctx, before, after)
+	for _, report := range data {
+		reports = append(reports, report)
+	}
+	return reports, err
 }
 
 // drawn shows a new revision to the user, and returns the result that says so.
-func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string, sources []tables.Report) result {
+func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string, sources []any) result {
 	c.Page.Show()
 	r := result{about: f.ID, fields: jsonx.Object{}.
 		With("surface_id", f.ID).

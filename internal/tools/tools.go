@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/session"
@@ -29,12 +30,13 @@ type Page interface {
 
 // A Service runs the tools on one session.
 type Service struct {
-	Session *session.Session
-	Host    *exthost.Host
-	Turn    *turn.Dispatcher
-	Files   files.Folders
-	Tables  *tables.Service
-	Page    Page
+	Session   *session.Session
+	Host      *exthost.Host
+	Turn      *turn.Dispatcher
+	Files     files.Folders
+	Tables    *tables.Service
+	Documents document.Readers
+	Page      Page
 	// Chrome names the browser that takes screenshots. By default one is looked for.
 	Chrome string
 	// Gate is nil unless Easel runs the agent.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/easel/easel/internal/surface"
-	"github.com/easel/easel/internal/tables"
 )
 
 func updateTool() Definition {
@@ -16,7 +15,7 @@ func updateTool() Definition {
 			"updates":{"type":"array","items":{"type":"object","required":["id"],"properties":{
 				"id":{"type":"string"},
 				"set":{"type":"object","additionalProperties":true,"description":"Fields to replace; null removes one"},
-				"append":{"type":"array","items":{"anyOf":[{"type":"object","additionalProperties":true},{"type":"string"}]},"description":"Rows, list items or children to add"},
+				"append":{"type":"array","items":{"anyOf":[{"type":"object","additionalProperties":true},{"type":"string"}]},"description":"Rows, list items, children, text or log lines to add"},
 				"remove":{"type":"boolean"}}}}}}`,
 	}
 }
@@ -31,12 +30,12 @@ func update(ctx context.Context, c *call) (result, error) {
 		return result{}, err
 	}
 	var revision surface.Revision
-	var sources []tables.Report
+	var sources []any
 	drawn, err := c.Session.Revise(c.Audience, u.ID, func(t surface.Tree) (_ surface.Revision, err error) {
 		if revision, err = u.Revise(t); err != nil {
 			return revision, err
 		}
-		sources, err = c.checkFiles(t, revision.Tree)
+		sources, err = c.checkFiles(ctx, t, revision.Tree)
 		return revision, err
 	})
 	if err != nil {

@@ -81,7 +81,7 @@ func (h handler) serveRows(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h handler) serveExport(w http.ResponseWriter, r *http.Request) {
-	file, err := h.Page.Export.File(r.URL.Query().Get("surface"))
+	file, err := h.Page.Export.File(r.Context(), r.URL.Query().Get("surface"))
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
 		return

@@ -70,10 +70,10 @@ export type ServerEvent =
   /** entryChanged adds an entry, or replaces the one with its seq. */
   | { type: "entry"; entry: Entry }
   | { type: "agent"; agent: AgentStatus }
-  /** fileVersions has, for each source that is being followed, a number that changes with the file. */
-  | { type: "feeds"; feeds: Record<string, number> }
   /** pausedChanged tells pages which extensions are paused. */
-  | { type: "paused"; paused: Paused[] };
+  | { type: "paused"; paused: Paused[] }
+  /** versionsChanged has a number that changes with a component's content, by its surface and then by its key. */
+  | { type: "versions"; versions: Record<string, Record<string, number>> };
 
 /** Access is what an extension gets only with the user's consent. */
 export type Access = {
@@ -282,7 +282,7 @@ export type Command = {
   extension?: string;
 };
 
-/** A Ref names a table or chart. */
+/** A Ref names a component. Pages ask for content by this, and never by a path. */
 export type ComponentRef = {
   surface: string;
   key: string;
@@ -368,7 +368,7 @@ export type Drawn = {
 /** An edit changes the node with a key. */
 export type Edit = {
   key: string;
-  /** Set replaces fields, and removes those that it gives as null. Append then adds to lists. */
+  /** Set replaces fields, and removes those that it gives as null. Append then adds to lists and texts. */
   set?: Record<string, unknown>;
   append?: Record<string, unknown[]>;
   remove?: boolean;
@@ -391,6 +391,8 @@ export type ExportContents = {
   surfaces: Surface[] | null;
   entries: Entry[] | null;
   charts: ExportedChart[] | null;
+  /** Documents has the content that the server reads for a component, by its surface and then by its key. */
+  documents: Record<string, Record<string, unknown>>;
   /** Canvases counts the open canvases of extensions, which are not in it. */
   canvases?: number;
   /** Frame is the document of an html component's outer frame, if there is one. */

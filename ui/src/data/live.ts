@@ -10,11 +10,12 @@ export interface DataNode {
 }
 
 /**
- * Calls `changed` now and whenever the file changes or the connection comes back, but only while the page is
- * online. Returns a function that stops this.
+ * Calls `changed` now and whenever what a component names changes or the connection comes back, but only while
+ * the page is online. The server watches a component from when it is asked for its content until it is drawn
+ * again. Returns a function that stops this.
  */
-export function watchSource(session: Session, source: string | undefined, changed: () => void): () => void {
-  const version = computed(() => (source ? session.fileVersions.value[source] : undefined));
+export function watchSource(session: Session, surface: string, key: string, changed: () => void): () => void {
+  const version = computed(() => session.versions.value[surface]?.[key]);
   return effect(() => {
     version.value;
     if (session.transport.status.value === "online") queueMicrotask(changed);

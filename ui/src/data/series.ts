@@ -25,7 +25,7 @@ export function useSeries(node: DataNode): ChartData {
       if (!current || session.transport.status.peek() !== "online") return;
       setState((before) => ({ plot: plot ?? before.plot, problem }));
     });
-    const stop = watchSource(session, node.source, refresh);
+    const stop = watchSource(session, scope.id, node.key, refresh);
     return () => {
       current = false;
       stop();

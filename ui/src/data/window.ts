@@ -41,7 +41,7 @@ export function useRows(node: DataNode, query: RowQuery) {
       }),
     [],
   );
-  useLayoutEffect(() => watchSource(session, node.source, refresh), [node, query]);
+  useLayoutEffect(() => watchSource(session, scope.id, node.key, refresh), [node, query]);
   useLayoutEffect(
     () => () => {
       wanted.mounted = false;

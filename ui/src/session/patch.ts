@@ -7,7 +7,9 @@ export function edited(node: Component, edit: Edit): Component {
     const fields: Record<string, unknown> = { ...node, ...edit.set };
     for (const [name, value] of Object.entries(edit.set ?? {})) if (value === null) delete fields[name];
     for (const [name, added] of Object.entries(edit.append ?? {})) {
-      fields[name] = ((fields[name] ?? []) as unknown[]).concat(added);
+      const old = fields[name];
+      fields[name] =
+        typeof added === "string" ? `${old ?? ""}${added}` : ((old ?? []) as unknown[]).concat(added);
     }
     return fields as unknown as Component;
   }

@@ -36,8 +36,8 @@ export class Session {
   /** In order of seq. It is changed in place, and copied once for a whole burst of changes. */
   readonly #log = signal<{ entries: Entry[] }>({ entries: [] });
   readonly entries = computed<readonly Entry[]>(() => [...this.#log.value.entries]);
-  /** For each file that tables and charts follow, a number that changes with it. */
-  readonly fileVersions = signal<Readonly<Record<string, number>>>({});
+  /** A number that changes with what a component names, by its surface and then by its key. */
+  readonly versions = signal<Readonly<Record<string, Record<string, number>>>>({});
   /** Undefined unless Easel runs the agent itself. */
   readonly chat = signal<ChatState>();
   readonly paused = signal<Paused[]>([]);
@@ -156,8 +156,8 @@ export class Session {
       case "paused":
         this.paused.value = event.paused;
         break;
-      case "feeds":
-        this.fileVersions.value = event.feeds;
+      case "versions":
+        this.versions.value = event.versions;
         break;
       case "reply":
         this.outbox.takeReply(event.id, event.error);

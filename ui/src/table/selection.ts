@@ -33,7 +33,7 @@ export function useSelection(node: TableNode, query: RowQuery, rows: RowWindow |
       }),
     [],
   );
-  useLayoutEffect(() => watchSource(session, node.source, check), [node]);
+  useLayoutEffect(() => watchSource(session, query.surface, node.key, check), [node]);
 
   const ids = new Set(node.selectable ? draft().filter((id) => !missing.includes(id)) : []);
   const loaded = rows?.ids ?? [];

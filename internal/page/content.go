@@ -1,0 +1,14 @@
+package page
+
+import (
+	"github.com/easel/easel/internal/export"
+	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/tables"
+)
+
+// Content has the services that give pages what a surface only names.
+type Content struct {
+	Files  files.Folders
+	Tables *tables.Service
+	Export export.Source
+}
