@@ -7,9 +7,7 @@ import { Code } from "../code/code";
 import { inPieces } from "../code/long";
 import { usePaced } from "../pace";
 import { checkLength, lex, TooMuch } from "./lex";
-
-const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
-const EMBEDDED_IMAGE = /^data:image\//i;
+import { Link, Picture } from "./links";
 
 export function Markdown({ source }: { source: string }) {
   return (
@@ -84,10 +82,13 @@ export function drawToken(token: MarkedToken): ComponentChildren {
     case "table":
       return <MarkdownTable table={token} />;
     case "link":
-      return link(token, draw(token.tokens));
+      return (
+        <Link href={decode(token.href)} title={token.title ?? undefined}>
+          {draw(token.tokens)}
+        </Link>
+      );
     case "image":
-      if (EMBEDDED_IMAGE.test(token.href)) return <img src={token.href} alt={token.text} />;
-      return link(token, token.text || token.href);
+      return <Picture src={decode(token.href)} alt={token.text} title={token.title ?? undefined} />;
     case "text":
       return token.tokens ? draw(token.tokens) : decode(token.text);
     case "escape":
@@ -95,16 +96,6 @@ export function drawToken(token: MarkedToken): ComponentChildren {
     case "html":
       return token.block ? <p class="markup">{token.raw.trimEnd()}</p> : token.raw;
   }
-}
-
-/** Any other address, such as a file's path, is shown on hover and leads nowhere. */
-function link({ href, title }: Tokens.Link | Tokens.Image, label: ComponentChildren): ComponentChildren {
-  if (!SAFE_LINK.test(href)) return <span title={href}>{label}</span>;
-  return (
-    <a href={decode(href)} title={title ?? undefined} target="_blank" rel="noopener noreferrer">
-      {label}
-    </a>
-  );
 }
 
 /** Resolves named entities, which the lexer leaves to the browser. */
