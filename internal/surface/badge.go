@@ -6,4 +6,5 @@ var badgeKind = kind{
 		colorField,
 	}},
 	synonyms: map[string]object{"tag": nil, "chip": nil},
+	example:  `{"type":"badge","label":"3 flaky tests","color":"warning"}`,
 }

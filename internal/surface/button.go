@@ -21,6 +21,7 @@ var buttonKind = kind{
 	act:        actOnButton,
 	meaning:    by("label", "action", "context", "disabled"),
 	asks:       func(target Target) bool { return target == Inline },
+	example:    `{"type":"button","label":"Deploy to staging","action":"deploy","context":{"env":"staging"}}`,
 }
 
 func finishButton(r *reader, at string, o object) {

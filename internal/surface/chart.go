@@ -14,7 +14,7 @@ import (
 var chartKind = kind{
 	record: record{name: "chart", finish: finishChart, fields: withData(
 		field{name: "kind", fallback: "line", aliases: "chart_type chart_kind variant mark", shape: oneOf(
-			"line lines spline timeseries", "bar bars column histogram horizontal_bar barh grouped_bar", "area",
+			"line lines spline timeseries", "bar bars column horizontal_bar barh grouped_bar", "area",
 			"scatter point points bubble", "pie donut doughnut",
 		)},
 		titleField,
@@ -47,6 +47,10 @@ var chartKind = kind{
 	path:       "source",
 	data:       dataOfChart,
 	needs:      always(Charts),
+	notes: "aggregate combines the rows that share an x; count needs no y. For a histogram, put the values in bins and draw bars. " +
+		sourceNotes,
+	example: `{"type":"chart","kind":"bar","x":"day","y":["passed","failed"],"stacked":true,"rows":[{"day":"Mon","passed":9,` +
+		`"failed":1}]}`,
 }
 
 var (

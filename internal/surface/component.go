@@ -64,12 +64,13 @@ func (r *reader) node(at string, given []member) any {
 			given = append(given, props)
 		}
 	}
+	defer r.enter(nil)()
 	o := object{}
 	k := r.kindOf(at, &given, o)
 	if k == nil {
 		return nil
 	}
-	o["type"] = k.name
+	r.within, o["type"] = k, k.name
 	if id, ok := takeMember(&given, idField.name); ok && id.value.Raw != `""` {
 		o["id"] = idField.shape.read(r, join(at, "id"), id.value)
 	}

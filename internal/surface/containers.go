@@ -13,6 +13,7 @@ var cardKind = kind{
 	reshape:  reshapeCard,
 	state:    2,
 	grows:    "children",
+	example:  `{"type":"card","title":"Release 2.4","children":[{"type":"text","content":"All checks passed."}]}`,
 }
 
 var stackKind = kind{
@@ -27,6 +28,7 @@ var stackKind = kind{
 	state:      2,
 	grows:      "children",
 	incidental: "direction",
+	example:    `{"type":"stack","direction":"horizontal","children":[{"type":"badge","label":"Live"},{"type":"badge","label":"v2"}]}`,
 }
 
 var columnsKind = kind{
@@ -38,11 +40,13 @@ var columnsKind = kind{
 	state:      2,
 	grows:      "children",
 	incidental: "widths",
+	example:    `{"type":"columns","widths":[1,2],"children":[{"type":"badge","label":"Live"},{"type":"text","content":"In 3 regions"}]}`,
 }
 
 var dividerKind = kind{
 	record:   record{name: "divider"},
 	synonyms: map[string]object{"separator": nil, "hr": nil},
+	example:  `{"type":"divider"}`,
 }
 
 // reshapeCard shows a card's own words, for which it has no field, above its children.

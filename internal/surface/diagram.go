@@ -16,6 +16,7 @@ var diagramKind = kind{
 	synonyms: map[string]object{"mermaid": nil, "flowchart": nil},
 	telltale: "mermaid",
 	needs:    always(Diagrams),
+	example:  `{"type":"diagram","mermaid":"flowchart LR\n  api[API] --> db[(Database)]"}`,
 }
 
 var escapedDiagram = regexp.MustCompile("^[`\\w -]+;?\\\\n")

@@ -12,6 +12,7 @@ var diffKind = kind{
 	synonyms: map[string]object{"patch": nil},
 	telltale: "diff",
 	needs:    always(Highlighter),
+	example:  `{"type":"diff","path":"retry.go","old":"const tries = 3\n","new":"const tries = 5\n"}`,
 }
 
 var escapedDiff = regexp.MustCompile(`@@.*\\n[-+ ]`)

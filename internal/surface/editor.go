@@ -129,6 +129,7 @@ func (e *editor) appendText(at string, path []*Node, given gjson.Result) {
 // The children that n keeps are not read again.
 func (e *editor) reread(at string, n *Node, given []member, added []*Node) *Node {
 	k := n.kind
+	defer e.enter(k)()
 	o := object{"type": k.name, "id": n.fields["id"].Value()}
 	sources, _ := match(k.fields, given)
 	gives := func(name string) bool {

@@ -28,6 +28,9 @@ var formKind = kind{
 	meaning:  meaningOfForm,
 	asks:     func(Target) bool { return true },
 	draft:    draftOfForm,
+	notes:    "The message holds each answer under its field's name.",
+	example: `{"type":"form","action":"deploy","fields":[{"name":"env","label":"Where?","type":"radio","options":["staging","live"],` +
+		`"required":true}]}`,
 }
 
 var fieldRecord = record{name: "Field", shorthand: "name", finish: finishField, fields: []field{
@@ -41,10 +44,10 @@ var fieldRecord = record{name: "Field", shorthand: "name", finish: finishField, 
 	{name: "options", shape: optionsShape, aliases: "choices enum values items", doc: "for select, multiselect and radio"},
 	{name: "required", shape: boolShape},
 	{name: "default", shape: defaultShape, aliases: "default_value value initial checked"},
-	{name: "placeholder", shape: textShape},
+	{name: "placeholder", shape: textShape, quiet: true},
 	{name: "help", shape: textShape, aliases: "help_text hint description"},
-	{name: "min", shape: boundShape, aliases: "minimum min_length"},
-	{name: "max", shape: boundShape, aliases: "maximum max_length", doc: "of a number, date, text's length or count of choices"},
+	{name: "min", shape: boundShape, aliases: "minimum min_length", quiet: true},
+	{name: "max", shape: boundShape, aliases: "maximum max_length", doc: "of a number, date, text's length or count of choices", quiet: true},
 }}
 
 var optionRecord = record{name: "Option", shorthand: "value", finish: finishOption, fields: []field{
@@ -85,7 +88,7 @@ var (
 	scalarShape  = shape{typescript: "string", read: passOnScalar}
 	optionsShape = func() shape {
 		s := namedListOf(&optionRecord)
-		s.hint = "[string or {value, label}]"
+		s.hint, s.detail = "[string or {value, label}]", ""
 		return s
 	}()
 )

@@ -26,6 +26,9 @@ var htmlKind = kind{
 	act:        actOnHTML,
 	meaning:    by("html"),
 	needs:      always(Frame),
+	notes: "It has no network or storage. One click or key press may send one message, with an optional context object. The theme's " +
+		"CSS variables include --background-color-default, --text-color-default, --text-color-muted and --border-color-default.",
+	example: `{"type":"html","html":"<button onclick=\"parent.postMessage({type:'a2ui:action',action:'ok'},'*')\">OK</button>"}`,
 }
 
 func finishHTML(r *reader, at string, o object) {

@@ -24,6 +24,8 @@ var imageKind = kind{
 	incidental: "height",
 	path:       "src",
 	image:      true,
+	notes:      "PNG, JPEG, GIF, WebP or SVG. A file is followed as it changes. Nothing is loaded from the network.",
+	example:    `{"type":"image","src":"shots/home.png","alt":"The home page","caption":"After the change"}`,
 }
 
 var (

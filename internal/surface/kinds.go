@@ -8,17 +8,18 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 )
 
-// kinds lists the components, in the order of the tool's description. Each is defined in a file of its own.
+// kinds lists the components, in the order of the index. Each is defined in a file of its own.
 var kinds = []*kind{
 	&cardKind, &stackKind, &columnsKind, &tabsKind, &tabKind, &textKind, &badgeKind, &metricKind, &buttonKind,
 	&tableKind, &chartKind, &formKind, &listKind, &progressKind, &dividerKind, &imageKind, &diffKind, &diagramKind,
 	&htmlKind,
 }
 
-// A kind is one type of component, with all that sets it apart from the others. Only its record is required.
+// A kind is one type of component, with all that sets it apart from the others. It must have a record and an example.
 type kind struct {
 	record
-	doc string
+	// doc follows the type in the index. notes is the rest of what a model should know, and example a valid component.
+	doc, notes, example string
 
 	// synonyms are other names that models use for the type, each with the fields it implies.
 	synonyms map[string]object
@@ -75,7 +76,7 @@ type field struct {
 	derived  bool   // may be left out, and finish then fills it in
 	aliases  string // other names that models use, separated by spaces
 	doc      string
-	quiet    bool   // left out of the tool's description
+	quiet    bool   // left out of the index
 	private  bool   // left out of exports
 	rival    string // a field that says the same in another way; an update that sets it drops this one
 }

@@ -7,8 +7,9 @@ var listKind = kind{
 		{name: "items", shape: listOf(itemShape), required: true, aliases: "children content", doc: "markdown"},
 		{name: "ordered", shape: boolShape, aliases: "numbered"},
 	}},
-	grows: "items",
-	needs: func(n *Node) Asset { return AssetFor(n.fields["items"].Raw) },
+	grows:   "items",
+	needs:   func(n *Node) Asset { return AssetFor(n.fields["items"].Raw) },
+	example: `{"type":"list","ordered":true,"items":["Back up the database","Run **all** migrations"]}`,
 }
 
 var itemShape = shape{typescript: "string", read: readItem}

@@ -14,6 +14,8 @@ var metricKind = kind{
 	}},
 	synonyms:   map[string]object{"stat": nil, "kpi": nil, "statistic": nil, "metriccard": nil, "statcard": nil},
 	incidental: "value unit delta color progress caption",
+	notes:      "The value is shown as written. The color is that of the delta, or of the value if there is none.",
+	example:    `{"type":"metric","label":"Median run","value":11.4,"unit":"min","delta":"+78%","color":"error"}`,
 }
 
 var figureShape = shape{typescript: "string", read: readFigure}

@@ -15,6 +15,8 @@ var progressKind = kind{
 	synonyms:   map[string]object{"progressbar": nil},
 	reshape:    reshapeProgress,
 	incidental: "value label",
+	notes:      "Give it an id, and move it with update_ui.",
+	example:    `{"type":"progress","id":"build","value":40,"label":"Compiling"}`,
 }
 
 // reshapeProgress takes a value that counts up to a total.

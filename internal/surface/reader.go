@@ -21,6 +21,10 @@ type reader struct {
 	// dir is the folder that the call's relative paths start from.
 	dir string
 
+	// within is the kind of the component that is being read, and faulty lists those in which faults were found.
+	within *kind
+	faulty []*kind
+
 	faults     []string // the first few
 	faultCount int
 	repairs    []repair
@@ -39,7 +43,17 @@ func (r *reader) refuse(at, format string, args ...any) {
 	r.faultCount++
 	if len(r.faults) < maxListed {
 		r.faults = append(r.faults, located(at, fmt.Sprintf(format, args...)))
+		if r.within != nil && !slices.Contains(r.faulty, r.within) {
+			r.faulty = append(r.faulty, r.within)
+		}
 	}
+}
+
+// enter takes the faults that follow to be those of a component of kind k, until leave is called.
+func (r *reader) enter(k *kind) (leave func()) {
+	outer := r.within
+	r.within = k
+	return func() { r.within = outer }
 }
 
 func (r *reader) repair(at, format string, args ...any) {
@@ -74,6 +88,9 @@ func (r *reader) err(code string) error {
 	lines := r.faults
 	if more := r.faultCount - len(r.faults); more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	for _, k := range r.faulty {
+		lines = append(lines, "A valid "+k.name+": "+k.example)
 	}
 	return fault.New(code, "Nothing changed. Fix this and call again:\n%s", strings.Join(lines, "\n"))
 }
@@ -118,6 +135,14 @@ func membersOf(v gjson.Result) []member {
 	return list
 }
 
+// selecting names the fields with which models choose or order what is shown. To leave one out would mislead.
+const selecting = "limit top top_n max_rows offset head tail filter filters where query sql sort sort_by order_by group_by bins"
+
+// isEmpty reports whether a value asks for nothing, or only turns a control on or off, as "filter": true does.
+func isEmpty(v gjson.Result) bool {
+	return v.IsBool() || slices.Contains([]string{`""`, "0", "[]", "{}"}, v.Raw)
+}
+
 // record reads the given members as rec's fields, into o. It reports whether all was well.
 func (r *reader) record(at string, rec *record, given []member, o object) bool {
 	before := r.faultCount
@@ -144,6 +169,9 @@ func (r *reader) record(at string, rec *record, given []member, o object) bool {
 	for _, m := range unknown {
 		if holdsComponents(m.value) {
 			r.refuse(join(at, clip(m.name)), "%s cannot hold components here; it takes %s. Put them in the children of a card or stack",
+				strings.ToLower(rec.name), rec.fieldNames())
+		} else if among(m.name, selecting) && !isEmpty(m.value) {
+			r.refuse(join(at, clip(m.name)), "%s has no such field, and would show something else without it; it takes %s",
 				strings.ToLower(rec.name), rec.fieldNames())
 		} else {
 			r.repair(at, "ignored %q: %s takes %s", clip(m.name), strings.ToLower(rec.name), rec.fieldNames())

@@ -19,13 +19,15 @@ import (
 type shape struct {
 	// read returns the canonical value, or nil if it refused v or v means "left out".
 	read func(r *reader, at string, v gjson.Result) any
-	// hint shows the shape in the tool's description. Plain text needs none.
-	hint string
+	// hint shows the shape in the index. Plain text needs none. detail shows all of it, if the hint does not.
+	hint, detail string
 	// typescript is the canonical value's type.
 	typescript string
 }
 
 func (s shape) expected() string { return cmp.Or(s.hint, "string") }
+
+func (s shape) detailed() string { return cmp.Or(s.detail, s.expected()) }
 
 var (
 	textShape   = shape{typescript: "string", read: readText}
@@ -35,9 +37,9 @@ var (
 	jsonShape   = shape{typescript: "unknown", hint: "object", read: readJSON}
 )
 
-// hinted returns s with another hint.
+// hinted returns s with a shorter hint.
 func hinted(s shape, hint string) shape {
-	s.hint = hint
+	s.hint, s.detail = hint, s.detailed()
 	return s
 }
 
@@ -158,6 +160,7 @@ func oneOf(choices ...string) shape {
 func listOf(element shape) shape {
 	return shape{
 		hint:       "[" + element.expected() + "]",
+		detail:     "[" + element.detailed() + "]",
 		typescript: element.typescript + "[]",
 		read: func(r *reader, at string, v gjson.Result) any {
 			values, objects, nodes := []any{}, []object{}, []*Node{}
@@ -208,7 +211,8 @@ func (r *reader) each(at string, v gjson.Result, visit func(i int, item gjson.Re
 
 func recordOf(rec *record) shape {
 	return shape{
-		hint:       rec.describe(),
+		hint:       rec.describe(false),
+		detail:     rec.describe(true),
 		typescript: rec.name,
 		read: func(r *reader, at string, v gjson.Result) any {
 			v, ok := r.decoded(at, v)

@@ -9,7 +9,7 @@ import (
 )
 
 // sourceFields let a table or chart take its rows from a file. The options are named by the result that
-// needs them, and so take no room in the tool's description.
+// needs them, and so take no room in the index.
 var sourceFields = []field{
 	{name: "source", shape: textShape, rival: "rows", aliases: "file path src csv file_path filename"},
 	{name: "delimiter", shape: shape{typescript: "string", read: readDelimiter}, aliases: "separator sep", quiet: true},
@@ -20,8 +20,10 @@ var sourceFields = []field{
 }
 
 // sourceDoc describes sourceFields, once for all the components that have them.
-const sourceDoc = "source is the path of a CSV, TSV, JSON or JSONL file, in place of rows (and columns). Prefer it: " +
-	"it costs no tokens and follows the file."
+const sourceDoc = "source is a file's path. Prefer it: it costs no tokens and follows the file. A table or chart reads CSV, " +
+	"TSV, JSON or JSONL, in place of rows (and columns), and shows all of it: to filter or limit, write another file."
+
+const sourceNotes = "With a source, the options from delimiter to encoding are found out, unless the result asks for one."
 
 var columnsField = field{name: "columns", shape: columnsShape, fallback: []object{}, aliases: "headers cols"}
 

@@ -25,6 +25,10 @@ var tableKind = kind{
 	meaning:  by("source", dirField, "row_actions", "selectable"),
 	path:     "source",
 	data:     dataOf,
+	notes: "The user can sort, filter and download it. With selectable, a row action also takes all the ticked rows. " +
+		sourceNotes,
+	example: `{"type":"table","columns":["job",{"key":"secs","label":"Seconds"}],"rows":[{"job":"lint","secs":41}],` +
+		`"row_actions":[{"label":"Rerun","action":"rerun"}]}`,
 }
 
 var columnRecord = record{name: "Column", shorthand: "key", finish: labelBy("key"), fields: []field{
@@ -54,7 +58,7 @@ var (
 
 var (
 	formatShape = shape{typescript: `"number" | "badge" | "link"`, hint: "number|badge|link", read: readFormat}
-	colorsShape = shape{typescript: "Record<string, " + colorField.shape.typescript + ">", read: readColors}
+	colorsShape = shape{hint: "{<value>: color as badge}", typescript: "Record<string, " + colorField.shape.typescript + ">", read: readColors}
 )
 
 // readFormat refuses nothing, since a cell in a format that is not known is still shown.

@@ -18,6 +18,7 @@ var tabsKind = kind{
 	reshape:  reshapeTabs,
 	state:    3,
 	grows:    "children",
+	example:  `{"type":"tabs","children":[{"type":"tab","label":"Summary","children":[{"type":"text","content":"All is well."}]}]}`,
 }
 
 var tabKind = kind{
@@ -27,6 +28,7 @@ var tabKind = kind{
 	}},
 	identity: by("label"),
 	grows:    "children",
+	example:  `{"type":"tab","label":"Summary","children":[{"type":"text","content":"All is well."}]}`,
 }
 
 const (

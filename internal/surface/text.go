@@ -21,9 +21,10 @@ var textKind = kind{
 		"subheading": {"variant": "subheading"}, "caption": {"variant": "caption"}, "code": {"variant": "code"},
 		"codeblock": {"variant": "code"},
 	},
-	grows: "content",
-	join:  func(_ string, pieces []string, _ bool) string { return strings.Join(pieces, "") },
-	needs: needsForText,
+	grows:   "content",
+	join:    func(_ string, pieces []string, _ bool) string { return strings.Join(pieces, "") },
+	needs:   needsForText,
+	example: `{"type":"text","content":"**Two** packages got slower."}`,
 }
 
 // escapedBreak matches a backslash and an n where only a line break makes sense, and so not in C:\new.

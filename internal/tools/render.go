@@ -18,15 +18,15 @@ func renderTool(mode turn.Mode) Definition {
 	}
 	return Definition{
 		Name: "render_ui", Title: "Draw on the canvas", Display: true, ReadOnly: true, Prominent: true, run: render,
-		Description: `Show interactive UI in the user's browser: tables, forms, buttons, status cards, custom HTML. Drawing the same surface_id again replaces that surface. To ask the user to choose, draw inline buttons` + mode.Asking() + `.
+		Description: `Show interactive UI in the user's browser: tables, charts, forms, documents, diffs, logs, custom HTML. Drawing the same surface_id again replaces that surface. To ask the user to choose, draw inline buttons` + mode.Asking() + `.
 
-A component is {"type": ..., fields}, and may have an "id" that keeps its state across draws. Types (? is optional):
-` + surface.Describe() + `
+A component is {"type": ..., fields}, and may have an "id" that keeps its state across draws. Types, with their common fields (? is optional; describe_ui has the rest):
+` + surface.Index() + `
 
 Example: {"surface_id":"deploy","target":"inline",` + wait + `"component":{"type":"stack","children":[{"type":"text","content":"Deploy where?"},{"type":"button","label":"Staging","action":"deploy","context":{"env":"staging"}},{"type":"button","label":"Not now","action":"cancel","variant":"secondary"}]}}
 
 A click comes back as [canvas: action] "label", and a form as [canvas: action] {answers}.
-html must be self-contained: it has no network or storage. It can use the theme's CSS variables, such as --background-color-default, --text-color-default, --text-color-muted and --border-color-default, and answers with parent.postMessage({type:"a2ui:action",action:"name",context:{}},"*").
+html has no network or storage, and answers with parent.postMessage({type:"a2ui:action",action:"name",context:{}},"*").
 In the result, "repairs" lists slips that were put right, and "problems" errors on the page that you should fix.`,
 		Schema: `{"type":"object","required":["surface_id","component"],"properties":{
 			"surface_id":{"type":"string","description":"A stable slug, such as \"results\""},

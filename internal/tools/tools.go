@@ -63,7 +63,7 @@ type Definition struct {
 // Definitions returns Easel's own tools, with the advice that suits a mode.
 func Definitions(mode turn.Mode) []Definition {
 	return slices.Concat(
-		[]Definition{renderTool(mode), waitTool(mode), updateTool(), readTool(), captureTool(), closeTool()},
+		[]Definition{renderTool(mode), waitTool(mode), updateTool(), readTool(), captureTool(), closeTool(), describeTool()},
 		canvasTools(), extensionTools(), sharingTools())
 }
 

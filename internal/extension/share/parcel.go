@@ -117,7 +117,8 @@ func read(dir string) (*bundle.Bundle, bundle.Problems, error) {
 
 // namesFolder reports whether code has the name as part of a path, or as an argument from which one is joined.
 func namesFolder(b *bundle.Bundle, name string) bool {
-	inPath := regexp.MustCompile(strings.NewReplacer("NAME", name, "Q", "[\"'`]").Replace(`(Q|\./|}/|Q[\w./-]*/)NAME/|/NAMEQ|(join|resolve)\(.*QNAMEQ`))
+	inPath := regexp.MustCompile(strings.NewReplacer("NAME", name, "Q",
+		"[\"'`]").Replace(`(Q|\./|}/|Q[\w./-]*/)NAME/|/NAMEQ|(join|resolve)\(.*QNAMEQ`))
 	return slices.ContainsFunc(b.Files, func(f bundle.File) bool {
 		if path.Base(f.Path) == "package.json" {
 			return inPath.MatchString(gjson.GetBytes(f.Data, "imports").Raw)
