@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildCanvasTheme } from "./src/canvas-theme/build.mjs";
 import { buildFrame } from "./src/html/build.mjs";
+import { katexStyles } from "./src/markdown/build.mjs";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
@@ -35,6 +36,7 @@ async function themeCss() {
 const libraries = {
   echarts: "src/chart/echarts.lib.ts",
   hljs: "src/code/hljs.lib.ts",
+  katex: "src/markdown/katex.lib.ts",
   mermaid: "src/diagram/mermaid.lib.ts",
 };
 
@@ -60,7 +62,7 @@ const common = {
   minify: true,
   target: ["es2023", "chrome120", "firefox121", "safari17.2"],
   logLevel: "warning",
-  plugins: [linkLibraries],
+  plugins: [linkLibraries, katexStyles],
 };
 
 /**

@@ -44,10 +44,16 @@ type node map[string]json.RawMessage
 
 func (n node) text(name string) string { return gjson.ParseBytes(n[name]).Str }
 
+func (e *embedder) use(assets []surface.Asset) {
+	for _, asset := range assets {
+		e.uses[asset] = true
+	}
+}
+
 // embed returns a component as an export holds it.
 func (e *embedder) embed(ctx context.Context, surfaceID string, component *surface.Node) (any, error) {
 	n, ref := node(component.Public()), surface.Ref{Surface: surfaceID, Key: component.Key()}
-	e.uses[component.Asset()] = true
+	e.use(component.Assets())
 	if data, ok := component.Data(); ok && data.Chart != nil {
 		return n, e.chart(ref, n)
 	} else if ok {
@@ -82,9 +88,7 @@ func (e *embedder) content(ctx context.Context, r document.Reader, ref surface.R
 	if file, ok := component.File(); ok {
 		n["source"] = jsonx.Marshal(filepath.Base(file.Path))
 	}
-	for _, asset := range exported.Assets {
-		e.uses[asset] = true
-	}
+	e.use(exported.Assets)
 	if exported.Content != nil {
 		if e.contents.Documents[ref.Surface] == nil {
 			e.contents.Documents[ref.Surface] = map[string]json.RawMessage{}

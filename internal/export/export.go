@@ -106,7 +106,8 @@ func (e *embedder) addTimeline() {
 				continue
 			}
 			e.Entries = append(e.Entries, json.RawMessage(entry.Raw))
-			if surface.AssetFor(entry.Raw) != "" || strings.Contains(entry.Raw, `"type":"diff"`) {
+			e.use(surface.AssetsIn(entry))
+			if strings.Contains(entry.Raw, `"type":"diff"`) {
 				e.uses[surface.Highlighter] = true
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+
+	"github.com/tidwall/gjson"
 )
 
 // An Asset is a heavy part of the page, which an export includes only if one of its components needs it.
@@ -14,23 +16,45 @@ const (
 	Charts      Asset = "echarts"
 	Diagrams    Asset = "mermaid"
 	Highlighter Asset = "hljs"
+	Math        Asset = "katex"
 	Frame       Asset = "frame"
 )
 
-var labelledFence = regexp.MustCompile("(```|~~~) *\\w")
-
-// AssetFor returns the asset that a text in markdown needs, or "".
-func AssetFor(markdown string) Asset {
-	if labelledFence.MatchString(markdown) {
-		return Highlighter
-	}
-	return ""
+// signs are what markdown must have for the page to ask for an asset. One that is not asked for only makes an export larger.
+var signs = []struct {
+	asset Asset
+	*regexp.Regexp
+}{
+	{Highlighter, regexp.MustCompile("(```|~~~)[ \t]*\\w")},
+	{Diagrams, regexp.MustCompile("(```|~~~)[ \t]*(?i:mermaid)")},
+	{Math, regexp.MustCompile("(```|~~~)[ \t]*(?i:math)|\\$`|" + `\$\$|\$[^\s$](([^$]|\\\$)*\S)?\$(\W|$)`)},
 }
 
-// Asset returns the asset that the component needs, or "".
-func (n *Node) Asset() Asset {
+// AssetsFor returns the assets that a text in markdown needs.
+func AssetsFor(markdown string) (assets []Asset) {
+	for _, sign := range signs {
+		if sign.MatchString(markdown) {
+			assets = append(assets, sign.asset)
+		}
+	}
+	return assets
+}
+
+// AssetsIn returns the assets that the strings of a JSON value need, if they are markdown.
+func AssetsIn(value gjson.Result) (assets []Asset) {
+	if value.Type != gjson.JSON {
+		return AssetsFor(value.Str)
+	}
+	for _, member := range value.ForEach {
+		assets = append(assets, AssetsIn(member)...)
+	}
+	return assets
+}
+
+// Assets returns the assets that the component needs.
+func (n *Node) Assets() []Asset {
 	if n.kind.needs == nil {
-		return ""
+		return nil
 	}
 	return n.kind.needs(n)
 }

@@ -54,8 +54,8 @@ type kind struct {
 	data  func(*Node) Data
 	// usesDir reports whether a node that names no file still depends on the folder that it is drawn in.
 	usesDir func(*Node) bool
-	// needs returns the asset without which an export cannot draw the node, if there is one.
-	needs func(*Node) Asset
+	// needs returns the assets without which an export cannot draw the node.
+	needs func(*Node) []Asset
 }
 
 // A record is an object with known fields.
@@ -106,7 +106,7 @@ func by(names ...string) func(*Node) []any {
 }
 
 // always returns a function that gives one asset for every node.
-func always(a Asset) func(*Node) Asset { return func(*Node) Asset { return a } }
+func always(a Asset) func(*Node) []Asset { return func(*Node) []Asset { return []Asset{a} } }
 
 // kindNamed returns nil for a type that this release does not know.
 func kindNamed(name string) *kind {

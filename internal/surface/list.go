@@ -8,7 +8,7 @@ var listKind = kind{
 		{name: "ordered", shape: boolShape, aliases: "numbered"},
 	}},
 	grows:   "items",
-	needs:   func(n *Node) Asset { return AssetFor(n.fields["items"].Raw) },
+	needs:   func(n *Node) []Asset { return AssetsIn(n.fields["items"]) },
 	example: `{"type":"list","ordered":true,"items":["Back up the database","Run **all** migrations"]}`,
 }
 

@@ -64,9 +64,9 @@ func finishCode(r *reader, at string, o object) {
 	}
 }
 
-func needsForText(n *Node) Asset {
+func needsForText(n *Node) []Asset {
 	if n.fields["language"].Exists() {
-		return Highlighter
+		return []Asset{Highlighter}
 	}
-	return AssetFor(n.text("content"))
+	return AssetsFor(n.text("content"))
 }
