@@ -36,7 +36,7 @@ var (
 	events = []string{"session.Snapshot", "session.Delta", "session.SurfaceClosed", "page.Reply"}
 	others = []string{
 		"session.Entry", "web.hello", "page.Download", "page.ToolCall", "page.Permission", "page.Boundary", "acp.Plan",
-		"export.contents", "export.chart",
+		"export.contents", "export.chart", "diff.Exported",
 	}
 	limits = map[string]string{
 		"CLOSE_UNAUTHORIZED":   "web.closeUnauthorized",
@@ -56,6 +56,9 @@ var builtIn = map[string]string{
 
 // renamed has the types whose names say too little, or clash, without their package.
 var renamed = map[string]string{
+	"diff.Exported": "ExportedDiff", "diff.File": "DiffFile", "diff.Found": "DiffFound", "diff.Held": "HeldDiff", "diff.Hunk": "DiffHunk",
+	"diff.Line": "DiffLine", "diff.Match": "DiffMatch", "diff.Span": "DiffSpan", "diff.Summary": "DiffSummary", "diff.Target": "DiffTarget",
+	"diff.View": "DiffQuery", "page.diffFile": "DiffFileRef",
 	"acp.Choice": "AgentChoice", "acp.Content": "ToolContent", "acp.Location": "ToolLocation", "acp.Option": "PermissionOption",
 	"acp.Value": "SettingChoice", "bundle.Entry": "BundleFile", "canvas.Action": "CanvasAction", "canvas.Canvas": "CanvasInfo",
 	"canvas.State": "InstanceState", "dataset.Series": "PlotSeries", "discover.Source": "ExtensionSource",

@@ -138,7 +138,7 @@ func (e *editor) reread(at string, n *Node, given []member, added []*Node) *Node
 	}
 	for i, f := range k.fields {
 		switch {
-		case sources[i] != nil || gives(f.rival):
+		case sources[i] != nil || slices.ContainsFunc(strings.Fields(f.rival), gives):
 		case f.name == "children":
 			o[f.name] = slices.Concat(n.children, added)
 		case f.name == "rows" && n.rows != nil:

@@ -78,7 +78,7 @@ type field struct {
 	doc      string
 	quiet    bool   // left out of the index
 	private  bool   // left out of exports
-	rival    string // a field that says the same in another way; an update that sets it drops this one
+	rival    string // the fields that say the same in another way; an update that sets one drops this one
 }
 
 var (

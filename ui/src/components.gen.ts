@@ -184,6 +184,9 @@ export interface ImageNode extends Node {
 
 export interface DiffNode extends Node {
   type: "diff";
+  git?: string;
+  paths?: string[];
+  source?: string;
   diff?: string;
   old?: string;
   new?: string;

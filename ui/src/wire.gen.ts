@@ -13,6 +13,12 @@ export interface Requests {
   close_canvas: { params: InstanceRef; result: undefined };
   decide_access: { params: AccessDecision; result: undefined };
   decide_install: { params: InstallDecision; result: undefined };
+  diff: { params: DiffQuery; result: DiffSummary };
+  diff_context: { params: DiffContext; result: DiffLine[] | null };
+  diff_find: { params: DiffSearch; result: DiffFound };
+  diff_image: { params: DiffImage; result: ImageFile | null };
+  diff_lines: { params: DiffSpans; result: DiffLine[][] | null };
+  diff_reveal: { params: DiffFileRef; result: undefined };
   disable_extension: { params: ExtensionRef; result: undefined };
   draft: { params: DraftReport; result: undefined };
   enable_extension: { params: ExtensionRef; result: undefined };
@@ -347,6 +353,134 @@ export type DevState = {
   prompts: DevPrompt[];
 };
 
+export type DiffContext = HeldDiff & {
+  file: number;
+  /** NewStart is a line's number on the new side, from 1. */
+  newStart: number;
+  /** Count is 5,000 at most. */
+  count: number;
+};
+
+/** A File is one file's change. Two can have the same path, as in a series of commits. */
+export type DiffFile = {
+  /** Path is empty if the diff names none. */
+  path: string;
+  /** OldPath is set for a rename or a copy. */
+  oldPath?: string;
+  status: "added" | "deleted" | "modified" | "renamed" | "copied" | "conflicted";
+  added: number;
+  removed: number;
+  /** OldMode and NewMode are git's, such as "100755". They are left out where they are ordinary or stay the same. */
+  oldMode?: string;
+  newMode?: string;
+  binary?: boolean;
+  /** Image is set if diff_image has its sides: the old unless it is added, and the new unless it is deleted. */
+  image?: boolean;
+  /** Private is set if its content and its counts are withheld. */
+  private?: boolean;
+  /** Folded says why it starts folded. */
+  folded?: "lock" | "generated" | "large";
+  /** Notes are sentences about it. */
+  notes?: string[];
+  /** NewLines is the length of the new side. It is set only if diff_context has the lines around the hunks. */
+  newLines?: number;
+  hunks: DiffHunk[];
+};
+
+export type DiffFileRef = HeldDiff & {
+  file: number;
+};
+
+/** Found is the result of a search. */
+export type DiffFound = {
+  /** Matches has the first 5,000, in order. */
+  matches: DiffMatch[];
+  total: number;
+};
+
+/** A Hunk is a stretch of a file's lines. */
+export type DiffHunk = {
+  /** OldStart and NewStart are the numbers, from 1, that its first line has or would have on each side. */
+  oldStart: number;
+  newStart: number;
+  /** Unnumbered is set if the patch gave no numbers. The starts then only keep the hunks in order. */
+  unnumbered?: boolean;
+  heading?: string;
+  /** Each run counts unchanged lines, then removed lines, then added lines. */
+  runs: [context: number, removed: number, added: number][];
+};
+
+export type DiffImage = HeldDiff & {
+  file: number;
+  side: "old" | "new";
+};
+
+/** A Line is one line's text, without its sign and its line break. */
+export type DiffLine = {
+  text: string;
+  /** Marks has the start and the end of each stretch of changed words, in UTF-16 units. */
+  marks?: number[];
+  /** NoNewline is set on a last line that has no line break. */
+  noNewline?: boolean;
+  /** CR is set on a changed line that ends in a carriage return, if the line that it is paired with does not. */
+  cr?: boolean;
+  /** Cut counts the bytes that are left out at the end of a huge line. */
+  cut?: number;
+};
+
+/** A Match is in a line that is counted as in a [Span]. Start and End are in UTF-16 units. */
+export type DiffMatch = {
+  file: number;
+  line: number;
+  start: number;
+  end: number;
+};
+
+/** A View is a diff as a page shows it. */
+export type DiffQuery = DiffTarget & {
+  /** IgnoreSpace shows lines that differ only in white space as unchanged. Files keep their indexes. */
+  ignoreSpace?: boolean;
+};
+
+export type DiffSearch = HeldDiff & {
+  text: string;
+  matchCase?: boolean;
+};
+
+/** A Span is some of a file's lines, counted from 0 in unified order with the hunks run together. */
+export type DiffSpan = {
+  file: number;
+  start: number;
+  count: number;
+};
+
+export type DiffSpans = HeldDiff & {
+  /** Spans may have 5,000 lines in all. */
+  spans: DiffSpan[];
+};
+
+/** A Summary is enough to lay out every row of a diff. */
+export type DiffSummary = {
+  version: string;
+  files: DiffFile[];
+  added: number;
+  removed: number;
+  /** Notes are the parts of a patch that are no file's change, such as a commit message or what could not be read.
+   * They are plain text, and can have many lines. */
+  notes?: string[];
+  /** CanIgnoreSpace is set if ignoring white space would hide something. It is the same in both views. */
+  canIgnoreSpace?: boolean;
+};
+
+/** A Target names a diff: a component, or else one that the chat's agent reported. */
+export type DiffTarget = {
+  surface?: string;
+  key?: string;
+  /** Entry is the seq of a tool call or a permission request, and Part the diff's index in its content. */
+  entry?: number;
+  part?: number;
+};
+
 /** A Download asks for all of a table's rows, which can be more than one event should hold. */
 export type Download = RowQuery & {
   /** Format is csv or tsv. */
@@ -416,6 +550,15 @@ export type ExportedChart = {
   surface: string;
   key: string;
   answer: ChartData;
+};
+
+/** Exported is a diff in an export, which can neither unfold context nor ignore white space. */
+export type ExportedDiff = {
+  summary: DiffSummary;
+  /** Lines has all the lines of each file. A file for which there was no room has no hunks, and a note. */
+  lines: DiffLine[][];
+  /** Images has data URLs, by a file's index and its side, as in "3 old". */
+  images?: Record<string, string>;
 };
 
 /** Details is an [Info] with what is needed for debugging. */
@@ -498,6 +641,12 @@ export type Fault = {
   code: string;
   message: string;
   details?: unknown;
+};
+
+/** A Held is a view at the version of a [Summary]. It stays readable for a while after the source has changed.
+ * A request for one that is gone fails with the code "diff_changed", and the page then asks for the summary. */
+export type HeldDiff = DiffQuery & {
+  version: string;
 };
 
 /** A hello is the page's first message. */
