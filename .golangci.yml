@@ -23,12 +23,13 @@ linters:
       forbid:
         - { pattern: ^session\.Session\.Take$, msg: only package turn takes messages to an agent }
         - { pattern: ^(sync\.WaitGroup|time\.AfterFunc)$, msg: package safe has one that survives a panic }
+        - { pattern: ^filepath\.EvalSymlinks$, msg: realpath.Of also follows junctions and corrects letter case }
     # The layers of docs/architecture.md. Each rule denies one layer to all that lie below it.
     depguard:
       rules:
         commands:
           files:
-            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/cli
@@ -38,13 +39,13 @@ linters:
             - pkg: github.com/easel/easel/internal/tour
         assembly:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/app
         fronts:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/web
@@ -53,7 +54,7 @@ linters:
             - pkg: github.com/easel/easel/internal/bridge
         use-cases:
           files:
-            - "**/internal/{exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{exthost,tables,files,export,screenshot,acp,watch,document,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/page
@@ -61,7 +62,7 @@ linters:
             - pkg: github.com/easel/easel/internal/turn
         services:
           files:
-            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/exthost
@@ -74,14 +75,14 @@ linters:
             - pkg: github.com/easel/easel/internal/document
         state:
           files:
-            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/session
             - pkg: github.com/easel/easel/internal/extension
         rules:
           files:
-            - "**/internal/{agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath}/**"
+            - "**/internal/{agents,store,schema,proc,proxy,gist,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/surface
@@ -92,6 +93,7 @@ linters:
     rules:
       - { linters: [forbidigo], path: _test\.go$|^internal/(safe|easeltest)/ }
       - { linters: [forbidigo], path: ^internal/turn/, text: Take }
+      - { linters: [forbidigo], path: ^internal/realpath/, text: EvalSymlinks }
       # Patterns, and text that a model reads, keep their own lines.
       - { linters: [lll], source: 'regexp\.MustCompile|"description":|createCanvas' }
       - { linters: [lll], path: ^internal/(tools/render|turn/instructions)\.go }

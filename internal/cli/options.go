@@ -93,7 +93,7 @@ func stateDir() (string, error) {
 // typedRoot returns the project's folder in the letter case, and through the junctions, by which the user came to it.
 func typedRoot(dir string) string {
 	typed, _ := os.Getwd()
-	if linked, err := filepath.EvalSymlinks(typed); err == nil {
+	if linked, err := filepath.EvalSymlinks(typed); err == nil { //nolint:forbidigo // the spelling is what is wanted
 		return discover.ProjectRoot(linked)
 	}
 	return discover.ProjectRoot(dir)

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/easel/easel/internal/realpath"
 )
 
 // recorder lists what the extension's process writes, in a file called writtenName beside itself.
@@ -97,7 +99,7 @@ func (w *watcher) own() map[string]bool {
 			continue
 		}
 		// The extension may know its folder by a link, as when it is linked into COPILOT_HOME.
-		if parent, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		if parent, err := realpath.Of(filepath.Dir(path)); err == nil {
 			path = filepath.Join(parent, filepath.Base(path))
 		}
 		if name, err := filepath.Rel(w.dir, path); err == nil {

@@ -11,11 +11,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/easel/easel/internal/atomicfile"
+	"github.com/easel/easel/internal/realpath"
 )
 
 // writeFile replaces a file in one step. A link stays a link, and the file keeps its permissions.
 func writeFile(path string, data []byte) error {
-	target, err := filepath.EvalSymlinks(path)
+	target, err := realpath.Of(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err

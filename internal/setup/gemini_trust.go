@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/agents"
+	"github.com/easel/easel/internal/realpath"
 )
 
 // Untrusted reports whether the agent would leave Easel out in the user's folder, for want of trust. Setup
@@ -30,7 +31,7 @@ func (m Machine) Untrusted(agent agents.Agent) bool {
 		if value.Str == "TRUST_PARENT" {
 			covered = filepath.Dir(rule)
 		}
-		if resolved, err := filepath.EvalSymlinks(covered); err == nil {
+		if resolved, err := realpath.Of(covered); err == nil {
 			covered = resolved
 		}
 		if inside, err := filepath.Rel(covered, m.Dir); err == nil && filepath.IsLocal(inside) && len(rule) > len(decisive) {

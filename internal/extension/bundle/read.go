@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/easel/easel/internal/realpath"
 )
 
 // A Filter says what [Read] does not take. Paths are relative to the folder, with slashes.
@@ -21,10 +23,7 @@ type Filter struct {
 // Read returns the files in dir, without its artifacts and git's files. A link that stays inside dir
 // is read as a copy of its target. Any other link is a problem, as is whatever is no regular file.
 func Read(dir string, filter Filter) (*Bundle, Problems, error) {
-	root, err := filepath.EvalSymlinks(dir)
-	if err == nil {
-		root, err = filepath.Abs(root)
-	}
+	root, err := realpath.Of(dir)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -106,7 +105,7 @@ func (r *reader) skips(name string, folder bool) bool {
 
 // resolve follows links, and returns the real path or else why it is out of bounds.
 func (r *reader) resolve(at string, folder bool) (target, reason string) {
-	target, err := filepath.EvalSymlinks(filepath.Join(r.root, at))
+	target, err := realpath.Of(filepath.Join(r.root, at))
 	if err != nil {
 		return "", "is a link to nothing"
 	}

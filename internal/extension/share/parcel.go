@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/gist"
+	"github.com/easel/easel/internal/realpath"
 )
 
 // The caps of the gist format.
@@ -68,7 +68,7 @@ func Pack(folder discover.Folder) (*Parcel, error) {
 		return nil, fault.New(fault.InvalidArgument, "%s",
 			strings.TrimSpace(fmt.Sprintf("%s has no %s. %s", folder.Dir, discover.EntryName, folder.Hint)))
 	}
-	dir, err := filepath.EvalSymlinks(folder.Dir)
+	dir, err := realpath.Of(folder.Dir)
 	if err != nil {
 		return nil, err
 	}
