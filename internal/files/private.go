@@ -3,14 +3,10 @@ package files
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
-	"golang.org/x/text/cases"
-
+	"github.com/easel/easel/internal/credential"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/realpath"
 )
@@ -20,7 +16,7 @@ type reason string
 
 const (
 	ownState   reason = "it is part of Easel's own state"
-	credential reason = "its name is that of a file with credentials"
+	secretName reason = "its name is that of a file with credentials"
 	keyFolder  reason = "it is in a .git, .ssh or .gnupg folder"
 	hiddenHome reason = "it is among the hidden files and folders of the home folder"
 	hardLink   reason = "it is a hard link to a private file"
@@ -55,8 +51,8 @@ func (f Folders) IsPrivate(path string) bool {
 // privacy returns why an absolute path is private, or "". Folders are compared, and not their names, which a
 // file system may take in any case.
 func (f Folders) privacy(path string) reason {
-	if isCredential(filepath.Base(path)) {
-		return credential
+	if credential.IsFile(filepath.Base(path)) {
+		return secretName
 	}
 	home, workspace, state, exempt := statAll(f.home), statAll(f.places.Workspace), statAll(f.places.State...), statAll(f.exempt...)
 	var hidden, inWorkspace, inExempt bool
@@ -65,7 +61,7 @@ func (f Folders) privacy(path string) reason {
 		info, _ := os.Stat(at)
 		// Of home's children only the one on this path counts, and what exempts it is that one or lies below.
 		switch {
-		case isKeyFolder(name):
+		case credential.IsFolder(name):
 			return keyFolder
 		case state.has(info) && !inWorkspace:
 			return ownState
@@ -76,43 +72,6 @@ func (f Folders) privacy(path string) reason {
 		}
 		hidden, inWorkspace, inExempt = strings.HasPrefix(name, "."), inWorkspace || workspace.has(info), inExempt || exempt.has(info)
 	}
-}
-
-// credentialNames matches a name that has been through plain.
-var credentialNames = sync.OnceValue(func() *regexp.Regexp {
-	const data = `\.(json|jsonl|ndjson|csv|tsv|txt|ya?ml|toml|ini|cfg|conf|xml|properties|db|sqlite3?|xlsx|parquet)`
-	return regexp.MustCompile(`(?s)^(` + strings.Join([]string{
-		`\.env[.-].*`, `.*\.env`, `\.envrc`, `\.dev\.vars`,
-		`.*\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab)`,
-		`id_(rsa|dsa|ecdsa|ed25519|xmss)([_-][^.]*)?`,
-		`[._]netrc`, `\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|vault-token|dockercfg|s3cfg|my\.cnf)`, `pgpass\.conf`, `kubeconfig`,
-		`.*\.tfstate(\..*)?`,
-		`\.?credentials`, `(.*[._-])?credentials(\.tfrc)?` + data, `\.?secrets\.(json|ya?ml|toml)`, `client_secret.*\.json`,
-	}, "|") + `)(~|\.(bak|backup|old|orig|gz))*$`)
-})
-
-func isCredential(name string) bool {
-	name = plain(name)
-	return !slices.Contains([]string{".example", ".sample", ".template"}, filepath.Ext(name)) && credentialNames().MatchString(name)
-}
-
-func isKeyFolder(name string) bool {
-	return strings.Contains(name, ".") && slices.Contains([]string{".git", ".ssh", ".gnupg"}, plain(name))
-}
-
-// plain removes from a name what some file system ignores: letter case, invisible characters on macOS, and on
-// Windows a stream's name and the dots and spaces at the end.
-func plain(name string) string {
-	if file, _, stream := strings.Cut(name, ":"); stream && (os.PathSeparator == '\\' || strings.HasSuffix(name, "$DATA")) {
-		name = file
-	}
-	name = strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) {
-			return -1
-		}
-		return r
-	}, name)
-	return strings.TrimRight(cases.Fold().String(name), ". ")
 }
 
 // destination is the real path of a file that need not exist: it also follows a link that leads to nothing.

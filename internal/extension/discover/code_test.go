@@ -107,6 +107,24 @@ func TestAReviewShowsWhatChanged(t *testing.T) {
 	}
 }
 
+func TestCredentialsThatCodeImportsAreNeitherShownNorCopied(t *testing.T) {
+	store, dir := TrustStore{Home: t.TempDir()}, t.TempDir()
+	write(t, dir, files{
+		EntryName: `require("./credentials.json"); require.resolve("./.env")`, ".env.js": "a script",
+		"credentials.json": "hunter2", ".env": "hunter2", ".npmrc": "hunter2",
+	})
+	shown := fmt.Sprint(store.Review(readCode(dir, nil, nil).code))
+	if strings.Contains(shown, "hunter2") || !strings.Contains(shown, "{credentials.json added") || !strings.Contains(shown, "a script") {
+		t.Errorf("the review is %s", shown)
+	}
+	if err := store.TrustFolder(dir); err != nil {
+		t.Fatal(err)
+	}
+	if kept, err := os.ReadFile(store.codePath(dir, snapshotFile)); err != nil || strings.Contains(string(kept), "hunter2") {
+		t.Errorf("the snapshot is %s, %v", kept, err)
+	}
+}
+
 func FuzzReferences(f *testing.F) {
 	f.Add("import a from './a.js'; require(/* x */ `b`); \"./")
 	f.Fuzz(func(t *testing.T, text string) {

@@ -17,6 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/easel/easel/internal/atomicfile"
+	"github.com/easel/easel/internal/credential"
 )
 
 // How much text a [Review] shows.
@@ -38,7 +39,7 @@ type Review struct {
 type CodeChange struct {
 	Path string `json:"path"`
 	Kind string `json:"kind"` // "added", "changed" or "removed"
-	// Diff has the hunks of a unified diff. It is empty for a package, and for what is large or not text.
+	// Diff has the hunks of a unified diff. It is empty for a package, for credentials, and for what is large or not text.
 	Diff string `json:"diff,omitempty"`
 }
 
@@ -90,7 +91,10 @@ func (c Code) text(name string) (string, bool) {
 	if strings.HasPrefix(hash, linkPrefix) {
 		return hash + "\n", true
 	}
-	if info, err := os.Stat(path); err != nil || info.Size() > maxShownFile || filepath.Base(path) == ".npmrc" {
+	if credential.IsFile(filepath.Base(path)) && !isScript(name) {
+		return "", false
+	}
+	if info, err := os.Stat(path); err != nil || info.Size() > maxShownFile {
 		return "", false
 	}
 	data, err := os.ReadFile(path)

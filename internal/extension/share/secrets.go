@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/easel/easel/internal/credential"
 )
 
 var (
-	secretFile = regexp.MustCompile(`^(\.env([._-].*)?|.*\.env|\.envrc|\.dev\.vars|[._]netrc|\.git-credentials|\.pgpass|\.pypirc|\.htpasswd` +
-		`|id_(rsa|dsa|ecdsa|ed25519)|\.?(credentials|secrets?)(\.(json|ya?ml|toml|txt))?|.*\.(key|p12|pfx|jks))$`)
-	sampleFile = regexp.MustCompile(`(^|[._-])(example|sample|template)($|\.)`)
+	// likelySecret has names that a page may show, but that are too suspect to publish.
+	likelySecret = regexp.MustCompile(`^(\.env_.*|\.?secrets?(\.(json|ya?ml|toml|txt))?)$`)
+	sampleFile   = regexp.MustCompile(`(^|[._-])(example|sample|template)($|\.)`)
 
 	// secretText matches only what has a fixed form, since a false alarm stops the share.
 	secretText = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\[rn])+[A-Za-z0-9+/]{20}` +
@@ -22,7 +24,10 @@ var (
 
 func secretName(name string) bool {
 	name = strings.ToLower(name)
-	return secretFile.MatchString(name) && !sampleFile.MatchString(name)
+	if name == ".npmrc" || strings.HasSuffix(name, ".pem") { // most hold settings or certificates, and [secretIn] finds the rest
+		return false
+	}
+	return (credential.IsFile(name) || likelySecret.MatchString(name)) && !sampleFile.MatchString(name)
 }
 
 // secretIn says where a text seems to have a key or a token, without repeating it, or returns "".

@@ -88,6 +88,16 @@ func TestEveryRefusedFileIsNamed(t *testing.T) {
 	}
 }
 
+func TestWhatNoSurfaceMayShowIsNotSharedEither(t *testing.T) {
+	for _, name := range []string{
+		"terraform.tfstate", "client_secret_1.json", "kubeconfig", "aws-credentials.csv", ".vault-token", "secrets.yml.bak", "secret.txt",
+	} {
+		_, err := pack(board(t, tree{name: "x"}))
+		bundletest.WantFault(t, err, bundle.CodeRefused, fmt.Sprintf("%q is the kind", name))
+	}
+	mustPack(t, board(t, tree{"ca.pem": "-----BEGIN CERTIFICATE-----", "credentials.example.json": "{}", "credentials.js": "x"}))
+}
+
 func TestCaps(t *testing.T) {
 	many := func(n, size int) error {
 		files := tree{}
