@@ -147,7 +147,7 @@ func (m *Manager) Deny(name string, access Access) error { return m.answer(name,
 
 func (m *Manager) answer(name string, access Access, granted bool) error {
 	return m.decide(name, func(f finding) error {
-		if granted && f.digest == "" && m.bindsToCode(f.Folder) { // it runs without having been trusted
+		if granted && f.digest == "" && f.bindsToCode() { // it runs without having been trusted
 			code, err := m.store.ReadCode(f.Dir)
 			if err != nil {
 				return err

@@ -48,7 +48,7 @@ func (m *Manager) examine(folder discover.Folder) finding {
 	f.consent = f.stored
 	if !f.stored.Allows() {
 		delete(m.editing, f.Dir)
-	} else if m.bindsToCode(f.Folder) {
+	} else if f.bindsToCode() {
 		if f.unreadable = m.compareCode(&f); f.unreadable != nil {
 			f.consent = discover.Consent{Disabled: f.stored.Disabled}
 		}
@@ -61,10 +61,11 @@ func (m *Manager) examine(folder discover.Folder) finding {
 }
 
 // bindsToCode reports whether an extension's code can change without the user's doing. A folder that is run
-// alone counts as the project's wherever it lies, so there its place decides.
-func (m *Manager) bindsToCode(f discover.Folder) bool {
+// alone counts as the project's wherever it lies, so there its place decides, or that it was trusted by a link from such a place.
+func (f finding) bindsToCode() bool {
 	parent := filepath.Dir(f.Dir)
-	return f.Source == discover.Project && parent == discover.Scopes{Project: filepath.Dir(filepath.Dir(parent))}.Dir(discover.Project)
+	inProject := parent == discover.Scopes{Project: filepath.Dir(filepath.Dir(parent))}.Dir(discover.Project)
+	return f.Source == discover.Project && (inProject || f.stored.Code != "")
 }
 
 // compareCode leaves of a finding's consent what covers the code that is there, after moving it there if it follows edits.

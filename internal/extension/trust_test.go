@@ -138,6 +138,39 @@ func TestWhatIsImportedAtRunTimeIsCoveredToo(t *testing.T) {
 	}
 }
 
+func TestAModuleIsCheckedEachTimeItIsLoaded(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("project:a", `let n = 0;
+		await joinSession({ tools: [{ name: "load", handler: async () => (await import("./hot.mjs?" + n++)).default }] });`)
+	w.writeFile("project:a", "hot.mjs", `export default "old";`)
+	w.start()
+	w.trust("a", false)
+	result, err := w.CallTool(w.ctx(), extension.ToolCall{Name: "load"})
+	must(t, err)
+	equal(t, result.Text, "old")
+	w.writeFile("project:a", "hot.mjs", `export default "pulled";`)
+	if result, _ := w.CallTool(w.ctx(), extension.ToolCall{Name: "load"}); result.Text == "pulled" {
+		t.Fatal("the new code ran unseen")
+	}
+	w.awaitStatus("a", extension.Untrusted)
+}
+
+func TestGrantsFollowTheCodeOfALinkedFolderThatRunsAlone(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("project:a", wantsToken)
+	target := filepath.Join(w.cfg.Dir, "a")
+	must(t, os.Rename(w.dir("project:a"), target))
+	must(t, os.Symlink(target, w.dir("project:a")))
+	w.start()
+	w.trustAndGrant("a", false)
+	w.write("project:a", wantsToken+"// pulled")
+	w.cfg.Only, w.cfg.TrustEdits = target, true
+	w.start()
+	equal(t, w.List()[0].Asks.Env, []string{"GH_TOKEN"})
+}
+
 func TestAnAuthorIsAskedOnce(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

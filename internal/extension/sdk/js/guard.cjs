@@ -32,8 +32,11 @@ function isAgreed(path) {
  */
 module.exports = (resolved) => {
   const file = resolved.startsWith("file:") ? fileURLToPath(resolved) : resolved;
-  if (!isAbsolute(file) || checked.has(file) || !fs.existsSync(file)) return;
-  checked.add(file);
+  if (!isAbsolute(file) || !fs.existsSync(file)) return;
+  // A file that is imported again, as with another query, may have changed in between.
+  const version = `${fs.statSync(file).ctimeMs} ${file}`;
+  if (checked.has(version)) return;
+  checked.add(version);
   const path = fs.realpathSync.native(file);
   if (isAgreed(path)) return;
   fs.writeSync(2, `It imports ${path}, which is not as it was when the user trusted it.\n`);
