@@ -262,3 +262,16 @@ func TestAKilledSwapGivesTheDataBack(t *testing.T) {
 	m.install(Request{Source: m.board(tree{"extension.mjs": "3"}), Force: true})
 	m.has(tree{"board/extension.mjs": "3", "board/a/moved.json": "x", "board/left.json": "x"})
 }
+
+func TestRemovingALinkLeavesItsTargetDisabled(t *testing.T) {
+	m := newMachine(t)
+	dir := m.install(Request{Source: m.board(tree{"extension.mjs": "1"})}).Dir
+	link := filepath.Join(tree{"board@": dir}.Write(t, m.Scopes.Dir(discover.Project)), "board")
+	trust := discover.TrustStore{Home: m.Home}
+	m.check(trust.Update(func(c *discover.Consent) { c.Disabled, c.Trusted = true, true }, link))
+	m.check(Remove(m.Home, link))
+	m.has(tree{"board/extension.mjs": "1"})
+	if consents, _ := trust.Load(); exists(link) || !consents.For(dir).Disabled || consents.For(dir).Allows() {
+		t.Errorf("the link is there, or its target has %+v", consents.For(dir))
+	}
+}

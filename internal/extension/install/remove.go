@@ -18,20 +18,25 @@ func Remove(home, dir string) error {
 		return err
 	}
 	defer unlock()
-	if info, err := os.Lstat(dir); err == nil && info.IsDir() && exists(filepath.Join(dir, ".git")) {
+	info, err := os.Lstat(dir)
+	linked := err == nil && !info.IsDir()
+	if !linked && exists(filepath.Join(dir, ".git")) {
 		return fault.New(fault.InvalidArgument, "%s is a git checkout, which Easel never deletes. Disable it, or delete it yourself.", dir)
 	}
 	// Trust and grants go first. A disabled extension stays so until nothing of it is left.
 	trust := discover.TrustStore{Home: home}
 	target, err := realpath.Of(dir)
 	if err == nil {
-		err = trust.Update(func(c *discover.Consent) { *c = discover.Consent{Disabled: true} }, target)
+		err = trust.Update(func(c *discover.Consent) { *c = discover.Consent{Disabled: c.Disabled || !linked} }, target)
 	}
 	if err == nil {
 		err = os.RemoveAll(dir)
 	}
 	if err != nil {
 		return fmt.Errorf("remove %s: %w", filepath.Base(dir), err)
+	}
+	if linked {
+		return nil // its target may be an extension in another scope
 	}
 	_ = os.Remove(receiptPath(home, dir)) // there is none unless Easel installed it
 	return trust.Forget(target)
