@@ -28,6 +28,7 @@ func (p *Plan) skills(dir string) {
 func (p *Plan) install(part Part, parent, name string, files fileSet) {
 	root := filepath.Join(parent, name)
 	var stale []string
+	found := fileSet{}
 	for file, want := range files {
 		path := filepath.Join(root, file)
 		have, err := os.ReadFile(path)
@@ -38,9 +39,13 @@ func (p *Plan) install(part Part, parent, name string, files fileSet) {
 		case p.remove && err == nil || !p.remove && !current:
 			stale = append(stale, file)
 		}
+		if found[file] = want; err == nil {
+			found[file] = have
+		}
 	}
-	for file, want := range files {
-		p.receipt.Wrote[filepath.Join(root, file)] = digest(want)
+	// An earlier version stays on the receipt until it has been replaced, or a setup that fails would disown it.
+	for file, content := range found {
+		p.receipt.Wrote[filepath.Join(root, file)] = digest(content)
 	}
 	if len(stale) == 0 {
 		return
@@ -53,6 +58,10 @@ func (p *Plan) install(part Part, parent, name string, files fileSet) {
 			path := filepath.Join(root, file)
 			if !p.remove {
 				if err := writeFile(path, files[file]); err != nil {
+					return err
+				}
+				p.receipt.Wrote[path] = digest(files[file])
+				if err := p.receipt.save(); err != nil {
 					return err
 				}
 				continue

@@ -39,6 +39,20 @@ func TestAnEarlierSetupsSkillsAreReplaced(t *testing.T) {
 	u.unchanged("upgrading", current)
 }
 
+func TestAnUpgradeThatWasCutShortIsFinishedByTheNext(t *testing.T) {
+	u := newUser(t, "codex", nil)
+	u.run(false)
+	current := u.files()
+	u.write(files{".codex/skills/easel-ui/SKILL.md": "Drawing with an earlier Easel"})
+	u.check(os.RemoveAll(filepath.Join(u.State, "setup")))
+	plan, err := u.Plan(u.agent, false)
+	u.check(err)
+	plan.Steps = nil
+	u.check(plan.Apply(t.Context(), nil))
+	u.run(false)
+	u.unchanged("upgrading", current)
+}
+
 func TestAPluginThatSetupDidNotWriteStopsIt(t *testing.T) {
 	own := files{".config/opencode/plugins/easel.js": "// My own Easel plugin"}
 	u := newUser(t, "opencode", own)
