@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/session"
+	"github.com/easel/easel/internal/surface"
 	"github.com/easel/easel/internal/tools"
 )
 
@@ -142,6 +144,8 @@ func (c *Chat) viewOf(t *tool, whole bool) page.ToolCall {
 		part.Path = c.relative(part.Path)
 		if size := len(part.Data) + length(part.OldText) + length(part.NewText); size > maxFileBytes && !whole {
 			part = acp.Content{Type: "text", Text: fmt.Sprintf("This %s is too large to show (%d kB).", part.Type, size>>10)}
+		} else if isHeavySVG(part) {
+			part = acp.Content{Type: "text", Text: "This SVG image has too many elements to show."}
 		}
 		part.Text = clip(part.Text, limit)
 		v.Content = append(v.Content, part)
@@ -153,6 +157,15 @@ func (c *Chat) viewOf(t *tool, whole bool) page.ToolCall {
 		v.Locations = append(v.Locations, acp.Location{Path: c.relative(l.Path), Line: l.Line})
 	}
 	return v
+}
+
+// isHeavySVG reports whether a part is an image that would hold up the page.
+func isHeavySVG(part acp.Content) bool {
+	if !strings.Contains(strings.ToLower(part.MIMEType), "svg") {
+		return false
+	}
+	markup, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(part.Data, "=\r\n")) // the page shows damaged data as such
+	return surface.CheckSVG("of a tool", markup) != nil
 }
 
 func (c *Chat) relative(path string) string {
