@@ -5,6 +5,7 @@ import { useSession } from "../session/session";
 import type { CanvasInfo, ExtensionInfo } from "../wire";
 import { AskButton, Failure, useAsk, ViewerHint } from "./ask";
 import { accessInWords, Questions } from "./consent";
+import { LogButton, SwitchButton } from "./controls";
 import { InputForm } from "./input-form";
 import { Log } from "./log";
 import { needsInput, takesInput } from "./schema";
@@ -137,11 +138,6 @@ function ExtensionRow({ extension }: { extension: ExtensionInfo }) {
   const { id, name, status, denied } = extension;
   const asker = useAsk();
   const [logShown, setLogShown] = useState(false);
-  const button = (verb: string, type: "reload_extensions" | "disable_extension" | "enable_extension") => (
-    <AskButton asker={asker} request={{ type, extension: id }} label={`${verb} ${name}`} approves>
-      {verb}
-    </AskButton>
-  );
   return (
     <li>
       <div class="row-text">
@@ -155,19 +151,18 @@ function ExtensionRow({ extension }: { extension: ExtensionInfo }) {
         </span>
       </div>
       <div class="buttons">
-        <button
-          type="button"
-          class="button-link"
-          aria-label={`Log of ${name}`}
-          aria-expanded={logShown}
-          onClick={() => setLogShown(!logShown)}
-        >
-          Log
-        </button>
-        {status !== "disabled" && button("Restart", "reload_extensions")}
-        {status === "disabled"
-          ? button("Enable", "enable_extension")
-          : button("Disable", "disable_extension")}
+        <LogButton name={name} shown={logShown} onToggle={setLogShown} />
+        {status !== "disabled" && (
+          <AskButton
+            asker={asker}
+            request={{ type: "reload_extensions", extension: id }}
+            label={`Restart ${name}`}
+            approves
+          >
+            Restart
+          </AskButton>
+        )}
+        <SwitchButton extension={extension} asker={asker} />
       </div>
       {extension.problem && !extension.asks?.env && <p class="notice notice-error">{extension.problem}</p>}
       {denied && (

@@ -2,6 +2,7 @@ import "./rights.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { AskButton, Failure, useAsk, ViewerHint } from "../canvas/ask";
 import { accessInWords } from "../canvas/consent";
+import { LogButton, SwitchButton } from "../canvas/controls";
 import { Log } from "../canvas/log";
 import { Icon } from "../icon";
 import { useSession } from "../session/session";
@@ -48,10 +49,6 @@ function Extension({ extension }: { extension: ExtensionInfo }) {
   const asker = useAsk();
   const [logShown, setLogShown] = useState(false);
   const [removing, setRemoving] = useState(false);
-  const [verb, type] =
-    status === "disabled"
-      ? (["Enable", "enable_extension"] as const)
-      : (["Disable", "disable_extension"] as const);
   return (
     <section class="rights-extension" aria-label={id}>
       <header>
@@ -63,18 +60,8 @@ function Extension({ extension }: { extension: ExtensionInfo }) {
           <span class="quiet">{source}</span>
         </div>
         <div class="buttons">
-          <button
-            type="button"
-            class="button-link"
-            aria-label={`Log of ${name}`}
-            aria-expanded={logShown}
-            onClick={() => setLogShown(!logShown)}
-          >
-            Log
-          </button>
-          <AskButton asker={asker} request={{ type, extension: id }} label={`${verb} ${name}`} approves>
-            {verb}
-          </AskButton>
+          <LogButton name={name} shown={logShown} onToggle={setLogShown} />
+          <SwitchButton extension={extension} asker={asker} />
           <button
             type="button"
             class="button button-small"
