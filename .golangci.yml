@@ -23,7 +23,7 @@ linters:
       forbid:
         - { pattern: ^session\.Session\.Take$, msg: only package turn takes messages to an agent }
         - { pattern: ^(sync\.WaitGroup|time\.AfterFunc)$, msg: package safe has one that survives a panic }
-        - { pattern: ^filepath\.EvalSymlinks$, msg: realpath.Of also follows junctions and corrects letter case }
+        - { pattern: ^filepath\.EvalSymlinks$, msg: realpath.Of also knows junctions and case }
     # The layers of docs/architecture.md. Each rule denies one layer to all that lie below it.
     depguard:
       rules:

@@ -28,10 +28,11 @@ func (w *world) trust(name string, edits bool) {
 	w.wait()
 }
 
-func (w *world) trustAndGrant(name string, edits bool) {
+// trustAndGrant agrees to all that the extension "a" wants.
+func (w *world) trustAndGrant(edits bool) {
 	w.t.Helper()
-	w.trust(name, edits)
-	must(w.t, w.Grant(name, extension.Access{Env: []string{"GH_TOKEN"}}))
+	w.trust("a", edits)
+	must(w.t, w.Grant("a", extension.Access{Env: []string{"GH_TOKEN"}}))
 	w.wantToken()
 }
 
@@ -53,7 +54,7 @@ func TestTrustAndGrantsCoverOneVersionOfTheCode(t *testing.T) {
 	w := newWorld(t)
 	w.write("project:a", wantsToken)
 	w.start()
-	w.trustAndGrant("a", false)
+	w.trustAndGrant(false)
 	w.writeFile("project:a", "state.json", "{}")
 	w.start()
 	w.wantToken()
@@ -164,7 +165,7 @@ func TestGrantsFollowTheCodeOfALinkedFolderThatRunsAlone(t *testing.T) {
 	must(t, os.Rename(w.dir("project:a"), target))
 	must(t, os.Symlink(target, w.dir("project:a")))
 	w.start()
-	w.trustAndGrant("a", false)
+	w.trustAndGrant(false)
 	w.write("project:a", wantsToken+"// pulled")
 	w.cfg.Only, w.cfg.TrustEdits = target, true
 	w.start()
@@ -177,7 +178,7 @@ func TestAnAuthorIsAskedOnce(t *testing.T) {
 	edit := func(n int) { w.write("project:a", fmt.Sprint(wantsToken, "//", n)) }
 	edit(0)
 	w.start()
-	w.trustAndGrant("a", true)
+	w.trustAndGrant(true)
 	edit(1)
 	must(t, w.Reload(w.ctx(), "a"))
 	w.wantToken()
@@ -232,7 +233,7 @@ func TestTakingConsentBackEndsAStubbornProcess(t *testing.T) {
 			w.write("project:a", wantsToken+`
 				process.on("SIGTERM", () => {}); process.exit = () => {}; setInterval(() => {}, 1000);`)
 			w.start()
-			w.trustAndGrant("a", false)
+			w.trustAndGrant(false)
 			pid := w.List()[0].PID
 			must(t, takeBack(discover.TrustStore{Home: w.cfg.Home}, w.dir("project:a")))
 			eventually(t, "the process is gone", func() bool {
