@@ -190,3 +190,18 @@ test("a prompt that the agent died on is held as maybe seen", async ({ chat, pag
   await buttonIn(message(page, "Deploy"), "Send").click();
   expect((await chat.agent.turn()).text).toBe('Deploy\n{"redelivered":true}');
 });
+
+test("an agent that never connects to the tools is said to have no canvas", async ({ chat, page }) => {
+  chat.agent.usesTools = false;
+  chat.install("gemini");
+  await chat.start(["chat", "--agent", "gemini"]);
+  (await chat.ask("Draw the plan")).end();
+  const notice = page.getByText("has not connected to Easel's tools");
+  await expect(notice).toContainText("only in folders that you trust");
+
+  chat.agent.usesTools = true;
+  await buttonIn(notice, "Restart").click();
+  await expect(notice).toHaveCount(0);
+  await draw(chat, "Draw it now", "Approve");
+  await expect(notice).toHaveCount(0);
+});

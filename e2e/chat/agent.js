@@ -139,6 +139,8 @@ export class ScriptedAgent {
     { name: "compact", description: "Shorten the conversation" },
   ];
   loggedIn = true;
+  /** Whether it connects to Easel's tools when a conversation opens. */
+  usesTools = true;
   /** Whether it sends a conversation's history only after it has answered `session/load`, as some agents do. */
   replaysLate = false;
   /** Plays each turn, if set. Otherwise turns wait for `turn()`. */
@@ -217,7 +219,7 @@ export class ScriptedAgent {
   }
 
   async close() {
-    await (await this.#tools)?.close();
+    await (await this.#tools?.catch(() => {}))?.close();
     this.#socket?.destroy();
     this.#server.close();
   }
@@ -289,6 +291,8 @@ export class ScriptedAgent {
     this.sessionId = sessionId;
     this.opened = params;
     this.#tools = undefined;
+    // Easel may have gone on by then, as tests make it do.
+    if (this.usesTools) this.tools().catch(() => {});
     const history = [...this.sessions.get(sessionId).history];
     const replay = () => {
       for (const update of history) this.update(update, sessionId);

@@ -1,6 +1,7 @@
 import "./chat.css";
 import { useSession } from "../session/session";
 import type { ChatEntry, ChatState, ConversationEntry } from "../wire";
+import { Action } from "./action";
 import { Activity, type Step } from "./activity";
 import { ChatComposer } from "./composer";
 import { FailureCard } from "./failure";
@@ -61,6 +62,11 @@ export function ChatTail({ chat }: { chat: ChatState }) {
 export function ChatFoot({ chat, onSend }: { chat: ChatState; onSend(): void }) {
   return (
     <>
+      {chat.noCanvas && (
+        <p class="notice notice-warning" role="status">
+          {chat.noCanvas} <Action class="button-link" request={{ type: "restart_agent" }} label="Restart" />
+        </p>
+      )}
       <TurnStatus chat={chat} onShow={onSend} />
       <ChatComposer chat={chat} onSend={onSend} />
     </>
