@@ -101,3 +101,24 @@ func TestAHeldTurnRepeatsNoReply(t *testing.T) {
 		t.Errorf("the extension heard %q", got)
 	}
 }
+
+func TestAnAnswerThatWasLostOnceDoesNotDoubleTheNext(t *testing.T) {
+	t.Parallel()
+	a := start(t, "gemini", easeltest.Options(t), bridge.Config{Hold: time.Hour})
+	prompt := func(text string) { a.hook("c", "BeforeAgent", `"prompt":`+strconv.Quote(text)) }
+	endTurn := func() string { return a.hook("c", "AfterAgent").Get("reason").Str }
+	prompt("Ask me")
+	_, click := a.ask()
+	click()
+	endTurn() // whose output the agent never reads
+	prompt("Well?")
+	again := endTurn()
+	a.has(again, `"redelivered":true`)
+	prompt(again)
+
+	click()
+	prompt(endTurn())
+	if doubled := endTurn(); doubled != "" {
+		t.Errorf("the agent had the second click, and was then given %q", doubled)
+	}
+}

@@ -209,6 +209,7 @@ func (s *Server) stall(reason string) {
 func (s *Server) hold(ctx context.Context, d *turn.Dispatcher) Answer {
 	s.mu.Lock()
 	s.offers.expire()
+	s.offers.recent = nil // none can arrive any more, and one would pass for a later message with the same text
 	mark, conversation, epoch := s.mark, s.conversation, s.epoch
 	s.mu.Unlock()
 	ctx, cancel := during(ctx, epoch)
