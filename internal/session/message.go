@@ -225,8 +225,9 @@ func (s *Session) enqueue(request string, compose func() (entry, error)) error {
 	return s.save(s.stamp(e))
 }
 
-// Release lets a held message go. Releasing it again is harmless.
-func (s *Session) Release(seq int64) error {
+// Release lets a held message go, whose user was shown a reason. It stays held if its question has changed, unless
+// that was the reason. Releasing it again is harmless.
+func (s *Session) Release(seq int64, shown Reason) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	old := s.timeline.find(seq)
@@ -237,8 +238,7 @@ func (s *Session) Release(seq int64) error {
 		return nil
 	}
 	e := *old
-	e.State, e.Reason, e.Confirmed = Waiting, "", old.Reason == ReasonQuestion
-	// The user agreed to something else than that, and has yet to be told.
+	e.State, e.Reason, e.Confirmed = Waiting, "", old.Confirmed || shown == ReasonQuestion
 	if s.latest(e.surface()).overtook(&e) {
 		e.State, e.Reason = Held, ReasonQuestion
 	}

@@ -153,7 +153,7 @@ func TestRestartHoldsAndMarksWhatMayHaveBeenSeen(t *testing.T) {
 		r.ok(r.act("3", "s"))
 		r.equal(r.states(), "held:restart held:restart held:conversation")
 		r.equal(r.read(Wait{}), "")
-		r.ok(errors.Join(r.Release(2), r.Release(3), r.Release(3), r.Withdraw(4)))
+		r.ok(errors.Join(r.Release(2, ReasonRestart), r.Release(3, ReasonRestart), r.Release(3, ReasonRestart), r.Withdraw(4)))
 		r.equal(r.read(Wait{}), strings.TrimSuffix(clicked, "}")+`,"redelivered":true}`+"\n\nunseen")
 	})
 }
@@ -163,7 +163,7 @@ func TestWithdrawAndResend(t *testing.T) {
 		r.ok(r.say("1", "hi"))
 		r.refused(r.Resend("2", 1), CodeMessageChanged)
 		r.ok(r.Withdraw(1))
-		r.refused(r.Release(1), CodeMessageChanged)
+		r.refused(r.Release(1, ReasonRestart), CodeMessageChanged)
 		r.ok(r.Resend("3", 1))
 		d := r.take(Wait{})
 		r.refused(r.Withdraw(2), CodeMessageChanged)
@@ -225,6 +225,22 @@ func TestNothingReachesAnotherConversationUnasked(t *testing.T) {
 		r.restart()
 		r.ok(errors.Join(r.SetConversation("b"), r.act("4", "s")))
 		r.equal(r.read(Wait{}), clicked)
+	})
+}
+
+func TestOnlyTheUserWhoWasToldOfAChangedQuestionConfirmsTheAnswer(t *testing.T) {
+	run(t, func(r *rig) {
+		r.draw("s", button+`,"target":"inline"`)
+		r.ok(r.act("1", "s"))
+		r.restart()
+		r.draw("s", button+`,"title":"Another question"`)
+		r.ok(r.Release(2, ReasonRestart)) // from a page that has yet to hear of it
+		r.equal(r.states(), "held:question")
+
+		r.ok(r.Release(2, ReasonQuestion))
+		r.restart()
+		r.ok(r.Release(2, ReasonRestart))
+		r.equal(r.states(), "waiting")
 	})
 }
 
@@ -341,7 +357,7 @@ func TestFormat1(t *testing.T) {
 		r.equal(r.store.Info().Format, store.Format)
 		r.equal(r.read(Wait{}), clicked)
 		for _, seq := range r.shown(`entries.#(state=="held")#.seq`).Array() {
-			r.ok(r.Release(seq.Int()))
+			r.ok(r.Release(seq.Int(), ReasonRestart))
 		}
 		booked := `[canvas: book] {"guests":9007199254740993}` + "\n" + `{"surface_id":"form","redelivered":true}`
 		r.equal(strings.Split(r.read(Wait{}), "\n\n"), []string{

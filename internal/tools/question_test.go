@@ -89,7 +89,7 @@ func TestAnAnswerIsHeldWhenItsQuestionChanges(t *testing.T) {
 			u.equal([]any{strings.Contains(blocks[0], "are held on the page"), blocks[1:]}, []any{true, []string{`{"held":1}`}})
 			u.equal(u.messages().Get("0.[state,reason]").Raw, `["held","question"]`)
 
-			release := map[string]any{"type": "release", "seq": u.messages().Get("0.seq").Int()}
+			release := map[string]any{"type": "release", "seq": u.messages().Get("0.seq").Int(), "reason": "question"}
 			u.equal(easeltest.Open(t, u.link).Request(release), "")
 			u.Draw(question("Delete everything?", inline))
 			u.equal(u.check(), []string{withRevision(1)})

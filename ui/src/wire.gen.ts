@@ -37,7 +37,7 @@ export interface Requests {
   prompt: { params: Prompt; result: undefined };
   read_install: { params: InstallPath; result: InstallFile };
   refresh_extensions: { params: object; result: undefined };
-  release: { params: EntryRef; result: undefined };
+  release: { params: HeldRef; result: undefined };
   reload_extensions: { params: ReloadRef; result: undefined };
   remove_extension: { params: ExtensionRef; result: undefined };
   resend: { params: EntryRef; result: undefined };
@@ -258,7 +258,7 @@ export type CodeChange = {
   path: string;
   /** "added", "changed" or "removed" */
   kind: string;
-  /** Diff has the hunks of a unified diff. It is empty for a package, and for what is large or not text. */
+  /** Diff has the hunks of a unified diff. It is empty for a package, for credentials, and for what is large or not text. */
   diff?: string;
 };
 
@@ -647,6 +647,11 @@ export type Fault = {
  * A request for one that is gone fails with the code "diff_changed", and the page then asks for the summary. */
 export type HeldDiff = DiffQuery & {
   version: string;
+};
+
+export type HeldRef = EntryRef & {
+  /** Reason is the one that the user was shown. */
+  reason?: Reason;
 };
 
 /** A hello is the page's first message. */

@@ -3,7 +3,7 @@ import { Code } from "../code/code";
 import { once } from "../once";
 import type { Pending } from "../session/outbox";
 import { useSession } from "../session/session";
-import type { MessageEntry } from "../wire";
+import type { MessageEntry, Request } from "../wire";
 
 const ORIGINS = {
   typed: "",
@@ -26,9 +26,8 @@ const REASONS = {
 /** Something that the user sent, with how far it got and what they can still do about it. */
 export function Message({ entry }: { entry: MessageEntry }) {
   const session = useSession();
-  const { seq, state, summary } = entry;
-  const press = (type: "release" | "withdraw" | "resend") =>
-    once(() => session.request({ type, seq }, summary));
+  const { seq, state, reason, summary } = entry;
+  const press = (request: Request) => once(() => session.request(request, summary));
 
   const [exact, setExact] = useState<string>();
   const toggleExact = async () => {
@@ -68,12 +67,17 @@ export function Message({ entry }: { entry: MessageEntry }) {
         <span>{STATES[state]}</span>
         {/* With keys, neither a press that has begun nor the focus passes from one button to the other. */}
         {state === "waiting" && (
-          <button key="withdraw" type="button" class="button-link" {...press("withdraw")}>
+          <button key="withdraw" type="button" class="button-link" {...press({ type: "withdraw", seq })}>
             Withdraw
           </button>
         )}
         {(state === "delivered" || state === "withdrawn") && (
-          <button key="resend" type="button" class="button-link message-send" {...press("resend")}>
+          <button
+            key="resend"
+            type="button"
+            class="button-link message-send"
+            {...press({ type: "resend", seq })}
+          >
             Send again
           </button>
         )}
@@ -85,15 +89,19 @@ export function Message({ entry }: { entry: MessageEntry }) {
       </p>
       {exact && <Code text={exact} />}
       {state === "held" && (
-        <div key={entry.reason} class="held panel">
+        <div key={reason} class="held panel">
           <p>
-            {entry.reason && REASONS[entry.reason]}
+            {reason && REASONS[reason]}
             {entry.redelivered && " The agent may have seen it already."}
           </p>
-          <button type="button" class="button button-primary message-send" {...press("release")}>
+          <button
+            type="button"
+            class="button button-primary message-send"
+            {...press({ type: "release", seq, reason })}
+          >
             Send
           </button>
-          <button type="button" class="button" {...press("withdraw")}>
+          <button type="button" class="button" {...press({ type: "withdraw", seq })}>
             Discard
           </button>
         </div>
