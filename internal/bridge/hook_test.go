@@ -122,3 +122,14 @@ func TestAnAnswerThatWasLostOnceDoesNotDoubleTheNext(t *testing.T) {
 		t.Errorf("the agent had the second click, and was then given %q", doubled)
 	}
 }
+
+func TestAnAnsweredQuestionsProgressHoldsNoTurn(t *testing.T) {
+	t.Parallel()
+	a := start(t, "gemini", easeltest.Options(t), bridge.Config{Hold: time.Hour})
+	const form = `{"surface_id":"s","target":"inline","component":[{"type":"progress","id":"bar","value":1},
+		{"type":"button","label":"Go","action":"go"}]}`
+	a.tools.Draw(form)
+	a.hook("c", "BeforeAgent", `"prompt":"Go"`)
+	a.tools.Call("update_ui", `{"surface_id":"s","updates":[{"id":"bar","set":{"value":100}}]}`)
+	a.hook("c", "AfterAgent") // or it would not return
+}

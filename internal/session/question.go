@@ -84,10 +84,11 @@ func (s *Session) AwaitAnswers(ctx context.Context, mark map[string]int) {
 
 func (s *Session) asking(mark map[string]int) bool {
 	for id, d := range s.surfaces {
+		asked := max(d.drawnAt, d.Reworded) // an update of its moving parts asks nothing
 		answers := func(e *entry) bool {
-			return e.Source != nil && e.Source.Surface == id && e.Source.Revision == d.Revision && (e.State == Waiting || e.State == Delivered)
+			return e.surface() == id && e.Source.Revision >= asked && (e.State == Waiting || e.State == Delivered)
 		}
-		if d.Audience == Agent && d.Revision != mark[id] && d.Root.Asks(d.Target) && !slices.ContainsFunc(s.timeline.entries, answers) {
+		if d.Audience == Agent && asked > mark[id] && d.Root.Asks(d.Target) && !slices.ContainsFunc(s.timeline.entries, answers) {
 			return true
 		}
 	}

@@ -44,10 +44,10 @@ type Surface struct {
 type drawing struct {
 	Surface
 	journal
-	// replacedAt is the last revision that was a whole new draw with other text or controls.
-	replacedAt int
-	drafts     surface.Drafts
-	painted    int // the highest revision that a page has drawn
+	// drawnAt is the last revision that was a whole new draw, and replacedAt the last such with other text or controls.
+	drawnAt, replacedAt int
+	drafts              surface.Drafts
+	painted             int // the highest revision that a page has drawn
 	// problems are those that pages met in this revision. Its author has been told the first few.
 	problems []string
 	told     int
@@ -123,7 +123,9 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 	if f.Reworded == f.Revision {
 		old.replacedAt = f.Revision
 	}
-	s.surfaces[f.ID] = &drawing{Surface: f, journal: journal{room: len(data)}, drafts: old.drafts, replacedAt: old.replacedAt}
+	s.surfaces[f.ID] = &drawing{
+		Surface: f, journal: journal{room: len(data)}, drafts: old.drafts, drawnAt: f.Revision, replacedAt: old.replacedAt,
+	}
 	delete(s.closed, f.ID)
 	s.publish(surfaceDrawn.encode(data))
 	return f, nil
