@@ -47,13 +47,15 @@ func (d *Dispatcher) news(ctx context.Context) (blocks []string) {
 	d.mu.Lock()
 	b, version := &d.told, d.Host.OfferVersion()
 	known := b.version == version
-	b.version = version
 	d.mu.Unlock()
 	if known {
 		return nil
 	}
 	system := d.Host.Extensions.SystemMessage(ctx, instructions(d.cfg.Mode))
 	listed, _ := canvas.Instructions(d.Host.Canvases.Catalog(), catalogBudget)
+	if ctx.Err() != nil {
+		return nil // extensions may not have had their say
+	}
 
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -65,7 +67,7 @@ func (d *Dispatcher) news(ctx context.Context) (blocks []string) {
 	if listed != b.catalog {
 		blocks = append(blocks, cmp.Or(listed, "<canvases>\nNo extension offers a canvas any more.\n</canvases>"))
 	}
-	b.system, b.catalog = system, listed
+	*b = briefing{system, listed, version}
 	return blocks
 }
 
