@@ -61,8 +61,8 @@ func fitArgument(h *exthost.Host, text string) string {
 	if len(text) <= maxArgumentBytes && !strings.ContainsRune(text, 0) {
 		return text
 	}
-	path := filepath.Join(h.Extensions.Scopes().Workspace(), "messages", fmt.Sprintf("%d.txt", time.Now().UnixNano()))
-	if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(text), 0o600) != nil {
+	path, err := h.Save("messages", "*.txt", []byte(text))
+	if err != nil {
 		return text // it may still fit, and if not the user is told
 	}
 	return "My message from the Easel page does not fit here. Read it in " + path

@@ -2,17 +2,14 @@ package tools
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"mime"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/jsonx"
 )
 
@@ -28,10 +25,9 @@ const (
 // fit cuts what an extension has returned to what the agent can take, and says which file has all of it.
 func (c *call) fit(r result) result {
 	budget := cmp.Or(c.Agent.ResultBudget, usualBudget) - besideResult
-	dir := filepath.Join(c.Host.Extensions.Scopes().Workspace(), "results")
 	var cuts []string
 	keep := func(what, suffix string, whole []byte) {
-		path, err := save(dir, suffix, whole)
+		path, err := c.Host.Save("results", "result-*"+suffix, whole)
 		if err != nil {
 			path = "no file, since it could not be saved: " + err.Error()
 		}
@@ -57,11 +53,7 @@ func (c *call) fit(r result) result {
 			room -= len(b.Data)
 			return false
 		}
-		suffix := ""
-		if suffixes, _ := mime.ExtensionsByType(b.MIMEType); len(suffixes) > 0 {
-			suffix = suffixes[len(suffixes)-1]
-		}
-		keep("A file was left out", suffix, b.Data)
+		keep("A file was left out", exthost.Suffix(b.MIMEType), b.Data)
 		return true
 	})
 	if len(cuts) > 0 {
@@ -77,17 +69,4 @@ func head(text string, limit int) string {
 			return start
 		}
 	}
-}
-
-// save writes a new file that only the user can read, and returns its path.
-func save(dir, suffix string, data []byte) (string, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	f, err := os.CreateTemp(dir, "result-*"+suffix)
-	if err != nil {
-		return "", err
-	}
-	_, err = f.Write(data)
-	return f.Name(), errors.Join(err, f.Close())
 }

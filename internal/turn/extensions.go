@@ -5,15 +5,13 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"mime"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/easel/easel/internal/extension"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
@@ -56,7 +54,7 @@ func (d *Dispatcher) enqueue(m session.Sent) (int64, error) {
 	return d.Session.Send(m)
 }
 
-// asFile saves a blob in the workspace, where any agent can read it and its bytes cost no tokens until then.
+// asFile saves a blob in the workspace.
 func (d *Dispatcher) asFile(a extension.Attachment) (extension.Attachment, error) {
 	if a.Type != "blob" {
 		return a, nil
@@ -65,21 +63,9 @@ func (d *Dispatcher) asFile(a extension.Attachment) (extension.Attachment, error
 	if err != nil {
 		return a, fault.New(fault.InvalidArgument, "A blob attachment's data must be base64: %v.", err)
 	}
-	dir := filepath.Join(d.Host.Extensions.Scopes().Workspace(), "attachments")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return a, err
-	}
-	pattern := "blob-*"
-	if suffixes, _ := mime.ExtensionsByType(a.MIMEType); len(suffixes) > 0 {
-		pattern += suffixes[len(suffixes)-1]
-	}
-	f, err := os.CreateTemp(dir, pattern)
-	if err != nil {
-		return a, err
-	}
-	_, err = f.Write(data)
-	a.Type, a.Path, a.Data = "file", f.Name(), ""
-	return a, errors.Join(err, f.Close())
+	a.Type, a.Data = "file", ""
+	a.Path, err = d.Host.Save("attachments", "blob-*"+exthost.Suffix(a.MIMEType), data)
+	return a, err
 }
 
 // Attach keeps an extension's attachments for the next message that the user types.
