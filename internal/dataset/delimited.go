@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/easel/easel/internal/excerpt"
 )
 
 // A dialect is the syntax of a CSV or TSV file. It forgives what encoding/csv refuses, and finds one cell of
@@ -150,12 +152,12 @@ func (r *delimitedReader) read(text string, final bool) (tail string, taken bool
 		}
 		switch {
 		case open:
-			t.unfinished = fmt.Sprintf("The row that starts %q opens a quote that is never closed", clip(row, 40))
+			t.unfinished = fmt.Sprintf("The row that starts %q opens a quote that is never closed", excerpt.Start(row, 40))
 			return text, false, nil
 		case !ended && strings.TrimSpace(row) == "":
 			return text, false, nil
 		case !ended && (!final || !r.ragged && len(r.appendCells(nil, row)) < len(r.header)):
-			t.unfinished = fmt.Sprintf("The last line, %q, has no line end", clip(row, 40))
+			t.unfinished = fmt.Sprintf("The last line, %q, has no line end", excerpt.Start(row, 40))
 			return text, false, nil
 		}
 		if err := r.add(row); err != nil || !ended {

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/excerpt"
 )
 
 // jsonRows is the syntax of rows that are JSON: objects by their keys, arrays by position, and anything else
@@ -133,11 +135,11 @@ func (r *jsonReader) read(text string, _ bool) (tail string, taken bool, err err
 				return text, true, err
 			}
 		case !ended:
-			r.table.unfinished = fmt.Sprintf("The last line, %q, is not whole JSON", clip(row, 40))
+			r.table.unfinished = fmt.Sprintf("The last line, %q, is not whole JSON", excerpt.Start(row, 40))
 			return text, false, nil
 		default:
 			if r.skipped++; r.skipped == 1 {
-				r.table.warnings.note("Lines that are not JSON are left out. The first is line %d: %q.", r.line+1, clip(row, 40))
+				r.table.warnings.note("Lines that are not JSON are left out. The first is line %d: %q.", r.line+1, excerpt.Start(row, 40))
 			}
 		}
 		r.line++
@@ -176,7 +178,7 @@ func (r *jsonReader) readDocument(text string) error {
 	case err != nil || strings.TrimSpace(rest) != "":
 		rest = strings.TrimLeft(rest, ", \t\r\n")
 		return fmt.Errorf("the JSON is not valid from line %d, at %q: %w",
-			strings.Count(text[:len(text)-len(rest)], "\n")+1, clip(rest, 40), cmp.Or(err, errors.New("text follows the end")))
+			strings.Count(text[:len(text)-len(rest)], "\n")+1, excerpt.Start(rest, 40), cmp.Or(err, errors.New("text follows the end")))
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/easel/easel/internal/excerpt"
 )
 
 // layoutRows is how many rows at the start of a file decide its delimiter and header.
@@ -164,12 +166,12 @@ func (t *Table) guessHeader(lines []line) (header line, named bool) {
 	if header.hasValues() && !header.hasYears() && (at+1 == len(lines) || sameTypes(header, lines[at+1])) {
 		t.warnings.addAmbiguity("header_row", "Line %d, %q, looks like data, so the columns are numbered. Set header_row to "+
 			"%[1]d if it names them, or to 0 if nothing does.",
-			header.number, clip(header.text, 60))
+			header.number, excerpt.Start(header.text, 60))
 		return header, false
 	}
 	if at > 0 {
 		t.warnings.addAmbiguity("header_row", "Took line %d for the header, and left out what is above it, from %q. Set header_row to choose.",
-			header.number, clip(lines[0].text, 60))
+			header.number, excerpt.Start(lines[0].text, 60))
 	} else if header.hasValues() {
 		t.warnings.addAmbiguity("header_row",
 			"Took line %d for the header, although it has numbers or dates. Set header_row to 0 if it is data.", header.number)

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/easel/easel/internal/excerpt"
 )
 
 // A Chart says what to plot, by the names of columns.
@@ -109,7 +111,7 @@ func (t *Table) newPlotter(c Chart) (p *plotter, err error) {
 		}
 		if column := t.columns[y]; c.Aggregate != "count" && column.numbers == 0 && column.filled > 0 {
 			return nil, fmt.Errorf(`the column %q has no numbers, but cells like %q; to count rows, set aggregate to "count"`,
-				column.name, clip(column.notNumber, 40))
+				column.name, excerpt.Start(column.notNumber, 40))
 		}
 		p.ys = append(p.ys, y)
 	}
@@ -212,7 +214,7 @@ func (p *plotter) name(t *Table, group string, y int) string {
 	return cmp.Or(strings.Join(parts, " · "), "count")
 }
 
-func label(cell string) string { return cmp.Or(clip(cell, maxLabel), "(blank)") }
+func label(cell string) string { return cmp.Or(excerpt.Start(cell, maxLabel), "(blank)") }
 
 // fold adds the current row's y to a track.
 func (p *plotter) fold(tr *track, x, y float64) {

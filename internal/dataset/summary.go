@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+
+	"github.com/easel/easel/internal/excerpt"
 )
 
 // A Summary tells whoever named a file what was found in it.
@@ -80,7 +82,7 @@ func (t *Table) Summary() Summary {
 }
 
 func (t *Table) warnAbout(c *column, r *Warnings) {
-	name := clip(c.name, 60)
+	name := excerpt.Start(c.name, 60)
 	if t.decimalOpen(c) {
 		r.addAmbiguity("decimal", `%q in column %q could be a fraction or thousands. Read with decimal "%c"; set decimal to "." or ",".`,
 			c.openNumber, name, c.reading.decimal)
@@ -111,7 +113,8 @@ func (t *Table) warnAbout(c *column, r *Warnings) {
 				name, c.openNumber, c.reading.decimal)
 		}
 		if c.notNumber != "" {
-			r.note("Column %q has cells that are not numbers, such as %q. They sort last, and charts skip them.", name, clip(c.notNumber, 40))
+			r.note("Column %q has cells that are not numbers, such as %q. They sort last, and charts skip them.",
+				name, excerpt.Start(c.notNumber, 40))
 		}
 	case Date:
 		if t.opts.DateOrder == "" && c.openYear != "" {
@@ -123,7 +126,7 @@ func (t *Table) warnAbout(c *column, r *Warnings) {
 				name, c.openDate, c.reading.order)
 		}
 		if c.notDate != "" {
-			r.note("Column %q has cells that are not dates, such as %q. They sort last, and charts skip them.", name, clip(c.notDate, 40))
+			r.note("Column %q has cells that are not dates, such as %q. They sort last, and charts skip them.", name, excerpt.Start(c.notDate, 40))
 		}
 	}
 }

@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/excerpt"
 )
 
 // Limits. A file past one fails with a [LimitError].
@@ -109,7 +111,7 @@ type Column struct {
 func (t *Table) Columns() []Column {
 	columns := make([]Column, len(t.columns))
 	for i, c := range t.columns {
-		columns[i] = Column{Name: c.name, Type: c.reading.typ, Widest: clip(c.widest, 80), DecimalComma: c.reading.decimal == ','}
+		columns[i] = Column{Name: c.name, Type: c.reading.typ, Widest: excerpt.Start(c.widest, 80), DecimalComma: c.reading.decimal == ','}
 	}
 	return columns
 }
@@ -125,7 +127,8 @@ func (t *Table) Index(name string) (int, error) {
 	if i := slices.IndexFunc(t.columns, func(c *column) bool { return loose(c.name) == loose(name) }); i >= 0 {
 		return i, nil
 	}
-	return -1, fmt.Errorf(`there is no column %q; the columns are "%s"`, clip(name, 60), clip(strings.Join(t.names(), `", "`), 600))
+	return -1, fmt.Errorf(`there is no column %q; the columns are "%s"`,
+		excerpt.Start(name, 60), excerpt.Start(strings.Join(t.names(), `", "`), 600))
 }
 
 func (t *Table) names() []string {
@@ -209,11 +212,4 @@ func (r *recent[V]) get(key string, create func() V) V {
 	}
 	r.keys, r.values = append(r.keys, key), append(r.values, value)
 	return value
-}
-
-func clip(s string, most int) string {
-	if len(s) <= most {
-		return s
-	}
-	return strings.ToValidUTF8(s[:most], "") + "…"
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/canvas"
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/extension/node"
 	"github.com/easel/easel/internal/extension/rpc"
 	"github.com/easel/easel/internal/fault"
@@ -100,7 +101,7 @@ func (r *run) reply(req rpc.Request, result any, err error) {
 }
 
 func describeThrow(code, message string) string {
-	message = clip(message, maxProblem)
+	message = excerpt.Start(message, maxProblem)
 	switch {
 	case code == "NODE_TOO_OLD":
 		return "Node.js " + message + " is too old. " + node.Advice
@@ -108,13 +109,6 @@ func describeThrow(code, message string) string {
 		return message + ". Run `npm install` in its folder"
 	}
 	return message
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
 // query answers a method that only reads, or returns nil if there is none of that name.
@@ -224,7 +218,7 @@ func (r *run) log(level, message string, ephemeral bool) error {
 		level, ephemeral = "warning", false
 		message = fmt.Sprintf("This extension logs more than %d lines a second. The excess is only in its log file.", logRate)
 	}
-	message = clip(message, maxLogLine)
+	message = excerpt.Start(message, maxLogLine)
 	if err := r.m.cfg.Host.Log(LogEntry{e.id, e.name, level, message, ephemeral}); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 )
@@ -256,12 +257,7 @@ func index(at string, i int) string { return fmt.Sprintf("%s[%d]", at, i) }
 // clip shortens a value that a message quotes.
 func clip(s string) string { return clipTo(s, 60) }
 
-func clipTo(s string, most int) string {
-	if len(s) <= most {
-		return s
-	}
-	return strings.ToValidUTF8(s[:most], "") + "…"
-}
+func clipTo(s string, most int) string { return excerpt.Start(s, most) }
 
 // listMember returns a member whose value is a list of JSON texts.
 func listMember(name string, items []string) member {

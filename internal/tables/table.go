@@ -2,9 +2,9 @@ package tables
 
 import (
 	"io"
-	"strings"
 
 	"github.com/easel/easel/internal/dataset"
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -95,9 +95,7 @@ func (s *Service) Window(q Query, start, n int) (Window, error) {
 
 func clipped(cells []string) []string {
 	for i, cell := range cells {
-		if len(cell) > maxCellBytes {
-			cells[i] = strings.ToValidUTF8(cell[:maxCellBytes], "") + "…"
-		}
+		cells[i] = excerpt.Start(cell, maxCellBytes)
 	}
 	return cells
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/canvas"
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/fault"
 )
 
@@ -147,11 +148,11 @@ func (t trial) checkActions(ctx context.Context) {
 		case len(t.own("returned-error")) > errorsBefore:
 			s.fail(a.Name+" returned an Error, which reaches the agent as a success", throwIt)
 		case result.Get("textResultForLlm").Exists(), result.Get("content.0.type").Str == "text" && len(result.Map()) == 1:
-			s.fail(fmt.Sprintf("%s returned a tool result's wrapper: %s", a.Name, excerpt(raw)), "Return the value itself.")
+			s.fail(fmt.Sprintf("%s returned a tool result's wrapper: %s", a.Name, excerpt.Start(string(raw), 100)), "Return the value itself.")
 		case result.Get("error").Str != "" || result.Get("error").IsObject():
-			s.warn(fmt.Sprintf("%s returned an error as its value: %s", a.Name, excerpt(raw)), throwIt)
+			s.warn(fmt.Sprintf("%s returned an error as its value: %s", a.Name, excerpt.Start(string(raw), 100)), throwIt)
 		default:
-			s.add(Pass, fmt.Sprintf("%s returned %s", a.Name, excerpt(raw)), "")
+			s.add(Pass, fmt.Sprintf("%s returned %s", a.Name, excerpt.Start(string(raw), 100)), "")
 		}
 	}
 }
@@ -283,12 +284,4 @@ func codeOf(err error) string {
 		return ""
 	}
 	return fault.From(err).Code
-}
-
-func excerpt(value json.RawMessage) string {
-	const most = 100
-	if text := []rune(string(value)); len(text) > most {
-		return string(text[:most]) + "…"
-	}
-	return string(value)
 }
