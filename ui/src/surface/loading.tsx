@@ -1,8 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useScope } from "./scope";
 
-export { lazy as lazyView } from "../lazy";
-
 export interface Loaded<T> {
   /** The latest result. It stays while the next is on its way, so that nothing flickers. */
   value?: T;

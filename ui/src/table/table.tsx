@@ -1,12 +1,12 @@
 import { useMemo } from "preact/hooks";
 import type { TableNode } from "../components.gen";
-import { lazyView } from "../surface/loading";
+import { lazy } from "../lazy";
 import { layOut } from "./columns";
 import { Panel, useTableState } from "./panel";
 import { inlineRows } from "./rows";
 import "./table.css";
 
-const ServedTable = lazyView(async () => (await import("./served")).ServedTable);
+const ServedTable = lazy(async () => (await import("./served")).ServedTable);
 
 /** Rows come from the server if they are in a file, or if a message may name them, which takes its ids. */
 export function Table({ node }: { node: TableNode }) {
