@@ -41,7 +41,9 @@ func (p Project) remove(name string, unchanged func(dir string) bool) error {
 	// Without these files the session is gone for others, so the lock, which Windows will not delete
 	// while it is held, can go next.
 	err = errors.Join(os.RemoveAll(filepath.Join(dir, dbFile)), os.RemoveAll(filepath.Join(dir, infoFile)), lock.Close())
-	return errors.Join(err, os.RemoveAll(dir))
+	err = errors.Join(err, os.RemoveAll(dir))
+	_ = os.Remove(filepath.Dir(dir)) // the project's folder, unless it has more in it
+	return err
 }
 
 // Kinds returns the kinds of record that a stopped session has. It fails unless that is certain.
