@@ -120,3 +120,21 @@ test("serves tools, hooks and a canvas that needs input, apart from the project'
   expect(await author.stop()).toBe(0);
   expect(readdirSync(workspaces)).toHaveLength(before - 1);
 });
+
+test("an extension that sends in a loop is paused until its author resumes it", async ({ author, page }) => {
+  author.edit(
+    "extension.mjs",
+    () => `
+      import { joinSession } from "@github/copilot-sdk/extension";
+      const session = await joinSession({});
+      session.on("session.idle", () => session.send({ prompt: "More" }));`,
+  );
+  await author.dev();
+  await page.getByRole("textbox", { name: "Message" }).fill("Start");
+  await page.keyboard.press("Enter");
+  const prompts = author.activity.getByRole("article", { name: "For the agent" });
+  await expect(page.getByRole("alert")).toContainText("todo is paused");
+  const before = await prompts.count();
+  await page.getByRole("button", { name: "Resume" }).click();
+  await expect.poll(() => prompts.count()).toBeGreaterThan(before);
+});

@@ -6,6 +6,7 @@ import { AskButton, Failure, useAsk } from "../canvas/ask";
 import { Log } from "../canvas/log";
 import { useSession } from "../session/session";
 import { Composer } from "../timeline/composer";
+import { PausedExtensions } from "../timeline/paused";
 import type { DevState, ExtensionInfo } from "../wire";
 import { Activity, type Call, perform } from "./activity";
 import type { Operation } from "./operations";
@@ -15,7 +16,7 @@ const MAX_CALLS = 100;
 
 /** Takes the timeline's place: the author plays the agent, and sees what the agent would. */
 export function Bench({ id, state }: { id: string; state: DevState }) {
-  const { ask, extensions } = useSession();
+  const { ask, extensions, paused } = useSession();
   const [extension] = extensions.all.value;
   const [calls, setCalls] = useState<readonly Call[]>([]);
 
@@ -33,6 +34,7 @@ export function Bench({ id, state }: { id: string; state: DevState }) {
       <Activity calls={calls} prompts={state.prompts} />
       {extension && <LogDrawer extension={extension} />}
       <div class="timeline-foot">
+        {paused.value.length > 0 && <PausedExtensions />}
         <Composer onSend={() => {}} />
       </div>
     </section>
