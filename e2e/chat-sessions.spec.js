@@ -54,21 +54,47 @@ test("a new conversation has an empty canvas, and each comes back whole", async 
   await expectWhole(chat, second, "Drain");
 });
 
+async function stopUntilNextDay(chat) {
+  await chat.stop();
+  await expect(chat.page.getByRole("alert")).toContainText("Reconnecting");
+  const yesterday = new Date(Date.now() - 20 * 3600_000);
+  for (const path of filesIn(chat.env.EASEL_HOME))
+    utimesSync(join(chat.env.EASEL_HOME, path), yesterday, yesterday);
+}
+
 test("next day the old tab comes back to life, and yesterday's conversation resumes", async ({
   chat,
   page,
 }) => {
   const turn = await draw(chat, "About the cache", "Flush");
-  await chat.stop();
-  await expect(page.getByRole("alert")).toContainText("Reconnecting");
-  const yesterday = new Date(Date.now() - 20 * 3600_000);
-  for (const path of filesIn(chat.env.EASEL_HOME))
-    utimesSync(join(chat.env.EASEL_HOME, path), yesterday, yesterday);
-
+  await stopUntilNextDay(chat);
   await chat.launch();
   await expectEmpty(page);
   await fromChats(page, "About the cache");
   await expectWhole(chat, turn, "Flush");
+});
+
+test("a tab that revives into a new chat keeps unsent words in sight, and a click for its own chat", async ({
+  chat,
+  page,
+}) => {
+  const turn = await draw(chat, "About the cache", "Flush");
+  await stopUntilNextDay(chat);
+  const box = page.getByRole("textbox", { name: "Message" });
+  await buttonIn(panel(page), "Flush").click();
+  await box.fill("Good morning");
+  await box.press("Enter");
+  await expect(message(page, "Good morning")).toContainText("Sends when Easel is back");
+  await box.fill("And also");
+
+  await chat.launch();
+  await expectEmpty(page);
+  await expect(box).toHaveValue("Good morning\nAnd also");
+  await expect(page.getByRole("alert")).toContainText(/Flush.*another conversation/);
+  await fromChats(page, "About the cache");
+  const next = await chat.agent.turn();
+  expect([next.sessionId, next.text]).toEqual([turn.sessionId, clicked("plan", "go", "Flush")]);
+  await expect(box).toHaveValue("");
 });
 
 for (const replaysLate of [false, true]) {
@@ -136,9 +162,7 @@ for (const [how, args] of [
     await chat.stop();
 
     const { EASEL_HOME, COPILOT_HOME, TMPDIR } = chat.env;
-    // The page that offered the tour had a session, whose project keeps its empty folder.
-    const projects = filesIn(join(EASEL_HOME, "projects")).map((name) => join(EASEL_HOME, "projects", name));
-    expect([...projects, COPILOT_HOME, TMPDIR, chat.project].flatMap(filesIn)).toEqual([]);
+    expect([join(EASEL_HOME, "projects"), COPILOT_HOME, TMPDIR, chat.project].flatMap(filesIn)).toEqual([]);
   });
 }
 

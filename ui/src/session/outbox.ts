@@ -28,10 +28,17 @@ export class Outbox {
     this.#transport = transport;
     this.#onRefusal = onRefusal;
     this.pending.value = this.#saved.read() ?? [];
-    // They are kept by this tab, so closing it would lose them.
-    addEventListener("beforeunload", (event) => {
-      if (this.pending.peek().length > 0) event.preventDefault();
-    });
+    addEventListener("beforeunload", this.#guardTab);
+  }
+
+  /** The requests are kept by this tab, so closing it would lose them. */
+  readonly #guardTab = (event: Event) => {
+    if (this.pending.peek().length > 0) event.preventDefault();
+  };
+
+  /** Leaves the requests to the next outbox of this session. */
+  close(): void {
+    removeEventListener("beforeunload", this.#guardTab);
   }
 
   /** Resolves to whether the server took the request. Repeating the last click while it is unanswered adds nothing. */

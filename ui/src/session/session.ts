@@ -21,6 +21,8 @@ import { Outbox, type Pending } from "./outbox";
 import { edited } from "./patch";
 import type { Transport } from "./transport";
 
+const LEFT_BEHIND = "This is for another conversation. It is sent if you go back to that one in this tab.";
+
 /** A request that came to nothing, worded for the user. */
 export interface Refusal {
   summary: string;
@@ -46,8 +48,8 @@ export class Session {
   readonly outbox: Outbox;
   readonly extensions = new Extensions();
   readonly #composing: Signal<string>;
-  /** The session that the page went on to. */
-  successor?: Session;
+  /** The session that the page asked to go on to. */
+  #successor?: Session;
   readonly #texts = new WeakMap<TextEntry, Signal<string>>();
   readonly #kept = new Map<string, Map<string, unknown>>();
 
@@ -88,8 +90,31 @@ export class Session {
     this.refusal.value = undefined;
     if ("text" in request && this.handover.active.peek()) return this.handover.hold(request, summary);
     // A message is sent only once its pictures are read, by when the switch may be over.
-    if ("text" in request && this.successor) return this.successor.request(request, summary);
+    if ("text" in request && this.#successor) return this.#successor.request(request, summary);
     return this.outbox.send(request, summary);
+  }
+
+  /**
+   * Gives the page to another session. Words that were never sent go to its Message box, and so does a draft unless
+   * the user asked for the change. Other requests wait for this session, and the user is told.
+   */
+  giveWayTo(next: Session): void {
+    for (const { id, request, sent } of this.outbox.pending.value) {
+      if (sent || !("text" in request) || (request.type === "prompt" && request.images?.length)) continue;
+      next.addText(request.text);
+      this.outbox.cancel(id);
+    }
+    this.outbox.close();
+    const summary = this.outbox.pending.value.map((left) => left.summary).join(", ");
+    if (summary) next.refusal.value = { summary, reason: LEFT_BEHIND };
+    if (this.handover.active.value) {
+      this.#successor = next;
+      // The chat's own event follows, and without one the Message box would be drawn twice, losing the focus.
+      next.chat.value = this.chat.value;
+    } else {
+      next.addText(this.#composing.value);
+      this.#composing.value = "";
+    }
   }
 
   /** Sends a query once, and resolves to its result. */
@@ -208,11 +233,7 @@ export function openSession(transport: Transport): ReadonlySignal<Session | unde
     if (event.type !== "snapshot") return before?.apply(event);
     const next =
       before?.info.id === event.session.id ? before : new Session(event.session, transport, handover);
-    if (before && next !== before && handover.active.value) {
-      before.successor = next;
-      // The chat's own event follows, and without one the Message box would be drawn twice, losing the focus.
-      next.chat.value = before.chat.value;
-    }
+    if (next !== before) before?.giveWayTo(next);
     session.value = next;
     next.apply(event);
     handover.finish(next);
