@@ -10,6 +10,7 @@ import (
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/page"
+	"github.com/easel/easel/internal/scrollback"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/tables"
@@ -32,6 +33,8 @@ func loadContent(opts Options, st *store.Store) (*content, error) {
 	c := &content{session: s, documents: document.Readers{}, watcher: watch.New(s)}
 	c.Files = foldersOf(opts, st)
 	c.Tables = tables.New(s, c.Files, c.watcher)
+	c.Logs = scrollback.New(s, c.Files, c.watcher)
+	c.documents["log"] = c.Logs
 	c.Export = export.Source{Session: s, Info: st.Info(), Tables: c.Tables, Folders: c.Files, Documents: c.documents}
 	return c, nil
 }

@@ -3,6 +3,7 @@ package page
 import (
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/scrollback"
 	"github.com/easel/easel/internal/tables"
 )
 
@@ -10,5 +11,6 @@ import (
 type Content struct {
 	Files  files.Folders
 	Tables *tables.Service
+	Logs   *scrollback.Service
 	Export export.Source
 }

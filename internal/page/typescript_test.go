@@ -41,6 +41,7 @@ var (
 	limits = map[string]string{
 		"CLOSE_UNAUTHORIZED":   "web.closeUnauthorized",
 		"MAX_MESSAGE_BYTES":    "session.MaxMessageBytes",
+		"MAX_LOG_SEARCH":       "scrollback.maxSearchLength",
 		"MAX_IMAGES":           "chat.maxImages",
 		"MAX_IMAGE_BYTES":      "chat.maxImageBytes",
 		"MAX_THUMBNAIL_LENGTH": "chat.maxThumbnailBytes",
@@ -56,7 +57,10 @@ var builtIn = map[string]string{
 
 // renamed has the types whose names say too little, or clash, without their package.
 var renamed = map[string]string{
-	"diff.Exported": "ExportedDiff", "diff.File": "DiffFile", "diff.Found": "DiffFound", "diff.Held": "HeldDiff", "diff.Hunk": "DiffHunk",
+	"scrollback.Counts": "LogCounts", "scrollback.Hit": "LogHit", "scrollback.Line": "LogLine", "scrollback.Plain": "LogText",
+	"scrollback.Range": "LogRange", "scrollback.Search": "LogSearch", "scrollback.Span": "LogSpan", "scrollback.Step": "LogStep",
+	"scrollback.Window": "LogWindow",
+	"diff.Exported":     "ExportedDiff", "diff.File": "DiffFile", "diff.Found": "DiffFound", "diff.Held": "HeldDiff", "diff.Hunk": "DiffHunk",
 	"diff.Line": "DiffLine", "diff.Match": "DiffMatch", "diff.Span": "DiffSpan", "diff.Summary": "DiffSummary", "diff.Target": "DiffTarget",
 	"diff.View": "DiffQuery", "page.diffFile": "DiffFileRef",
 	"acp.Choice": "AgentChoice", "acp.Content": "ToolContent", "acp.Location": "ToolLocation", "acp.Option": "PermissionOption",

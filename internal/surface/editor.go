@@ -115,9 +115,13 @@ func (e *editor) append(at string, path []*Node, list gjson.Result) {
 // appendText adds to a text as it is, since a repair that suits a whole text may not suit a piece of one.
 func (e *editor) appendText(at string, path []*Node, given gjson.Result) {
 	n := lastOf(path)
+	read := n.kind.piece
+	if read == nil {
+		read = readItem
+	}
 	var pieces []string
 	for i, piece := range given.Array() {
-		if text, ok := readItem(e.reader, index(at, i), piece).(string); ok {
+		if text, ok := read(e.reader, index(at, i), piece).(string); ok {
 			pieces = append(pieces, text)
 		}
 	}
@@ -181,8 +185,8 @@ func differences(n, changed *Node) map[string]json.RawMessage {
 	set := map[string]json.RawMessage{}
 	for _, fields := range []members{n.fields, changed.fields} {
 		for name := range fields {
-			if raw := changed.fields[name].Raw; name != "key" && raw != n.fields[name].Raw {
-				set[name] = json.RawMessage(cmp.Or(raw, "null"))
+			if value := changed.fields[name]; name != "key" && !sameValue(value, n.fields[name]) {
+				set[name] = json.RawMessage(cmp.Or(rawOf(value), "null"))
 			}
 		}
 	}

@@ -65,7 +65,7 @@ func (n *Node) Public() map[string]json.RawMessage {
 	public := map[string]json.RawMessage{}
 	for name, value := range n.fields {
 		if name != dirField && !slices.ContainsFunc(n.kind.fields, func(f field) bool { return f.name == name && f.private }) {
-			public[name] = json.RawMessage(value.Raw)
+			public[name] = json.RawMessage(rawOf(value))
 		}
 	}
 	if n.rows != nil {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/easel/easel/internal/jsonx"
 )
 
@@ -12,7 +14,7 @@ import (
 var kinds = []*kind{
 	&cardKind, &stackKind, &columnsKind, &tabsKind, &tabKind, &textKind, &badgeKind, &metricKind, &buttonKind,
 	&tableKind, &chartKind, &formKind, &listKind, &progressKind, &dividerKind, &imageKind, &diffKind, &diagramKind,
-	&htmlKind,
+	&htmlKind, &logKind,
 }
 
 // A kind is one type of component, with all that sets it apart from the others. It must have a record and an example.
@@ -36,6 +38,8 @@ type kind struct {
 	// string of what is appended to it. The pieces are those of a list, unless a lone string was given.
 	grows string
 	join  func(before string, pieces []string, list bool) string
+	// piece reads one of those pieces, unless they are markdown.
+	piece func(r *reader, at string, v gjson.Result) any
 	// incidental names the fields that only style it or show progress, and so do not change a question.
 	incidental string
 
@@ -99,7 +103,7 @@ var (
 func by(names ...string) func(*Node) []any {
 	return func(n *Node) (values []any) {
 		for _, name := range names {
-			values = append(values, json.RawMessage(cmp.Or(n.fields[name].Raw, "null")))
+			values = append(values, json.RawMessage(cmp.Or(rawOf(n.fields[name]), "null")))
 		}
 		return values
 	}

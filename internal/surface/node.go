@@ -1,7 +1,6 @@
 package surface
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -20,6 +19,8 @@ type Node struct {
 	// children is nil unless the node is a container, and rows unless it has inline rows.
 	children []*Node
 	rows     *rowList
+	// growing is nil unless its text has been appended to.
+	growing *growingText
 }
 
 // members are the values of a JSON object, by their names.
@@ -86,10 +87,8 @@ func (n *Node) extend(name string, list gjson.Result) {
 	case "rows":
 		n.rows = newRowList(n.rows, list)
 	default:
-		if old := n.fields[name]; list.Type == gjson.String {
-			n.fields[name] = gjson.Result{
-				Type: gjson.String, Str: old.Str + list.Str, Raw: strings.TrimSuffix(cmp.Or(old.Raw, `""`), `"`) + list.Raw[1:],
-			}
+		if list.Type == gjson.String {
+			n.appendTo(name, list.Str)
 			return
 		}
 		n.fields[name] = gjson.Parse(jsonList([]string{elements(n.fields[name]), elements(list)}))
@@ -97,7 +96,7 @@ func (n *Node) extend(name string, list gjson.Result) {
 }
 
 func (n *Node) clone() *Node {
-	return &Node{kind: n.kind, fields: maps.Clone(n.fields), children: n.children, rows: n.rows}
+	return &Node{kind: n.kind, fields: maps.Clone(n.fields), children: n.children, rows: n.rows, growing: n.growing}
 }
 
 // Key returns the name under which the page keeps the component's state.
@@ -134,7 +133,7 @@ func (n *Node) all(yield func(*Node, []*Node) bool) {
 func (n *Node) encode(out *strings.Builder) {
 	for i, name := range slices.Sorted(maps.Keys(n.fields)) {
 		out.WriteString("{,"[min(i, 1):][:1] + `"` + name + `":`)
-		out.WriteString(n.fields[name].Raw)
+		out.WriteString(rawOf(n.fields[name]))
 	}
 	if n.rows != nil {
 		out.WriteString(`,"rows":`)

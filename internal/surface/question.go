@@ -43,5 +43,5 @@ func (n *Node) sameField(other *Node, name string) bool {
 	if name == "rows" {
 		return n.rows.equal(other.rows)
 	}
-	return n.fields[name].Raw == other.fields[name].Raw
+	return sameValue(n.fields[name], other.fields[name])
 }

@@ -136,7 +136,7 @@ func (e *editor) checkWhole() {
 	for n, above := range e.root.all {
 		components, depth = components+1, max(depth, len(above)+1)
 		for _, value := range n.fields {
-			size += len(value.Raw)
+			size += max(len(value.Raw), len(value.Str))
 		}
 		if n.rows != nil {
 			rows, size = rows+n.rows.count, size+n.rows.size

@@ -9,6 +9,7 @@ const (
 
 // weigh refuses a tree that would hold up the page although none of its components would.
 func (r *reader) weigh(root *Node) {
+	r.weighLogs(root)
 	var frames, items, labels int
 	for n := range root.all {
 		if n.kind.name == "html" {

@@ -48,6 +48,7 @@ const KINDS: { [Node in Component as Node["type"]]: Kind<Node> } = {
   chart: { view: lazy(async () => (await import("../chart/chart")).Chart), docked: true },
   image: { view: lazy(async () => (await import("../image/image")).Image), docked: true },
   diff: { view: lazy(async () => (await import("./diff")).DiffView), docked: true },
+  log: { view: lazy(async () => (await import("../log/log")).Log), docked: true },
   diagram: { view: lazy(async () => (await import("../diagram/diagram")).Diagram), docked: true },
 };
 

@@ -125,7 +125,7 @@ export function Panel({ title, columns, view, state, origin, margins, notices, f
 }
 
 /** The first use of Intl costs a fifth of a large table's first paint. */
-const counted = (n: number) => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
+export const counted = (n: number) => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
 
 function countOf({ count, total }: RowView): string {
   const all = `${counted(total)} ${total === 1 ? "row" : "rows"}`;

@@ -40,7 +40,7 @@ export function Copy({ view, query }: { view: RowView; query: string }) {
 }
 
 /** Safari allows a write only within the click, so it is handed the text's promise. Firefox takes one from 127 on. */
-async function writeClipboard(text: Promise<Blob>): Promise<void> {
+export async function writeClipboard(text: Promise<Blob>): Promise<void> {
   if (!window.ClipboardItem) return navigator.clipboard.writeText(await (await text).text());
   const plain = text.then((blob) => new Blob([blob], { type: "text/plain" }));
   return navigator.clipboard.write([new ClipboardItem({ "text/plain": plain })]);
