@@ -205,6 +205,14 @@ export interface HtmlNode extends Control {
   height?: number;
 }
 
+export interface LogNode extends Node {
+  type: "log";
+  source?: string;
+  content?: string;
+  title?: string;
+  height?: number;
+}
+
 export type Component =
   | CardNode
   | StackNode
@@ -224,4 +232,5 @@ export type Component =
   | ImageNode
   | DiffNode
   | DiagramNode
-  | HtmlNode;
+  | HtmlNode
+  | LogNode;

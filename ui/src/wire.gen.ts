@@ -28,6 +28,10 @@ export interface Requests {
   inspect_extension: { params: ExtensionRef; result: ExtensionDetails };
   invoke_action: { params: InvokeRequest; result: unknown };
   list_conversations: { params: object; result: Conversation[] | null };
+  log_count: { params: LogSearch; result: LogCounts };
+  log_find: { params: LogStep; result: LogHit | null };
+  log_lines: { params: LogRange; result: LogWindow };
+  log_text: { params: ComponentRef; result: LogText };
   message_text: { params: EntryRef; result: string };
   missing_rows: { params: RowIDs; result: string[] | null };
   new_conversation: { params: object; result: undefined };
@@ -751,9 +755,104 @@ export type InvokeRequest = {
   input?: unknown;
 };
 
+/** Counts are those of a whole log. Each is left out until it is known. */
+export type LogCounts = {
+  edition: number;
+  lines?: number;
+  /** Matches counts the lines that have the text of the search, if there is one. */
+  matches?: number;
+  /** Errors is counted last. */
+  errors?: number;
+};
+
+/** A Hit is a line that matches a search, or is an error. */
+export type LogHit = {
+  edition: number;
+  at: number;
+  /** Ordinal says which of the log's hits it is, from 1. */
+  ordinal: number;
+};
+
+/** A Line is one line of a log as a terminal would leave it, or a piece of a very long one. */
+export type LogLine = {
+  at: number;
+  /** Number counts from 1. It is left out until the lines before this one have been counted. */
+  number?: number;
+  /** Continued is set on each piece of a line but the first. */
+  continued?: boolean;
+  error?: boolean;
+  spans: LogSpan[];
+};
+
+/** A Range asks for the lines around a place in a log. */
+export type LogRange = ComponentRef & {
+  /** At is an offset in bytes, in the edition that the page has. Without it, or for another edition, the place is the end. */
+  at?: number;
+  edition?: number;
+  before: number;
+  after: number;
+  /** Search is a text to mark. */
+  search?: string;
+};
+
+/** A Search is for a text in any letter case, or without one for errors. */
+export type LogSearch = ComponentRef & {
+  search?: string;
+};
+
+/** A Span is text with one look. */
+export type LogSpan = {
+  text: string;
+  /** Color and Background are #rrggbb, or one of black, red, green, yellow, blue, magenta, cyan, white and gray. */
+  color?: string;
+  background?: string;
+  bold?: boolean;
+  dim?: boolean;
+  italic?: boolean;
+  underline?: boolean;
+  inverse?: boolean;
+  strike?: boolean;
+  /** Match is set if it is what was searched for. */
+  match?: boolean;
+};
+
+/** A Step asks for the first hit at or after an offset, or for the last one before it. It goes round at the ends. */
+export type LogStep = ComponentRef & {
+  /** Search is left out for the next error. */
+  search?: string;
+  from: number;
+  back?: boolean;
+};
+
+/** Plain is a log as plain text. */
+export type LogText = {
+  text: string;
+  /** Partial is set if it is only the end. */
+  partial?: boolean;
+};
+
+/** A Window is a run of a log's lines. */
+export type LogWindow = {
+  /** Edition changes whenever the log has done anything but grow, which makes earlier offsets meaningless. */
+  edition: number;
+  lines: LogLine[];
+  /** Start and End are the offsets between which the lines lie, and Size is that of the whole log. */
+  start: number;
+  end: number;
+  size: number;
+  /** Missing is set if there is no such file at present. */
+  missing?: boolean;
+  /** Saved is set in an export, which has these lines and no others. Note then says what is left out. */
+  saved?: boolean;
+  note?: string;
+};
+
 export const MAX_IMAGES = 8;
 
 export const MAX_IMAGE_BYTES = 10 << 20;
+
+/** maxSearchLength is in characters. */
+export const MAX_LOG_SEARCH = 200;
 
 export const MAX_MESSAGE_BYTES = 1 << 20;
 

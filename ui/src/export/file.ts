@@ -32,6 +32,7 @@ export class ExportedFile implements Transport {
 
   ask<R extends Query>(query: R): Promise<ResultOf<R>>;
   async ask(query: Query): Promise<unknown> {
+    if (query.type === "log_lines") return this.contents.documents[query.surface]?.[query.key];
     const chart =
       query.type === "series" &&
       this.contents.charts?.find(({ surface, key }) => surface === query.surface && key === query.key);

@@ -54,7 +54,9 @@ export function Log({ node }: { node: LogNode }) {
     <div class="panel log">
       <div class="table-bar">
         {node.title && <strong>{node.title}</strong>}
-        <span class="table-count">{[lines && plural(lines, "line"), origin].filter(Boolean).join(" · ")}</span>
+        <span class="table-count">
+          {[lines && plural(lines, "line"), origin].filter(Boolean).join(" · ")}
+        </span>
         <div class="table-tools">
           {!empty && <NextError reader={reader} />}
           {!empty && <Copy reader={reader} />}
@@ -118,7 +120,8 @@ function Search({ reader }: { reader: LogReader }) {
   const hit = reader.hit.value;
   function tally(): string {
     if (matches === undefined) return "Searching…";
-    if (hit?.search === search) return `${counted(hit.ordinal)} of ${counted(Math.max(matches, hit.ordinal))}`;
+    if (hit?.search === search)
+      return `${counted(hit.ordinal)} of ${counted(Math.max(matches, hit.ordinal))}`;
     return matches ? plural(matches, "line") : "No matches";
   }
   const stepper = (label: string, back: boolean) => (

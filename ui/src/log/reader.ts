@@ -116,7 +116,9 @@ export class LogReader {
       const last = this.hit.peek();
       const here = this.viewport.following.peek() && !search ? 0 : this.viewport.at;
       const from = start ?? (last?.search === search ? last.at + (back ? 0 : 1) : here);
-      const hit = await this.session.ask({ type: "log_find", ...this.ref, search, from, back }).catch(() => {});
+      const hit = await this.session
+        .ask({ type: "log_find", ...this.ref, search, from, back })
+        .catch(() => {});
       if (!hit || outdated() || hit.edition !== this.shown.peek()?.edition) return;
       this.viewport.goTo(hit.at);
       this.hit.value = { ...hit, search };
@@ -131,7 +133,8 @@ export class LogReader {
   }
 
   toEnd(): void {
-    if (this.viewport.scroller?.contains(getSelection()?.anchorNode ?? null)) getSelection()?.removeAllRanges();
+    if (this.viewport.scroller?.contains(getSelection()?.anchorNode ?? null))
+      getSelection()?.removeAllRanges();
     batch(() => {
       this.viewport.following.value = true;
       this.restarted.value = false;
