@@ -1,10 +1,11 @@
 import { cpus } from "node:os";
+import { log } from "./log.js";
 import { figure, stolenSince } from "./measure.js";
 import { page } from "./page.js";
 import { runtime } from "./runtime.js";
 import { scale } from "./scale.js";
 
-const suites = { runtime, page, scale };
+const suites = { runtime, page, scale, log };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);

@@ -40,7 +40,7 @@ var errorPatterns = sync.OnceValue(func() patterns {
 			`(?:^|: | - )(?:fatal )?error(?:\[\w+\]| [A-Z]+\d+)?: `, `^\d+:\d+ +error `, `undefined reference to `, // compilers
 			`^(?:npm (?:ERR!|error)|error )`, `^g?make(?:\[\d+\])?: \*\*\* `, `^thread .* panicked at `, `Segmentation fault`,
 			`^(?:Uncaught |Caused by: )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?(?::|$)`, `^Exception in thread `, `^Traceback \(`,
-			`^E {3}\S`, `^not ok `, `^[✘✖✗×] +(?:\D|\d+ [^p])`, `^● .* › `, `(?:^|[\s(])[1-9]\d* (?:errors?|failed|failing)(?:$|[,.;)]| in )`,
+			`^E {3}`, `^not ok `, `^[✘✖✗×] +(?:\D|\d+ [^p])`, `^● .* › `, `(?:^|[\s(])[1-9]\d* (?:errors?|failed|failing)(?:$|[,.;)]| in )`,
 		),
 	}
 })

@@ -19,7 +19,7 @@ func (r *reader) weigh(root *Node) {
 		for _, name := range [...]string{"title", "label", "caption", "value", "unit", "delta", "submit_label", "fields"} {
 			labels += len(n.fields[name].Raw)
 		}
-		if variant := n.text("variant"); variant != "body" && variant != "code" {
+		if variant := n.text("variant"); variant != "" && variant != "body" && variant != "code" {
 			labels += len(n.text("content"))
 		}
 	}

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{b as u}from"/assets/chunk-23.js";import{d as e,g as i,k as r,l as p}from"/assets/chunk-28.js";import{i as t}from"/assets/chunk-29.js";function P(n){let o=r(),s=p(async()=>{o.value=await n()});return c=>{let m=s.peek();return o.value?t(o.value,{...c}):t(a,{until:m})}}function a({until:n}){let o=i(u);return e(()=>o?.holdPaint(n),[]),null}export{P as a};
+import{b as u}from"/assets/chunk-24.js";import{d as e,g as i,k as r,l as p}from"/assets/chunk-29.js";import{i as t}from"/assets/chunk-30.js";function P(n){let o=r(),s=p(async()=>{o.value=await n()});return c=>{let m=s.peek();return o.value?t(o.value,{...c}):t(a,{until:m})}}function a({until:n}){let o=i(u);return e(()=>o?.holdPaint(n),[]),null}export{P as a};

@@ -90,7 +90,8 @@ export class LogReader {
       this.counts.value = { ...this.counts.peek(), ...counts };
       if (counts.lines && !numbered) {
         numbered = true;
-        if (!shown.lines[0]?.number) void this.load();
+        await this.#loading;
+        if (!this.shown.peek()?.lines[0]?.number) void this.load();
       }
       if (counts.errors !== undefined) return;
     }
