@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/easel/easel/internal/extension"
@@ -26,7 +27,7 @@ func (c *call) admit(ctx context.Context, t Definition, hooked *extension.ToolCa
 		c.Gate.Calling(ctx, t.Name)
 	}
 	check, err := c.Host.BeforeTool(ctx, hooked)
-	if err != nil || !gated || check.Decision != extension.Ask && onlyDisplays(ctx, t, *hooked) {
+	if err != nil || !gated || check.Decision != extension.Ask && onlyDisplays(t, *hooked) {
 		return check.Context, err
 	}
 	// An agent that gives up may not say so, and a late Allow would then run what the model was told had failed.
@@ -40,15 +41,11 @@ func (c *call) admit(ctx context.Context, t Definition, hooked *extension.ToolCa
 }
 
 // onlyDisplays reports whether a call needs no permission.
-func onlyDisplays(ctx context.Context, t Definition, hooked extension.ToolCall) (reads bool) {
+func onlyDisplays(t Definition, hooked extension.ToolCall) bool {
 	if t.Name != "extensions_manage" {
 		return t.Display
 	}
 	// The arguments are read just as the tool will read them. If they cannot be, the user is asked.
-	_, _ = withArgs(func(_ context.Context, _ *call, args struct{ Operation string }) (result, error) {
-		operation := strings.ToLower(args.Operation)
-		reads = operation == "list" || operation == "inspect" || operation == "guide"
-		return result{}, nil
-	})(ctx, &call{args: hooked.Arguments})
-	return reads
+	args, err := decodeArgs[struct{ Operation string }](hooked.Arguments)
+	return err == nil && slices.Contains([]string{"list", "inspect", "guide"}, strings.ToLower(args.Operation))
 }
