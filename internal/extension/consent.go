@@ -186,6 +186,7 @@ func (m *Manager) decide(name string, store func(finding) error) error {
 	if err != nil {
 		return err
 	}
+	m.applyWithdrawals()
 	return m.applyDecisions(f.ID)
 }
 

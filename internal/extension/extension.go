@@ -38,6 +38,7 @@ type extension struct {
 	wants     Access
 	run       *run            // nil unless starting or running
 	lastDone  <-chan struct{} // closed once the latest process is gone
+	revoked   chan struct{}   // closed and replaced each time that the user stops it
 	losses    int             // how often its instances have lost their provider
 	crashes   []time.Time
 	troubles  []Trouble // not yet published

@@ -169,7 +169,7 @@ func (m *Manager) rescan(then func() error) (err error) {
 			e := known[f.ID]
 			if e == nil {
 				log := &node.Log{Path: filepath.Join(m.cfg.LogDir, string(f.Source)+"-"+f.Name+".log")}
-				e = &extension{m: m, id: f.ID, name: f.Name, log: log}
+				e = &extension{m: m, id: f.ID, name: f.Name, log: log, revoked: make(chan struct{})}
 			}
 			delete(known, f.ID)
 			e.found = f

@@ -33,13 +33,14 @@ const (
 
 // A run is one process of an extension.
 type run struct {
-	m      *Manager
-	ext    *extension
-	found  finding
-	ctx    context.Context // its cause says why the run ended
-	cancel context.CancelCauseFunc
-	done   chan struct{} // closed once the process tree is gone
-	conn   *rpc.Conn     // set before the first request is handled
+	m       *Manager
+	ext     *extension
+	found   finding
+	ctx     context.Context // its cause says why the run ended
+	cancel  context.CancelCauseFunc
+	done    chan struct{}   // closed once the process tree is gone
+	revoked <-chan struct{} // closed if the user stops the extension
+	conn    *rpc.Conn       // set before the first request is handled
 
 	listening atomic.Bool            // it wants events
 	behind    atomic.Bool            // it has missed the latest event
@@ -66,7 +67,7 @@ type run struct {
 
 func newRun(e *extension) *run {
 	r := &run{
-		m: e.m, ext: e, found: e.found, done: make(chan struct{}),
+		m: e.m, ext: e, found: e.found, done: make(chan struct{}), revoked: e.revoked,
 		logs: rate.NewLimiter(logRate, logBurst), sends: rate.NewLimiter(sendRate, sendBurst),
 		slots:   make(chan struct{}, maxRequests),
 		pending: map[string]chan json.RawMessage{}, overdue: map[string]bool{},
@@ -109,7 +110,10 @@ func (r *run) supervise(previous <-chan struct{}, delay time.Duration) {
 	defer serving.Wait()
 	process, err := r.spawn()
 	if err == nil {
-		defer func() { process.Stop(r.stopGrace()) }()
+		stopped := make(chan struct{})
+		defer close(stopped)
+		defer process.Stop(r.m.cfg.StopGrace)
+		serving.Go(func() { r.stopIfRevoked(process, stopped) })
 		r.conn = process.Conn
 		serving.Go(func() {
 			err := process.Serve(r.handle)

@@ -1,6 +1,7 @@
 package extension_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -226,23 +227,33 @@ func TestTakingConsentBackEndsAStubbornProcess(t *testing.T) {
 		},
 		"delete": func(_ discover.TrustStore, dir string) error { return os.RemoveAll(dir) },
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			w := newWorld(t)
-			w.cfg.StopGrace = time.Hour
-			w.write("project:a", wantsToken+`
+		for _, while := range []string{"it runs", "code is being read", "it is being reloaded"} {
+			t.Run(name+" while "+while, func(t *testing.T) {
+				t.Parallel()
+				w := newWorld(t)
+				w.cfg.StopGrace = time.Hour
+				w.write("project:a", wantsToken+`
 				process.on("SIGTERM", () => {}); process.exit = () => {}; setInterval(() => {}, 1000);`)
-			w.start()
-			w.trustAndGrant(false)
-			pid := w.List()[0].PID
-			must(t, takeBack(discover.TrustStore{Home: w.cfg.Home}, w.dir("project:a")))
-			eventually(t, "the process is gone", func() bool {
-				exists, err := process.PidExists(int32(pid))
-				return err == nil && !exists
+				w.start()
+				w.trustAndGrant(false)
+				pid := w.List()[0].PID
+				switch while {
+				case "code is being read":
+					defer w.ReadSlowly()()
+				case "it is being reloaded":
+					ended, cancel := context.WithCancel(t.Context())
+					cancel()
+					_ = w.Reload(ended, "a") // which would wait for the process
+				}
+				must(t, takeBack(discover.TrustStore{Home: w.cfg.Home}, w.dir("project:a")))
+				eventually(t, "the process is gone", func() bool {
+					exists, err := process.PidExists(int32(pid))
+					return err == nil && !exists
+				})
+				if slices.ContainsFunc(w.List(), func(i extension.Info) bool { return i.Status == extension.Running }) {
+					t.Errorf("it runs again: %+v", w.List())
+				}
 			})
-			if slices.ContainsFunc(w.List(), func(i extension.Info) bool { return i.Status == extension.Running }) {
-				t.Errorf("it runs again: %+v", w.List())
-			}
-		})
+		}
 	}
 }

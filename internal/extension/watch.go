@@ -2,13 +2,14 @@ package extension
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"reflect"
 	"slices"
 	"time"
+
+	"github.com/easel/easel/internal/extension/node"
 )
 
 // Together these end a process within two seconds of the user's taking back their consent.
@@ -19,20 +20,19 @@ const (
 	saveTime = 100 * time.Millisecond
 )
 
-var errRevoked = errors.New("the user stopped it")
-
-// stopGrace returns how long the process of a run that has ended gets to exit.
-func (r *run) stopGrace() time.Duration {
-	if errors.Is(context.Cause(r.ctx), errRevoked) {
-		return min(revokeGrace, r.m.cfg.StopGrace)
-	}
-	return r.m.cfg.StopGrace
+// revoke gives any process only a moment to exit, also one that is being replaced. The caller holds m.mu, and goes
+// on to halt or load the extension.
+func (e *extension) revoke() {
+	close(e.revoked)
+	e.revoked = make(chan struct{})
 }
 
-// revoke gives any process only a moment to exit. The caller holds m.mu, and goes on to halt or load the extension.
-func (e *extension) revoke() {
-	if e.run != nil {
-		e.run.cancel(errRevoked)
+// stopIfRevoked cuts short the time that the process gets to exit, unless it has been stopped by then.
+func (r *run) stopIfRevoked(process *node.Process, stopped <-chan struct{}) {
+	select {
+	case <-r.revoked:
+		process.Stop(revokeGrace)
+	case <-stopped:
 	}
 }
 
@@ -47,20 +47,32 @@ func (e *extension) watched() bool {
 	return e.run != nil || e.status == Untrusted || e.status == Disabled && e.lastDone != nil
 }
 
-// watch calls [Manager.Refresh] for as long as some extension is watched. The caller holds m.mu.
+// watch follows the disk for as long as some extension is watched. The caller holds m.mu.
 func (m *Manager) watch() {
 	if m.watching || m.closed {
 		return
 	}
 	m.watching = true
 	m.workers.Go(func() {
+		var seen string
 		for again := true; again; {
 			select {
 			case <-m.ctx.Done():
 				return
 			case <-time.After(watchEvery):
 			}
-			m.Refresh()
+			m.dropDeleted()
+			if version := m.store.Version(); version != seen {
+				seen = version
+				m.applyWithdrawals()
+			}
+			// The rest may have to read code, and stopping must not wait for that.
+			if m.deciding.TryLock() {
+				m.workers.Go(func() {
+					defer m.deciding.Unlock()
+					m.applyNews()
+				})
+			}
 			m.mu.Lock()
 			again = slices.ContainsFunc(m.extensions, (*extension).watched)
 			m.watching = again
@@ -71,17 +83,39 @@ func (m *Manager) watch() {
 
 // Refresh applies what was decided in other processes, and drops the extensions that were deleted.
 func (m *Manager) Refresh() {
+	m.dropDeleted()
 	m.deciding.Lock()
 	defer m.deciding.Unlock()
-	found := m.findings()
-	if len(found) == 0 {
+	m.applyNews()
+}
+
+// applyNews applies the trust store if it has changed. The caller holds m.deciding.
+func (m *Manager) applyNews() {
+	if len(m.findings()) == 0 {
 		return
-	}
-	if m.cfg.Only == "" {
-		m.dropDeleted(found)
 	}
 	if version := m.store.Version(); version != m.applied && m.applyDecisions("") == nil {
 		m.applied = version
+	}
+}
+
+// applyWithdrawals applies to running extensions what the user has taken back, which holds for any code.
+func (m *Manager) applyWithdrawals() {
+	found := m.findings()
+	consents, err := m.store.Load()
+	if err != nil {
+		return // examining an extension reports it
+	}
+	for e, before := range found {
+		stored := consents.For(before.Dir)
+		m.update(func() {
+			now := e.found
+			now.stored, now.consent = now.stored.Within(stored), now.consent.Within(stored)
+			// A finding that has changed meanwhile may be newer than what was loaded.
+			if e.run != nil && reflect.DeepEqual(e.found.stored, before.stored) && !reflect.DeepEqual(now.consent, e.found.consent) {
+				e.follow(now)
+			}
+		})
 	}
 }
 
@@ -95,7 +129,11 @@ func (m *Manager) findings() map[*extension]finding {
 	return found
 }
 
-func (m *Manager) dropDeleted(found map[*extension]finding) {
+func (m *Manager) dropDeleted() {
+	if m.cfg.Only != "" {
+		return
+	}
+	found := m.findings()
 	missing := func() (gone []*extension) {
 		for e, f := range found {
 			if _, err := os.Stat(cmp.Or(f.Entry, f.Dir)); errors.Is(err, fs.ErrNotExist) {

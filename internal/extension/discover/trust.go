@@ -51,6 +51,22 @@ func (c Consent) Covering(digest string) Consent {
 	return c
 }
 
+// Within returns the decisions without what later ones no longer allow.
+func (c Consent) Within(later Consent) Consent {
+	c.Trusted, c.Disabled, c.Env = c.Trusted && later.Trusted, c.Disabled || later.Disabled, maps.Clone(c.Env)
+	for name, granted := range c.Env {
+		if still, decided := later.Env[name]; granted && decided {
+			c.Env[name] = still
+		} else if granted {
+			delete(c.Env, name)
+		}
+	}
+	if c.Permissions != nil && *c.Permissions {
+		c.Permissions = later.Permissions
+	}
+	return c
+}
+
 // Revoke takes back the trust, and every answer about access.
 func (c *Consent) Revoke() { *c = Consent{Disabled: c.Disabled} }
 
