@@ -9,11 +9,13 @@ import (
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/mockup"
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/scrollback"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/tables"
+	"github.com/easel/easel/internal/textfile"
 	"github.com/easel/easel/internal/watch"
 )
 
@@ -35,6 +37,9 @@ func loadContent(opts Options, st *store.Store) (*content, error) {
 	c.Tables = tables.New(s, c.Files, c.watcher)
 	c.Logs = scrollback.New(s, c.Files, c.watcher)
 	c.documents["log"] = c.Logs
+	c.Texts = &textfile.Service{Session: s, Folders: c.Files, Watcher: c.watcher}
+	c.Mockups = &mockup.Service{Session: s, Folders: c.Files, Watcher: c.watcher}
+	c.documents["text"], c.documents["html"] = c.Texts, c.Mockups
 	c.Export = export.Source{Session: s, Info: st.Info(), Tables: c.Tables, Folders: c.Files, Documents: c.documents}
 	return c, nil
 }

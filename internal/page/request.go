@@ -13,7 +13,9 @@ import (
 // handlers has every request that a page can make, by its type.
 var handlers = sync.OnceValue(func() map[string]handler {
 	all := map[string]handler{}
-	for _, group := range []map[string]handler{sessionRequests(), dataRequests(), logRequests(), diffRequests(), extensionRequests(), chatRequests()} {
+	for _, group := range []map[string]handler{
+		sessionRequests(), dataRequests(), fileRequests(), logRequests(), diffRequests(), extensionRequests(), chatRequests(),
+	} {
 		maps.Copy(all, group)
 	}
 	return all

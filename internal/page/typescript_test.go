@@ -73,6 +73,7 @@ var renamed = map[string]string{
 	"install.Pending": "PendingInstall", "install.Plan": "InstallPlan", "page.Draft": "DraftReport", "page.text": "TypedText",
 	"page.toolCall": "ToolInvocation", "page.window": "RowRange", "session.Description": "SessionInfo", "session.Entry": "AnyEntry",
 	"session.Image": "ImageNote", "session.State": "MessageState", "surface.Act": "ControlAct", "surface.Patch": "Edits",
+	"mockup.Query": "MockupQuery", "textfile.Picture": "TextPicture", "textfile.Query": "TextQuery",
 	"tables.Query": "RowQuery", "surface.Ref": "ComponentRef", "tables.Series": "ChartData", "tables.Window": "RowWindow",
 }
 

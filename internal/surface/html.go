@@ -11,27 +11,45 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 )
 
-const maxHTMLDetails = 50
+const (
+	maxHTMLDetails = 50
+	htmlAliases    = "content text code srcdoc"
+)
 
 var htmlKind = kind{
 	record: record{name: "html", finish: finishHTML, fields: []field{
-		{name: "html", shape: textShape, required: true, aliases: "content text code srcdoc"},
+		{name: "html", shape: textShape, derived: true, rival: "source", aliases: htmlAliases},
+		{name: "source", shape: textShape, rival: "html", aliases: fileAliases, doc: "a file, in place of html"},
 		{name: "height", shape: heightShape, doc: "px; omit to fit the content"},
 	}},
-	doc:        "a sandboxed page, for what the others cannot show",
-	identity:   by("html"),
+	doc:      "a sandboxed page, for what the others cannot show",
+	identity: htmlOrFile,
+	reshape: func(r *reader, at string, given []member) []member {
+		return dropFileLabel(r, at, given, "html "+htmlAliases)
+	},
+	path:       "source",
 	telltale:   "html",
 	state:      4,
 	incidental: "height",
 	act:        actOnHTML,
-	meaning:    by("html"),
+	meaning:    htmlOrFile,
 	needs:      always(Frame),
 	notes: "It has no network or storage. One click or key press may send one message, with an optional context object. The theme's " +
-		"CSS variables include --background-color-default, --text-color-default, --text-color-muted and --border-color-default.",
+		"CSS variables include --background-color-default, --text-color-default, --text-color-muted and --border-color-default. " +
+		"A source loads the styles, scripts, pictures and fonts that its tags, CSS and imports name by relative paths, and is redrawn " +
+		"when any of them is edited. Its script cannot fetch a file.",
 	example: `{"type":"html","html":"<button onclick=\"parent.postMessage({type:'a2ui:action',action:'ok'},'*')\">OK</button>"}`,
 }
 
+func htmlOrFile(n *Node) []any {
+	if n.text("source") != "" {
+		return by("source", dirField)(n)
+	}
+	return by("html")(n)
+}
+
 func finishHTML(r *reader, at string, o object) {
+	r.finishFile(at, o, "html")
 	if size := len(o.text("html")); size > MaxHTMLBytes {
 		r.exceed("%s.html is %d bytes; the limit is %d MiB.", at, size, MaxHTMLBytes>>20)
 	}

@@ -42,6 +42,8 @@ type follower struct {
 	node  *surface.Node
 	what  string
 	probe Probe
+	// set is nil unless it was made by [Watcher.FollowFiles].
+	set *fileSet
 	// revision is the last in which the surface was seen to have the node. Only the poll uses it.
 	revision int
 }
@@ -77,6 +79,10 @@ func (w *Watcher) Follow(ref surface.Ref, node *surface.Node, what string, newPr
 	if w.followers[ref] = f; old != nil && old.node == node {
 		w.changed(ref) // another page may not have heard what the old probe had yet to report
 	}
+	w.start()
+}
+
+func (w *Watcher) start() {
 	if !w.running && w.ctx.Err() == nil {
 		w.running = true
 		w.polling.Go(w.poll)

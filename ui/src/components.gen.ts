@@ -80,6 +80,8 @@ export interface TabNode extends Node {
 export interface TextNode extends Node {
   type: "text";
   content: string;
+  source?: string;
+  lines?: string;
   variant: "body" | "heading" | "subheading" | "caption" | "code";
   language?: string;
 }
@@ -202,6 +204,7 @@ export interface DiagramNode extends Node {
 export interface HtmlNode extends Control {
   type: "html";
   html: string;
+  source?: string;
   height?: number;
 }
 

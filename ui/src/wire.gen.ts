@@ -34,6 +34,7 @@ export interface Requests {
   log_text: { params: ComponentRef; result: LogText };
   message_text: { params: EntryRef; result: string };
   missing_rows: { params: RowIDs; result: string[] | null };
+  mockup: { params: MockupQuery; result: Mockup | null };
   new_conversation: { params: object; result: undefined };
   open_canvas: { params: OpenRequest; result: InstanceRef };
   painted: { params: Drawn; result: undefined };
@@ -54,6 +55,7 @@ export interface Requests {
   series: { params: ComponentRef; result: ChartData };
   set_setting: { params: SettingChange; result: undefined };
   stop: { params: object; result: undefined };
+  text_file: { params: TextQuery; result: TextFile | null };
   trust_extensions: { params: TrustDecision; result: undefined };
   unpause_extension: { params: ExtensionRef; result: undefined };
   withdraw: { params: EntryRef; result: undefined };
@@ -867,6 +869,26 @@ export type MessageState =
   | "delivered"
   | "withdrawn";
 
+/** A Mockup is an html file as the page gets it. */
+export type Mockup = {
+  /** Name is the file's path in the project, or else its name. */
+  name: string;
+  /** HTML has the files that it names as data URLs, and each of its own lines in its place. */
+  html: string;
+  /** Styles is the text of its style sheets, from which the page tells whether it has a dark theme. */
+  styles: string;
+  /** Problems say what could not be loaded. */
+  problems?: string[];
+  /** Version changes when any of this does. */
+  version: string;
+};
+
+/** A Query asks for a component's file. */
+export type MockupQuery = ComponentRef & {
+  /** Version is that of the mock-up that the page has. The result is null if it still has it. */
+  version?: string;
+};
+
 /** An OpenRequest asks for an instance of a canvas. */
 export type OpenRequest = {
   canvasId: string;
@@ -1150,6 +1172,38 @@ export type SurfaceID = {
 export type Target =
   | "canvas"
   | "inline";
+
+/** A TextFile is a text as the page gets it. For a component's own content, it has the pictures alone. */
+export type TextFile = {
+  /** Name is the file's path in the project, or else its name. */
+  name: string;
+  format: "markdown" | "code" | "picture";
+  /** Language is a language's name or a file extension. */
+  language: string;
+  /** Text has the lines from FirstLine to LastLine, with a line feed between them. The file has Lines in all. */
+  text: string;
+  first_line: number;
+  last_line: number;
+  lines: number;
+  /** Pictures are those that markdown embeds, by their paths in it. A file that is itself one has it under its Name. */
+  pictures: Record<string, TextPicture>;
+  /** Version changes when any of this does. */
+  version: string;
+};
+
+/** A Picture has a data URL, or else says why it cannot be shown. */
+export type TextPicture = {
+  url?: string;
+  problem?: string;
+};
+
+/** A Query asks for a component's text, or for that of a file that it leads to. */
+export type TextQuery = ComponentRef & {
+  /** Trail has the paths of the links that the user has followed, each as the document before it has it. */
+  trail?: string[];
+  /** Version is that of the text that the page has. The result is null if it still has it. */
+  version?: string;
+};
 
 /** A Tool is a function that an extension offers to the agent. */
 export type Tool = {

@@ -1,2 +1,3 @@
 //# allFunctionsCalledOnLoad
-import{a as o}from"/assets/chunk-25.js";import{i as e}from"/assets/chunk-30.js";function t({title:l,late:r,children:n}){return e("div",{class:r?"placeholder placeholder-late":"placeholder",children:[e(o,{name:"easel",size:36}),e("h2",{children:l}),e("p",{children:n})]})}export{t as a};
+import{a as s,b as d,c as l}from"/assets/chunk-13.js";import{b as c}from"/assets/chunk-25.js";import{i as o}from"/assets/chunk-38.js";function b({text:n,language:t=""}){let i=t?d():void 0,e=c(n.length,p,[i,n,t]);function p(){let r=i?.(n,t);return{content:Array.isArray(r)?r.map((h,a)=>[a?`
+`:"",h]):l(n),tooLong:r==="too long"}}return o("div",{class:"code",dir:"ltr",children:[o("pre",{class:"code-block",tabIndex:0,children:o("code",{children:e?.content})}),o(s,{text:n,what:"code"}),e?.tooLong&&o("p",{class:"notice",children:"Shown without colours, since it or its lines are too long."})]})}export{b as a};

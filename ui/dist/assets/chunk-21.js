@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{a as n}from"/assets/chunk-28.js";import{k as t,l as d,m as l}from"/assets/chunk-29.js";var e=n("localStorage","theme");var s=matchMedia("(prefers-color-scheme: dark)"),c=()=>s.matches?"dark":"light",r=t(c()),o=t(e.read()),i=d(()=>o.value??r.value);function f(){let a=i.value==="dark"?"light":"dark";o.value=a===r.value?void 0:a,e.write(o.value)}s.addEventListener("change",()=>{r.value=c()});addEventListener("storage",()=>{o.value=e.read()});l(()=>{document.documentElement.dataset.colorMode=i.value});export{i as a,f as b};
+function l(e,n){return e.length===n.length&&e.every((o,r)=>o===n[r])}export{l as a};

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{g as o}from"/assets/chunk-29.js";import{g as e}from"/assets/chunk-30.js";var i=e(null),r=e(null);function p(){let t=o(r);if(!t)throw new Error("component drawn outside a surface");return t}export{i as a,r as b,p as c};
+import{c as i}from"/assets/chunk-34.js";import{a as u,d as n}from"/assets/chunk-37.js";function f(t,e){let a=i(),[c,s]=u({});return n(()=>{let r=!0;return a.holdPaint(t().then(o=>r&&s({value:o}),o=>r&&s({error:o}))),()=>{r=!1}},e),c}function l(t){let e=i();n(()=>{t&&e.holdPaint(importChunk("highlight.js"))},[t])}function m(t){let e=t.id??t.title;return e?`${t.type} "${e}"`:t.type}export{f as a,l as b,m as c};

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{a}from"./chunk-2.js";import"./chunk-6.js";import"/assets/chunk-8.js";import"/assets/chunk-26.js";import"/assets/chunk-27.js";import"/assets/chunk-28.js";import"/assets/chunk-29.js";import"/assets/chunk-30.js";export{a as PausedExtensions};
+import{a}from"./chunk-2.js";import"./chunk-7.js";import"/assets/chunk-9.js";import"/assets/chunk-32.js";import"/assets/chunk-35.js";import"/assets/chunk-36.js";import"/assets/chunk-37.js";import"/assets/chunk-38.js";export{a as PausedExtensions};

@@ -35,21 +35,27 @@ interface Kept<T> {
  * Loads a component's document, and again whenever its files change. A change is kept back while the user has a
  * selection in `element`, or the surface is a question. A redraw, or a change of `inputs`, is always shown.
  *
- * `load` is given its last result, and must return that very value if nothing has changed.
+ * `load` is given its last result, and must return that very value if nothing has changed. A component that shows
+ * one of several documents names it as `part`.
  */
 export function useFollowed<T>(
   node: { key: string },
   element: RefObject<Element | null>,
   load: (last: T | undefined) => Promise<T>,
   inputs: unknown[] = [],
+  part = "",
 ): Followed<T> {
   const session = useSession();
   const scope = useScope();
-  const kept = scope.keep<Kept<T>>(`followed ${node.key}`, () => ({ subject: [], shown: {}, latest: {} }));
+  const kept = scope.keep<Kept<T>>(`followed ${node.key} ${part}`, () => ({
+    subject: [],
+    shown: {},
+    latest: {},
+  }));
   const [, redraw] = useState({});
   const loader = useRef(load);
   loader.current = load;
-  const subject = [node, ...inputs];
+  const subject = [node, part, ...inputs];
 
   const isHeld = () => isQuestion(session, scope.id) || hasSelection(element.current);
   function show(): void {
@@ -121,7 +127,9 @@ function isQuestion(session: Session, id: string): boolean {
   return surface?.target === "inline" || !!surface?.waited;
 }
 
+/** A frame has a selection of its own, for which it is marked. */
 function hasSelection(element: Element | null): boolean {
+  if (element?.querySelector("iframe[data-selected]")) return true;
   const selection = getSelection();
   return !!element && selection?.type === "Range" && selection.getRangeAt(0).intersectsNode(element);
 }

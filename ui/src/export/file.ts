@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { savedFile } from "../document/saved";
 import type { Status, Transport } from "../session/transport";
 import type { ExportContents, Query, Report, Request, ResultOf, ServerEvent } from "../wire";
 
@@ -33,6 +34,7 @@ export class ExportedFile implements Transport {
   ask<R extends Query>(query: R): Promise<ResultOf<R>>;
   async ask(query: Query): Promise<unknown> {
     if (query.type === "log_lines") return this.contents.documents[query.surface]?.[query.key];
+    if (query.type === "text_file" || query.type === "mockup") return savedFile(this.contents, query);
     const chart =
       query.type === "series" &&
       this.contents.charts?.find(({ surface, key }) => surface === query.surface && key === query.key);

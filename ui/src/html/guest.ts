@@ -28,7 +28,9 @@ function wear({ mode, variables, fixed }: Look): void {
 function reportFaults(): void {
   addEventListener("error", ({ message, lineno, filename }) => {
     if (message.startsWith("ResizeObserver loop")) return;
-    const line = lineno && filename === location.href ? ` at line ${lineno}` : "";
+    // A script from a file goes by that file's name.
+    const file = /^[^:/]+$/.test(filename) ? ` of ${filename}` : "";
+    const line = lineno && (file || filename === location.href) ? ` at line ${lineno}${file}` : "";
     problem(`Script error${line}: ${message}`);
   });
   addEventListener("unhandledrejection", ({ reason }) => {
@@ -87,9 +89,27 @@ function reportGestures(proof: string): void {
   addEventListener("keydown", ({ isTrusted, repeat }) => isTrusted && !repeat && began(), true);
 }
 
+/** Goes to where the user was in the html that this replaces, and tells where they go from there. */
+function keepPlace(left: number, top: number): void {
+  function report(): void {
+    const selected = getSelection()?.type === "Range";
+    tell({ type: "easel:reading", place: { left: scrollX, top: scrollY }, selected });
+  }
+  addEventListener("load", () => {
+    if (left || top) {
+      // What a script has yet to fill in was there before, and must not move the place on.
+      root.style.overflowAnchor = "none";
+      scrollTo({ left, top, behavior: "instant" });
+    }
+    addEventListener("scroll", report);
+    document.addEventListener("selectionchange", report);
+  });
+}
+
 const firstLook = document.querySelector("meta") as HTMLMetaElement;
 wear(JSON.parse(decodeURIComponent(firstLook.content)));
 reportGestures(firstLook.dataset.proof as string);
+keepPlace(Number(firstLook.dataset.left), Number(firstLook.dataset.top));
 firstLook.remove();
 document.adoptedStyleSheets.push(theme);
 reportFaults();

@@ -1,6 +1,7 @@
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { HtmlNode } from "../components.gen";
+import { lazy } from "../lazy";
 import { usePaced } from "../pace";
 import { useSession } from "../session/session";
 import { named } from "../surface/loading";
@@ -8,7 +9,7 @@ import { useScope } from "../surface/scope";
 import { colorMode } from "../theme/theme";
 import { type ColorMode, tokens } from "../theme/tokens";
 import { useFocusGuard } from "./focus";
-import type { RelayReport, Show } from "./messages";
+import type { Place, RelayReport, Show } from "./messages";
 import { useMayRun, type Watch, watch } from "./watch";
 import "./html.css";
 
@@ -30,19 +31,41 @@ function needsWhite(html: string): boolean {
   return SETS_COLORS.test(html) && !KNOWS_THEMES.test(html);
 }
 
+/** What a frame shows: a node's own html, or its file's. */
+export interface Content {
+  html: string;
+  /** It changes when the html does. */
+  version: string;
+  /** The text of the style sheets that it links to. */
+  styles?: string;
+  /** What could not be loaded into it. */
+  problems?: string[];
+}
+
+const HtmlFile = lazy(async () => (await import("./mockup")).HtmlFile);
+
 export function Html({ node }: { node: HtmlNode }) {
+  const content = useMemo(() => ({ html: node.html, version: node.sig }), [node.sig]);
+  return node.source ? <HtmlFile node={node} /> : <Sandbox node={node} content={content} />;
+}
+
+export function Sandbox({ node, content }: { node: HtmlNode; content: Content }) {
   // It outlasts the frame, so that new html starts as high as the old and the page does not jump.
   const [height, setHeight] = useState(HEIGHT_WHILE_LOADING);
   const [link, setLink] = useState<string>();
-  const onWhite = useMemo(() => needsWhite(node.html), [node.html]) && colorMode.value === "dark";
+  const place = useRef<Place>(null);
+  const { html, styles = "", version } = content;
+  const onWhite = useMemo(() => needsWhite(html + styles), [version]) && colorMode.value === "dark";
   const dismissLink = () => setLink(undefined);
 
   return (
     <div class={onWhite ? "html html-on-white" : "html"}>
       <Guarded
         // New html needs a new relay, or it would inherit the click that the old html got.
-        key={node.html}
+        key={version}
         node={node}
+        content={content}
+        place={place}
         mode={onWhite ? "light" : colorMode.value}
         height={node.height || height}
         onHeight={setHeight}
@@ -64,6 +87,9 @@ export function Html({ node }: { node: HtmlNode }) {
 
 interface FrameProps {
   node: HtmlNode;
+  content: Content;
+  /** Where the user has scrolled to in a file, which outlasts its edits. */
+  place: { current: Place | null };
   mode: ColorMode;
   height: number;
   onHeight(height: number): void;
@@ -73,16 +99,16 @@ interface FrameProps {
 
 /** A frame, unless its html may be what stopped the page before. */
 function Guarded(props: FrameProps) {
-  const { node, height } = props;
+  const { node, content, height } = props;
   const scope = useScope();
-  const [may, allow] = useMayRun(node.sig);
-  const due = usePaced(FRAME_WEIGHT, () => true, [node.sig]);
+  const [may, allow] = useMayRun(content.version);
+  const due = usePaced(FRAME_WEIGHT, () => true, [content.version]);
   useLayoutEffect(() => {
     if (may !== false) return;
     scope.problem(
       `${named(node)}: Not run, since it or other html hung before. Look for a script that never ends.`,
     );
-  }, [may, node]);
+  }, [may, node, content]);
 
   if (may && due) return <Frame {...props} />;
   if (may !== false) return <div style={{ height: `${height}px` }} />;
@@ -97,7 +123,7 @@ function Guarded(props: FrameProps) {
 }
 
 /** The page's end of the relay, for one html text. */
-function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
+function Frame({ node, content, place, mode, height, onHeight, onLink }: FrameProps) {
   const scope = useScope();
   const relay = useContext(RelayDocument);
   const frame = useRef<HTMLIFrameElement>(null);
@@ -109,6 +135,9 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
   const watching = useRef<Watch>(null);
   const [attempt, setAttempt] = useState(0);
 
+  const [faults] = useState<string[]>([]);
+  const report = (text: string) => scope.problem(`${named(node)}: ${text}`);
+
   // What loaded may be the browser's error page.
   function retryUnlessReady() {
     setTimeout(() => watching.current || setAttempt(attempt + 1), RETRY_MS);
@@ -116,7 +145,12 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
 
   function show(html?: string) {
     const variables = Object.entries(tokens[mode]).map((pair) => pair.join(":"));
-    const message: Show = { type: "easel:show", look: { mode, fixed, variables: variables.join(";") }, html };
+    const message: Show = {
+      type: "easel:show",
+      look: { mode, fixed, variables: variables.join(";") },
+      html,
+      place: place.current ?? undefined,
+    };
     frame.current?.contentWindow?.postMessage(message, "*");
   }
 
@@ -124,8 +158,8 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
     if (!source || source !== frame.current?.contentWindow) return;
     switch (data.type) {
       case "easel:ready":
-        watching.current ??= watch(node.sig);
-        return show(node.html);
+        watching.current ??= watch(content.version);
+        return show(content.html);
       case "easel:loaded":
         watching.current?.loaded();
         return markLoaded.current?.();
@@ -134,7 +168,13 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
       case "easel:height":
         return onHeight(data.height);
       case "easel:problem":
-        return scope.problem(`html${node.id ? ` "${node.id}"` : ""}: ${data.text}`);
+        faults.push(data.text);
+        return report(data.text);
+      case "easel:reading":
+        if (!node.source) return;
+        place.current = data.place;
+        frame.current?.toggleAttribute("data-selected", data.selected);
+        return document.dispatchEvent(new Event("selectionchange"));
       case "easel:link":
         return onLink(data.url);
       case "easel:action":
@@ -158,6 +198,10 @@ function Frame({ node, mode, height, onHeight, onLink }: FrameProps) {
       watching.current?.end();
     };
   }, []);
+  // Reading a file again clears its problems, also if it is the same and so goes on running.
+  useLayoutEffect(() => {
+    for (const text of [...(content.problems ?? []), ...faults]) report(text);
+  }, [content]);
 
   // The relay comes from the server.
   if (!online && !watching.current) return <div style={{ height: `${height}px` }} />;

@@ -16,6 +16,13 @@ export interface Show {
   type: "easel:show";
   look: Look;
   html?: string;
+  /** Where the html that this replaces was scrolled to. */
+  place?: Place;
+}
+
+export interface Place {
+  left: number;
+  top: number;
 }
 
 /** From the page to the relay: the focus has left a field for this frame. */
@@ -26,6 +33,8 @@ export interface FocusCheck {
 type Passed =
   | { type: "easel:loaded" }
   | { type: "easel:height"; height: number }
+  /** Where the user has scrolled to, and whether they have selected text. */
+  | { type: "easel:reading"; place: Place; selected: boolean }
   | { type: "easel:problem"; text: string }
   | { type: "easel:link"; url: string };
 

@@ -6,7 +6,7 @@
 // lasts for seconds, so the guest also reports each gesture, which is good for one message.
 
 import { MAX_MESSAGE_BYTES } from "../wire";
-import { clampHeight, type Look, type RelayReport, type Show } from "./messages";
+import { clampHeight, type Look, type Place, type RelayReport, type Show } from "./messages";
 
 /** The style and script that go in front of the html, on one line so that its line numbers hold. */
 declare const PRELUDE: string;
@@ -27,6 +27,9 @@ const mayActUnasked = allowance(3, 10_000);
 const mayLink = allowance(5, 500);
 let look: Look;
 let html = "";
+let place: Place = { left: 0, top: 0 };
+let selected = false;
+let readingTimer = 0;
 let height = FIRST_HEIGHT;
 let resizeTimer = 0;
 let loaded = false;
@@ -81,6 +84,7 @@ function show(message: Show): void {
     return;
   }
   html = message.html;
+  place = message.place ?? place;
   guest.title = "Content from the agent";
   guest.sandbox = "allow-scripts allow-forms";
   load();
@@ -89,13 +93,25 @@ function show(message: Show): void {
 
 function load(): void {
   const firstLook = encodeURIComponent(JSON.stringify(look));
-  guest.srcdoc = `<!doctype html><meta name="easel-look" content="${firstLook}" data-proof="${proof}">${PRELUDE}${html}`;
+  guest.srcdoc = `<!doctype html><meta name="easel-look" content="${firstLook}" data-proof="${proof}" data-left="${place.left}" data-top="${place.top}">${PRELUDE}${html}`;
 }
 
 function resize(): void {
   resizeTimer = 0;
   if (!look.fixed) guest.style.height = `${height}px`;
   tell({ type: "easel:height", height });
+}
+
+function noteReading(data: Record<string, unknown>): void {
+  const { left, top } = Object(data.place);
+  if (!Number.isFinite(left) || !Number.isFinite(top)) return;
+  place = { left, top };
+  selected = data.selected === true;
+  if (readingTimer) return;
+  readingTimer = setTimeout(() => {
+    readingTimer = 0;
+    tell({ type: "easel:reading", place, selected });
+  }, 50);
 }
 
 function act(action: unknown, value: unknown): void {
@@ -133,6 +149,9 @@ function hear(data: Record<string, unknown>): void {
       if (typeof data.height !== "number" || Number.isNaN(data.height)) break;
       height = clampHeight(data.height);
       if (!resizeTimer) resizeTimer = setTimeout(resize, 10);
+      break;
+    case "easel:reading":
+      noteReading(data);
       break;
     case "easel:problem":
       if (typeof data.text === "string") problem(data.text);

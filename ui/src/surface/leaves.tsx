@@ -1,9 +1,17 @@
 import { Code } from "../code/code";
 import type { BadgeNode, ListNode, ProgressNode, TextNode } from "../components.gen";
+import { lazy } from "../lazy";
 import { isPlain, markdown } from "../markdown/entry";
 import { useHighlighting } from "./loading";
 
-export function Text({ node: { variant, content, language } }: { node: TextNode }) {
+const TextDocument = lazy(async () => (await import("../document/text")).TextDocument);
+
+/** The start of a link's or a picture's address that may be a file's. */
+const NAMES_FILE = /(?:\]\(|\]:|\b(?:src|href)=)[\s<"']*(?![a-z][a-z\d+.-]*:|[\s<"'#])/i;
+
+export function Text({ node }: { node: TextNode }) {
+  const { variant, content, language, source } = node;
+  if (source || (variant === "body" && NAMES_FILE.test(content))) return <TextDocument node={node} />;
   if (variant === "body") return markdown(content);
   if (variant === "code") return <Listing text={content} language={language} />;
   const Tag = variant === "caption" || !content.trim() ? "p" : "h2";
@@ -15,7 +23,8 @@ export function Text({ node: { variant, content, language } }: { node: TextNode 
 }
 
 /** Whether {@link Text} draws it with no lexer and no highlighter. */
-export function isSimpleText({ variant, content }: TextNode): boolean {
+export function isSimpleText({ variant, content, source }: TextNode): boolean {
+  if (source) return false;
   return variant === "body" ? isPlain(content) : variant !== "code";
 }
 

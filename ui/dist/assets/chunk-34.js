@@ -1,0 +1,2 @@
+//# allFunctionsCalledOnLoad
+import{g as o}from"/assets/chunk-37.js";import{g as e}from"/assets/chunk-38.js";var i=e(null),r=e(null);function p(){let t=o(r);if(!t)throw new Error("component drawn outside a surface");return t}export{i as a,r as b,p as c};

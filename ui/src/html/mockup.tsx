@@ -1,0 +1,37 @@
+// An html component's file. The server puts the files that it names into it: internal/mockup.
+
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { HtmlNode } from "../components.gen";
+import { useFollowed } from "../data/followed";
+import { Header } from "../document/header";
+import { useSession } from "../session/session";
+import { named } from "../surface/loading";
+import { useScope } from "../surface/scope";
+import type { Mockup } from "../wire";
+import { Sandbox } from "./html";
+
+export function HtmlFile({ node }: { node: HtmlNode }) {
+  const { ask } = useSession();
+  const scope = useScope();
+  const element = useRef<HTMLDivElement>(null);
+  const followed = useFollowed<Mockup | undefined>(
+    node,
+    element,
+    async (last) =>
+      (await ask({ type: "mockup", surface: scope.id, key: node.key, version: last?.version })) ?? last,
+  );
+  const { value: file, error } = followed;
+  // After each reading, since that clears the component's problems.
+  useLayoutEffect(() => {
+    if (error) scope.problem(`${named(node)}: ${error.message}`);
+  });
+
+  const incomplete = file?.problems && "Some of its files could not be loaded";
+  return (
+    <div ref={element} class="panel document">
+      <Header name={file?.name ?? node.source ?? ""} detail={incomplete} file={followed} />
+      {/* A copy for each reading, at which the frame tells its problems again. */}
+      {file && <Sandbox node={node} content={{ ...file }} />}
+    </div>
+  );
+}
