@@ -15,7 +15,7 @@ const numbered = (count, word = "line") =>
 test("a streamed reply ends up as it would whole, and what is drawn stays", async ({ chat, page }) => {
   const code = 'func main() {\n\n\tprintln("<img src=x>") // &amp;\n}';
   const source = [
-    "First <b>paragraph</b>.",
+    "First <Long>paragraph</Long>.",
     "Title\n=====",
     "1. one\n\n2. two\n   - nested\n\n   more",
     "| a | b |\n|---|---|\n| 1 | 2 |",
@@ -33,8 +33,8 @@ test("a streamed reply ends up as it would whole, and what is drawn stays", asyn
   }
   await expect(replies).toContainText("The end.");
   await expect(replies.locator(".hljs-keyword")).toHaveText("func");
-  expect(await first.evaluate((p) => p.isConnected && p.textContent)).toBe("First <b>paragraph</b>.");
-  await expect(replies.locator("img, b")).toHaveCount(0);
+  expect(await first.evaluate((p) => p.isConnected && p.textContent)).toBe("First <Long>paragraph</Long>.");
+  await expect(replies.locator("img, long")).toHaveCount(0);
   const streamed = await replies.innerHTML();
   turn.end();
 

@@ -30,7 +30,7 @@ export function Reply({ entry }: { entry: TextEntry }) {
   const text = useText(entry);
   return (
     <div class="chat-reply" aria-busy={entry.live}>
-      <StreamedMarkdown source={text} />
+      <StreamedMarkdown source={text} live={entry.live} />
       {entry.interrupted && <p class="chat-quiet">Interrupted</p>}
       {entry.kind === "reply" && !entry.live && <CopyButton text={text} what="reply" />}
     </div>

@@ -1,15 +1,23 @@
 import "./diagram.css";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Code } from "../code/code";
 import type { DiagramNode } from "../components.gen";
+import { Boundary } from "../surface/boundary";
 import { named, useLoaded } from "../surface/loading";
-import { useScope } from "../surface/scope";
+import { ScopeContext, SurfaceContext } from "../surface/scope";
 import { colorMode } from "../theme/theme";
 import { Zoomable } from "../zoom/zoom";
 import { inertSvg } from "./svg";
 
-export function Diagram({ node }: { node: DiagramNode }) {
-  const scope = useScope();
+/** A diagram in markdown, which may be in the chat. In a surface its problems are its own, and not the whole text's. */
+export function FencedDiagram({ text, line }: { text: string; line: number }) {
+  const node = useMemo(() => ({ type: "diagram", mermaid: text }) as DiagramNode, [text]);
+  const diagram = <Diagram node={node} name={`the Mermaid fence at line ${line}`} />;
+  return useContext(SurfaceContext) ? <Boundary node={node}>{diagram}</Boundary> : diagram;
+}
+
+export function Diagram({ node, name = named(node) }: { node: DiagramNode; name?: string }) {
+  const scope = useContext(ScopeContext);
   const mode = colorMode.value;
   const laidOut = useMemo(
     async () => (await import("./mermaid.lib")).draw(node.mermaid, mode),
@@ -20,7 +28,7 @@ export function Diagram({ node }: { node: DiagramNode }) {
   // A draw that repeats a mistake hears of it again.
   useLayoutEffect(() => {
     const problems = error ? [error.message] : (drawing?.warnings ?? []);
-    for (const text of problems) scope.problem(`${named(node)}: ${text}`);
+    for (const text of problems) scope?.problem(`${name}: ${text}`);
   }, [outcome]);
 
   return (

@@ -1,6 +1,8 @@
-import { MermaidError, render } from "mermaid";
+import { MermaidError, parse, render } from "mermaid";
+import { delay } from "../delay";
 import { seriesColor } from "../theme/palette";
 import { type ColorMode, tokens } from "../theme/tokens";
+import { repair } from "./repair";
 
 interface Drawing {
   svg: string;
@@ -13,8 +15,23 @@ interface Drawing {
 /** How many slices Mermaid has a variable for. */
 const PIE_COLORS = 12;
 
-/** Lays out a diagram, without touching the document. It rejects with the line at fault. */
-export async function draw(text: string, mode: ColorMode): Promise<Drawing> {
+let last: Promise<unknown> = Promise.resolve();
+
+/** Lays out a diagram, without touching the document. It rejects with the line at fault. The page answers between two. */
+export function draw(text: string, mode: ColorMode): Promise<Drawing> {
+  const drawing = last.then(() => layOut(text, mode).catch((fault) => layOutRepaired(text, mode, fault)));
+  last = Promise.allSettled([drawing]).then(() => (document.hidden ? undefined : delay(0)));
+  return drawing;
+}
+
+/** Only what Mermaid has refused is repaired. If that does not help, the fault is told as it is in the agent's own text. */
+async function layOutRepaired(text: string, mode: ColorMode, fault: unknown): Promise<Drawing> {
+  const repaired = repair(text);
+  if (repaired === text || !(await parse(repaired, { suppressErrors: true }))) throw fault;
+  return layOut(repaired, mode);
+}
+
+async function layOut(text: string, mode: ColorMode): Promise<Drawing> {
   const token = tokens[mode];
   const series = Array.from({ length: PIE_COLORS }, (_, i) => seriesColor(i, mode));
   try {

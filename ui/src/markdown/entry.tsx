@@ -1,12 +1,10 @@
 import type { VNode } from "preact";
 import { lazy } from "../lazy";
-import { useScope } from "../surface/scope";
 
-const load = async () => (await import("./markdown")).Markdown;
-const Loaded = lazy(load);
+const Markdown = lazy(async () => (await import("./markdown")).Markdown);
 
 /** Whatever could begin a block, a span, an entity or a bare link. */
-const MARKUP = /^(?:[\s#>+-]|\d+[.)]|$)|[\n\r\\`*_~[<&@]|:\/\/|www\./i;
+const MARKUP = /^(?:[\s#>+-]|\d+[.)]|$)|[\n\r\\`*_~[<&@$]|:\/\/|www\./i;
 
 /** A longer line is paced and limited as all other markdown is. */
 const LONGEST_LINE = 500;
@@ -17,17 +15,10 @@ export function isPlain(source: string): boolean {
 
 /** Markdown in a surface. Most of it is one plain line, which needs no lexer. */
 export function markdown(source: string): VNode {
-  if (!isPlain(source)) return <Lexed source={source} />;
+  if (!isPlain(source)) return <Markdown source={source} outline />;
   return (
-    <p class="markdown" dir="auto">
+    <p class="markdown" dir="auto" data-line={1} data-end-line={1}>
       {source}
     </p>
   );
-}
-
-/** The lexer loads on demand, and the surface counts as painted once it has. */
-function Lexed({ source }: { source: string }) {
-  const scope = useScope();
-  scope.keep("markdown lexer", () => scope.holdPaint(load()));
-  return <Loaded source={source} />;
 }

@@ -1,44 +1,38 @@
 // marked's lexer, which gives up on what would hold up the page.
 
-import { Lexer, type MarkedToken, type Token, type TokensList } from "marked";
+import { Lexer, Marked, type Token, type TokensList } from "marked";
+import cjkFriendly from "marked-cjk-friendly";
+import { MOST_PARTS, TOO_MANY, TooMuch } from "./limits";
+import { type AnyToken, frontMatter, github } from "./syntax";
 
-const LONGEST = 200_000;
 const DEEPEST = 32;
-/** Blocks, spans and line breaks. A rule counts as ten, since thousands of them are that much slower to draw. */
-const MOST_PARTS = 50_000;
-const TOO_MANY = "it has too many parts to format";
 /** A paragraph takes time in the square of its marks. */
 const MOST_MARKS = 4000;
+const MARK = /[*_~`[<\\$]/g;
 
-const MARK = /[*_~`[<\\]/g;
-/** An embedded bitmap is long, but costs little. */
-const BITMAP = /\(data:image\/\w+;base64,[a-z\d+/=]+\)/gi;
+const { defaults } = new Marked(cjkFriendly(), github);
 
-/** Its message completes "Shown as plain text, since". */
-export class TooMuch extends Error {}
-
-export function checkLength(source: string): void {
-  if (source.length > LONGEST && source.replace(BITMAP, "").length > LONGEST) {
-    throw new TooMuch("it is too long to format");
-  }
+export interface Reading {
+  /** Whether each line break is kept, as in a comment on GitHub, or lines run on, as in a file there. */
+  breaks: boolean;
+  /** The number of the text's first line. Only line 1 can begin front matter. */
+  firstLine: number;
 }
 
-/** Throws {@link TooMuch}. */
-export function lex(source: string): TokensList {
-  const tokens = new BoundedLexer({ gfm: true, breaks: true }).lex(source);
-  if (partsIn(tokens) > MOST_PARTS) throw new TooMuch(TOO_MANY);
-  return tokens;
+export interface Lexed {
+  tokens: AnyToken[];
+  /** Whether it defines a link or a footnote, which reaches across blocks in both directions. */
+  defines: boolean;
 }
 
-function partsIn(tokens: Token[]): number {
-  let parts = 0;
-  for (const token of tokens as MarkedToken[]) {
-    parts += token.type === "hr" ? 10 : 1;
-    if (token.type === "list") parts += partsIn(token.items);
-    else if (token.type === "table") parts += partsIn(token.rows.flat().flatMap((cell) => cell.tokens));
-    else if ("tokens" in token) parts += partsIn(token.tokens ?? []);
-  }
-  return parts;
+/** Reads text whose lines end in "\n". Throws {@link TooMuch}. */
+export function lex(source: string, { breaks, firstLine }: Reading): Lexed {
+  const front = firstLine === 1 ? frontMatter(source) : undefined;
+  const tokens = new BoundedLexer({ ...defaults, breaks }).lex(source.slice(front?.raw.length));
+  return {
+    tokens: (front ? [front, ...tokens] : tokens) as AnyToken[],
+    defines: Object.keys(tokens.links).length > 0,
+  };
 }
 
 class BoundedLexer extends Lexer {

@@ -1,5 +1,5 @@
-import { useLayoutEffect, useState } from "preact/hooks";
-import { useScope } from "./scope";
+import { useContext, useLayoutEffect, useState } from "preact/hooks";
+import { ScopeContext, useScope } from "./scope";
 
 export interface Loaded<T> {
   /** The latest result. It stays while the next is on its way, so that nothing flickers. */
@@ -7,18 +7,17 @@ export interface Loaded<T> {
   error?: Error;
 }
 
-/** Runs `load` whenever `inputs` change. The surface does not count as painted until it is done. */
+/** Runs `load` whenever `inputs` change. The surface, if it is in one, does not count as painted until it is done. */
 export function useLoaded<T>(load: () => Promise<T>, inputs: unknown[]): Loaded<T> {
-  const scope = useScope();
+  const scope = useContext(ScopeContext);
   const [state, setState] = useState<Loaded<T>>({});
   useLayoutEffect(() => {
     let current = true;
-    scope.holdPaint(
-      load().then(
-        (value) => current && setState({ value }),
-        (error: Error) => current && setState({ error }),
-      ),
+    const loaded = load().then(
+      (value) => current && setState({ value }),
+      (error: Error) => current && setState({ error }),
     );
+    scope?.holdPaint(loaded);
     return () => {
       current = false;
     };
