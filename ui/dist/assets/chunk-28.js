@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{b as u,c as a,d as l,f as s,g as c}from"/assets/chunk-30.js";var p=8.4,f=/[\u2e80-\uffef]/g,C=32,b=12,d=14,h=200,A=640;function i(n){let t=n.slice(0,A/p);return Math.ceil(t.replace(f,"00").length*p)+C}function R(n,{format:t}){return t==="badge"?i(n)+b:i(t==="link"?a(n).label:t==="number"?u(n):n)}function g(n,t,r){let e=n.format?n.format==="number":t,o=Math.max(i(n.label)+d,...r.map(m=>R(m,n)));return{...n,numeric:e,width:o,minWidth:e?o:Math.min(o,h)}}function w(n,t){return n.map((r,e)=>{let o=t.map(m=>m[e]??null);return g(r,s(c,o),o.map(l))})}export{i as a,g as b,w as c};
+function l(e,n){return e.length===n.length&&e.every((o,r)=>o===n[r])}export{l as a};

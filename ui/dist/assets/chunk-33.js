@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{l as o,m as i}from"/assets/chunk-37.js";function u(r,e,t,n){let s=o(()=>r.versions.value[e]?.[t]);return i(()=>{s.value,r.transport.status.value==="online"&&queueMicrotask(n)})}function f(r){let e=!1,t=!1;return async()=>{if(t=!0,!e){e=!0;try{for(;t;)t=!1,await r()}finally{e=!1}}}}export{u as a,f as b};
+import{b as u}from"/assets/chunk-35.js";import{d as e,g as i,k as r,l as p}from"/assets/chunk-38.js";import{i as t}from"/assets/chunk-39.js";function P(n){let o=r(),s=p(async()=>{o.value=await n()});return c=>{let m=s.peek();return o.value?t(o.value,{...c}):t(a,{until:m})}}function a({until:n}){let o=i(u);return e(()=>o?.holdPaint(n),[]),null}export{P as a};

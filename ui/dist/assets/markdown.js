@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{b as a,c as b,d as c,e as d}from"./chunk-10.js";import"./chunk-11.js";import"/assets/chunk-12.js";import"/assets/chunk-13.js";import"/assets/chunk-25.js";import"/assets/chunk-37.js";import"/assets/chunk-38.js";export{a as Markdown,d as drawToken,c as levelHeadings,b as orPlain};
+import{d as a}from"./chunk-14.js";import"./chunk-15.js";import"/assets/chunk-16.js";import"/assets/chunk-17.js";import"/assets/chunk-32.js";import"/assets/chunk-33.js";import"/assets/chunk-34.js";import"/assets/chunk-35.js";import"/assets/chunk-37.js";import"/assets/chunk-38.js";import"/assets/chunk-39.js";export{a as Markdown};
