@@ -110,3 +110,42 @@ test("without a chat too, a looping extension is paused until the owner resumes 
   expect(await easel.wait()).toMatch(/^More/);
   expect(scripts).not.toContain("/assets/chat.js");
 });
+
+test("an answer quotes its question once the page no longer shows that", async ({ easel, page }) => {
+  await answerYes(easel, page);
+  await easel.wait();
+  await expect(message(page, "Yes")).not.toContainText("Delete staging?");
+  await easel.render("q", asking("Delete production?"));
+  await expect(message(page, "Yes")).toContainText("Delete staging?");
+});
+
+test("a click that was aimed at one question does not land on the next", async ({ easel, page }) => {
+  await easel.show("q", asking("Delete staging?"), INLINE);
+  await buttonIn(page, "Yes").hover();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await update(easel, "words", { content: "Delete production?" });
+  await expect(buttonIn(page, "Yes")).toHaveCSS("pointer-events", "none");
+  await page.mouse.down();
+  await page.mouse.up();
+  await page.clock.resume();
+  await buttonIn(page, "Yes").click();
+  expect(await easel.wait()).toBe(clicked("q", "yes", "Yes"));
+  await expect(message(page, "Yes")).toHaveCount(1);
+});
+
+test("a tick does not outlast its label, though typed text does", async ({ easel, page }) => {
+  const consent = (name) =>
+    form(
+      "drop",
+      { name: "ok", type: "checkbox", label: `Drop ${name}` },
+      { name: "why", label: `Why ${name}?` },
+    );
+  await easel.show("q", consent("staging"), INLINE);
+  await page.getByLabel("Drop staging").check();
+  await page.getByLabel("Why staging?").fill("Unused");
+  await easel.render("q", consent("production"));
+  await expect(page.getByLabel("Drop production")).not.toBeChecked();
+  await buttonIn(page, "Submit").click();
+  expect(await easel.wait()).toContain('{"ok":false,"why":"Unused"}');
+});

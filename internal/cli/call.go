@@ -68,7 +68,7 @@ func callCommand() *cobra.Command {
 		})
 		switch {
 		case err != nil && cmd.Context().Err() != nil:
-			return fmt.Errorf("call %s: %w", args[0], err)
+			return fmt.Errorf("interrupted before %s had an answer", args[0])
 		case err != nil: // a tool's own failure is a result
 			return fmt.Errorf("session %q ended before %s had an answer: %w", info.Name, args[0], err)
 		}

@@ -138,6 +138,9 @@ func (s *Session) Act(request, surfaceID string, revision int, act surface.Act) 
 			Origin: m.Origin, Summary: m.Summary, Details: m.Details, State: Waiting, Audience: d.Audience,
 			Source: &Source{Surface: surfaceID, Key: act.Key, Revision: d.answered(revision)},
 		}}
+		if d.isQuestion() && e.Source.Revision >= d.Reworded {
+			e.Source.Question = d.Root.Lead(act.Key)
+		}
 		switch {
 		case m.Scripted && s.count(func(e *entry) bool { return e.Reason == ReasonScript }) >= maxScripted:
 			return entry{}, fault.New(fault.LimitExceeded, "%d messages from scripts are held already. Send or discard them first.", maxScripted)

@@ -104,7 +104,11 @@ func (s *Session) commitRevision(by Audience, d *drawing, r surface.Revision) (f
 	if err := s.saveWith(records, s.holdAnswers(f)); err != nil {
 		return Surface{}, true, err
 	}
-	s.surfaces[f.ID] = &drawing{Surface: f, journal: j, drafts: d.drafts, drawnAt: d.drawnAt, replacedAt: d.replacedAt}
+	next := &drawing{Surface: f, journal: j, drafts: d.drafts, drawnAt: d.drawnAt, replacedAt: d.replacedAt}
+	if by != f.Audience && f.Reworded == f.Revision {
+		next.replacedAt = f.Revision
+	}
+	s.surfaces[f.ID] = next
 	s.publish(surfacePatched.encode(data))
 	return f, true, nil
 }

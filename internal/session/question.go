@@ -51,6 +51,14 @@ func (s *Session) holdAnswers(f Surface) []entry {
 	return s.hold(ReasonQuestion, func(e *entry) bool { return f.overtook(e) && e.Reason != ReasonScript })
 }
 
+// abandoned reports whether a script drew a surface and waited, but never had an answer. A click that came too
+// late for it is no answer to the next script, though that asks in the same words.
+func (s *Session) abandoned(d *drawing) bool {
+	return d.Audience == Shell && d.Waited && !slices.ContainsFunc(s.timeline.entries, func(e *entry) bool {
+		return e.surface() == d.ID && e.Source.Revision >= d.drawnAt && (e.State == Delivered || e.Sending)
+	})
+}
+
 // outdated reports whether a message comes from a surface that has changed since the user saw it. The
 // moving parts of a question are no change.
 func (s *Session) outdated(e *entry) bool {

@@ -371,3 +371,29 @@ func TestFormat1(t *testing.T) {
 		r.equal([]any{r.store.Info().Format, r.shown("[surfaces,entries]").Raw}, []any{2, upgraded})
 	})
 }
+
+func TestAScriptIsAnsweredOnlyOnItsOwnQuestion(t *testing.T) {
+	const asking = `"wait":true,"component":{"type":"button","id":"b","label":"Go","action":"go"}`
+	run(t, func(r *rig) {
+		ask := func() Wait {
+			f, err := r.tryDraw(Shell, "s", asking)
+			r.ok(err)
+			return Wait{Audience: Shell, Surface: "s", Revision: f.Revision}
+		}
+		ask() // by a script that ends before the click
+		r.ok(r.act("1", "s"))
+		wait := ask()
+		r.equal(r.states(), "held:question")
+
+		// A script that asks in a loop loses no click between its rounds.
+		r.ok(r.act("2", "s"))
+		r.equal(r.read(wait) != "", true)
+		r.ok(r.act("3", "s"))
+		wait = ask()
+		r.equal(r.states(), "held:question delivered waiting")
+
+		r.update(Agent, `[{"id":"b","set":{"label":"Drop"}}]`)
+		_, err := r.Take(r.t.Context(), wait)
+		r.refused(err, "question_replaced")
+	})
+}

@@ -44,7 +44,8 @@ type Surface struct {
 type drawing struct {
 	Surface
 	journal
-	// drawnAt is the last revision that was a whole new draw, and replacedAt the last such with other text or controls.
+	// drawnAt is the last revision that was a whole new draw, and replacedAt the last that put other text or
+	// controls in its author's place.
 	drawnAt, replacedAt int
 	drafts              surface.Drafts
 	painted             int // the highest revision that a page has drawn
@@ -111,6 +112,9 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 		Root:         draw.Tree(old.Root),
 	}
 	f.succeed(old.Surface)
+	if by == Shell && f.Waited && s.abandoned(&old) {
+		f.Reworded, f.Asked = f.Revision, f.Revision
+	}
 	// A question asked again belongs after the user's answer, where the user is now looking.
 	if f.Target != old.Target || f.Target == surface.Inline && s.timeline.lastMessage > old.Seq {
 		f.Seq = s.seq + 1

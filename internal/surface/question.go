@@ -3,6 +3,8 @@ package surface
 import (
 	"slices"
 	"strings"
+
+	"github.com/easel/easel/internal/excerpt"
 )
 
 // Asks reports whether a tree that appears at a target has a control that asks the user for an answer.
@@ -44,4 +46,21 @@ func (n *Node) sameField(other *Node, name string) bool {
 		return n.rows.equal(other.rows)
 	}
 	return sameValue(n.fields[name], other.fields[name])
+}
+
+// Lead returns the titles and texts that come before a control, which say what it is an answer to.
+func (t Tree) Lead(key string) string {
+	const most = 200
+	var parts []string
+	for n := range t.root.all {
+		for _, f := range n.kind.fields {
+			if (f.name == titleField.name || f.name == "content") && n.words(f) && n.text(f.name) != "" {
+				parts = append(parts, excerpt.Start(n.text(f.name), most))
+			}
+		}
+		if n.Key() == key {
+			break
+		}
+	}
+	return excerpt.Start(strings.Join(parts, " · "), most)
 }

@@ -177,3 +177,15 @@ func TestProblemsAreThoseOfTheCurrentRevision(t *testing.T) {
 	report(2, "current")
 	u.equal(u.Call("read_ui", `{"surface_id":"q"}`).Get("problems").Raw, `["current"]`)
 }
+
+func TestAWaitingDrawSaysWhenTheAnswerIsToAnotherSurface(t *testing.T) {
+	t.Parallel()
+	u := start(t, question("Take a backup?", inline))
+	u.look()()
+	r := u.Call("render_ui", strings.Replace(question("Drop production?", `"wait":true,`), `"q"`, `"drop"`, 1))
+	u.equal([]any{strings.Contains(r.Get("note").Str, "no answer yet"), r.Blocks[1]}, []any{true, yes})
+
+	u.look()()
+	r = u.Call("render_ui", question("Take a backup?", `"wait":true,`))
+	u.equal([]any{r.Get("note").Exists(), r.Blocks[1]}, []any{false, yes})
+}

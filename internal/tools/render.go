@@ -64,9 +64,17 @@ func render(ctx context.Context, c *call) (result, error) {
 			return result{}, err
 		} else if err != nil {
 			r.text = "The surface is drawn, but waiting failed: " + err.Error()
+		} else if c.delivery != nil && answersOthers(c.delivery.Messages, drawn.ID) {
+			r.fields = r.fields.With("note", "What follows is from another surface. This one has no answer yet: call wait_for_user for it.")
 		}
 	}
 	return r, nil
+}
+
+// answersOthers reports whether there are clicks among the messages, and none of them on one surface.
+func answersOthers(messages []session.Message, id string) bool {
+	clicks := slices.DeleteFunc(slices.Clone(messages), func(m session.Message) bool { return m.Source == nil })
+	return len(clicks) > 0 && !slices.ContainsFunc(clicks, func(m session.Message) bool { return m.Source.Surface == id })
 }
 
 // checkFiles looks at the images, data and documents that a tree names anew, before anything is committed, and reports

@@ -1136,6 +1136,8 @@ export type Source = {
   surface: string;
   key: string;
   revision: number;
+  /** Question quotes what a question asked, for when it has changed or gone. */
+  question?: string;
 };
 
 /** A Step is part of a [Plan]. */

@@ -1,5 +1,5 @@
 import "./form.css";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Field, FormNode } from "../components.gen";
 import { once } from "../once";
 import type { DraftPath } from "../session/drafts";
@@ -7,7 +7,7 @@ import { useSession } from "../session/session";
 import { AnswerMark } from "../surface/button";
 import { useScope } from "../surface/scope";
 import { FieldView } from "./field";
-import { currentValue, problemWith, questionOf } from "./values";
+import { currentValue, isChoice, problemWith, questionOf } from "./values";
 
 /** A form. Problems show once the user has tried to submit, and from then on follow their typing. */
 export function Form({ node }: { node: FormNode }) {
@@ -23,6 +23,15 @@ export function Form({ node }: { node: FormNode }) {
     );
   const read = (field: Field) => currentValue(field, drafts.get(pathOf(field)));
   const check = (field: Field) => problemWith(field, read(field), !!inputOf(field)?.validity.badInput);
+
+  // A tick on "Drop staging" is no tick on "Drop production".
+  useLayoutEffect(() => {
+    for (const field of node.fields) {
+      const label = drafts.get(pathOf(field))?.label;
+      if (label !== undefined && label !== field.label)
+        drafts.set(pathOf(field), { value: currentValue(field, undefined), answered: "" });
+    }
+  }, [node.fields]);
 
   const submit = async (event: Event) => {
     event.preventDefault();
@@ -56,7 +65,9 @@ export function Form({ node }: { node: FormNode }) {
           field={field}
           value={read(field)}
           problem={failedTries ? check(field) : undefined}
-          onChange={(value) => drafts.set(pathOf(field), { value })}
+          onChange={(value) =>
+            drafts.set(pathOf(field), { value, label: isChoice(field) ? field.label : undefined })
+          }
         />
       ))}
       <button type="submit" class="button button-primary" {...once()}>

@@ -11,6 +11,10 @@ export function questionOf(field: Field): string {
   return JSON.stringify([field.label, field.default]);
 }
 
+export function isChoice(field: Field): boolean {
+  return field.type === "checkbox" || !!field.options;
+}
+
 /** What a field holds: as much of the draft as still fits it, or else its default. */
 export function currentValue(field: Field, draft: Draft | undefined): Value {
   const outdated = draft?.answered !== undefined && draft.answered !== questionOf(field);

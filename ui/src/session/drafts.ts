@@ -9,6 +9,8 @@ const REPORTED_LENGTH = 4000;
 /** What the user entered in one field. */
 export interface Draft {
   value: FormValues[string];
+  /** For a tick or a choice, the label that it was made under. */
+  label?: string;
   /** Once the value has been submitted, the question that it answered. */
   answered?: string;
 }
@@ -59,7 +61,13 @@ export class Drafts {
   #report([surface, key, field]: DraftPath, { value, answered }: Draft): void {
     const long = typeof value === "string" && value.length > REPORTED_LENGTH;
     const told = long ? `${value.slice(0, REPORTED_LENGTH).toWellFormed()}…` : value;
-    this.#transport.send({ type: "draft", surface, key, field, value: answered ? undefined : told });
+    this.#transport.send({
+      type: "draft",
+      surface,
+      key,
+      field,
+      value: answered === undefined ? told : undefined,
+    });
   }
 
   #cell(name: string): Signal<Draft | undefined> {

@@ -152,11 +152,11 @@ export class Session {
         this.surfaces.value = new Map(this.surfaces.value).set(event.surface.id, event.surface);
         break;
       case "patch": {
-        const { surface: id, revision, edits } = event.patch;
+        const { surface: id, edits, ...latest } = event.patch;
         const old = this.surfaces.value.get(id);
         if (old) {
           const root = edits.reduce(edited, old.root);
-          this.surfaces.value = new Map(this.surfaces.value).set(id, { ...old, revision, root });
+          this.surfaces.value = new Map(this.surfaces.value).set(id, { ...old, ...latest, root });
         }
         break;
       }

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { nextFrame } from "./paint";
 
 /** Knows which revision of a surface the user was looking at when they acted. */
@@ -36,4 +36,23 @@ export function useSeen(revision: number): Seen {
     });
   }, [revision]);
   return seen;
+}
+
+/** How long a question that has just changed takes no click, in milliseconds. */
+const READING_TIME = 500;
+
+/**
+ * Keeps a click that was aimed at one question from landing on the next. A question that changes all the time takes
+ * clicks half of the time.
+ */
+export function useChangeGuard(asked: number | undefined): boolean {
+  const [guarding, setGuarding] = useState(false);
+  const last = useRef({ asked, at: -Infinity });
+  useLayoutEffect(() => {
+    if (asked === last.current.asked || performance.now() < last.current.at + 2 * READING_TIME) return;
+    last.current = { asked, at: performance.now() };
+    setGuarding(true);
+    setTimeout(() => setGuarding(false), READING_TIME);
+  }, [asked]);
+  return guarding;
 }

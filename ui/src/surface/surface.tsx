@@ -4,7 +4,7 @@ import { useSession } from "../session/session";
 import type { Surface } from "../wire";
 import { PaintWatch } from "./paint";
 import { SurfaceContext, type SurfaceScope } from "./scope";
-import { useSeen } from "./seen";
+import { useChangeGuard, useSeen } from "./seen";
 import { Tree } from "./tree";
 
 /** Draws a surface, and tells the server when each revision is on the screen. `watch` is for a caller who wants to know too. */
@@ -14,6 +14,7 @@ export function SurfaceView({ surface, watch }: { surface: Surface; watch?: Pain
   const { id, title, root, revision } = surface;
   const [paint] = useState(() => watch ?? new PaintWatch());
   const seen = useSeen(revision);
+  const justChanged = useChangeGuard(surface.asked);
   /** The revision in the document, or none once the surface has left it. */
   const drawn = useRef<number>(null);
   drawn.current = revision;
@@ -54,7 +55,7 @@ export function SurfaceView({ surface, watch }: { surface: Surface; watch?: Pain
   const tree = useMemo(() => <Tree root={root} />, [root]);
   return (
     <SurfaceContext.Provider value={scope}>
-      <div class="surface" {...seen.listeners}>
+      <div class="surface" data-just-changed={justChanged || undefined} {...seen.listeners}>
         {tree}
       </div>
     </SurfaceContext.Provider>

@@ -1,9 +1,10 @@
+import { useComputed } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { Code } from "../code/code";
 import { once } from "../once";
 import type { Pending } from "../session/outbox";
 import { useSession } from "../session/session";
-import type { MessageEntry, Request } from "../wire";
+import type { MessageEntry, Request, Source } from "../wire";
 
 const ORIGINS = {
   typed: "",
@@ -49,6 +50,7 @@ export function Message({ entry }: { entry: MessageEntry }) {
           ))}
         </p>
       )}
+      {entry.source?.question && <FormerQuestion source={entry.source} />}
       <div class="bubble">
         <p dir="auto">{summary}</p>
         {!!entry.details?.length && (
@@ -108,6 +110,20 @@ export function Message({ entry }: { entry: MessageEntry }) {
       )}
     </article>
   );
+}
+
+/** What an answer was given to, once the page no longer shows that. */
+function FormerQuestion({ source }: { source: Source }) {
+  const { surfaces } = useSession();
+  const gone = useComputed(() => {
+    const surface = surfaces.value.get(source.surface);
+    return !surface || (surface.reworded ?? 0) > source.revision;
+  });
+  return gone.value ? (
+    <blockquote class="message-question" dir="auto">
+      {source.question}
+    </blockquote>
+  ) : null;
 }
 
 /** The messages that wait in this tab for the server to come back. */

@@ -57,7 +57,9 @@ export function Timeline({ id, items }: { id: string; items: readonly Item[] }) 
 /** With no open wait and no bridge to wake the agent, the user has to prompt it. */
 function WaitingHint() {
   const { agent, entries, transport } = useSession();
-  const waiting = entries.value.some((entry) => entry.kind === "message" && entry.state === "waiting");
+  const waiting = entries.value.some(
+    (entry) => entry.kind === "message" && entry.state === "waiting" && !entry.audience,
+  );
   if (!waiting || agent.value.state !== "away" || transport.status.value !== "online") return null;
   return <p class="timeline-hint">If the agent has finished its turn, ask it to check the canvas.</p>;
 }
