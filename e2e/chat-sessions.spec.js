@@ -215,6 +215,13 @@ test("a prompt that the agent died on is held as maybe seen", async ({ chat, pag
   expect((await chat.agent.turn()).text).toBe('Deploy\n{"redelivered":true}');
 });
 
+test("a prompt that a restart cut short before any reaction is held too", async ({ chat, page }) => {
+  await chat.ask("Are you there?");
+  await chat.stop();
+  await chat.start();
+  await expect(message(page, "Are you there?")).toContainText("may have seen it already");
+});
+
 test("an agent that never connects to the tools is said to have no canvas", async ({ chat, page }) => {
   chat.agent.usesTools = false;
   chat.install("gemini");

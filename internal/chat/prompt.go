@@ -44,7 +44,7 @@ func readImages(messages []session.Message) (images []acp.Image) {
 
 // responded notes that the agent has reacted to its prompt, and so has it for certain. The caller holds c.mu.
 func (c *Chat) responded() {
-	if c.active != nil && c.active.sent {
+	if c.active != nil && c.active.written.Load() {
 		c.active.delivery.Done(turn.Delivered)
 	}
 }
@@ -53,7 +53,7 @@ func (c *Chat) responded() {
 func (c *Chat) send(ctx context.Context, a *acp.Agent, t *activeTurn, p acp.Prompt) (outcome acp.Outcome, err error) {
 	var id string
 	if ended := c.during(ctx, func() {
-		id, t.sent, err = c.conversation.ID, true, c.use(t.delivery.Messages[0].Summary)
+		id, err = c.conversation.ID, c.use(t.delivery.Messages[0].Summary)
 		c.briefed = c.briefed || !t.delivery.Bare
 		if t.delivery.Bare && forgetful.MatchString(p.Text) {
 			c.briefed = a.TakesInstructions()
@@ -72,20 +72,22 @@ func (c *Chat) send(ctx context.Context, a *acp.Agent, t *activeTurn, p acp.Prom
 	defer stopper.Wait()
 	defer cancel()
 	stopper.Go(func() { c.enforceStop(answered, a, id, t) })
-	var written bool
 	outcome, err = a.Prompt(ctx, id, p, func() {
-		written = true
 		t.delivery.Written()
+		t.written.Store(true)
 		wrote()
 	})
+	gone := ctx.Err() != nil
 	select {
 	case <-a.Done():
-		if written && err != nil {
-			t.delivery.Done(turn.Unknown)
-		}
+		gone = true
 	default:
 	}
-	if written {
+	switch {
+	case !t.written.Load():
+	case gone && err != nil:
+		t.delivery.Done(turn.Unknown)
+	default:
 		t.delivery.Done(turn.Delivered)
 	}
 	return outcome, err

@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/easel/easel/internal/acp"
@@ -30,8 +31,8 @@ type activeTurn struct {
 	ctx      context.Context
 	stop     context.CancelFunc
 	delivery *turn.Delivery
-	// sent is set once the prompt is on its way.
-	sent bool
+	// written is set once the agent's process has been given the prompt.
+	written atomic.Bool
 }
 
 // converse runs turns until ctx ends or the agent fails.

@@ -17,6 +17,12 @@ type Reader interface {
 	Export(ctx context.Context, ref surface.Ref, n *surface.Node, room int) (Exported, error)
 }
 
+// Versioned is a report on content that is more than the one file that its component names, if that.
+type Versioned interface {
+	// Version differs when the content does, which makes another question of the surface.
+	Version() string
+}
+
 // Exported is a component's content in an export.
 type Exported struct {
 	// Content is what the page answers the component's requests from. It is nil if there are none.

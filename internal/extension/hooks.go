@@ -57,6 +57,9 @@ func (m *Manager) SessionStart(ctx context.Context, source, initialPrompt string
 		if !greeted {
 			out := e.hook(ctx, hookSessionStart, object{"source": source, "initialPrompt": initialPrompt})
 			added = e.appendText(added, out.Get("additionalContext"))
+			m.mu.Lock()
+			e.greeted = out.Exists() || ctx.Err() == nil // one that was called off has its turn with the next prompt
+			m.mu.Unlock()
 		}
 	}
 	return added

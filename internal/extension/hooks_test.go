@@ -1,6 +1,7 @@
 package extension_test
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -24,6 +25,9 @@ func TestHooksComposeInIDOrder(t *testing.T) {
 	eachSDK(t, func(t *testing.T, w *world) {
 		w.startSteering()
 		ctx := w.ctx()
+		stopped, stop := context.WithCancel(ctx)
+		stop()
+		equal(t, w.SessionStart(stopped, "new", "never sent"), nil)
 		equal(t, w.SessionStart(ctx, "new", "hi"), texts("new true true", "new true true"))
 		must(t, w.Reload(ctx, "a"))
 		equal(t, w.SessionStart(ctx, "new", "again"), nil)

@@ -11,6 +11,8 @@ import (
 type Question struct {
 	// Waited is set if it was drawn with wait.
 	Waited bool `json:"waited,omitempty"`
+	// Content stands for the files that it quoted when it was drawn.
+	Content string `json:"content,omitempty"`
 	// Reworded is the revision in which its text or controls last changed.
 	Reworded int `json:"reworded,omitempty"`
 	// Asked is the revision since which its latest question has stood. Earlier answers are to something else.
@@ -22,7 +24,7 @@ func (f Surface) isQuestion() bool { return f.Target == surface.Inline || f.Wait
 // succeed makes f the revision after old.
 func (f *Surface) succeed(old Surface) {
 	f.Revision, f.Reworded, f.Asked = old.Revision+1, old.Reworded, old.Asked
-	if f.Title != old.Title || !f.Root.SameWording(old.Root) {
+	if f.Title != old.Title || f.Content != old.Content || !f.Root.SameWording(old.Root) {
 		f.Reworded = f.Revision
 	}
 	if f.isQuestion() || old.isQuestion() {

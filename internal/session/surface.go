@@ -105,7 +105,7 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 		ID:           draw.ID,
 		Title:        cmp.Or(draw.Title, old.Title, draw.ID),
 		Target:       cmp.Or(draw.Target, old.Target, surface.Canvas),
-		Question:     Question{Waited: draw.Wait},
+		Question:     Question{Waited: draw.Wait, Content: draw.Content},
 		Seq:          old.Seq,
 		Audience:     by,
 		Conversation: s.conversationOf(by),

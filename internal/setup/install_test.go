@@ -1,6 +1,7 @@
 package setup_test
 
 import (
+	_ "embed"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,22 +29,31 @@ func TestSkillsThatSetupDidNotWriteAreLeftAlone(t *testing.T) {
 	u.unchanged("setting up and removing after an edit", edited)
 }
 
+//go:embed testdata/first-skill.txt
+var firstSkill string
+
 func TestAnEarlierSetupsSkillsAreReplaced(t *testing.T) {
 	const skill = ".codex/skills/easel-ui/SKILL.md"
 	u := newUser(t, "codex", nil)
 	u.run(false)
 	current := u.files()
-	u.write(files{skill: "Drawing with an earlier Easel"})
+	u.write(files{skill: firstSkill})
 	u.check(os.RemoveAll(filepath.Join(u.State, "setup"))) // the first release listed no files
 	u.run(false)
 	u.unchanged("upgrading", current)
+
+	u.write(files{skill: firstSkill + "Always use tables."})
+	edited := u.files()
+	u.check(os.RemoveAll(filepath.Join(u.State, "setup")))
+	u.run(false)
+	u.unchanged("upgrading after an edit", edited)
 }
 
 func TestAnUpgradeThatWasCutShortIsFinishedByTheNext(t *testing.T) {
 	u := newUser(t, "codex", nil)
 	u.run(false)
 	current := u.files()
-	u.write(files{".codex/skills/easel-ui/SKILL.md": "Drawing with an earlier Easel"})
+	u.write(files{".codex/skills/easel-ui/SKILL.md": firstSkill})
 	u.check(os.RemoveAll(filepath.Join(u.State, "setup")))
 	plan, err := u.Plan(u.agent, false)
 	u.check(err)

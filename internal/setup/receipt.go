@@ -43,9 +43,18 @@ func (r *receipt) keep(key string) {
 	}
 }
 
+// The digests of the skills in the first release, whose receipts list no files.
+const (
+	firstUISkill         = "9359cdb899925155b69f82a9143dd92978058cf156a74c1365f1e84e3bc243f9"
+	firstExtensionsSkill = "f1168f9a663461e57cef33b9532cf5853c9af809d17ce4d256b1d1c162e1bad2"
+)
+
 // owns reports whether setup wrote the file that is at a path now. A skill that the user has edited is theirs.
 func (r *receipt) owns(part Part, path string, content []byte) bool {
-	if r.unlisted {
+	switch {
+	case r.unlisted && part == Skill:
+		return digest(content) == firstUISkill || digest(content) == firstExtensionsSkill
+	case r.unlisted:
 		return r.existed && bytes.Contains(bytes.ToLower(content), []byte("easel"))
 	}
 	wrote, listed := r.Wrote[path]

@@ -30,6 +30,8 @@ type Draw struct {
 	Title  string
 	Target Target
 	Wait   bool
+	// Content is for the caller to set. It differs when the files that the tree quotes do.
+	Content string
 	// Repairs lists the slips that were put right.
 	Repairs []string
 	// Root has no keys until [Draw.Tree] has been called.

@@ -260,7 +260,7 @@ func TestLimits(t *testing.T) {
 		"200000 table rows": {MaxRows, func(n int) string {
 			return `[{"rows":[{"a":1}]},{"columns":["a"],"rows":` + repeat("1", n-1) + `}]`
 		}},
-		"100 html components": {maxFrames, func(n int) string { return repeat(`{"html":"x"}`, n) }},
+		"100 html components": {htmlKind.most, func(n int) string { return repeat(`{"html":"x"}`, n) }},
 		"20000 list items": {maxListItems, func(n int) string {
 			return `[{"type":"list","items":["a"]},{"type":"list","items":` + repeat(`"a"`, n-1) + `}]`
 		}},

@@ -30,6 +30,7 @@ var htmlKind = kind{
 	path:       "source",
 	telltale:   "html",
 	state:      4,
+	most:       100,
 	incidental: "height",
 	act:        actOnHTML,
 	meaning:    htmlOrFile,

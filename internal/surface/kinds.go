@@ -34,6 +34,8 @@ type kind struct {
 	identity func(*Node) []any
 	// state ranks how much the user loses if the page has to make the node anew.
 	state int
+	// most, if set, is how many one surface may have.
+	most int
 	// grows names the list that update_ui's append adds to, or the text if there is a join, which makes one
 	// string of what is appended to it. The pieces are those of a list, unless a lone string was given.
 	grows string

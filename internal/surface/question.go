@@ -64,3 +64,13 @@ func (t Tree) Lead(key string) string {
 	}
 	return excerpt.Start(strings.Join(parts, " · "), most)
 }
+
+// Quoted returns the files whose content is part of what a tree asks, which that of a log or a chart is not.
+func (t Tree) Quoted() (all []File) {
+	for n := range t.root.all {
+		if file, ok := n.File(); ok && n.words(field{name: n.kind.grows}) {
+			all = append(all, file)
+		}
+	}
+	return all
+}

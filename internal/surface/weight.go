@@ -2,7 +2,6 @@ package surface
 
 // How much of a surface the page must lay out at once. It takes markdown, code and diffs a stretch at a time.
 const (
-	maxFrames     = 100
 	maxListItems  = 20_000
 	maxLabelBytes = 1 << 20
 )
@@ -10,10 +9,11 @@ const (
 // weigh refuses a tree that would hold up the page although none of its components would.
 func (r *reader) weigh(root *Node) {
 	r.weighLogs(root)
-	var frames, items, labels int
+	var items, labels int
+	counts := map[*kind]int{}
 	for n := range root.all {
-		if n.kind.name == "html" {
-			frames++
+		if counts[n.kind]++; n.kind.most > 0 && counts[n.kind] > n.kind.most {
+			r.exceed("A surface holds at most %d %s components. Join them, or split the surface.", n.kind.most, n.kind.name)
 		}
 		items += int(n.fields["items"].Get("#").Int())
 		for _, name := range [...]string{"title", "label", "caption", "value", "unit", "delta", "submit_label", "fields"} {
@@ -24,8 +24,6 @@ func (r *reader) weigh(root *Node) {
 		}
 	}
 	switch {
-	case frames > maxFrames:
-		r.exceed("A surface holds at most %d html components. Join them, or split the surface.", maxFrames)
 	case items > maxListItems:
 		r.exceed("A surface holds at most %d list items. Put long data in a table.", maxListItems)
 	case labels > maxLabelBytes:

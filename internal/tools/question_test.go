@@ -2,6 +2,8 @@ package tools_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -188,4 +190,24 @@ func TestAWaitingDrawSaysWhenTheAnswerIsToAnotherSurface(t *testing.T) {
 	u.look()()
 	r = u.Call("render_ui", question("Take a backup?", `"wait":true,`))
 	u.equal([]any{r.Get("note").Exists(), r.Blocks[1]}, []any{false, yes})
+}
+
+func TestAQuestionChangesWithTheFileThatItShows(t *testing.T) {
+	t.Parallel()
+	for typ, held := range map[string]bool{"table": true, "log": false} {
+		path := filepath.Join(t.TempDir(), "doomed.csv")
+		write := func(text string) {
+			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		asking := fmt.Sprintf(`{"surface_id":"q","target":"inline","component":[{"type":%q,"source":%q},
+			{"type":"button","label":"Yes","action":"yes"}]}`, typ, path)
+		write("name\nstaging\n")
+		u := start(t, asking)
+		u.look()()
+		u.equal(u.Call("render_ui", asking).Get("held").Exists(), false)
+		write("name\nproduction\n")
+		u.equal(u.Call("render_ui", asking).Get("held").Exists(), held)
+	}
 }

@@ -2,8 +2,11 @@ package tools
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
+	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
@@ -50,6 +53,7 @@ func render(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
+	draw.Content = c.contentOf(draw.Root, sources)
 	drawn, err := c.Session.Draw(c.Audience, draw)
 	if err != nil {
 		return result{}, err
@@ -69,6 +73,25 @@ func render(ctx context.Context, c *call) (result, error) {
 		}
 	}
 	return r, nil
+}
+
+// contentOf returns a digest that changes with the files and documents that a tree quotes, or "" if there are none.
+func (c *call) contentOf(t surface.Tree, sources []any) string {
+	var states []byte
+	for _, file := range t.Quoted() {
+		if info := c.Files.From(file.Dir).Stat(file.Path); info != nil {
+			states = fmt.Appendln(states, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	for _, report := range sources {
+		if v, ok := report.(document.Versioned); ok {
+			states = fmt.Appendln(states, v.Version())
+		}
+	}
+	if states == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.12x", sha256.Sum256(states))
 }
 
 // answersOthers reports whether there are clicks among the messages, and none of them on one surface.

@@ -1011,6 +1011,8 @@ export type Prompt = {
 export type Question = {
   /** Waited is set if it was drawn with wait. */
   waited?: boolean;
+  /** Content stands for the files that it quoted when it was drawn. */
+  content?: string;
   /** Reworded is the revision in which its text or controls last changed. */
   reworded?: number;
   /** Asked is the revision since which its latest question has stood. Earlier answers are to something else. */

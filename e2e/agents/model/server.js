@@ -51,7 +51,8 @@ export class Request {
 
   /** The offered tool with this name, under any prefix. */
   tool(name) {
-    return this.tools.find((t) => new RegExp(`(^|[_-])${name}$`).test(t.name));
+    const own = this.tools.find((t) => t.name === name);
+    return own ?? this.tools.find((t) => new RegExp(`[_-]${name}$`).test(t.name));
   }
 }
 

@@ -17,7 +17,7 @@ const ORIGINS = {
 };
 const STATES = { waiting: "Waiting", held: "Held", delivered: "Delivered", withdrawn: "Withdrawn" };
 const REASONS = {
-  restart: "Easel restarted before the agent had taken this. Send it if it still applies.",
+  restart: "Easel restarted, or the agent did, before it had taken this. Send it if it still applies.",
   conversation: "This answers something from an earlier conversation. Send it if it still applies.",
   question: "The question changed before the agent had this. Send it if it still applies.",
   script: "A script sent this without a click from you. Send it only if you agree.",
