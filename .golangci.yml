@@ -29,7 +29,7 @@ linters:
       rules:
         commands:
           files:
-            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,scrollback,acp,watch,document,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
+            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,scrollback,acp,watch,document,diff,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/cli
@@ -39,13 +39,13 @@ linters:
             - pkg: github.com/easel/easel/internal/tour
         assembly:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,scrollback,acp,watch,document,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,scrollback,acp,watch,document,diff,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/app
         fronts:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,scrollback,acp,watch,document,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
+            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,scrollback,acp,watch,document,diff,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/web
@@ -54,7 +54,7 @@ linters:
             - pkg: github.com/easel/easel/internal/bridge
         use-cases:
           files:
-            - "**/internal/{exthost,tables,files,export,screenshot,scrollback,acp,watch,document,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
+            - "**/internal/{exthost,tables,files,export,screenshot,scrollback,acp,watch,document,diff,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/page
@@ -62,7 +62,7 @@ linters:
             - pkg: github.com/easel/easel/internal/turn
         services:
           files:
-            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
+            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/exthost
@@ -74,18 +74,19 @@ linters:
             - pkg: github.com/easel/easel/internal/acp
             - pkg: github.com/easel/easel/internal/watch
             - pkg: github.com/easel/easel/internal/document
+            - pkg: github.com/easel/easel/internal/diff
             - pkg: github.com/easel/easel/internal/textfile
             - pkg: github.com/easel/easel/internal/mockup
         state:
           files:
-            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
+            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/session
             - pkg: github.com/easel/easel/internal/extension
         rules:
           files:
-            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,realpath,credential}/**"
+            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/surface

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 
+	"github.com/easel/easel/internal/diff"
 	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/extension/discover"
@@ -40,13 +41,16 @@ func loadContent(opts Options, st *store.Store) (*content, error) {
 	c.Texts = &textfile.Service{Session: s, Folders: c.Files, Watcher: c.watcher}
 	c.Mockups = &mockup.Service{Session: s, Folders: c.Files, Watcher: c.watcher}
 	c.documents["text"], c.documents["html"] = c.Texts, c.Mockups
-	c.Export = export.Source{Session: s, Info: st.Info(), Tables: c.Tables, Folders: c.Files, Documents: c.documents}
+	c.Diffs = diff.New(s, c.Files, c.watcher)
+	c.documents["diff"] = c.Diffs
+	c.Export = export.Source{Session: s, Info: st.Info(), Tables: c.Tables, Folders: c.Files, Documents: c.documents, Diffs: c.Diffs}
 	return c, nil
 }
 
 func (c *content) close() {
 	c.watcher.Close()
 	c.Tables.Close()
+	c.Diffs.Close()
 }
 
 func foldersOf(opts Options, st *store.Store) files.Folders {

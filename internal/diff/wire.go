@@ -23,6 +23,9 @@ type Held struct {
 	Version string `json:"version"`
 }
 
+// Of returns h, for code that has only a type which embeds it.
+func (h Held) Of() Held { return h }
+
 // A Summary is enough to lay out every row of a diff.
 type Summary struct {
 	Version string `json:"version"`

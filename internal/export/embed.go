@@ -90,13 +90,17 @@ func (e *embedder) content(ctx context.Context, r document.Reader, ref surface.R
 	}
 	e.use(exported.Assets)
 	if exported.Content != nil {
-		if e.contents.Documents[ref.Surface] == nil {
-			e.contents.Documents[ref.Surface] = map[string]json.RawMessage{}
-		}
-		content := jsonx.Marshal(exported.Content)
-		e.contents.Documents[ref.Surface][ref.Key], e.room = content, e.room-len(content)
+		e.keep(ref, exported.Content)
 	}
 	return nil
+}
+
+func (e *embedder) keep(ref surface.Ref, content any) {
+	if e.contents.Documents[ref.Surface] == nil {
+		e.contents.Documents[ref.Surface] = map[string]json.RawMessage{}
+	}
+	encoded := jsonx.Marshal(content)
+	e.contents.Documents[ref.Surface][ref.Key], e.room = encoded, e.room-len(encoded)
 }
 
 func (e *embedder) chart(ref surface.Ref, n node) error {

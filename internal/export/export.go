@@ -8,6 +8,7 @@ package export
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/diff"
 	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
@@ -31,6 +33,7 @@ type Source struct {
 	Info      store.Info
 	Tables    *tables.Service
 	Folders   files.Folders
+	Diffs     *diff.Service
 	Documents document.Readers
 }
 
@@ -51,6 +54,7 @@ type contents struct {
 	Entries  []json.RawMessage `json:"entries" ts:"Entry[] | null"`
 	Charts   []chart           `json:"charts" ts:"ExportedChart[] | null"`
 	// Documents has the content that the server reads for a component, by its surface and then by its key.
+	// The chat's diffs are under "", by their entry's seq and their index in its content, as in "12 0".
 	Documents map[string]map[string]json.RawMessage `json:"documents"`
 	// Canvases counts the open canvases of extensions, which are not in it.
 	Canvases int `json:"canvases,omitempty"`
@@ -66,7 +70,7 @@ func (s Source) File(ctx context.Context, surfaceID string) (File, error) {
 	name := e.Title + "-" + s.Info.Name
 	surfaces := s.Session.Surfaces()
 	if e.Whole {
-		e.addTimeline()
+		e.addTimeline(ctx)
 		if len(surfaces)+len(e.Entries) == 0 {
 			return File{}, fault.New(session.CodeSurfaceNotFound, "Session %q has nothing to export yet.", s.Info.Name)
 		}
@@ -96,7 +100,7 @@ const removed = "removed"
 
 // addTimeline takes the conversation from what a page would be sent. It leaves out notices and the calls of
 // display tools, which are about the running session, and can hold the addresses of extensions' canvases.
-func (e *embedder) addTimeline() {
+func (e *embedder) addTimeline(ctx context.Context) {
 	page := e.Session.Observe()
 	defer page.Disconnect()
 	for _, event := range page.Events() {
@@ -107,7 +111,8 @@ func (e *embedder) addTimeline() {
 			}
 			e.Entries = append(e.Entries, json.RawMessage(entry.Raw))
 			e.use(surface.AssetsIn(entry))
-			if strings.Contains(entry.Raw, `"type":"diff"`) {
+			for part, content := range e.Diffs.ExportChat(ctx, []byte(entry.Get("data").Raw), e.room) {
+				e.keep(surface.Ref{Key: fmt.Sprint(entry.Get("seq").Int(), part)}, content)
 				e.uses[surface.Highlighter] = true
 			}
 		}

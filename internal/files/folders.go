@@ -146,6 +146,22 @@ func (f Folders) open(given string) (*os.File, error) {
 	return nil, f.outside(given)
 }
 
+// CheckFolder reports why the files in a folder, such as a repository, may not be shown.
+func (f Folders) CheckFolder(dir string) error {
+	if f.onForeignShare(dir) {
+		return f.outside(dir)
+	}
+	target := destination(dir)
+	// A folder's own name says nothing about credentials, so this asks about a file in it.
+	if why := f.privacy(filepath.Join(target, "file")); why != "" {
+		return refusal(dir, why)
+	}
+	if !slices.ContainsFunc(f.allowed, func(allowed string) bool { return contains(allowed, target) }) {
+		return fault.New(CodeFileNotAllowed, "%q is outside the folders that Easel may show. Have the user name it with --allow-dir.", dir)
+	}
+	return nil
+}
+
 // onForeignShare reports a Windows network or device path on which no allowed folder lies. Only to look at
 // one would hand the user's log-in to its host.
 func (f Folders) onForeignShare(path string) bool {

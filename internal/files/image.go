@@ -13,8 +13,8 @@ import (
 	"github.com/easel/easel/internal/surface"
 )
 
-// maxImageBytes is the size of the largest file.
-const maxImageBytes = 20 << 20
+// MaxImageBytes is the size of the largest file.
+const MaxImageBytes = 20 << 20
 
 // headBytes leaves room for the licence that an SVG file may start with.
 const headBytes = 8 << 10
@@ -57,9 +57,9 @@ func (f Folders) readImage(path, known string, checkOnly bool) (*Image, error) {
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
-	if info.Size() > maxImageBytes {
+	if info.Size() > MaxImageBytes {
 		return nil, fault.New(fault.LimitExceeded, "The image %q is %d bytes; the limit is %d MiB. Scale it down.",
-			path, info.Size(), maxImageBytes>>20)
+			path, info.Size(), MaxImageBytes>>20)
 	}
 	head, err := io.ReadAll(io.LimitReader(file, headBytes))
 	if err != nil {
@@ -67,23 +67,35 @@ func (f Folders) readImage(path, known string, checkOnly bool) (*Image, error) {
 	}
 	format := formatOf(head)
 	if format == "" {
-		return nil, fault.New(CodeFileUnreadable, "%q is not a PNG, JPEG, GIF, WebP, AVIF, BMP, ICO or SVG image. Convert it to one.", path)
+		return nil, noImage(path)
 	}
 	version := fmt.Sprintf("%s %d %d", path, info.Size(), info.ModTime().UnixNano())
 	if version == known || checkOnly && format != svgFormat {
 		return nil, nil
 	}
-	rest, err := io.ReadAll(io.LimitReader(file, maxImageBytes))
+	rest, err := io.ReadAll(io.LimitReader(file, MaxImageBytes))
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
-	data := append(head, rest...)
+	return ImageOf(path, append(head, rest...), version)
+}
+
+// ImageOf returns the content of a file as an image, if it is one.
+func ImageOf(path string, data []byte, version string) (*Image, error) {
+	format := formatOf(data[:min(len(data), headBytes)])
+	if format == "" {
+		return nil, noImage(path)
+	}
 	if format == svgFormat {
 		if err := surface.CheckSVG(strconv.Quote(path), data); err != nil {
 			return nil, err
 		}
 	}
 	return &Image{"data:" + format + ";base64," + base64.StdEncoding.EncodeToString(data), version}, nil
+}
+
+func noImage(path string) error {
+	return fault.New(CodeFileUnreadable, "%q is not a PNG, JPEG, GIF, WebP, AVIF, BMP, ICO or SVG image. Convert it to one.", path)
 }
 
 func formatOf(head []byte) string {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"github.com/easel/easel/internal/diff"
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/mockup"
@@ -16,5 +17,6 @@ type Content struct {
 	Logs    *scrollback.Service
 	Texts   *textfile.Service
 	Mockups *mockup.Service
+	Diffs   *diff.Service
 	Export  export.Source
 }

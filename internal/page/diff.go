@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"errors"
 
 	"github.com/easel/easel/internal/diff"
 	"github.com/easel/easel/internal/files"
@@ -39,13 +38,37 @@ type (
 )
 
 func diffRequests() map[string]handler {
-	no := errors.ErrUnsupported
 	return map[string]handler{
-		"diff":         query(func(context.Context, request, diff.View) (diff.Summary, error) { return diff.Summary{}, no }),
-		"diff_lines":   query(func(context.Context, request, diffSpans) ([][]diff.Line, error) { return nil, no }),
-		"diff_context": query(func(context.Context, request, diffContext) ([]diff.Line, error) { return nil, no }),
-		"diff_find":    query(func(context.Context, request, diffSearch) (diff.Found, error) { return diff.Found{}, no }),
-		"diff_image":   query(func(context.Context, request, diffImage) (*files.Image, error) { return nil, no }),
-		"diff_reveal":  command(func(context.Context, request, diffFile) error { return no }).forOwner(),
+		"diff": query(func(ctx context.Context, r request, p diff.View) (diff.Summary, error) {
+			return r.Diffs.Summary(ctx, p, r.role == Owner)
+		}),
+		"diff_lines": onDiff(func(_ context.Context, d diff.Reading, p diffSpans) ([][]diff.Line, error) { return d.Lines(p.Spans) }),
+		"diff_context": onDiff(func(ctx context.Context, d diff.Reading, p diffContext) ([]diff.Line, error) {
+			return d.Context(ctx, p.File, p.NewStart, p.Count)
+		}),
+		"diff_find": onDiff(func(_ context.Context, d diff.Reading, p diffSearch) (diff.Found, error) {
+			return d.Find(p.Text, p.MatchCase)
+		}),
+		"diff_image": onDiff(func(ctx context.Context, d diff.Reading, p diffImage) (*files.Image, error) {
+			return d.Image(ctx, p.File, p.Side)
+		}),
+		"diff_reveal": command(func(ctx context.Context, r request, p diffFile) error {
+			d, err := r.Diffs.Open(ctx, p.Held, true)
+			if err != nil {
+				return err
+			}
+			return d.Reveal(p.File)
+		}).forOwner(),
 	}
+}
+
+// onDiff makes a handler that reads the version of a diff that the page has, as far as the page may see it.
+func onDiff[Params interface{ Of() diff.Held }, Result any](run func(context.Context, diff.Reading, Params) (Result, error)) handler {
+	return query(func(ctx context.Context, r request, p Params) (none Result, err error) {
+		d, err := r.Diffs.Open(ctx, p.Of(), r.role == Owner)
+		if err != nil {
+			return none, err
+		}
+		return run(ctx, d, p)
+	})
 }

@@ -60,6 +60,16 @@ func (s *Session) Timeline() []Message {
 	return all
 }
 
+// Data returns the data of the entry with a seq, or nil. The caller must not change it.
+func (s *Session) Data(seq int64) []byte {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if e := s.timeline.find(seq); e != nil {
+		return e.Data
+	}
+	return nil
+}
+
 // Past returns the entry of something that the user said before this session knew the conversation.
 func Past(text string) Entry {
 	return Entry{Kind: KindMessage, Origin: OriginTyped, Summary: text, State: Delivered}

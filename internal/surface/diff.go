@@ -18,7 +18,7 @@ var diffKind = kind{
 		},
 		{
 			name: "paths", shape: shape{typescript: "string[]", hint: "[string]", read: readPaths}, rival: "diff old new",
-			aliases: "files pathspec pathspecs only include", doc: "narrow it",
+			aliases: "files pathspec pathspecs only include", doc: "narrow it", private: true,
 		},
 		{name: "source", shape: textShape, rival: "git diff old new", aliases: "src patch_file diff_file", doc: "a patch"},
 		{name: "diff", shape: textShape, aliases: "content text patch unified unified_diff code", doc: "unified", rival: "git source new"},

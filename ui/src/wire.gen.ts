@@ -531,7 +531,8 @@ export type ExportContents = {
   surfaces: Surface[] | null;
   entries: Entry[] | null;
   charts: ExportedChart[] | null;
-  /** Documents has the content that the server reads for a component, by its surface and then by its key. */
+  /** Documents has the content that the server reads for a component, by its surface and then by its key.
+   * The chat's diffs are under "", by their entry's seq and their index in its content, as in "12 0". */
   documents: Record<string, Record<string, unknown>>;
   /** Canvases counts the open canvases of extensions, which are not in it. */
   canvases?: number;

@@ -1,0 +1,208 @@
+package diff_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/easel/easel/internal/easeltest"
+)
+
+func TestEachWayToNameChanges(t *testing.T) {
+	f := newRepository(t)
+	root := f.commit("a", "1\n", "sub/b", "1\n", ".gitignore", "ignored\n")
+	f.git("checkout", "-qb", "topic")
+	topic := f.commit("sub/c", "1\n2\n")
+	f.git("checkout", "-q", "main")
+	f.commit("later", "1\n")
+	f.git("checkout", "-q", "topic")
+	f.write("a", "2\n")
+	f.git("add", "a")
+	f.write("sub/b", "1\n2\n", "new/d", "1", "ignored", "1\n")
+	const a, b, c, d, later = "modified a +1 -1", "modified sub/b +1 -0", "added sub/c +2 -0", "added new/d +1 -0", "later"
+
+	e := f.in("sub").start()
+	e.shows(`"git":"worktree"`, a, d, b)
+	equal(t, e.draw(`"git":true`).Get("sources"), `[{"git":"worktree","shows":"uncommitted changes","files":3,"added":3,"removed":1}]`)
+	e.shows(`"git":"staged"`, a)
+	e.shows(`"git":"branch","title":"My work"`, a, d, b, c)
+	equal(t, e.shows(`"commit":"HEAD"`, c).Get("notes.0"), "commit "+topic[:7]+"\n\nChange things")
+	e.shows(`"git":"`+root+`"`, "added .gitignore +1 -0", "added a +1 -0", "added sub/b +1 -0")
+	e.shows(`"git":"main..topic"`, "deleted "+later+" +0 -1", c)
+	e.shows(`"git":"main..."`, c)
+	e.shows(`"base":"topic","head":"main"`, "added "+later+" +1 -0")
+
+	e.shows(`"git":"branch","paths":["."]`, b, c)
+	e.shows(`"git":"branch","paths":[".."]`, a, d, b, c)
+	e.shows(`"git":"branch","paths":["../new","b"]`, d, b)
+	e.shows(`"git":"branch","path":`+quote(filepath.Join(f.dir, "a")), a)
+	e.shows(`"git":"branch","paths":["**/c"]`, c)
+	e.shows(`"git":"branch","paths":":!."`, a, d)
+	equal(t, e.draw(`"git":"branch","paths":["typo"]`).Get("sources.0.note"), `There are no changes in ["typo"].`)
+	e.refuses(`"git":"branch","paths":["../.."]`, "invalid_argument", "outside the repository")
+	for _, revision := range []string{"nothing", "HEAD:a", "^HEAD", "main..--output=x", "HEAD@{u}"} {
+		e.refuses(`"git":"`+revision+`"`, "revision_not_found", "is not a commit")
+	}
+	e.refuses(`"git":"--output=x"`, "", "must be")
+}
+
+func TestAnUpdateCanChangeWhereADiffComesFrom(t *testing.T) {
+	f := newRepository(t)
+	f.write("a", "1\n")
+	e := f.start()
+	e.draw(`"path":"b","old":"1","new":"2"`)
+	e.agent.Call("update_ui", `{"surface_id":"s","updates":[{"id":"d","set":{"git":"worktree"}}]}`)
+	equal(t, e.page.ask("diff").Get("files.#.path"), `["a"]`)
+}
+
+func TestWithNoCommitsYet(t *testing.T) {
+	f := newRepository(t)
+	f.write("a", "1\n", "b", "1\n", "empty", "")
+	f.git("add", "a")
+	e := f.start()
+	e.shows(`"git":"worktree"`, "added a +1 -0", "added b +1 -0", "added empty +0 -0")
+	e.shows(`"git":"branch"`, "added a +1 -0", "added b +1 -0", "added empty +0 -0")
+	e.shows(`"git":"staged"`, "added a +1 -0")
+	e.refuses(`"git":"HEAD"`, "revision_not_found", "")
+}
+
+func TestALinkedWorkTreeAndClones(t *testing.T) {
+	f, other := newRepository(t), folder{t, t.TempDir()}
+	f.git("checkout", "-qb", "stable")
+	f.commit("a", "1\n")
+	f.commit("a", "2\n")
+	f.start().refuses(`"git":"branch"`, "revision_not_found", "no default branch")
+
+	other.git("clone", "-q", "--depth=1", "file://"+filepath.ToSlash(f.dir), "clone")
+	clone := other.in("clone")
+	clone.start().refuses(`"git":"HEAD"`, "revision_not_found", "shallow")
+	clone.git("worktree", "add", "-q", "-b", "topic", "../linked")
+	clone.commit("unpushed", "1\n")
+	clone.start().shows(`"git":"branch"`, "added unpushed +1 -0")
+	linked := other.in("linked")
+	linked.commit("b", "1\n")
+	linked.write("a", "3\n")
+	linked.start().shows(`"git":"branch"`, "modified a +1 -1", "added b +1 -0")
+}
+
+func TestDuringAndAfterAMerge(t *testing.T) {
+	f := newRepository(t)
+	f.commit("a", "1\n")
+	f.git("checkout", "-qb", "topic")
+	f.commit("a", "theirs\n", "b", "1\n")
+	f.git("checkout", "-q", "main")
+	f.commit("a", "ours\n")
+	if out, err := f.tryGit("merge", "topic"); err == nil {
+		t.Fatalf("there was no conflict: %s", out)
+	}
+	e := f.start()
+	e.shows(`"git":"worktree"`, "conflicted a +4 -0", "added b +1 -0")
+	e.shows(`"git":"staged"`, "conflicted a +0 -0", "added b +1 -0")
+	e.shows(`"diff":`+quote(f.git("diff", "--color")), "conflicted a +5 -0")
+	f.commit("a", "both\n")
+	if note := e.shows(`"git":"HEAD"`, "modified a +1 -1", "added b +1 -0").Get("notes.0").Str; !strings.Contains(note, "first parent") {
+		t.Errorf("the note on a merge is %q", note)
+	}
+	e.shows(`"diff":`+quote(f.git("format-patch", "--stdout", "topic~..topic")), "modified a +1 -1", "added b +1 -0")
+}
+
+func TestWithoutGitOrARepository(t *testing.T) {
+	f := newRepository(t)
+	folder{t, t.TempDir()}.start().refuses(`"git":"worktree"`, "not_a_repository", "not in a git repository")
+	e := f.start()
+	t.Setenv("PATH", t.TempDir())
+	e.refuses(`"git":"worktree"`, "git_not_found", "git is not installed")
+}
+
+func TestRenamesAndFoldedFiles(t *testing.T) {
+	f := newRepository(t)
+	const notice = "// Code generated by a tool. DO NOT EDIT.\n"
+	f.commit("a", numbered(1, 20), "b", numbered(30, 40), "gen.go", notice+numbered(1, 20), "yarn.lock", "1\n", "touched", "1\n",
+		".gitattributes", "dist/* linguist-generated\nkept.lock -linguist-generated\nyarn.lock -diff\n")
+	f.git("mv", "a", "a2")
+	easeltest.Check(t, os.Rename(filepath.Join(f.dir, "b"), filepath.Join(f.dir, "b2")))
+	easeltest.Check(t, os.Chtimes(filepath.Join(f.dir, "touched"), time.Time{}, time.Unix(1e9, 0)))
+	f.write("a2", numbered(1, 21), "gen.go", notice+numbered(1, 21), "yarn.lock", "2\n", "dist/x", "1\n", "kept.lock", "1\n",
+		"new.go", notice, "writer.go", "const head = `"+notice)
+	f.git("init", "-q", "nested")
+	f.start().shows(`"git":"worktree"`, "renamed a>a2 +1 -0", "renamed b>b2 +0 -0", "added dist/x +1 -0 generated",
+		"modified gen.go +1 -0 generated", "added kept.lock +1 -0", "added nested +0 -0", "added new.go +1 -0 generated",
+		"added writer.go +1 -0", "modified yarn.lock +1 -1 lock")
+}
+
+func TestTheWorkTreeIsFollowedAndContextIsOfItsVersion(t *testing.T) {
+	f := newRepository(t)
+	f.commit("a", numbered(1, 30))
+	f.write("a", numbered(0, 30))
+	e := f.start()
+	first := e.shows(`"git":"worktree"`, "modified a +1 -0")
+	equal(t, first.Get("files.0.newLines"), "31")
+	f.write("a", "rewritten\n")
+	e.page.Await("type", "versions")
+	equal(t, e.page.ask("diff").Get("[added,removed]"), "[1,30]")
+	equal(t, e.page.ask("diff_context", "version", first.Get("version").Str, "newStart", 30, "count", 9).Get("#.text"), `["line 29","line 30"]`)
+}
+
+func png(text string) string { return "\x89PNG\r\n\x1a\n\x00" + text }
+
+func TestPicturesBeforeAndAfter(t *testing.T) {
+	f := newRepository(t)
+	f.commit("a.png", png("one"))
+	f.commit("a.png", png("two"))
+	f.write("a.png", png("three"), "b.png", png("new"), "fake.png", "\x00words")
+	e := f.start()
+	url := func(text string) string {
+		return "data:image/png;base64," + base64.StdEncoding.EncodeToString([]byte(png(text)))
+	}
+	version := e.shows(`"git":"HEAD"`, "modified a.png +0 -0 binary").Get("version").Str
+	equal(t, e.page.ask("diff_image", "version", version, "side", "old").Get("url"), url("one"))
+	equal(t, e.page.ask("diff_image", "version", version, "side", "new").Get("url"), url("two"))
+
+	version = e.shows(`"git":"worktree"`, "modified a.png +0 -0 binary", "added b.png +0 -0 binary", "added fake.png +0 -0 binary").
+		Get("version").Str
+	equal(t, e.page.reply("diff_image", "version", version, "file", 2, "side", "new").Get("error.code"), "file_unreadable")
+	documents, _ := e.exported()
+	equal(t, documents.Get("s.*.images"), fmt.Sprintf(`{"0 new":%q,"0 old":%q,"1 new":%q}`, url("three"), url("two"), url("new")))
+}
+
+func TestPrivateFilesAreListedWithoutContent(t *testing.T) {
+	f := newRepository(t)
+	const secret = "hunter2"
+	f.commit(".env", secret+"\n", "id_rsa", numbered(1, 9)+secret+"\n", ".netrc", secret+"?\n", "a.key", png(secret))
+	f.git("mv", "id_rsa", "notes")
+	f.git("mv", "a.key", "a.png")
+	easeltest.Check(t, os.Rename(filepath.Join(f.dir, ".netrc"), filepath.Join(f.dir, "moved")))
+	f.write(".env", secret+"!\n", "notes", numbered(1, 10)+secret+"\n", "sub/.ENV.local", secret+"\n", "open", "1\n")
+	e := f.start()
+	e.shows(`"git":"worktree","paths":["notes"]`, "added notes +0 -0 private")
+	version := e.shows(`"git":"worktree"`, "modified .env +0 -0 private", "renamed a.key>a.png +0 -0 private",
+		"renamed .netrc>moved +0 -0 private", "renamed id_rsa>notes +0 -0 private", "added open +1 -0", "added sub/.ENV.local +0 -0 private").
+		Get("version").Str
+	equal(t, e.draw(`"git":"worktree"`).Get("sources.0.[files,added,hidden]"), "[6,1,5]")
+	viewer := e.open(e.link)
+	hidden := func(p page, version string) {
+		t.Helper()
+		equal(t, p.ask("diff_find", "version", version, "text", secret).Get("total"), "0")
+		for _, request := range []string{"diff_lines", "diff_context", "diff_image"} {
+			reply := p.reply(request, "version", version, "spans", span(0, 0, 9), "newStart", 1, "count", 1, "side", "old")
+			equal(t, reply.Get("error.code"), "file_not_allowed")
+		}
+	}
+	hidden(e.page, version)
+	equal(t, viewer.reply("diff_reveal", "version", version).Get("error.code"), "not_owner")
+
+	e.page.ask("diff_reveal", "version", version)
+	revealed := e.page.ask("diff")
+	equal(t, revealed.Get("files.#(private==true)#|#"), "4")
+	version = revealed.Get("version").Str
+	equal(t, e.page.ask("diff_lines", "version", version, "spans", span(0, 1, 1)).Get("0.0.text"), secret+"!")
+	hidden(viewer, version)
+	equal(t, viewer.ask("diff").Get("files.0.[private,hunks]"), "[true,[]]")
+	if documents, html := e.exported(); strings.Contains(html, secret) || documents.Get("s.*.summary.files.#").Int() != 6 {
+		t.Errorf("the export has %s", documents.Raw)
+	}
+}
