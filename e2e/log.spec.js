@@ -123,7 +123,7 @@ test("Search and Next error cover the whole log", async ({ easel, page }) => {
   await expect(current(page)).toHaveText("main.c:3:1: error: no Needle");
   await buttonIn(page, "Next error").press("Enter");
   await expect(line(page, 30_001)).toBeInViewport();
-  await expect(page.getByText("2 of 2 errors")).toBeVisible();
+  await expect(page.getByText("2 of 2 error lines")).toBeVisible();
 
   const search = page.getByRole("searchbox", { name: "Search", exact: true });
   await search.fill("NEEDLE");

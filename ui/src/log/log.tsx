@@ -44,7 +44,8 @@ export function Log({ node }: { node: LogNode }) {
   const file = node.source?.split(/[\\/]/).at(-1);
   const name = node.title || file || "Log";
   const empty = !shown?.lines.length;
-  const origin = file && shown && (shown.saved || shown.missing ? `from ${file}` : `live from ${file}`);
+  const live = file && shown && !shown.saved && !shown.missing;
+  const origin = [live && "live", node.title && file && `from ${file}`].filter(Boolean).join(" ");
   const trouble =
     reader.failure.value ??
     (shown?.missing && !empty && `${file} is gone. The log carries on when the file is back.`);
@@ -53,13 +54,17 @@ export function Log({ node }: { node: LogNode }) {
   return (
     <div class="panel log">
       <div class="table-bar">
-        {node.title && <strong>{node.title}</strong>}
+        {(node.title || file) && <strong>{name}</strong>}
         <span class="table-count">
           {[lines && plural(lines, "line"), origin].filter(Boolean).join(" · ")}
         </span>
         <div class="table-tools">
-          {!empty && <NextError reader={reader} />}
-          {!empty && <Copy reader={reader} />}
+          {!empty && (
+            <div class="log-actions">
+              <NextError reader={reader} />
+              <Copy reader={reader} />
+            </div>
+          )}
           {!shown?.saved && <Search reader={reader} />}
         </div>
       </div>
@@ -100,7 +105,7 @@ function NextError({ reader }: { reader: LogReader }) {
       {/* A count that rises by itself is not read out. */}
       <span class="table-count log-errors" aria-live={visiting ? "polite" : "off"}>
         {visiting && `${counted(hit.ordinal)} of `}
-        {plural(Math.max(errors, visiting ? hit.ordinal : 0), "error")}
+        {plural(Math.max(errors, visiting ? hit.ordinal : 0), "error line")}
       </span>
       <button
         type="button"
