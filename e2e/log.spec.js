@@ -87,6 +87,19 @@ test("it stays at the end unless the user has scrolled away or is selecting", as
   await expect(line(page, 3000)).toBeInViewport();
 });
 
+test("a small turn of the wheel leaves the end of a log that never rests", async ({ easel, page }) => {
+  const file = await show(easel, numbered(1, 500));
+  const writing = setInterval(() => appendFileSync(file, "more\n"), 10);
+  try {
+    await expect(rows(page).last()).toHaveText("more");
+    await scroller(page).hover();
+    await page.mouse.wheel(0, -5);
+    await expect(buttonIn(page, "Jump to end")).toBeVisible();
+  } finally {
+    clearInterval(writing);
+  }
+});
+
 test("a large log is reached everywhere by keys, wheel and scrollbar, with the right numbers", async ({
   easel,
   page,

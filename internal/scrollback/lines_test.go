@@ -46,12 +46,12 @@ func TestLinesAreAsATerminalLeavesThem(t *testing.T) {
 		"a\n" + strings.Repeat("9%\r", 1e5): "a\n9%\n",
 		strings.Repeat("\x00", 1e5) + "a\n": "a\n",
 	} {
-		var shown string
+		var shown strings.Builder
 		for _, line := range allLines(log, "") {
-			shown += line.text() + "\n"
+			fmt.Fprintln(&shown, line.text())
 		}
-		if copied := textOf(log).plain(maxCopyBytes).Text; shown != want || copied != want {
-			t.Errorf("%.60q: shown as %q and copied as %q, want %q", log, shown, copied, want)
+		if copied := textOf(log).plain(maxCopyBytes).Text; shown.String() != want || copied != want {
+			t.Errorf("%.60q: shown as %q and copied as %q, want %q", log, &shown, copied, want)
 		}
 	}
 }
@@ -92,14 +92,14 @@ func TestErrors(t *testing.T) {
 
 func TestLongLineIsWholeAndSearchable(t *testing.T) {
 	log := "a\n" + strings.Repeat("\x1b[32mé€\x1b[m", 5000) + strings.Repeat("€", 20_000) + "\nb"
-	var joined string
+	var joined strings.Builder
 	lines := allLines(log, "")
 	for i, line := range lines[1 : len(lines)-1] {
-		if joined += line.text(); line.Number != 2 || line.Continued != (i > 0) {
+		if joined.WriteString(line.text()); line.Number != 2 || line.Continued != (i > 0) {
 			t.Errorf("piece %d has the number %d, and continued is %v", i, line.Number, line.Continued)
 		}
 	}
-	if joined != strings.Repeat("é€", 5000)+strings.Repeat("€", 20_000) || lines[len(lines)-1].Number != 3 {
+	if joined.String() != strings.Repeat("é€", 5000)+strings.Repeat("€", 20_000) || lines[len(lines)-1].Number != 3 {
 		t.Error("the pieces do not make up the line")
 	}
 	x := newIndex()
@@ -153,7 +153,8 @@ func TestEndOfLargeLogNeedsNoIndex(t *testing.T) {
 		fmt.Fprintf(&log, "step %d\n", i+1)
 	}
 	x, whole := newIndex(), textOf(log.String())
-	if end := x.window(whole, whole.size, 1, 0, maxWindowBytes, "").Lines; len(x.starts) > 1 || end[1].Number != 0 || end[1].text() != "step 200000" {
+	end := x.window(whole, whole.size, 1, 0, maxWindowBytes, "").Lines
+	if len(x.starts) > 1 || end[1].Number != 0 || end[1].text() != "step 200000" {
 		t.Errorf("with %d blocks indexed, the end is %+v", len(x.starts), end)
 	}
 	x.extend(whole, time.Now().Add(time.Hour))

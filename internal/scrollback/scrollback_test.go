@@ -84,7 +84,8 @@ func TestPrivateFileIsRefusedAtEveryRead(t *testing.T) {
 				t.Errorf("%s: %s", typ, reply)
 			}
 		}
-		if html := ask(page, "export").Get("result.html").Str; strings.Contains(html, "hunter2") || !strings.Contains(html, "build.log could not") {
+		html := ask(page, "export").Get("result.html").Str
+		if strings.Contains(html, "hunter2") || !strings.Contains(html, "build.log could not") {
 			t.Error("the export has the private file, or no word of it")
 		}
 	}

@@ -68,6 +68,10 @@ export function Lines({ reader, name, height }: Props) {
       style={{ maxHeight: height && `${height}px`, "--digits": Math.max(digits, 3) }}
       onScroll={onScroll}
       onKeyDown={onKeyDown}
+      // The browser scrolls on another thread, and keeping to the end meanwhile would undo it.
+      onWheel={({ deltaY, ctrlKey, currentTarget }) => {
+        if (deltaY < 0 && !ctrlKey && currentTarget.scrollTop > 0) viewport.following.value = false;
+      }}
       onPointerDown={({ target, currentTarget, button }) => {
         viewport.pressed = button === 0 && target !== currentTarget;
       }}

@@ -94,7 +94,8 @@ export class Viewport {
   }
 
   #atBottom({ scrollTop, scrollHeight, clientHeight }: HTMLElement): boolean {
-    return scrollHeight - scrollTop - clientHeight < LINE_HEIGHT / 2;
+    // A smooth scroll starts with a step of a few pixels, which must count as leaving.
+    return scrollHeight - scrollTop - clientHeight < 2;
   }
 
   /** Finds the place that the scroller is at, and returns where its rows begin and end. */
@@ -129,7 +130,7 @@ export class Viewport {
     this.#shown = shown;
     if (!shown || !scroller?.clientHeight) return;
     const pinned = anew || this.pinned;
-    const top = pinned ? scroller.scrollHeight : this.#topOf(shown);
+    const top = pinned ? scroller.scrollHeight - scroller.clientHeight : this.#topOf(shown);
     // Setting it ends a smooth scroll, so it is left alone if it is right.
     if (Math.abs(top - scroller.scrollTop) >= 1) scroller.scrollTop = top;
     this.#scrollTop = scroller.scrollTop;
