@@ -29,7 +29,8 @@ linters:
       rules:
         commands:
           files:
-            - "**/internal/{app,web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,scrollback,acp,watch,document,diff,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
+            - "**/internal/**"
+            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/cli
@@ -39,13 +40,15 @@ linters:
             - pkg: github.com/easel/easel/internal/tour
         assembly:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,scrollback,acp,watch,document,diff,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
+            - "**/internal/**"
+            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest,app}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/app
         fronts:
           files:
-            - "**/internal/{web,mcpserver,chat,bridge,page,tools,turn,exthost,tables,files,export,screenshot,scrollback,acp,watch,document,diff,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
+            - "**/internal/**"
+            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest,app}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/web
@@ -54,7 +57,8 @@ linters:
             - pkg: github.com/easel/easel/internal/bridge
         use-cases:
           files:
-            - "**/internal/{exthost,tables,files,export,screenshot,scrollback,acp,watch,document,diff,textfile,mockup,session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
+            - "**/internal/**"
+            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest,app,web,mcpserver,chat,bridge,page,tools,turn}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/page

@@ -165,7 +165,12 @@ type Report struct {
 	// Hidden counts the private files, whose lines are in neither count.
 	Hidden int    `json:"hidden,omitempty"`
 	Note   string `json:"note,omitempty"`
+
+	version string
 }
+
+// Version implements [document.Versioned].
+func (r Report) Version() string { return r.version }
 
 // Check implements [document.Reader]. Of an inline diff it reports only if that is no diff at all.
 func (s *Service) Check(ctx context.Context, n *surface.Node) (any, error) {
@@ -179,6 +184,7 @@ func (s *Service) Check(ctx context.Context, n *surface.Node) (any, error) {
 	}
 	summary := s.reading(o, d, View{}, false).summary()
 	r := Report{Git: o.git, Source: o.source, Shows: d.about, Files: len(summary.Files), Added: summary.Added, Removed: summary.Removed}
+	r.version = d.version
 	for _, f := range summary.Files {
 		if f.Private {
 			r.Hidden++

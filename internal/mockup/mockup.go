@@ -93,7 +93,12 @@ type Report struct {
 	Files int `json:"files"`
 	// Problems say which were not. They do not wait for a page to be open.
 	Problems []string `json:"problems,omitempty"`
+
+	version string
 }
+
+// Version implements [document.Versioned].
+func (r Report) Version() string { return r.version }
 
 // Check implements [document.Reader].
 func (s *Service) Check(_ context.Context, n *surface.Node) (any, error) {
@@ -105,7 +110,7 @@ func (s *Service) Check(_ context.Context, n *surface.Node) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Report{file.Path, m.files, m.Problems}, nil
+	return Report{file.Path, m.files, m.Problems, m.Version}, nil
 }
 
 // Export implements [document.Reader]. It leaves out why a file could not be read, which names folders.

@@ -192,22 +192,30 @@ func TestAWaitingDrawSaysWhenTheAnswerIsToAnotherSurface(t *testing.T) {
 	u.equal([]any{r.Get("note").Exists(), r.Blocks[1]}, []any{false, yes})
 }
 
-func TestAQuestionChangesWithTheFileThatItShows(t *testing.T) {
+func TestAQuestionChangesWithTheFilesThatItShows(t *testing.T) {
 	t.Parallel()
-	for typ, held := range map[string]bool{"table": true, "log": false} {
-		path := filepath.Join(t.TempDir(), "doomed.csv")
+	for _, c := range []struct {
+		typ, source string
+		held        bool
+	}{{"table", "doomed.csv", true}, {"text", "doomed.csv", true}, {"html", "index.html", true}, {"log", "doomed.csv", false}} {
+		dir := t.TempDir()
 		write := func(text string) {
-			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-				t.Fatal(err)
+			for _, name := range []string{"doomed.csv", "label.js"} {
+				if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+					t.Fatal(err)
+				}
 			}
 		}
+		if err := os.WriteFile(filepath.Join(dir, "index.html"), []byte(`<script src="label.js"></script>`), 0o600); err != nil {
+			t.Fatal(err)
+		}
 		asking := fmt.Sprintf(`{"surface_id":"q","target":"inline","component":[{"type":%q,"source":%q},
-			{"type":"button","label":"Yes","action":"yes"}]}`, typ, path)
+			{"type":"button","label":"Yes","action":"yes"}]}`, c.typ, filepath.Join(dir, c.source))
 		write("name\nstaging\n")
 		u := start(t, asking)
 		u.look()()
 		u.equal(u.Call("render_ui", asking).Get("held").Exists(), false)
 		write("name\nproduction\n")
-		u.equal(u.Call("render_ui", asking).Get("held").Exists(), held)
+		u.equal([]any{c.typ, u.Call("render_ui", asking).Get("held").Exists()}, []any{c.typ, c.held})
 	}
 }
