@@ -4,7 +4,6 @@ package credential
 
 import (
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,20 +16,24 @@ import (
 // fileNames matches a name that has been through plain.
 var fileNames = sync.OnceValue(func() *regexp.Regexp {
 	const data = `\.(json|jsonl|ndjson|csv|tsv|txt|ya?ml|toml|ini|cfg|conf|xml|properties|db|sqlite3?|xlsx|parquet)`
+	// What people and editors add to the name of a copy.
+	const copied = `([ ._-]*(~|#|\(?\d+\)?|bak|bkp?|backup|old|orig|original|copy|save|saved|prev|new|tmp|temp|swp|gz))*`
 	return regexp.MustCompile(`(?s)^(` + strings.Join([]string{
-		`\.env[.-].*`, `.*\.env`, `\.envrc`, `\.dev\.vars`,
+		`\.env.*`, `.*\.env`, `\.dev\.vars`,
 		`.*\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab)`,
 		`id_(rsa|dsa|ecdsa|ed25519|xmss)([_-][^.]*)?`,
 		`[._]netrc`, `\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|vault-token|dockercfg|s3cfg|my\.cnf)`, `pgpass\.conf`, `kubeconfig`,
 		`.*\.tfstate(\..*)?`,
-		`\.?credentials`, `(.*[._-])?credentials(\.tfrc)?` + data, `\.?secrets\.(json|ya?ml|toml)`, `client_secret.*\.json`,
-	}, "|") + `)(~|\.(bak|backup|old|orig|gz))*$`)
+		`\.?credentials`, `(.*[._-])?credentials(\.tfrc)?` + copied + data,
+		`\.?secrets` + copied + `\.(json|ya?ml|toml)`, `client_secret.*\.json`,
+	}, "|") + `)` + copied + `$`)
 })
 
 // IsFile reports whether a name is that of a file with credentials.
 func IsFile(name string) bool {
 	name = plain(name)
-	return !slices.Contains([]string{".example", ".sample", ".template"}, filepath.Ext(name)) && fileNames().MatchString(name)
+	last := name[strings.LastIndexAny(name, "._-")+1:]
+	return !slices.Contains([]string{"example", "sample", "template"}, last) && fileNames().MatchString(name)
 }
 
 // IsFolder reports whether a name is that of a folder in which git, SSH or GnuPG keep credentials.

@@ -28,7 +28,9 @@ func TestPrivateNames(t *testing.T) {
 	folders := files.New(files.Places{Start: project, Project: project})
 	for _, name := range append(strings.Fields(`.env .ENV .env.local .env.example.local prod.env .env. .env::$DATA a/b.pem tls.KEY
 		id_rsa id_ed25519_sk id_rsa.bak .netrc .npmrc .pgpass .pgpaß x.tfstate x.tfstate.backup credentials Credentials.JSON
-		credentials.csv credentials.csv.gz .git/config .GIT/HEAD .git./config sub/.git .ssh/config`), ".env ", ".g\u200cit/config") {
+		credentials.csv credentials.csv.gz .git/config .GIT/HEAD .git./config sub/.git .ssh/config
+		.env_backup .env2 .envold .envrc.local id_rsa_old id_rsa2 id_rsa.1 credentials.json.bak server.key.old server.key.2024-01-31
+		server.pem_bak .npmrc-old .netrc.save credentials_old.json credentials2.csv secrets.yaml.tmp prod.env.1 .env.example.bak2`), ".env ", ".g\u200cit/config") {
 		absent := refusal(folders, name)
 		if !folders.IsPrivate(name) {
 			t.Errorf("%q is not private", name)
@@ -39,7 +41,8 @@ func TestPrivateNames(t *testing.T) {
 		}
 	}
 	for name := range strings.FieldsSeq(`.env.example .env.local.sample .env.template credentials.go credentials.md id_rsa.pub
-		keys.csv environment.csv .github/runs.csv .gitignore x/credentials/a.csv venv/.env/a.csv 12:30.csv`) {
+		keys.csv environment.csv .github/runs.csv .gitignore x/credentials/a.csv venv/.env/a.csv 12:30.csv
+		.env_example .env-sample app.env.ts a.keyboard x.key.go credentials_test.go id_rsa_old.pub credentials_report.csv`) {
 		save(t, filepath.Join(project, name), "public")
 		if got := refusal(folders, name); got != "" || folders.IsPrivate(name) {
 			t.Errorf("%q is private: %s", name, got)
