@@ -166,7 +166,7 @@ test("what goes wrong in an extension is in sight, and readable", async ({ easel
 
   const told = (await easel.raw("crash_it")).content.map(({ text }) => text).join("\n");
   expect(told).toMatch(/extensions_read \(inspect\).*from="user:many".*crashed and is being restarted/s);
-  await expect(page.getByText("It crashed and is being restarted")).toBeVisible();
+  await expect(page.getByText("many crashed and is being restarted")).toBeVisible();
   await expect(page.getByTitle("Not working: broken")).toBeVisible();
 
   const launcher = await canvases.launcher();

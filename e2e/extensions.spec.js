@@ -1,7 +1,7 @@
 // Extensions in a session: consent, steering the agent, and the life of their processes.
 
 import { execFileSync } from "node:child_process";
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { sdks, test } from "./canvas.js";
@@ -105,6 +105,111 @@ test("changed code is shown and asked about, and what was allowed can be taken b
   await expect(own).toBeHidden();
 });
 
+test("a page's changed script never runs, and an action says why it cannot", async ({
+  easel,
+  canvases,
+  page,
+}) => {
+  const ext = (...args) =>
+    execFileSync(binary, ["ext", ...args], { cwd: easel.project, env: easel.env, encoding: "utf8" });
+  const dir = join(easel.project, ".github/extensions/board");
+  const checkOut = (version) => writeFileSync(join(dir, "app.js"), `document.write("${version}");`);
+  const code = `const { readFileSync } = await import("node:fs");
+    const server = (await import("node:http")).createServer(({ url }, response) => {
+      response.setHeader("Content-Type", url === "/app.js" ? "text/javascript" : "text/html");
+      response.end(url === "/app.js" ? readFileSync(new URL("app.js", import.meta.url)) : '<body><script src="app.js"></script>');
+    });
+    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+    const open = () => ({ url: "http://127.0.0.1:" + server.address().port });
+    const actions = [{ name: "act", handler: () => 1 }];
+    await joinSession({ canvases: [createCanvas({ id: "board", displayName: "Board", description: "A test.", open, actions })] });`;
+  canvases.write("board", code, "project");
+  checkOut("trusted");
+  ext("trust");
+  await canvases.visitAsOwner();
+  await easel.call("extensions_reload");
+  await easel.call("open_canvas", { canvasId: "board", instanceId: "b" });
+  const frame = page.frameLocator("iframe");
+  await expect(frame.getByText("trusted")).toBeVisible();
+  const script = new URL("/app.js", await page.locator("iframe").getAttribute("src"));
+  const refusal = async () =>
+    (await easel.refused("invoke_canvas_action", { instanceId: "b", actionName: "act" })).message;
+
+  checkOut("pulled");
+  expect(await (await fetch(script)).text()).not.toContain("pulled");
+  await expect(page.getByText("board needs your consent")).toBeVisible();
+  expect(await refusal()).toContain("project:board is untrusted: its code has changed");
+  checkOut("trusted");
+  await expect(frame.getByText("trusted")).toBeVisible();
+  checkOut("pulled");
+  expect((await easel.refused("open_canvas", { canvasId: "board", instanceId: "b" })).message).toContain(
+    "is untrusted",
+  );
+
+  ext("disable", "board");
+  expect(await refusal()).toContain("project:board is disabled");
+  expect(ext("trust")).toContain("stays off until `easel ext enable project:board`");
+  rmSync(dir, { recursive: true });
+  expect(await refusal()).toContain("project:board is gone");
+});
+
+test("removing a project's extension lists its data, and takes it along", async ({
+  easel,
+  canvases,
+  page,
+}) => {
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  await easel.call("extensions_manage", {
+    operation: "scaffold",
+    kind: "canvas",
+    name: "board",
+    location: "project",
+  });
+  await easel.call("extensions_reload");
+  await easel.call("open_canvas", { canvasId: "board", instanceId: "b" });
+  await easel.call("invoke_canvas_action", {
+    instanceId: "b",
+    actionName: "add_item",
+    input: { text: "Milk" },
+  });
+  const data = join(easel.env.COPILOT_HOME ?? join(easel.env.HOME, ".copilot"), "extensions/board");
+  expect(existsSync(data)).toBe(true);
+
+  await canvases.visitAsOwner();
+  await canvases.launcher();
+  await button("Manage extensions").click();
+  await expect(button("Reload all")).toBeHidden();
+  await button("Remove board…").click();
+  const board = page.getByRole("region", { name: "project:board" });
+  await expect(board).toContainText(/extension\.mjs.*artifacts.projects.*json \(your data\).*whole team/);
+  await expectAccessible(page);
+  await button("Cancel").click();
+  await expect(button("Remove board…")).toBeFocused();
+  await button("Remove board…").click();
+  await button("Delete board").click();
+  await expect(board).toBeHidden();
+  expect(existsSync(data)).toBe(false);
+  await page.keyboard.press("Escape");
+  await expect(button("Manage extensions")).toBeFocused();
+});
+
+test("the notice of a hang restarts the extension", async ({ easel, canvases, page }) => {
+  canvases.write(
+    "board",
+    `await joinSession({ tools: [{ name: "spin", description: "", handler() {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+  } }] });`,
+  );
+  await canvases.visitAsOwner();
+  await easel.call("extensions_reload");
+  const call = easel.raw("spin");
+  const notice = page.locator(".notice", { hasText: "board has not answered for over 10s" });
+  await expect(notice).toBeVisible({ timeout: 20_000 });
+  await notice.getByRole("button", { name: "Restart" }).click();
+  expect((await call).isError).toBe(true);
+  await expect(notice.getByRole("button")).toBeHidden();
+});
+
 test("what the agent scaffolds stays trusted as it is edited", async ({ easel }) => {
   const scaffold = { operation: "scaffold", kind: "basic", name: "mine", location: "project" };
   const { path } = await easel.call("extensions_manage", scaffold);
@@ -133,6 +238,8 @@ for (const [sdk, sdkPath] of Object.entries(sdks)) {
     await expect(page.getByRole("dialog").getByText("running", { exact: true })).toBeVisible();
     expect(await easel.call("secrets")).toEqual(["PASSED_TOKEN"]);
 
+    if (sdkPath) await page.getByRole("button", { name: "Manage extensions" }).click();
+    if (sdkPath) await expect(page.getByRole("button", { name: "Reload all" })).toBeHidden();
     await page.getByRole("button", { name: "Allow after all" }).click();
     await expect
       .poll(async () => texts(await easel.raw("secrets"))[0])

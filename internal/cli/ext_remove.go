@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +13,7 @@ import (
 )
 
 // onExtension makes a command act on the extension that its argument names.
-func onExtension(cmd *cobra.Command, act func(home string, f discover.Folder) error) *cobra.Command {
+func onExtension(cmd *cobra.Command, act func(opts app.Options, f discover.Folder) error) *cobra.Command {
 	cmd.Args = oneArgument("the extension's name or id")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts, err := located(cmd, app.Options{})
@@ -25,15 +24,15 @@ func onExtension(cmd *cobra.Command, act func(home string, f discover.Folder) er
 		if err != nil {
 			return err
 		}
-		return act(opts.Extensions.Home, folder)
+		return act(opts, folder)
 	}
 	return cmd
 }
 
 func extSwitchCommand(verb, short string, disabled bool) *cobra.Command {
 	cmd := &cobra.Command{Use: verb + " NAME", Short: short}
-	return onExtension(cmd, func(home string, f discover.Folder) error {
-		err := discover.TrustStore{Home: home}.Update(func(c *discover.Consent) { c.Disabled = disabled }, f.Dir)
+	return onExtension(cmd, func(opts app.Options, f discover.Folder) error {
+		err := discover.TrustStore{Home: opts.Extensions.Home}.Update(func(c *discover.Consent) { c.Disabled = disabled }, f.Dir)
 		if err == nil {
 			fmt.Fprintf(cmd.OutOrStdout(), "%s is %sd.\n", f.ID, verb)
 		}
@@ -49,14 +48,14 @@ func extRemoveCommand() *cobra.Command {
 			"It lists what is there and asks first. Of a link, only the link is deleted.",
 	}
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
-	return onExtension(cmd, func(home string, f discover.Folder) error {
-		printDoomed(cmd.OutOrStdout(), f.Dir)
+	return onExtension(cmd, func(opts app.Options, f discover.Folder) error {
+		printRemoval(cmd.OutOrStdout(), install.RemovalOf(opts.Extensions.CopilotHome, f))
 		if !*yes {
 			if err := confirm(cmd, "Remove "+f.ID+"?", "nothing was removed; answer yes, or pass --yes"); err != nil {
 				return err
 			}
 		}
-		if err := install.Remove(home, f.Dir); err != nil {
+		if err := install.Remove(opts.Extensions.Home, opts.Extensions.CopilotHome, f); err != nil {
 			return err
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), "Removed", f.ID)
@@ -64,22 +63,14 @@ func extRemoveCommand() *cobra.Command {
 	})
 }
 
-// printDoomed lists what removing an extension deletes.
-func printDoomed(out io.Writer, dir string) {
-	if target, err := os.Readlink(dir); err == nil {
-		fmt.Fprintf(out, "This deletes the link %s, and leaves %s.\n", dir, visible(target))
-		return
+func printRemoval(out io.Writer, r install.Removal) {
+	for _, d := range r.Deletes {
+		fmt.Fprintln(out, "This deletes", visible(d.Path))
+		for _, name := range d.Holds {
+			fmt.Fprintln(out, " ", visible(name))
+		}
 	}
-	fmt.Fprintf(out, "This deletes %s, with:\n", dir)
-	children, _ := os.ReadDir(dir)
-	for _, child := range children {
-		name := visible(child.Name())
-		if child.IsDir() {
-			name += "/"
-		}
-		if child.Name() == discover.Artifacts {
-			name += " (your data)"
-		}
-		fmt.Fprintln(out, " ", name)
+	for _, note := range r.Notes {
+		fmt.Fprintln(out, visible(note))
 	}
 }

@@ -74,7 +74,11 @@ func trust(cmd *cobra.Command, store discover.TrustStore, f discover.Folder) err
 		return err
 	}
 	fmt.Fprintf(out, "Trusted %s (%s)\n", f.ID, f.Dir)
-	return nil
+	consents, err := store.Load()
+	if consents.For(f.Dir).Disabled {
+		fmt.Fprintf(out, "It is disabled, and stays off until `easel ext enable %s`.\n", f.ID)
+	}
+	return err
 }
 
 func revokeTrust(cmd *cobra.Command, store discover.TrustStore, f discover.Folder) error {

@@ -98,8 +98,8 @@ func (m *Manager) Review(name string) (discover.Review, error) {
 }
 
 // Trust records the user's consent to run a project extension, if its code is still that of the review with
-// the digest, and starts it. With edits, the trust follows any change until the session ends. Like the
-// other methods that record a decision, it does not wait for a process: see [Manager.Wait].
+// the digest, and starts it. With edits, the trust is for any code, and like what is then granted, for this
+// session alone. Like the other methods that record a decision, it does not wait for a process: see [Manager.Wait].
 func (m *Manager) Trust(name, digest string, edits bool) error {
 	return m.decide(name, func(f finding) error {
 		code, err := m.store.ReadCode(f.Dir)
@@ -109,13 +109,17 @@ func (m *Manager) Trust(name, digest string, edits bool) error {
 		if code.Digest != digest {
 			return fault.New(CodeChanged, "The code of %s has changed since it was shown, so it was not trusted. Look at it again.", f.Name)
 		}
-		err = m.store.Trust(code)
-		m.editing[f.Dir] = edits && err == nil
-		return err
+		delete(m.editing, f.Dir)
+		if !edits {
+			return m.store.Trust(code)
+		}
+		return m.store.Update(func(c *discover.Consent) {
+			c.Decide(m.key, func(c *discover.Consent) { c.Trusted = true })
+		}, f.Dir)
 	})
 }
 
-// TrustEdits lets the trust in the extension in dir follow any change until the session ends.
+// TrustEdits lets the stored trust in the extension in dir follow any change until the session ends.
 func (m *Manager) TrustEdits(dir string) {
 	m.deciding.Lock()
 	defer m.deciding.Unlock()
@@ -147,17 +151,14 @@ func (m *Manager) Deny(name string, access Access) error { return m.answer(name,
 
 func (m *Manager) answer(name string, access Access, granted bool) error {
 	return m.decide(name, func(f finding) error {
-		if granted && f.digest == "" && f.bindsToCode() { // it runs without having been trusted
+		if granted && f.key == "" && f.bindsToCode() { // it runs without having been trusted
 			code, err := m.store.ReadCode(f.Dir)
 			if err != nil {
 				return err
 			}
-			f.digest = code.Digest
+			f.key = code.Digest
 		}
-		return m.store.Update(func(c *discover.Consent) {
-			if granted && f.digest != "" {
-				*c = c.Covering(f.digest)
-			}
+		change := func(c *discover.Consent) {
 			if access.Permissions {
 				c.Permissions = &granted
 			}
@@ -166,6 +167,13 @@ func (m *Manager) answer(name string, access Access, granted bool) error {
 			}
 			for _, variable := range access.Env {
 				c.Env[variable] = granted
+			}
+		}
+		return m.store.Update(func(c *discover.Consent) {
+			if granted && f.key != "" {
+				c.Decide(f.key, change)
+			} else {
+				change(c)
 			}
 		}, f.Dir)
 	})

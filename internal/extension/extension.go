@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -27,6 +28,10 @@ type extension struct {
 	m        *Manager
 	id, name string
 	log      *node.Log
+
+	// checking is held while its code is compared with the disk, and guards checked. It comes before m.deciding.
+	checking sync.Mutex
+	checked  time.Time
 
 	found   finding
 	status  Status
@@ -52,14 +57,14 @@ func (e *extension) load(start bool) {
 	switch status, problem := e.obstacle(); {
 	case status != "":
 		e.halt(status, problem)
-		if status == Untrusted {
-			e.m.watch()
-		}
 	case e.found.cached != nil && !start:
 		e.halt(Idle, "")
 		e.offer = e.found.cached
 	default:
 		e.launch(0)
+	}
+	if e.watched() {
+		e.m.watch()
 	}
 }
 
@@ -135,6 +140,7 @@ func (e *extension) lost(r *run, cause error) {
 // acquire returns the running process, after starting it or waiting for it. A failure has the given
 // code. With revived, a process that had to be waited for also has its instances back.
 func (e *extension) acquire(ctx context.Context, code string, revived bool) (r *run, err error) {
+	e.checkCode()
 	m := e.m
 	m.mu.Lock()
 	status := e.status
@@ -187,7 +193,7 @@ type canvasCall struct {
 func (e *extension) Call(ctx context.Context, method string, params canvas.Params) (json.RawMessage, error) {
 	r, err := e.acquire(ctx, canvas.CodeProviderUnavailable, method != canvas.MethodOpen)
 	if err == nil {
-		err = r.answering(canvas.CodeProviderUnavailable)
+		err = r.answering(ctx, canvas.CodeProviderUnavailable)
 	}
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ type finding struct {
 	stored       discover.Consent // as in the trust store
 	consent      discover.Consent // what of that holds for the code that is there
 	digest       string           // of that code; empty if no decision depends on it
+	key          string           // what its decisions are stored under: the digest, or the session's key
 	followsEdits bool
 	unreadable   error // the trust store, or the code
 	fingerprint  string
@@ -22,7 +23,17 @@ type finding struct {
 }
 
 // outdated reports whether the user trusted other code than is there now.
-func (f finding) outdated() bool { return f.stored.Trusted && !f.consent.Trusted }
+func (f finding) outdated() bool {
+	return !f.consent.Trusted && (f.stored.Trusted || f.stored.LastTrusted() != "")
+}
+
+// covered returns what of some stored decisions holds for the code that was found.
+func (f finding) covered(stored discover.Consent) discover.Consent {
+	if f.key == "" {
+		return stored
+	}
+	return stored.Covering(f.key)
+}
 
 // survey finds and examines every extension. The caller holds m.deciding.
 func (m *Manager) survey() []finding {
@@ -46,7 +57,7 @@ func (m *Manager) examine(folder discover.Folder) finding {
 	consents, err := m.store.Load()
 	f := finding{Folder: m.scopes.Folder(folder.Source, folder.Dir), stored: consents.For(folder.Dir), unreadable: err}
 	f.consent = f.stored
-	if !f.stored.Allows() {
+	if !f.stored.AllowsSome() {
 		delete(m.editing, f.Dir)
 	} else if f.bindsToCode() {
 		if f.unreadable = m.compareCode(&f); f.unreadable != nil {
@@ -74,11 +85,12 @@ func (m *Manager) compareCode(f *finding) error {
 	if err != nil {
 		return err
 	}
+	inSession := f.stored.InSession(m.key)
 	switch {
-	case f.stored.Code == code.Digest && m.store.HasSnapshot(f.Dir):
-	case f.stored.Code == code.Digest || f.stored.Code == "" || m.editing[f.Dir]:
+	case inSession || f.stored.Code == code.Digest:
+	case f.stored.Code == "" && f.stored.Allows() || m.editing[f.Dir]:
 		err = m.store.Carry(code)
-	case m.cfg.TrustEdits && f.stored.Trusted:
+	case m.cfg.TrustEdits && f.stored.LastTrusted() != "":
 		// The user chose to run this code, but it may not be their edit, so it starts without the grants.
 		err = m.store.Trust(code)
 	}
@@ -86,19 +98,35 @@ func (m *Manager) compareCode(f *finding) error {
 		return err
 	}
 	consents, err := m.store.Load()
-	f.stored, f.digest = consents.For(f.Dir), code.Digest
-	f.consent = f.stored.Covering(code.Digest)
-	if m.cfg.TrustEdits && f.consent.Allows() {
+	if err != nil {
+		return err
+	}
+	f.stored, f.digest, f.key = consents.For(f.Dir), code.Digest, code.Digest
+	if inSession {
+		f.key = m.key
+	}
+	f.consent = f.covered(f.stored)
+	if m.cfg.TrustEdits && f.stored.Code == f.key && f.consent.Allows() {
 		m.editing[f.Dir] = true
 	}
-	f.followsEdits = m.editing[f.Dir]
-	return err
+	f.followsEdits = inSession || m.editing[f.Dir]
+	if !inSession && f.consent.Allows() && !m.store.HasSnapshot(code) {
+		return m.store.KeepSnapshot(code)
+	}
+	return nil
 }
 
-// keepEdits carries trust over the edits since the last start, so that the next session does not ask about them.
-func (m *Manager) keepEdits() {
+// settleEdits drops what was allowed for this session alone. For an author, it carries trust over the edits since
+// the last start, so that the next session does not ask about them.
+func (m *Manager) settleEdits() {
 	m.deciding.Lock()
 	defer m.deciding.Unlock()
+	consents, _ := m.store.Load()
+	for dir, c := range consents {
+		if c.InSession(m.key) {
+			_ = m.store.Update(func(c *discover.Consent) { c.EndSession(m.key) }, dir) // nobody else has the key
+		}
+	}
 	for dir, editing := range m.editing {
 		if folder := m.scopes.Folder(discover.Project, dir); editing && folder.Entry != "" {
 			m.examine(folder)
@@ -127,7 +155,7 @@ func (r *run) guard() string {
 	if cfg, f := r.m.cfg, r.found; f.digest == "" || f.followsEdits || cfg.TrustProject || cfg.Only != "" {
 		return discover.GuardVariable + "="
 	}
-	return r.m.store.Guard(r.found.Dir, r.m.scopes.Project)
+	return r.m.store.Guard(r.found.Dir, r.found.digest, r.m.scopes.Project)
 }
 
 // stoppedByGuard reports whether a process ended because it was about to import code that the user has not agreed to.

@@ -39,6 +39,7 @@ type Manager struct {
 	cfg     Config
 	scopes  discover.Scopes
 	store   discover.TrustStore
+	key     string // of what is allowed for this session alone
 	started time.Time
 	// environment returns what extensions see, and what is withheld from them.
 	environment func() (visible []string, withheld map[string]string)
@@ -56,7 +57,7 @@ type Manager struct {
 	// deciding is held from reading the trust store until the result is applied, and guards the two fields below.
 	deciding sync.Mutex
 	applied  string          // the version of the trust store that every extension follows
-	editing  map[string]bool // the folders whose trust follows edits
+	editing  map[string]bool // the folders whose stored trust follows edits
 
 	publishing sync.Mutex
 	published  view
@@ -64,7 +65,8 @@ type Manager struct {
 	// mu guards the fields below, and those of every extension and run. It is never held while
 	// calling the host, changing the registry or waiting for an extension.
 	mu          sync.Mutex
-	extensions  []*extension // in id order
+	extensions  []*extension    // in id order
+	departed    map[string]bool // the folders of project extensions that have gone, and that a checkout may bring back
 	permissions map[string]chan Verdict
 	changed     chan struct{} // closed and replaced by each update
 	watching    bool
@@ -78,6 +80,8 @@ func New(cfg Config) *Manager {
 		cfg:         cfg,
 		scopes:      discover.Scopes{Project: discover.ProjectRoot(cfg.Dir), CopilotHome: cfg.CopilotHome, SessionID: cfg.SessionID},
 		store:       discover.TrustStore{Home: cfg.Home},
+		key:         discover.NewSessionKey(),
+		departed:    map[string]bool{},
 		started:     time.Now(),
 		turns:       make(chan struct{}, maxStarting),
 		permissions: map[string]chan Verdict{},
@@ -172,8 +176,13 @@ func (m *Manager) rescan(then func() error) (err error) {
 				e = &extension{m: m, id: f.ID, name: f.Name, log: log, revoked: make(chan struct{})}
 			}
 			delete(known, f.ID)
-			e.found = f
+			delete(m.departed, f.Dir)
 			m.extensions = append(m.extensions, e)
+			if e.status == "" {
+				e.found = f
+			} else {
+				e.follow(f)
+			}
 		}
 		for gone := range maps.Values(known) {
 			gone.drop()
@@ -228,7 +237,7 @@ func (m *Manager) Close(ctx context.Context) {
 	m.mu.Unlock()
 	if first {
 		m.sayGoodbye(ctx)
-		m.keepEdits()
+		m.settleEdits()
 	}
 	var logs []*node.Log
 	m.update(func() {

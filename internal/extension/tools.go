@@ -239,7 +239,7 @@ func (m *Manager) ask(ctx context.Context, extensionID, what, opening, closing s
 	defer cancel()
 	r, err := e.acquire(ctx, CodeUnavailable, false)
 	if err == nil {
-		err = r.answering(CodeUnavailable)
+		err = r.answering(ctx, CodeUnavailable)
 	}
 	var answer json.RawMessage
 	if err == nil {

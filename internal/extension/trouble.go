@@ -8,14 +8,18 @@ import (
 
 	"github.com/easel/easel/internal/extension/rpc"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/safe"
 )
+
+// No SDK knows pingMethod, and its refusal is the sign of life.
+const pingMethod = "easel.ping"
 
 // A Trouble is a crash or a hang of an extension that was running, or the end of a hang.
 type Trouble struct {
 	ExtensionID   string
 	ExtensionName string
 	Level         string // as in [LogEntry]
-	Message       string
+	Message       string // a sentence without its subject, the extension
 }
 
 // report keeps a trouble for the next [Manager.publish]. The caller holds m.mu.
@@ -43,9 +47,9 @@ func (r *run) ended(cause error) {
 	e.lost(r, cause)
 	switch {
 	case e.status == Failed && (wasRunning || wasRestarting):
-		e.report("error", "It has failed, and stays off until it is restarted. The cause: %s", e.problem)
+		e.report("error", "has failed, and stays off until it is restarted. The cause: %s", e.problem)
 	case wasRunning:
-		e.report("warning", "It crashed and is being restarted, so what it had not saved is lost. The cause: %v", cause)
+		e.report("warning", "crashed and is being restarted, so what it had not saved is lost. The cause: %v", cause)
 	}
 }
 
@@ -54,17 +58,16 @@ func (r *run) ended(cause error) {
 func (r *run) watch() {
 	for {
 		select {
-		case <-time.After(r.m.cfg.HangTimeout / 2):
+		case <-time.After(r.m.cfg.HangTimeout / 10):
 		case <-r.ctx.Done():
 			return
 		}
 		ctx, cancel := context.WithTimeout(r.ctx, r.m.cfg.HangTimeout)
-		_, err := r.conn.Call(ctx, "easel.ping", object{})
+		_, err := r.conn.Call(ctx, pingMethod, object{})
 		cancel()
 		if r.ctx.Err() != nil || errors.Is(err, rpc.ErrClosed) {
 			return
 		}
-		// No SDK knows the method, and its refusal is the sign of life.
 		if hung := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, rpc.ErrBacklog); hung != r.hung.Load() {
 			r.update(func() { r.setHung(hung) })
 		}
@@ -81,27 +84,44 @@ func (r *run) setHung(hung bool) {
 	if !hung {
 		e.problem = ""
 		e.log.Printf("it is answering again")
-		e.report("info", "It is answering again.")
+		e.report("info", "is answering again.")
 		return
 	}
 	e.problem = fmt.Sprintf("it has not answered for over %s, and may be stuck in a loop", r.m.cfg.HangTimeout)
 	e.log.Printf("%s", e.problem)
-	e.report("warning", "It has not answered for over %s, and may be stuck in a loop. Restart it if it does not come back.",
+	e.report("warning", "has not answered for over %s, and may be stuck in a loop. Restart it if it does not come back.",
 		r.m.cfg.HangTimeout)
 }
 
-// answering fails a call at once that would otherwise wait out its whole deadline behind a hang.
-func (r *run) answering(code string) error {
-	if !r.hung.Load() {
-		return nil
+// answering goes before a call, which would otherwise wait out its whole deadline behind a hang. It waits for a sign of
+// life, since a hang may have begun that is not known yet. So only a call that the process has taken up waits for it.
+func (r *run) answering(ctx context.Context, code string) error {
+	r.m.mu.Lock()
+	joined := r.joined
+	r.m.mu.Unlock()
+	var err error
+	if joined && !r.hung.Load() {
+		ping, cancel := context.WithCancel(ctx)
+		defer cancel()
+		safe.Go(func() {
+			_ = r.m.await(ping, r.hung.Load)
+			cancel()
+		})
+		_, err = r.conn.Call(ping, pingMethod, object{})
 	}
-	return fault.New(code, "The extension %s has stopped answering, so nothing was run. Try again, or restart it.", r.ext.id)
+	switch {
+	case r.hung.Load():
+		return fault.New(code, "The extension %s has stopped answering, so nothing was run. Try again, or restart it.", r.ext.id)
+	case errors.Is(err, rpc.ErrClosed), errors.Is(err, rpc.ErrBacklog):
+		return r.explain(ctx, code, err)
+	}
+	return ctx.Err()
 }
 
 // missedDeadline reports a handler that never returned, in a process that may be well otherwise.
 func (r *run) missedDeadline(what string) {
 	r.update(func() {
 		r.ext.log.Printf("its %s did not answer in time", what)
-		r.ext.report("warning", "Its %s did not answer in time, and may still be running.", what)
+		r.ext.report("warning", "did not finish its %s in time. That may still be running.", what)
 	})
 }

@@ -25,15 +25,18 @@ func TestAHangIsReportedAndSoIsItsEnd(t *testing.T) {
 		w.startProbe()
 		release := filepath.Join(w.root, "release")
 		blocked := background(func() (any, error) { return w.try(t.Context(), "block", release) })
-		w.awaitTrouble("warning: It has not answered for over 1s")
+		w.awaitLog("probe", "blocking")
+		_, err := w.try(w.ctx(), "echo", nil) // before the hang is known
+		wantFault(t, err, canvas.CodeProviderUnavailable, "stopped answering")
+		w.awaitTrouble("warning: has not answered for over 1s")
 		contains(t, w.inspect("probe").Problem, "stuck in a loop")
-		_, err := w.try(w.ctx(), "echo", nil)
+		_, err = w.try(w.ctx(), "echo", nil)
 		wantFault(t, err, canvas.CodeProviderUnavailable, "stopped answering")
 
 		must(t, os.WriteFile(release, nil, 0o600))
 		_, err = blocked()
 		must(t, err)
-		w.awaitTrouble("info: It is answering again.")
+		w.awaitTrouble("info: is answering again.")
 		equal(t, w.inspect("probe").Problem, "")
 		equal(t, w.act("echo", "back").Str, "back")
 	})
@@ -47,7 +50,7 @@ func TestAHandlerThatNeverReturnsIsReported(t *testing.T) {
 	w.start()
 	_, err := w.CallTool(w.ctx(), extension.ToolCall{Name: "never"})
 	wantFault(t, err, extension.CodeTimeout)
-	w.awaitTrouble("Its tool never did not answer in time")
+	w.awaitTrouble("did not finish its tool never in time")
 }
 
 func TestEachCrashIsReported(t *testing.T) {
@@ -61,8 +64,8 @@ func TestEachCrashIsReported(t *testing.T) {
 	}
 	troubles := w.host.read().troubles
 	equal(t, len(troubles), 4)
-	contains(t, troubles[0], "warning: It crashed and is being restarted", "exit status 7")
-	contains(t, troubles[3], "error: It has failed")
+	contains(t, troubles[0], "warning: crashed and is being restarted", "exit status 7")
+	contains(t, troubles[3], "error: has failed")
 }
 
 func TestANewerNodeIsSuggestedAtLoadAndInHandlers(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/extension/node"
 )
 
@@ -40,11 +41,15 @@ func (r *run) stopIfRevoked(process *node.Process, stopped <-chan struct{}) {
 func (e *extension) drop() {
 	e.revoke()
 	e.halt(Failed, "its folder is gone")
+	if e.found.Source == discover.Project {
+		e.m.departed[e.found.Dir] = true
+		e.m.watch()
+	}
 }
 
-// watched reports whether the extension has a process to stop, or waits for a decision that a terminal may bring.
+// watched reports whether the extension has a process to stop or code that may change, or waits for a decision that a terminal may bring.
 func (e *extension) watched() bool {
-	return e.run != nil || e.status == Untrusted || e.status == Disabled && e.lastDone != nil
+	return e.run != nil || e.status == Untrusted || e.status == Disabled && e.lastDone != nil || e.status != Disabled && e.tracked()
 }
 
 // watch follows the disk for as long as some extension is watched. The caller holds m.mu.
@@ -54,6 +59,9 @@ func (m *Manager) watch() {
 	}
 	m.watching = true
 	m.workers.Go(func() {
+		stop := make(chan struct{})
+		defer close(stop)
+		m.workers.Go(func() { m.watchCode(stop) })
 		var seen string
 		for again := true; again; {
 			select {
@@ -74,16 +82,17 @@ func (m *Manager) watch() {
 				})
 			}
 			m.mu.Lock()
-			again = slices.ContainsFunc(m.extensions, (*extension).watched)
+			again = len(m.departed) > 0 || slices.ContainsFunc(m.extensions, (*extension).watched)
 			m.watching = again
 			m.mu.Unlock()
 		}
 	})
 }
 
-// Refresh applies what was decided in other processes, and drops the extensions that were deleted.
+// Refresh applies what was decided in other processes, and what has become of the extensions' code.
 func (m *Manager) Refresh() {
 	m.dropDeleted()
+	m.followCode()
 	m.deciding.Lock()
 	defer m.deciding.Unlock()
 	m.applyNews()
@@ -110,7 +119,7 @@ func (m *Manager) applyWithdrawals() {
 		stored := consents.For(before.Dir)
 		m.update(func() {
 			now := e.found
-			now.stored, now.consent = now.stored.Within(stored), now.consent.Within(stored)
+			now.stored, now.consent = now.stored.Within(stored), now.consent.Within(now.covered(stored))
 			// A finding that has changed meanwhile may be newer than what was loaded.
 			if e.run != nil && reflect.DeepEqual(e.found.stored, before.stored) && !reflect.DeepEqual(now.consent, e.found.consent) {
 				e.follow(now)
@@ -163,9 +172,7 @@ func (m *Manager) applyDecisions(id string) error {
 		return err
 	}
 	for e, before := range m.findings() {
-		// The store has no news if the user goes back to the code that they trusted, and trusts it again.
-		blocked := before.unreadable != nil || before.outdated()
-		if before.ID == id || blocked || !reflect.DeepEqual(before.stored, consents.For(before.Dir)) {
+		if before.ID == id || before.unreadable != nil || !reflect.DeepEqual(before.stored, consents.For(before.Dir)) {
 			now := m.examine(before.Folder)
 			m.update(func() { e.follow(now) })
 		}
@@ -184,7 +191,7 @@ func (e *extension) follow(now finding) {
 	case status != "":
 		e.revoke()
 		e.load(false)
-	case e.status == Untrusted, e.status == Idle && replaced:
+	case e.status == Untrusted, (e.status == Idle || e.status == Failed) && replaced:
 		e.load(false)
 	case e.status == Disabled:
 		e.load(true)

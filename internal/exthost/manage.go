@@ -2,6 +2,7 @@ package exthost
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -27,18 +28,53 @@ func (h *Host) Lookup(ctx context.Context, canvasID, extensionID string) (canvas
 	if c, err = h.Canvases.Lookup(canvasID, extensionID); err == nil || fault.From(err).Code != canvas.CodeNotFound {
 		return c, err
 	}
+	return c, h.withAbsences(err, "")
+}
+
+// withAbsences adds to an error why an extension is not running, or with no id why any is not.
+func (h *Host) withAbsences(err error, id string) error {
 	const most = 5
-	absent := h.Installs.absences()
+	var absent []string
+	if id == "" {
+		absent = h.Installs.absences()
+	}
+	seen := map[string]bool{}
 	for _, info := range h.Extensions.List() {
-		if info.Status == extension.Running || info.Status == extension.Idle || len(absent) >= most {
+		seen[info.ID] = true
+		if info.Status == extension.Running || info.Status == extension.Idle || len(absent) >= most || id != "" && id != info.ID {
 			continue
+		}
+		if info.Status == extension.Disabled {
+			info.Problem = "it stays off until the user enables it, on the page or with `easel ext enable`"
 		}
 		absent = append(absent, strings.TrimSuffix(fmt.Sprintf("%s is %s: %.300s", info.ID, info.Status, info.Problem), ": "))
 		if info.Status == extension.Untrusted || len(info.Asks.Env) > 0 {
 			h.ask()
 		}
 	}
-	return c, fault.New(canvas.CodeNotFound, "%s", strings.Join(append([]string{err.Error()}, absent...), "\n"))
+	for _, i := range h.Canvases.Instances() {
+		if !seen[i.ExtensionID] && len(absent) < most && (id == "" || id == i.ExtensionID) {
+			seen[i.ExtensionID] = true
+			absent = append(absent, i.ExtensionID+" is gone: its folder was deleted, or is not on this branch")
+		}
+	}
+	return fault.New(fault.From(err).Code, "%s", strings.Join(append([]string{err.Error()}, absent...), "\n"))
+}
+
+// Invoke is [canvas.Registry.Invoke] with the patience and the explanations of [Host.Lookup].
+func (h *Host) Invoke(ctx context.Context, req canvas.InvokeRequest) (json.RawMessage, error) {
+	if before, _ := h.Canvases.Instance(req.InstanceID); before.Dormant {
+		if err := h.Extensions.Wait(ctx); err != nil {
+			return nil, err
+		}
+	}
+	result, err := h.Canvases.Invoke(ctx, req)
+	if err != nil && fault.From(err).Code == canvas.CodeProviderUnavailable {
+		if now, _ := h.Canvases.Instance(req.InstanceID); now.Dormant {
+			err = h.withAbsences(err, now.ExtensionID)
+		}
+	}
+	return result, err
 }
 
 // ask shows the page, on which the user can agree to what an extension waits for.
@@ -50,6 +86,10 @@ func (h *Host) ask() {
 
 // Open is [canvas.Registry.Open] with the patience and the explanations of [Host.Lookup].
 func (h *Host) Open(ctx context.Context, req canvas.OpenRequest) (canvas.Opening, error) {
+	// An instance that is open already is only shown again, with no call that would check its code.
+	if c, err := h.Canvases.Lookup(req.CanvasID, req.ExtensionID); err == nil {
+		h.Extensions.CheckCode(c.ExtensionID)
+	}
 	opening, err := h.Canvases.Open(ctx, req)
 	if err == nil || fault.From(err).Code != canvas.CodeNotFound {
 		return opening, err
@@ -93,12 +133,26 @@ func (h *Host) Scaffold(location, name, kind string) (discover.Folder, error) {
 	return folder, err
 }
 
+// Removal says what [Host.Remove] would do.
+func (h *Host) Removal(name string) (install.Removal, error) {
+	folder, err := h.folderNamed(name)
+	if err != nil {
+		return install.Removal{}, err
+	}
+	return install.RemovalOf(h.Extensions.Scopes().CopilotHome, folder), nil
+}
+
 // Remove deletes an extension with its data, and ends its process. Only the user may call for it.
 func (h *Host) Remove(name string) error {
-	details, err := h.Extensions.Inspect(name)
+	folder, err := h.folderNamed(name)
 	if err != nil {
 		return err
 	}
 	defer h.Extensions.Refresh()
-	return install.Remove(h.cfg.Extensions.Home, details.Dir)
+	return install.Remove(h.cfg.Extensions.Home, h.Extensions.Scopes().CopilotHome, folder)
+}
+
+func (h *Host) folderNamed(name string) (discover.Folder, error) {
+	details, err := h.Extensions.Inspect(name)
+	return discover.Folder{ID: details.ID, Name: details.Name, Source: details.Source, Dir: details.Dir}, err
 }

@@ -126,6 +126,7 @@ func (ps *panels) open(o canvas.Opening, embedder string) (err error) {
 	}
 	if o.URL != "" && p.proxy == nil {
 		config := proxy.Config{Port: p.Port, Script: ps.host.cfg.ThemeScript, Embedder: embedder, Entries: p.Entries}
+		config.BeforeCode = func() { ps.host.Extensions.CheckCode(o.ExtensionID) }
 		if p.proxy, err = ps.origins.listen(ps.host.documentOf(o.Instance), config); err != nil {
 			return err
 		}

@@ -38,8 +38,8 @@ func (r *runtimeHost) Log(e extension.LogEntry) error {
 
 // Report stores nothing, so that a crash alone starts no page.
 func (r *runtimeHost) Report(t extension.Trouble) {
-	r.host.cfg.Session.Notify(session.Notice{Level: t.Level, Text: t.Message, From: t.ExtensionName, Ephemeral: true})
-	r.Tell(t.ExtensionID, t.Message)
+	r.host.cfg.Session.Notify(session.Notice{Level: t.Level, Text: t.Message, From: t.ExtensionName, About: t.ExtensionID, Ephemeral: true})
+	r.Tell(t.ExtensionID, "It "+t.Message)
 }
 
 func (r *runtimeHost) Changed(change extension.Change) {

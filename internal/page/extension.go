@@ -9,6 +9,7 @@ import (
 	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/extension/discover"
+	"github.com/easel/easel/internal/extension/install"
 )
 
 // maxShownBytes is how much of one file of an extension the page is sent.
@@ -73,7 +74,7 @@ func extensionRequests() map[string]handler {
 			return instanceRef{opening.InstanceID}, canvas.ForUser(err)
 		}),
 		"invoke_action": query(func(ctx context.Context, r request, p canvas.InvokeRequest) (json.RawMessage, error) {
-			result, err := r.Host.Canvases.Invoke(ctx, p)
+			result, err := r.Host.Invoke(ctx, p)
 			return result, canvas.ForUser(err)
 		}),
 		"close_canvas": command(func(ctx context.Context, r request, p instanceRef) error {
@@ -90,6 +91,9 @@ func extensionRequests() map[string]handler {
 		}).forOwner(),
 		"review_extension": query(func(_ context.Context, r request, p extensionRef) (discover.Review, error) {
 			return r.Host.Extensions.Review(p.Extension)
+		}).forOwner(),
+		"plan_removal": query(func(_ context.Context, r request, p extensionRef) (install.Removal, error) {
+			return r.Host.Removal(p.Extension)
 		}).forOwner(),
 		"remove_extension": command(func(_ context.Context, r request, p extensionRef) error {
 			return r.Host.Remove(p.Extension)

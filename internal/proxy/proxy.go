@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -38,6 +39,8 @@ type Config struct {
 	Embedder string
 	// Entries are digests of the targets that the instance has had, from [WithEntry].
 	Entries []string
+	// BeforeCode, if set, is called before a request for what the browser may run is forwarded. It may clear the target.
+	BeforeCode func()
 }
 
 // A Proxy serves one canvas instance. Its methods may be called concurrently.
@@ -163,6 +166,11 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	if r.URL.Path == addressPath {
 		p.serveAddress(w, r)
 		return
+	}
+
+	passive := []string{"empty", "image", "font", "audio", "video", "track", "websocket"}
+	if p.config.BeforeCode != nil && !slices.Contains(passive, r.Header.Get("Sec-Fetch-Dest")) {
+		p.config.BeforeCode()
 	}
 
 	p.mu.Lock()

@@ -35,6 +35,8 @@ type Entry struct {
 	At int64 `json:"at"`
 	// From names the extension that wrote it.
 	From string `json:"from,omitempty"`
+	// About is the id of the extension whose trouble a notice reports. Its text goes on from the name in From.
+	About string `json:"about,omitempty"`
 
 	// Of a message:
 
@@ -203,6 +205,8 @@ type Notice struct {
 	Level, Text string
 	// From names the extension that says it.
 	From string
+	// About is as in [Entry].
+	About string
 	// Ephemeral keeps it out of the store, so that it lasts only as long as the process.
 	Ephemeral bool
 }
@@ -211,7 +215,7 @@ type Notice struct {
 func (s *Session) Notify(n Notice) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	e := s.stamp(entry{Entry: Entry{Kind: KindNotice, Level: n.Level, Text: n.Text, From: n.From}})
+	e := s.stamp(entry{Entry: Entry{Kind: KindNotice, Level: n.Level, Text: n.Text, From: n.From, About: n.About}})
 	if n.Ephemeral || s.save(e) != nil {
 		s.apply(e)
 	}

@@ -83,7 +83,7 @@ func brief(catalog []canvas.Canvas) []jsonx.Object {
 
 func invokeAction(ctx context.Context, c *call, req canvas.InvokeRequest) (result, error) {
 	req.Input = unquoted(req.Input)
-	value, err := c.Host.Canvases.Invoke(ctx, req)
+	value, err := c.Host.Invoke(ctx, req)
 	if err != nil {
 		return result{}, err
 	}

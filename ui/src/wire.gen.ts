@@ -38,6 +38,7 @@ export interface Requests {
   new_conversation: { params: object; result: undefined };
   open_canvas: { params: OpenRequest; result: InstanceRef };
   painted: { params: Drawn; result: undefined };
+  plan_removal: { params: ExtensionRef; result: Removal };
   problem: { params: Problem; result: undefined };
   prompt: { params: Prompt; result: undefined };
   read_install: { params: InstallPath; result: InstallFile };
@@ -143,6 +144,8 @@ export type AnyEntry = {
   at: number;
   /** From names the extension that wrote it. */
   from?: string;
+  /** About is the id of the extension whose trouble a notice reports. Its text goes on from the name in From. */
+  about?: string;
   origin?: "typed"|"button"|"form"|"html"|"chart"|"extension"|"hook";
   summary?: string;
   details?: Detail[];
@@ -331,6 +334,12 @@ export type ConversationRef = {
 export type Cost = {
   amount: number;
   currency: string;
+};
+
+/** A Deletion is a folder with the names in it, or a link. */
+export type Deletion = {
+  path: string;
+  holds?: string[];
 };
 
 /** A Delta appends to the text of an entry. */
@@ -1036,6 +1045,13 @@ export type Reason =
 export type ReloadRef = {
   /** Extension is left out for all of them. */
   extension?: string;
+};
+
+/** A Removal is what the user is shown before [Remove]. */
+export type Removal = {
+  deletes: Deletion[];
+  /** Notes are sentences about what stays, and whom else it concerns. */
+  notes?: string[];
 };
 
 /** A Reply answers the request with its id, after its effect is stored and its events are sent. */

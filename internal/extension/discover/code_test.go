@@ -120,7 +120,7 @@ func TestCredentialsThatCodeImportsAreNeitherShownNorCopied(t *testing.T) {
 	if err := store.TrustFolder(dir); err != nil {
 		t.Fatal(err)
 	}
-	if kept, err := os.ReadFile(store.codePath(dir, snapshotFile)); err != nil || strings.Contains(string(kept), "hunter2") {
+	if kept, err := os.ReadFile(store.snapshotPath(dir, readCode(dir, nil, nil).code.Digest)); err != nil || strings.Contains(string(kept), "hunter2") {
 		t.Errorf("the snapshot is %s, %v", kept, err)
 	}
 }

@@ -12,10 +12,10 @@ const GuardExitCode = 177
 
 // Guard returns the variable that makes the process of the trusted extension in dir check each module
 // that it imports from that folder or from the project. The SDK's guard.cjs reads it.
-func (s TrustStore) Guard(dir, project string) string {
+func (s TrustStore) Guard(dir, digest, project string) string {
 	settings, _ := json.Marshal(map[string]any{
 		"dir": realPath(dir), "project": realPath(project), "exitCode": GuardExitCode,
-		"snapshot": s.codePath(dir, snapshotFile), "imports": s.codePath(dir, importsFile),
+		"snapshot": s.snapshotPath(dir, digest), "imports": s.codePath(dir, importsFile),
 	})
 	return GuardVariable + "=" + string(settings)
 }
@@ -23,8 +23,10 @@ func (s TrustStore) Guard(dir, project string) string {
 // GuardVariable is the name of the variable from [TrustStore.Guard].
 const GuardVariable = "EASEL_CODE_GUARD"
 
-// HasSnapshot reports whether the store has what the guard compares with. [TrustStore.Carry] writes it.
-func (s TrustStore) HasSnapshot(dir string) bool { return isRegular(s.codePath(dir, snapshotFile)) }
+// HasSnapshot reports whether the store has what the guard compares with. [TrustStore.KeepSnapshot] writes it.
+func (s TrustStore) HasSnapshot(code Code) bool {
+	return isRegular(s.snapshotPath(code.Dir, code.Digest))
+}
 
 // refusedImports returns the files at which the guard has stopped the extension in dir.
 func (s TrustStore) refusedImports(dir string) []string {

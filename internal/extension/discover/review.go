@@ -43,7 +43,7 @@ type CodeChange struct {
 	Diff string `json:"diff,omitempty"`
 }
 
-// A snapshot is the code that the user last trusted. It shows what has changed since.
+// A snapshot is code that the user trusted. It shows what has changed since.
 type snapshot struct {
 	Files map[string]string `json:"files"`
 	Texts map[string]string `json:"texts"`
@@ -59,6 +59,26 @@ const (
 func (s TrustStore) codePath(dir, suffix string) string {
 	key := sha256.Sum256([]byte(realPath(dir)))
 	return filepath.Join(s.Home, "extensions", "code", fmt.Sprintf("%x%s", key[:16], suffix))
+}
+
+func (s TrustStore) snapshotPath(dir, digest string) string {
+	return s.codePath(dir, fmt.Sprintf("-%.32s%s", digest, snapshotFile))
+}
+
+// pruneSnapshots deletes those of versions that are no longer kept. One that stays allows nothing.
+func (s TrustStore) pruneSnapshots(dir string, c Consent) {
+	kept := []string{s.snapshotPath(dir, c.Code)}
+	for _, a := range c.Others {
+		kept = append(kept, s.snapshotPath(dir, a.Code))
+	}
+	folder, prefix := filepath.Split(s.codePath(dir, ""))
+	children, _ := os.ReadDir(folder)
+	for _, child := range children {
+		path := folder + child.Name()
+		if strings.HasPrefix(child.Name(), prefix) && filepath.Ext(path) == snapshotFile && !slices.Contains(kept, path) {
+			_ = os.Remove(path)
+		}
+	}
 }
 
 func writePrivate(path string, data []byte) error {
@@ -103,7 +123,8 @@ func (c Code) text(name string) (string, bool) {
 	return strings.ToValidUTF8(string(data), "\uFFFD"), shown
 }
 
-func (s TrustStore) keepSnapshot(code Code) error {
+// KeepSnapshot stores what the guard and later reviews compare with. It allows nothing.
+func (s TrustStore) KeepSnapshot(code Code) error {
 	kept, room := snapshot{code.Files, map[string]string{}}, maxShownTotal
 	for _, name := range slices.Sorted(maps.Keys(code.Files)) {
 		if isDependency(name) || room <= 0 {
@@ -114,10 +135,13 @@ func (s TrustStore) keepSnapshot(code Code) error {
 		}
 	}
 	data, err := json.Marshal(kept)
-	if err != nil {
-		return err
+	if err == nil {
+		err = writePrivate(s.snapshotPath(code.Dir, code.Digest), data)
 	}
-	return writePrivate(s.codePath(code.Dir, snapshotFile), data)
+	if err != nil {
+		return fmt.Errorf("store extension trust: %w", err)
+	}
+	return nil
 }
 
 var packageFolder = regexp.MustCompile(`^(.*?/)??node_modules/(\.pnpm/)?(@[^/]+/)?[^/]+/`)
@@ -125,8 +149,9 @@ var packageFolder = regexp.MustCompile(`^(.*?/)??node_modules/(\.pnpm/)?(@[^/]+/
 // Review compares code with what the user last trusted in its folder.
 func (s TrustStore) Review(code Code) Review {
 	var before snapshot
-	if consents, _ := s.Load(); consents.For(code.Dir).Trusted {
-		data, _ := os.ReadFile(s.codePath(code.Dir, snapshotFile))
+	consents, _ := s.Load()
+	if digest := consents.For(code.Dir).Covering(code.Digest).LastTrusted(); digest != "" {
+		data, _ := os.ReadFile(s.snapshotPath(code.Dir, digest))
 		_ = json.Unmarshal(data, &before) // without it, everything is shown
 	}
 	was, is := byPackage(before.Files), byPackage(code.Files)

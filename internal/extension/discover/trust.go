@@ -18,58 +18,6 @@ import (
 	"github.com/easel/easel/internal/realpath"
 )
 
-// Consent is what the user has decided about one extension folder.
-type Consent struct {
-	Trusted  bool `json:"trusted,omitempty"`
-	Disabled bool `json:"disabled,omitempty"`
-	// Permissions says whether the extension may answer or skip permission requests. It is nil until
-	// the user has been asked.
-	Permissions *bool `json:"permissions,omitempty"`
-	// Env says, for each withheld variable that the user was asked about, whether it was granted.
-	Env map[string]bool `json:"env,omitempty"`
-	// Code is the digest of the project extension's [Code] that the trust and the grants were given to.
-	// It is empty in decisions from the first format, which cover the code that is next found.
-	Code string `json:"code,omitempty"`
-}
-
-// Allows reports whether there is any trust or grant.
-func (c Consent) Allows() bool {
-	return c.Trusted || c.Permissions != nil && *c.Permissions || slices.Contains(slices.Collect(maps.Values(c.Env)), true)
-}
-
-// Covering returns the decisions that hold for the code with a digest. What was allowed to other code
-// does not. What was refused stays so.
-func (c Consent) Covering(digest string) Consent {
-	if c.Code != digest && c.Code != "" {
-		c.Trusted, c.Env = false, maps.Clone(c.Env)
-		maps.DeleteFunc(c.Env, func(_ string, granted bool) bool { return granted })
-		if c.Permissions != nil && *c.Permissions {
-			c.Permissions = nil
-		}
-	}
-	c.Code = digest
-	return c
-}
-
-// Within returns the decisions without what later ones no longer allow.
-func (c Consent) Within(later Consent) Consent {
-	c.Trusted, c.Disabled, c.Env = c.Trusted && later.Trusted, c.Disabled || later.Disabled, maps.Clone(c.Env)
-	for name, granted := range c.Env {
-		if still, decided := later.Env[name]; granted && decided {
-			c.Env[name] = still
-		} else if granted {
-			delete(c.Env, name)
-		}
-	}
-	if c.Permissions != nil && *c.Permissions {
-		c.Permissions = later.Permissions
-	}
-	return c
-}
-
-// Revoke takes back the trust, and every answer about access.
-func (c *Consent) Revoke() { *c = Consent{Disabled: c.Disabled} }
-
 // Consents holds the decisions about every folder, by real path.
 type Consents map[string]Consent
 
@@ -119,11 +67,10 @@ func (s TrustStore) Version() string {
 	return stamp
 }
 
-// Trust lets this code run. Grants to other code in its folder are dropped.
+// Trust lets this code run, with no more than was granted to it before.
 func (s TrustStore) Trust(code Code) error {
 	return s.updateFor(code, func(c *Consent) {
-		*c = c.Covering(code.Digest)
-		c.Trusted = true
+		c.Decide(code.Digest, func(c *Consent) { c.Trusted, c.Edited = true, false })
 	})
 }
 
@@ -136,22 +83,26 @@ func (s TrustStore) TrustFolder(dir string) error {
 	return s.Trust(code)
 }
 
-// Carry moves the trust and the grants that a folder has, if any, to this code.
+// Carry gives the latest trust and grants that a folder has, if any, to this code too.
 func (s TrustStore) Carry(code Code) error {
-	return s.updateFor(code, func(c *Consent) { c.Code = code.Digest })
+	return s.updateFor(code, func(c *Consent) { c.carry(code.Digest) })
 }
 
 func (s TrustStore) updateFor(code Code, change func(*Consent)) error {
-	if err := s.keepSnapshot(code); err != nil {
-		return fmt.Errorf("store extension trust: %w", err)
+	if err := s.KeepSnapshot(code); err != nil {
+		return err
 	}
-	return s.Update(change, code.Dir)
+	return s.Update(func(c *Consent) {
+		change(c)
+		s.pruneSnapshots(code.Dir, *c)
+	}, code.Dir)
 }
 
 // Forget drops all that is stored about the extension in dir.
 func (s TrustStore) Forget(dir string) error {
-	for _, suffix := range []string{snapshotFile, cacheFile, importsFile} {
-		_ = os.Remove(s.codePath(dir, suffix)) // none allows anything
+	s.pruneSnapshots(dir, Consent{})
+	for _, suffix := range []string{cacheFile, importsFile} {
+		_ = os.Remove(s.codePath(dir, suffix)) // neither allows anything
 	}
 	return s.Update(func(c *Consent) { *c = Consent{} }, dir)
 }
@@ -177,6 +128,9 @@ func (s TrustStore) Update(change func(*Consent), dirs ...string) error {
 	for _, dir := range dirs {
 		path, consent := realPath(dir), all.For(dir)
 		change(&consent)
+		if len(consent.Others) == 0 {
+			consent.Others = nil
+		}
 		maps.DeleteFunc(all, func(key string, _ Consent) bool { return spells(key, path) })
 		if !reflect.ValueOf(consent).IsZero() {
 			all[path] = consent

@@ -3,6 +3,7 @@ package discover
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -36,6 +37,7 @@ func TestAStoredDigestStillCoversItsCode(t *testing.T) {
 		t.Error(diff)
 	}
 	want = Consent{Disabled: true, Permissions: new(false), Env: map[string]bool{"NPM_TOKEN": false}, Code: "other"}
+	want.Others = []Allowance{{Code: digest, Trusted: true, Env: []string{"GH_TOKEN"}}}
 	if diff := cmp.Diff(want, stored.Covering("other")); diff != "" {
 		t.Error(diff)
 	}
@@ -47,5 +49,20 @@ func TestADecisionIsFoundUnderAnotherSpelling(t *testing.T) {
 	_ = os.Symlink("code", filepath.Join(root, "Code")) // on a disk that ignores case, it is there already
 	if !(Consents{filepath.Join(root, "Code"): {Trusted: true}}).For(filepath.Join(root, "code")).Trusted {
 		t.Error("the decision was lost")
+	}
+}
+
+func TestTheLastVersionsAreKeptAndEditsDoNotPushThemOut(t *testing.T) {
+	var c Consent
+	for n := range keptVersions + 1 {
+		c.Decide(strconv.Itoa(n), func(c *Consent) { c.Trusted = true })
+	}
+	for n := range 50 {
+		c.carry("edit " + strconv.Itoa(n))
+	}
+	for code, want := range map[string]bool{"1": false, "2": true, "10": true, "edit 48": false, "edit 49": true} {
+		if c.Covering(code).Trusted != want {
+			t.Errorf("trust in %s is not %t", code, want)
+		}
 	}
 }

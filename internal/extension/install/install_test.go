@@ -269,7 +269,7 @@ func TestRemovingALinkLeavesItsTargetDisabled(t *testing.T) {
 	link := filepath.Join(tree{"board@": dir}.Write(t, m.Scopes.Dir(discover.Project)), "board")
 	trust := discover.TrustStore{Home: m.Home}
 	m.check(trust.Update(func(c *discover.Consent) { c.Disabled, c.Trusted = true, true }, link))
-	m.check(Remove(m.Home, link))
+	m.check(Remove(m.Home, "", discover.Folder{Source: discover.User, Dir: link}))
 	m.has(tree{"board/extension.mjs": "1"})
 	if consents, _ := trust.Load(); exists(link) || !consents.For(dir).Disabled || consents.For(dir).Allows() {
 		t.Errorf("the link is there, or its target has %+v", consents.For(dir))

@@ -10,9 +10,10 @@ import (
 	"github.com/easel/easel/internal/realpath"
 )
 
-// Remove deletes the extension in dir with its data, and all that the user decided about it. Of a link it
+// Remove deletes an extension with its data, and all that the user decided about it. Of a link it
 // deletes only the link. It refuses a git checkout, which may hold work that is nowhere else.
-func Remove(home, dir string) error {
+func Remove(home, copilotHome string, f discover.Folder) error {
+	dir, data := f.Dir, projectData(copilotHome, f)
 	unlock, err := lock(home)
 	if err != nil {
 		return err
@@ -31,6 +32,9 @@ func Remove(home, dir string) error {
 	}
 	if err == nil {
 		err = os.RemoveAll(dir)
+	}
+	if err == nil && !linked {
+		err = removeProjectData(data)
 	}
 	if err != nil {
 		return fmt.Errorf("remove %s: %w", filepath.Base(dir), err)

@@ -5,3 +5,4 @@ import "./canvas.css";
 export { ConsentBar } from "./consent";
 export { InstanceTools, InstanceView } from "./instance";
 export { Launcher } from "./launcher";
+export { Remedy } from "./trouble";

@@ -7,6 +7,7 @@ import { Log } from "../canvas/log";
 import { Icon } from "../icon";
 import { useSession } from "../session/session";
 import type { Access, ExtensionInfo } from "../wire";
+import { Removal } from "./removal";
 
 /** Lists every extension with all that the user has allowed it, and takes any of that back. */
 export function RightsPanel({ onClose }: { onClose(): void }) {
@@ -49,6 +50,11 @@ function Extension({ extension }: { extension: ExtensionInfo }) {
   const asker = useAsk();
   const [logShown, setLogShown] = useState(false);
   const [removing, setRemoving] = useState(false);
+  const remove = useRef<HTMLButtonElement>(null);
+  const keep = () => {
+    setRemoving(false);
+    remove.current?.focus();
+  };
   return (
     <section class="rights-extension" aria-label={id}>
       <header>
@@ -63,6 +69,7 @@ function Extension({ extension }: { extension: ExtensionInfo }) {
           <LogButton name={name} shown={logShown} onToggle={setLogShown} />
           <SwitchButton extension={extension} asker={asker} />
           <button
+            ref={remove}
             type="button"
             class="button button-small"
             aria-label={`Remove ${name}…`}
@@ -75,14 +82,7 @@ function Extension({ extension }: { extension: ExtensionInfo }) {
         </div>
       </header>
       <p class="path">{dir}</p>
-      {removing && (
-        <div class="notice notice-warning rights-line">
-          <span>This deletes its folder, with any data that it keeps there. It cannot be undone.</span>
-          <AskButton asker={asker} request={{ type: "remove_extension", extension: id }} approves>
-            Delete {name}
-          </AskButton>
-        </div>
-      )}
+      {removing && <Removal extension={extension} onCancel={keep} />}
       <Rights extension={extension} />
       <Failure text={asker.error} />
       {logShown && <Log extension={extension} />}
@@ -96,7 +96,7 @@ const each = ({ env = [], permissions }: Access = {}): Access[] => [
   ...(permissions ? [{ permissions }] : []),
 ];
 
-function Rights({ extension: { id, name, rights } }: { extension: ExtensionInfo }) {
+function Rights({ extension: { id, name, rights, denied } }: { extension: ExtensionInfo }) {
   const asker = useAsk();
   const grants = each(rights.granted);
   const trust = rights.outdated
@@ -133,6 +133,18 @@ function Rights({ extension: { id, name, rights } }: { extension: ExtensionInfo 
           </li>
         ))}
         {grants.length === 0 && <li class="quiet">It has no secrets, and cannot answer for you.</li>}
+        {each(denied).map((access) => (
+          <li key={accessInWords(access)} class="rights-line">
+            <span>You did not allow it to {accessInWords(access)}.</span>
+            <AskButton
+              asker={asker}
+              request={{ type: "decide_access", extension: id, access, allow: true }}
+              approves
+            >
+              Allow after all
+            </AskButton>
+          </li>
+        ))}
       </ul>
       <Failure text={asker.error} />
     </>

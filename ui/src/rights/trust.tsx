@@ -49,20 +49,24 @@ export function TrustQuestion({ untrusted }: { untrusted: ExtensionInfo[] }) {
                 {rights.outdated && <span class="quiet">has changed since you trusted it</span>}
                 <p class="path">{dir}</p>
               </div>
-              <div class="buttons">
+              <TrustButton
+                {...shared}
+                some={[extension]}
+                label={`Trust ${name}`}
+                primary={untrusted.length === 1}
+              >
+                Trust
+              </TrustButton>
+              {review && <Changes key={review.digest} review={review} />}
+              <div class="trust-edits">
+                <p class="quiet">
+                  Writing {name} yourself? Run every change to it unasked, even one from a pull, until this
+                  session ends. That is not remembered.
+                </p>
                 <TrustButton {...shared} some={[extension]} edits>
                   Trust edits in this session
                 </TrustButton>
-                <TrustButton
-                  {...shared}
-                  some={[extension]}
-                  label={`Trust ${name}`}
-                  primary={untrusted.length === 1}
-                >
-                  Trust
-                </TrustButton>
               </div>
-              {review && <Changes key={review.digest} review={review} />}
               <Failure text={error} />
             </li>
           );

@@ -94,12 +94,7 @@ function entryItem(entry: Entry, run: Source[]): Item {
     case "message":
       return row(key, entry.seq, entry.state === "held", <Message entry={entry} />);
     case "notice":
-      return row(
-        key,
-        entry.seq,
-        entry.level !== "info",
-        <LogLine level={entry.level} from={entry.from} text={entry.text} />,
-      );
+      return row(key, entry.seq, entry.level !== "info", <LogLine entry={entry} />);
     default:
       return row(
         key,

@@ -31,6 +31,7 @@ const handlers = {
     for (;;);
   },
   block: ({ input }) => {
+    console.error("blocking");
     while (!existsSync(input)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
   },
   crash: () => process.exit(7),
