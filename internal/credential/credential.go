@@ -33,7 +33,12 @@ var fileNames = sync.OnceValue(func() *regexp.Regexp {
 func IsFile(name string) bool {
 	name = plain(name)
 	last := name[strings.LastIndexAny(name, "._-")+1:]
-	return !slices.Contains([]string{"example", "sample", "template"}, last) && fileNames().MatchString(name)
+	if strings.HasPrefix(name, ".env") || strings.HasSuffix(name, "."+last) {
+		if slices.Contains([]string{"example", "sample", "template"}, last) {
+			return false
+		}
+	}
+	return fileNames().MatchString(name)
 }
 
 // IsFolder reports whether a name is that of a folder in which git, SSH or GnuPG keep credentials.
