@@ -1,5 +1,6 @@
 // Markdown as GitHub has it: in a surface, in the chat and in an export. ui/test/markdown.test.ts has the finer rules.
 
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test as chatTest } from "./chat/fixture.js";
@@ -178,4 +179,13 @@ test("a long text has an outline that follows the scroll, and folds when narrow"
   await buttonIn(outline, "Step 1").click();
   await expect(heading("Step 1")).toBeInViewport();
   await expect(toggle).toContainText("Step 1");
+});
+
+test("a file's lines run on and keep their numbers, and typed line breaks stay", async ({ easel, page }) => {
+  writeFileSync(join(easel.project, "plan.md"), "# Plan\r\n\r\nAlone\r\n\r\n> one\r\n> two\r\n");
+  const part = (lines) => ({ type: "text", source: "plan.md", lines });
+  await easel.show("s", stack(part("3-3"), part("5-6"), text("three\nfour")));
+  await expect(page.getByText("Alone")).toHaveAttribute("data-line", "3");
+  await expect(page.locator("blockquote p:not(:has(br))")).toHaveAttribute("data-end-line", "6");
+  await expect(page.locator("p:has(br)")).toHaveText("threefour");
 });

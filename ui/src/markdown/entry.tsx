@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
+import { useContext } from "preact/hooks";
 import { lazy } from "../lazy";
+import { OriginContext } from "./origin";
 
 const Markdown = lazy(async () => (await import("./markdown")).Markdown);
 
@@ -15,10 +17,14 @@ export function isPlain(source: string): boolean {
 
 /** Markdown in a surface. Most of it is one plain line, which needs no lexer. */
 export function markdown(source: string): VNode {
-  if (!isPlain(source)) return <Markdown source={source} outline />;
+  return isPlain(source) ? <Line text={source} /> : <Markdown source={source} outline />;
+}
+
+function Line({ text }: { text: string }) {
+  const line = useContext(OriginContext)?.firstLine ?? 1;
   return (
-    <p class="markdown" dir="auto" data-line={1} data-end-line={1}>
-      {source}
+    <p class="markdown" dir="auto" data-line={line} data-end-line={line}>
+      {text}
     </p>
   );
 }

@@ -19,4 +19,6 @@ export function typeset(tex: string, element: HTMLElement, display: boolean): vo
   if (tex.length > LONGEST) throw new Error(`It is longer than ${LONGEST} characters.`);
   if (DEFINITION.test(tex)) throw new Error("A formula cannot define macros.");
   katex.render(tex, element, { displayMode: display, strict: "ignore", maxSize: 20 });
+  // The source is no part of the text.
+  element.querySelector("annotation")?.remove();
 }

@@ -3,7 +3,7 @@
 
 import { type AnyToken, FOOTNOTE_START } from "./syntax";
 
-/** A block's first and last line that is not blank. */
+/** A block's first and last line that is not blank, which it carries as `data-line` and `data-end-line`. */
 export interface Span {
   line: number;
   endLine: number;

@@ -11,7 +11,7 @@ import { read } from "./read";
 export function Markdown({ source, outline }: { source: string; outline?: boolean }) {
   const origin = useContext(OriginContext);
   const firstLine = origin?.firstLine ?? 1;
-  const breaks = !origin;
+  const breaks = !origin || !!origin.typed;
   const text = useRef<HTMLDivElement>(null);
   const drawn = usePaced(source.length, format, [source, firstLine, breaks]);
 

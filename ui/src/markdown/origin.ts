@@ -14,6 +14,8 @@ export interface PictureProps {
 export interface Origin {
   /** The number in the file of the text's first line, from 1. */
   firstLine: number;
+  /** The agent typed the text, so its line breaks are kept. In a file, the lines of a paragraph run on. */
+  typed?: boolean;
   /** Draws a relative picture. It stands in a line of text. */
   Picture: FunctionComponent<PictureProps>;
   /** Follows a relative link. The path is as a picture's, and the fragment is "" or decoded, without its "#". */

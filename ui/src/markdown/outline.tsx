@@ -8,7 +8,7 @@ import type { Heading } from "./headings";
 const LONG = { characters: 3000, headings: 4 };
 const MOST_ENTRIES = 300;
 /** A section is being read once its heading is this near the top. */
-const READING_LINE = 72;
+const READING_LINE = 100;
 
 /** The headings that a text's outline lists, or none if the text is short. */
 export function entriesOf(headings: Heading[], source: string): Heading[] {
@@ -88,24 +88,38 @@ function useCurrent(
   const [current, setCurrent] = useState(entries[0]?.anchor);
   /** Where the text was on the screen after that choice. */
   const chosenAt = useRef<number>(null);
+  /** What last scrolled the text. */
+  const view = useRef<EventTarget>(null);
   const textTop = () => text.current?.getBoundingClientRect().top ?? 0;
 
   useEffect(() => {
     const listed = new Set(entries.map(({ anchor }) => anchor));
-    const follow = ({ target }: Event) => {
-      if (!text.current || !(target as Node).contains(text.current) || chosenAt.current === textTop()) return;
+    const markdown = text.current;
+    if (!markdown) return;
+    const follow = () => {
+      if (!view.current || chosenAt.current === textTop()) return;
       chosenAt.current = null;
-      const line = READING_LINE + (target instanceof Element ? target.getBoundingClientRect().top : 0);
-      const passed = [...text.current.querySelectorAll<HTMLElement>("[data-heading]")].findLast(
+      const top = view.current instanceof Element ? view.current.getBoundingClientRect().top : 0;
+      const passed = [...markdown.querySelectorAll<HTMLElement>("[data-heading]")].findLast(
         (heading) =>
           listed.has(heading.dataset.heading ?? "") &&
           !heading.closest("details:not([open])") &&
-          heading.getBoundingClientRect().top <= line,
+          heading.getBoundingClientRect().top <= top + READING_LINE,
       );
       setCurrent(passed?.dataset.heading ?? entries[0]?.anchor);
     };
-    document.addEventListener("scroll", follow, { capture: true, passive: true });
-    return () => document.removeEventListener("scroll", follow, { capture: true });
+    const onScroll = ({ target }: Event) => {
+      if (!(target as Node).contains(markdown)) return;
+      view.current = target;
+      follow();
+    };
+    const resized = new ResizeObserver(follow);
+    resized.observe(markdown);
+    document.addEventListener("scroll", onScroll, { capture: true, passive: true });
+    return () => {
+      resized.disconnect();
+      document.removeEventListener("scroll", onScroll, { capture: true });
+    };
   }, [entries]);
 
   const choose = (anchor: string) => {

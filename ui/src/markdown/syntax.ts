@@ -58,7 +58,7 @@ const mathSpan: TokenizerAndRendererExtension = {
   },
 };
 
-/** A footnote is kept among the links' definitions, since it too reaches across blocks. No link has a label in lower case and "[". */
+/** A footnote is kept among the links' definitions, since it too reaches across blocks. No link's label has a "[". */
 const footnoteKey = (label: string) => `[^${label.toLowerCase()}`;
 
 const footnote: TokenizerAndRendererExtension = {
