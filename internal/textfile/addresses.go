@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -67,8 +68,15 @@ func eachInHTML(markup []byte, visit func(address string, isPicture bool)) {
 	for tokens := html.NewTokenizer(bytes.NewReader(markup)); tokens.Next() != html.ErrorToken; {
 		tag := tokens.Token()
 		for _, a := range tag.Attr {
-			if tag.Data == "a" && a.Key == "href" || tag.Data == "img" && a.Key == "src" {
-				visit(a.Val, tag.Data == "img")
+			switch tag.Data + " " + a.Key {
+			case "a href":
+				visit(a.Val, false)
+			case "img src":
+				visit(a.Val, true)
+			case "source srcset": // a picture for one theme, of which the page takes the first size
+				if words := strings.Fields(a.Val); len(words) > 0 {
+					visit(words[0], true)
+				}
 			}
 		}
 	}

@@ -76,7 +76,7 @@ func TestLinesAreTheSameHoweverTheFileIsSaved(t *testing.T) {
 func TestAPageGetsOnlyWhatIsLinkedOrEmbedded(t *testing.T) {
 	p := easeltest.StartProject(t, map[string]string{
 		"docs/a.md": "[b](my%20b.md#top) [env](../.env) [ref][r] <a href='/sub'>sub</a> `[code](hidden.md)` [logo](/logo.svg)\n\n" +
-			"![](/logo.svg) <img src=\"../logo.svg?raw=1\"> ![](hidden.md) ![](../.env)\n\n[r]: <../main.go>\n",
+			"![](/logo.svg) <img src=\"../logo.svg?raw=1\"> <source srcset='./../logo.svg 2x'> ![](hidden.md) ![](../.env)\n\n[r]: <../main.go>\n",
 		"docs/my b.md": "[up](../main.go)", "docs/hidden.md": "secret", "main.go": "package main", "sub/README.md": "Sub",
 		"logo.svg": svg, ".env": "secret",
 	})
@@ -91,7 +91,7 @@ func TestAPageGetsOnlyWhatIsLinkedOrEmbedded(t *testing.T) {
 		}
 	}
 	pictures := page.AskRoot("text_file", nil).Get("result.pictures").Map()
-	for path, loads := range map[string]bool{"/logo.svg": true, "../logo.svg": true, "hidden.md": false, "../.env": false} {
+	for path, loads := range map[string]bool{"/logo.svg": true, "../logo.svg": true, "./../logo.svg": true, "hidden.md": false, "../.env": false} {
 		if got := pictures[path]; got.Get("url").Exists() != loads || got.Get("problem").Exists() == loads {
 			t.Errorf("%s: got %s", path, got)
 		}
