@@ -95,11 +95,11 @@ test("a file is followed through edits, a save by renaming, and its deletion", a
   expect(await page.evaluate(() => window.flashed)).toBeFalsy();
 
   rmSync(path);
-  await expect(page.getByText("There is no file")).toBeVisible();
+  await expect(page.getByText("There is no such file now.")).toBeVisible();
   await expect.poll(problems).toContain("There is no file");
   write(easel, { "plan.md": "# Third" });
   await expect(page.getByRole("heading", { name: "Third" })).toBeVisible();
-  await expect(page.getByText("There is no file")).toBeHidden();
+  await expect(page.getByText("There is no such file now.")).toBeHidden();
 });
 
 test("a selection keeps an edit back until Refresh, or until it ends", async ({ easel, page }) => {

@@ -97,7 +97,7 @@ type Report struct {
 	version string
 }
 
-// Version implements [document.Versioned].
+// Version implements [document.Versioned], so that a question changes with any of its files.
 func (r Report) Version() string { return r.version }
 
 // Check implements [document.Reader].

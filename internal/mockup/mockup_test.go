@@ -94,3 +94,16 @@ func TestStylesThatMultiplyAreRefused(t *testing.T) {
 		t.Errorf("got %.200s", r.Text())
 	}
 }
+
+func TestAQuestionChangesWithItsStyleSheet(t *testing.T) {
+	p := easeltest.StartProject(t, map[string]string{"m/index.html": `<link rel=stylesheet href=a.css>`, "m/a.css": "p{color:red}"})
+	asked := func() int64 {
+		link := p.Draw(`{"surface_id":"s","target":"inline","component":` + component + "}")
+		return easeltest.Open(t, link).Snapshot.Get("surfaces.0.asked").Int()
+	}
+	first, same := asked(), asked()
+	p.Write("m/a.css", "p{color:blue}")
+	if changed := asked(); same != first || changed == first {
+		t.Errorf("it was asked in the revisions %d, %d and %d", first, same, changed)
+	}
+}

@@ -75,7 +75,12 @@ type Report struct {
 	Lines int      `json:"lines"`
 	Shown string   `json:"shown,omitempty"`
 	Notes []string `json:"notes,omitempty"`
+
+	version string
 }
+
+// Version implements [document.Versioned], so that a question changes with its pictures too.
+func (r Report) Version() string { return r.version }
 
 // Check implements [document.Reader].
 func (s *Service) Check(_ context.Context, n *surface.Node) (any, error) {
@@ -88,7 +93,8 @@ func (s *Service) Check(_ context.Context, n *surface.Node) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := Report{Source: file.Path, Format: t.Format, Lines: t.Lines}
+	r.finish(t, maxPictureBytes)
+	report := Report{Source: file.Path, Format: t.Format, Lines: t.Lines, version: t.Version}
 	if t.FirstLine > 1 || t.LastLine < t.Lines {
 		report.Shown = fmt.Sprintf("%d-%d", t.FirstLine, t.LastLine)
 	}

@@ -23,9 +23,9 @@ export function Header({ name, detail, file, back, children }: Props) {
             Back
           </button>
         )}
-        <span class="document-name" dir="ltr">
+        <span class="document-name" dir="ltr" title={name}>
           <span>{name.slice(0, cut)}</span>
-          {name.slice(cut)}
+          <span>{name.slice(cut)}</span>
         </span>
         <span class="document-detail">{detail}</span>
         <Refresh of={file} />
@@ -33,7 +33,7 @@ export function Header({ name, detail, file, back, children }: Props) {
       </div>
       {file.error && (
         <p class="document-failure" role="status">
-          {file.error.message}
+          {file.error.cause === "file_not_found" ? "There is no such file now." : file.error.message}
           {file.value !== undefined && " This is how it was last read."}
         </p>
       )}

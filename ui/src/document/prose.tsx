@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext, useMemo, useRef } from "preact/hooks";
-import { markdown } from "../markdown/entry";
+import { Markdown } from "../markdown/markdown";
 import { type Origin, OriginContext, type PictureProps } from "../markdown/origin";
 import type { TextFile } from "../wire";
 
@@ -22,7 +22,9 @@ export function Prose({ text, pictures, firstLine, fragment, open }: Props) {
   );
   return (
     <OriginContext.Provider value={origin}>
-      <Pictures.Provider value={pictures}>{markdown(text)}</Pictures.Provider>
+      <Pictures.Provider value={pictures}>
+        <Markdown source={text} outline />
+      </Pictures.Provider>
     </OriginContext.Provider>
   );
 }

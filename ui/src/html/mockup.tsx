@@ -26,7 +26,7 @@ export function HtmlFile({ node }: { node: HtmlNode }) {
     if (error) scope.problem(`${named(node)}: ${error.message}`);
   });
 
-  const incomplete = file?.problems && "Some of its files could not be loaded";
+  const incomplete = file?.problems && "Files are missing";
   return (
     <div ref={element} class="panel document">
       <Header name={file?.name ?? node.source ?? ""} detail={incomplete} file={followed} />
