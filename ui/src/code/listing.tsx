@@ -11,8 +11,10 @@ import { type Block, blocksOf } from "./blocks";
 import { highlighter } from "./highlighter";
 import { inPieces } from "./long";
 
-/** This many blocks are drawn at once, wherever they are. */
-const FIRST_BLOCKS = 10;
+/** Code of so few blocks is drawn at once. Of longer code, only the first is. */
+const FEW_BLOCKS = 5;
+/** How far from the view a block counts as near. */
+const NEAR = { rootMargin: "600px", scrollMargin: "600px" };
 
 interface Props {
   text: string;
@@ -53,7 +55,7 @@ export function Listing({ text, language, firstLine, marked }: Props) {
             key={i}
             {...{ block, colour, marked }}
             first={firstLine + block.start}
-            eager={i < FIRST_BLOCKS}
+            eager={i === 0 || blocks.length <= FEW_BLOCKS}
             colours={whole}
           />
         ))}
@@ -80,7 +82,10 @@ function Lines({ block, first, eager, marked, colour, colours }: LinesProps) {
 
   useLayoutEffect(() => {
     if (drawn || !element.current) return;
-    const observer = new IntersectionObserver((seen) => seen.some((s) => s.isIntersecting) && setNear(true));
+    const observer = new IntersectionObserver(
+      (seen) => seen.some((s) => s.isIntersecting) && setNear(true),
+      NEAR,
+    );
     observer.observe(element.current);
     return () => observer.disconnect();
   }, [drawn]);
