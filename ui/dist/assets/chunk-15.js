@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{g as t}from"/assets/chunk-39.js";var e=t(void 0);export{e as a};
+import{g as t}from"/assets/chunk-38.js";var e=t(void 0);export{e as a};

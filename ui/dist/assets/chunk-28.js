@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-function l(e,n){return e.length===n.length&&e.every((o,r)=>o===n[r])}export{l as a};
+function r(e){return new Promise(o=>setTimeout(o,e))}export{r as a};
