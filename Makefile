@@ -71,7 +71,7 @@ fuzz:
 vulncheck:
 	go run $(GOVULNCHECK) ./...
 
-# Easel beside its peers from npm. ARGS names some of runtime, page, scale and log.
+# Easel beside its peers from npm. ARGS names some of runtime, page, scale, log and diff.
 bench: build chromium
 	bench/run $(ARGS)
 

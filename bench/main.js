@@ -1,11 +1,12 @@
 import { cpus } from "node:os";
+import { diff } from "./diff.js";
 import { log } from "./log.js";
 import { figure, stolenSince } from "./measure.js";
 import { page } from "./page.js";
 import { runtime } from "./runtime.js";
 import { scale } from "./scale.js";
 
-const suites = { runtime, page, scale, log };
+const suites = { runtime, page, scale, log, diff };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);

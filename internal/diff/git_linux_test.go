@@ -60,14 +60,10 @@ func TestLinksAreNotFollowedAndModesShow(t *testing.T) {
 }
 
 func TestARepositoryMustLieInTheAllowedFolders(t *testing.T) {
-	home := newRepository(t)
-	home.write("project/a", "1\n", ".hidden/b", "1\n")
-	t.Setenv("HOME", home.dir)
 	f := newRepository(t)
-	f.git("config", "core.worktree", filepath.Join(home.dir, ".hidden"))
-	if r := f.start().try(`"git":"worktree"`); !r.IsError {
-		t.Errorf("a work tree that lies elsewhere gave %s", r.Text())
-	}
+	e := f.start()
+	f.git("config", "core.worktree", "/")
+	e.refuses(`"git":"worktree"`, "file_not_allowed", "outside the folders")
 }
 
 // checksums describes everything in a folder.

@@ -18,12 +18,12 @@ func TestEachWayToNameChanges(t *testing.T) {
 	f.git("checkout", "-qb", "topic")
 	topic := f.commit("sub/c", "1\n2\n")
 	f.git("checkout", "-q", "main")
-	f.commit("later", "1\n")
+	f.commit("later", "other\n")
 	f.git("checkout", "-q", "topic")
 	f.write("a", "2\n")
 	f.git("add", "a")
 	f.write("sub/b", "1\n2\n", "new/d", "1", "ignored", "1\n")
-	const a, b, c, d, later = "modified a +1 -1", "modified sub/b +1 -0", "added sub/c +2 -0", "added new/d +1 -0", "later"
+	const a, b, c, d = "modified a +1 -1", "modified sub/b +1 -0", "added sub/c +2 -0", "added new/d +1 -0"
 
 	e := f.in("sub").start()
 	e.shows(`"git":"worktree"`, a, d, b)
@@ -32,9 +32,9 @@ func TestEachWayToNameChanges(t *testing.T) {
 	e.shows(`"git":"branch","title":"My work"`, a, d, b, c)
 	equal(t, e.shows(`"commit":"HEAD"`, c).Get("notes.0"), "commit "+topic[:7]+"\n\nChange things")
 	e.shows(`"git":"`+root+`"`, "added .gitignore +1 -0", "added a +1 -0", "added sub/b +1 -0")
-	e.shows(`"git":"main..topic"`, "deleted "+later+" +0 -1", c)
+	e.shows(`"git":"main..topic"`, "deleted later +0 -1", c)
 	e.shows(`"git":"main..."`, c)
-	e.shows(`"base":"topic","head":"main"`, "added "+later+" +1 -0")
+	e.shows(`"base":"topic","head":"main"`, "added later +1 -0")
 
 	e.shows(`"git":"branch","paths":["."]`, b, c)
 	e.shows(`"git":"branch","paths":[".."]`, a, d, b, c)

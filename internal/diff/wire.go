@@ -57,7 +57,7 @@ type File struct {
 	// Private is set if its content and its counts are withheld.
 	Private bool `json:"private,omitempty"`
 	// Folded says why it starts folded.
-	Folded string `json:"folded,omitempty" ts:"'lock' | 'generated' | 'large'"`
+	Folded string `json:"folded,omitempty" ts:"'lock' | 'generated'"`
 	// Notes are sentences about it.
 	Notes []string `json:"notes,omitempty"`
 	// NewLines is the length of the new side. It is set only if diff_context has the lines around the hunks.

@@ -394,7 +394,7 @@ export type DiffFile = {
   /** Private is set if its content and its counts are withheld. */
   private?: boolean;
   /** Folded says why it starts folded. */
-  folded?: "lock" | "generated" | "large";
+  folded?: "lock" | "generated";
   /** Notes are sentences about it. */
   notes?: string[];
   /** NewLines is the length of the new side. It is set only if diff_context has the lines around the hunks. */
