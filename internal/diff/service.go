@@ -176,7 +176,7 @@ func (r Report) Version() string { return r.version }
 func (s *Service) Check(ctx context.Context, n *surface.Node) (any, error) {
 	o := originOf(n)
 	if o.git+o.source+o.text == "" {
-		return nil, nil
+		return nil, s.checkTexts(o)
 	}
 	d, _, err := s.read(ctx, o, Target{})
 	if err != nil {
@@ -202,4 +202,13 @@ func (s *Service) Check(ctx context.Context, n *surface.Node) (any, error) {
 		r.Note = "There are no changes."
 	}
 	return r, nil
+}
+
+// checkTexts refuses two files' names, which would be compared in place of their contents.
+func (s *Service) checkTexts(o origin) error {
+	if o.path != "" || s.folders.Stat(o.old) == nil || s.folders.Stat(o.now) == nil {
+		return nil
+	}
+	return fault.New(fault.InvalidArgument, `"old" and "new" are texts, and these are the names of files. To compare the files, `+
+		`write the output of "git diff --no-index OLD NEW" to a file, and send its path as "source". To compare the names, add a "path".`)
 }

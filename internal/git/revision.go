@@ -49,6 +49,8 @@ func (r *Repository) Compare(ctx context.Context, what string, paths []string) (
 		}
 	case strings.Contains(what, ".."):
 		err = c.between(ctx, what)
+	case r.isBase(ctx, what):
+		return r.Compare(ctx, "branch", paths)
 	default:
 		err = c.commit(ctx, what)
 	}
@@ -132,14 +134,16 @@ func (r *Repository) mergeBase(ctx context.Context, of string, ids ...string) (s
 	return id, err
 }
 
-// branch starts from where HEAD left the default branch, whichever of the local one and origin's that is later in.
-func (c *Comparison) branch(ctx context.Context) error {
-	const local, remote = "refs/heads/", "refs/remotes/origin/"
-	out, err := c.repo.run(ctx, "", "for-each-ref", "--format=%(refname) %(objectname) %(symref) %(HEAD)", local, remote)
+const local, remote = "refs/heads/", "refs/remotes/origin/"
+
+// defaultBranch returns that branch's name, the ref that is checked out, and the commit of each branch's ref.
+func (r *Repository) defaultBranch(ctx context.Context) (name, current string, ids map[string]string, err error) {
+	out, err := r.run(ctx, "", "for-each-ref", "--format=%(refname) %(objectname) %(symref) %(HEAD)", local, remote)
 	if err != nil {
-		return err
+		return "", "", nil, err
 	}
-	ids, current, names := map[string]string{}, "", []string{"main", "master", "trunk", "develop"}
+	ids = map[string]string{}
+	names := []string{"main", "master", "trunk", "develop"}
 	for line := range strings.Lines(out) {
 		f := strings.SplitN(line, " ", 4)
 		if ids[f[0]] = f[1]; f[0] == remote+"HEAD" && f[2] != "" {
@@ -150,10 +154,25 @@ func (c *Comparison) branch(ctx context.Context) error {
 	}
 	i := slices.IndexFunc(names, func(name string) bool { return ids[local+name]+ids[remote+name] != "" })
 	if i < 0 {
-		return fault.New(CodeNoRevision, `%s has no default branch: no origin/HEAD, main, master, trunk or develop. `+
-			`Name the base in a range, as "BASE...HEAD".`, c.repo.Root)
+		return "", "", nil, fault.New(CodeNoRevision, `%s has no default branch: no origin/HEAD, main, master, trunk or develop. `+
+			`Name the base in a range, as "BASE...HEAD".`, r.Root)
 	}
-	name := names[i]
+	return names[i], current, ids, nil
+}
+
+// isBase reports whether a revision is the default branch, seen from elsewhere. Whoever names it means what
+// "git diff main" is used for, and not its last commit.
+func (r *Repository) isBase(ctx context.Context, revision string) bool {
+	name, current, ids, err := r.defaultBranch(ctx)
+	return err == nil && (revision == name && current != local+name || revision == "origin/"+name && ids[remote+name] != "")
+}
+
+// branch starts from where HEAD left the default branch, whichever of the local one and origin's that is later in.
+func (c *Comparison) branch(ctx context.Context) error {
+	name, current, ids, err := c.repo.defaultBranch(ctx)
+	if err != nil {
+		return err
+	}
 	tips := []string{c.from, ids[remote+name], ids[local+name]}
 	if current == local+name && tips[1] != "" {
 		name, tips = "origin/"+name, tips[:2] // on the default branch itself, the work is what is not pushed

@@ -10,7 +10,10 @@ const MaxDiagramBytes = 50_000
 
 var diagramKind = kind{
 	record: record{name: "diagram", finish: finishDiagram, fields: []field{
-		{name: "mermaid", shape: textShape, required: true, aliases: "content text code source definition diagram chart"},
+		{
+			name: "mermaid", shape: textShape, required: true, doc: "text, not a file",
+			aliases: "content text code source definition diagram chart",
+		},
 		titleField,
 	}},
 	synonyms: map[string]object{"mermaid": nil, "flowchart": nil},
@@ -21,12 +24,18 @@ var diagramKind = kind{
 
 var escapedDiagram = regexp.MustCompile("^[`\\w -]+;?\\\\n")
 
+// diagramFile matches a path. Mermaid text has white space or a semicolon after its first word.
+var diagramFile = regexp.MustCompile(`^[^\s;]+\.\w+$`)
+
 func finishDiagram(r *reader, at string, o object) {
 	r.unescapeBreaks(at, o, "mermaid", escapedDiagram)
 	r.unfence(at, o, "mermaid")
 	switch text := o.text("mermaid"); {
 	case strings.TrimSpace(text) == "":
 		r.refuse(join(at, "mermaid"), `must be Mermaid text, such as "flowchart LR\n  A --> B"`)
+	case diagramFile.MatchString(text):
+		r.refuse(join(at, "mermaid"), `must be Mermaid text, and %q is a file's name; send what is in it. `+
+			`A text's "source" draws the mermaid fences of a markdown file`, clip(text))
 	case len(text) > MaxDiagramBytes:
 		r.exceed("%s.mermaid is %d bytes; the limit is %d. Split the diagram.", at, len(text), MaxDiagramBytes)
 	}

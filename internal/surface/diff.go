@@ -14,21 +14,24 @@ var diffKind = kind{
 	record: record{name: "diff", finish: finishDiff, fields: []field{
 		{
 			name: "git", shape: shape{typescript: "string", read: readRevision}, rival: "source diff old new",
-			aliases: "commit ref rev revision range", doc: "worktree|staged|branch, a commit or a range",
+			aliases: "commit ref rev revision range",
+			doc:     `worktree: all uncommitted; staged; branch: its commits and uncommitted; one commit; or a range, as "main...HEAD"`,
 		},
 		{
 			name: "paths", shape: shape{typescript: "string[]", hint: "[string]", read: readPaths}, rival: "diff old new",
 			aliases: "files pathspec pathspecs only include", doc: "narrow it", private: true,
 		},
-		{name: "source", shape: textShape, rival: "git diff old new", aliases: "src patch_file diff_file", doc: "a patch"},
-		{name: "diff", shape: textShape, aliases: "content text patch unified unified_diff code", doc: "unified", rival: "git source new"},
-		{name: "old", shape: textShape, aliases: "before old_text old_content original", rival: "git source diff"},
+		{name: "source", shape: textShape, rival: "git diff old new", aliases: "src patch_file diff_file", doc: "a patch file"},
+		{name: "diff", shape: textShape, aliases: "content text patch unified unified_diff code", doc: "unified text", rival: "git source new"},
+		{name: "old", shape: textShape, aliases: "before old_text old_content original", rival: "git source diff", doc: "text, not a file"},
 		{name: "new", shape: textShape, aliases: "after new_text new_content modified", rival: "git source diff"},
-		{name: "path", shape: textShape, aliases: "file filename file_path title", rival: "git source"},
+		{name: "path", shape: textShape, aliases: "file filename file_path title", rival: "git source", doc: "labels old and new"},
 	}},
 	notes: `Prefer git or source: they cost no tokens and follow the files. "worktree" is all uncommitted work, untracked files too. ` +
-		`"branch" is from the merge base with the default branch to the work tree. A commit shows its own change; ` +
-		`"A..B" compares two, and "A...B" starts from their merge base.`,
+		`"branch" is from the merge base with the default branch to the work tree, and so is that branch's name from another. ` +
+		`A commit shows its own change; "A..B" compares two, and "A...B" starts from their merge base. paths are files, folders or ` +
+		`patterns with "*", and ":!" before one leaves it out. To compare two files, write "git diff --no-index" to a source. ` +
+		`The lines of private files, such as .env, are withheld. Unstaged changes cannot be named alone.`,
 	example:  `{"type":"diff","git":"branch","paths":["src"]}`,
 	synonyms: map[string]object{"patch": nil, "gitdiff": nil},
 	telltale: "diff",

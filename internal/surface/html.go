@@ -38,7 +38,8 @@ var htmlKind = kind{
 	notes: "It has no network or storage. One click or key press may send one message, with an optional context object. The theme's " +
 		"CSS variables include --background-color-default, --text-color-default, --text-color-muted and --border-color-default. " +
 		"A source loads the styles, scripts, pictures and fonts that its tags, CSS and imports name by relative paths, and is redrawn " +
-		"when any of them is edited. Its script cannot fetch a file.",
+		"when any of them is edited; in a question, the user is offered Refresh. " +
+		"Its script cannot fetch a file. The result's sources counts the files loaded with it.",
 	example: `{"type":"html","html":"<button onclick=\"parent.postMessage({type:'a2ui:action',action:'ok'},'*')\">OK</button>"}`,
 }
 

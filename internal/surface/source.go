@@ -20,8 +20,8 @@ var sourceFields = []field{
 }
 
 // sourceDoc describes sourceFields, once for all the components that have them.
-const sourceDoc = "source is a file's path. Prefer it: it costs no tokens and follows the file. A table or chart reads CSV, " +
-	"TSV, JSON or JSONL, in place of rows (and columns), and shows all of it: to filter or limit, write another file."
+const sourceDoc = "source, where listed, is a file's path. Prefer it: it costs no tokens and follows the file. A table or chart reads " +
+	"CSV, TSV, JSON or JSONL, in place of rows (and columns), and shows all of it: to filter or limit, write another file."
 
 const sourceNotes = "With a source, the options from delimiter to encoding are found out, unless the result asks for one."
 

@@ -37,12 +37,31 @@ var textKind = kind{
 	},
 	path:    "source",
 	usesDir: func(n *Node) bool { return n.text("variant") == "body" && namesFile(n.text("content")) },
-	notes: "A source is followed as it is edited. Markdown shows with its pictures and links, and any other text as code with line " +
-		`numbers; the variant "code" shows markdown as it is written.`,
+	notes: "A source is followed as it is edited; in a question, the user is offered Refresh. " +
+		"Markdown shows with its pictures and links, and any other text as code with line " +
+		`numbers; the variant "code" shows markdown as it is written. lines may also be "40", or "40-" for the rest. ` +
+		"Markdown is GitHub's, with task lists, alerts, $ math and mermaid fences. update_ui's append adds to content: " +
+		"each item of a list starts a line unless white space already parts it, and a lone string is added as it is.",
 	grows:   "content",
-	join:    func(_ string, pieces []string, _ bool) string { return strings.Join(pieces, "") },
+	join:    joinText,
 	needs:   needsForText,
 	example: `{"type":"text","content":"**Two** packages got slower."}`,
+}
+
+// joinText starts a line for each item of a list, unless white space already parts it from what is before.
+func joinText(before string, pieces []string, list bool) string {
+	var out strings.Builder
+	for _, piece := range pieces {
+		if piece == "" {
+			continue
+		}
+		if list && before != "" && !strings.ContainsAny(before[len(before)-1:]+piece[:1], " \t\r\n") {
+			out.WriteByte('\n')
+		}
+		out.WriteString(piece)
+		before = piece
+	}
+	return out.String()
 }
 
 // escapedBreak matches a backslash and an n where only a line break makes sense, and so not in C:\new.

@@ -67,6 +67,8 @@ func TestUpdateEqualsDrawingAgain(t *testing.T) {
 			`{"type":"chart","id":"c","x":"n","y":"ms","columns":["n","ms"],"source":"a.csv"}`},
 		{"text", `{"type":"text","id":"t","content":"a \"b"}`, `[{"id":"t","append":"\" c"},{"id":"t","append":["\n","{}"]}]`,
 			`{"type":"text","id":"t","content":"a \"b\" c\n{}"}`},
+		{"lines of text", `{"type":"text","id":"t","content":"a"}`, `[{"id":"t","append":["b",""," c\n","d"]},{"id":"t","append":"e"}]`,
+			`{"type":"text","id":"t","content":"a\nb c\nde"}`},
 		{"items", `{"type":"list","id":"l","items":["a"]}`, `[{"id":"l","append":"b"}]`, `{"type":"list","id":"l","items":["a","b"]}`},
 		{"children", inStack(words), `[{"id":"root","append":["hi",` + bar + `]},{"id":"p","set":{"label":"Test"}}]`,
 			inStack(words, words, `{"type":"progress","id":"p","value":10,"label":"Test"}`)},

@@ -15,7 +15,7 @@ func updateTool() Definition {
 			"updates":{"type":"array","items":{"type":"object","required":["id"],"properties":{
 				"id":{"type":"string"},
 				"set":{"type":"object","additionalProperties":true,"description":"Fields to replace; null removes one"},
-				"append":{"type":"array","items":{"anyOf":[{"type":"object","additionalProperties":true},{"type":"string"}]},"description":"Rows, list items, children, text or log lines to add"},
+				"append":{"type":"array","items":{"anyOf":[{"type":"object","additionalProperties":true},{"type":"string"}]},"description":"Rows, list items, children, or lines of a text or log to add"},
 				"remove":{"type":"boolean"}}}}}}`,
 	}
 }
