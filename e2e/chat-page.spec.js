@@ -4,6 +4,7 @@ import { expect, test } from "./chat/fixture.js";
 import { fenced, fold, ready, rows, turnStatus } from "./chat/page.js";
 import { expectAccessible } from "./easel.js";
 import { button, buttonIn, card, log, message, messageBox } from "./nodes.js";
+import { changes, fileTitle, lineOf } from "./repository.js";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
@@ -67,7 +68,7 @@ test("thinking and tool calls fold into a line, and edits and plans stay in view
   const before = numbered(20);
   const content = [edit(`${chat.project}/a.go`, before, before.replace("line 10\n", "ten\n<i>\n"))];
   turn.tool({ title: "Edit a.go", kind: "edit", content }).update({ status: "completed" });
-  await expect(fold(page, /^a\.go/)).toHaveText("a.go+2 −1");
+  await expect(fileTitle(page, /^a\.go/)).toHaveText("a.go +2 −1");
   await expect(log(page).getByRole("deletion")).toHaveText(["line 10"]);
   await expect(log(page).getByRole("insertion")).toHaveText(["ten", "<i>"]);
   await expect(log(page).locator('[data-old="11"][data-new="12"]')).toHaveText("line 11");
@@ -78,12 +79,11 @@ test("thinking and tool calls fold into a line, and edits and plans stay in view
   await test.step("a long diff is drawn a part at a time", async () => {
     const content = [edit("big.txt", numbered(2000), numbered(2000, "row")), edit("new.txt", null, "hello")];
     turn.tool({ title: "Write", kind: "edit", status: "completed", content });
-    await expect(fold(page, "big.txt")).toContainText("+2000 −2000");
-    await expect(fold(page, "new.txt")).toHaveText("new.txtnew+1 ");
-    const removed = rows(page).last().locator("del");
-    await expect(removed).toHaveCount(300);
-    await buttonIn(page, "Show more (3,700 lines left)").click();
-    await expect(removed).toHaveCount(1300);
+    await expect(fileTitle(page, "big.txt")).toContainText("+2,000 −2,000");
+    await expect(fileTitle(page, "new.txt")).toHaveText("new.txt new +1");
+    await changes(rows(page).last()).first().press("End");
+    await expect(lineOf(page, "big.txt", 2000)).toHaveText("row 2000");
+    expect(await page.locator(".diff-line").count()).toBeLessThan(200);
   });
 });
 

@@ -42,16 +42,16 @@ test("tabs keep the user's place, code and diffs are highlighted, and libraries 
   );
   await expect(tab(page, "Changes (3)")).toHaveAttribute("aria-selected", "true");
   await expect(page.locator("pre .hljs-keyword")).toHaveText("func");
-  await expect(page.locator("pre")).toHaveText([code, "only words"]);
-  await expect(page.locator("summary")).toHaveText([
-    "retry.go+1 −1",
-    "a.txt+1 −1",
-    "b.txt+1 −1",
-    "notes.txt+1 −1",
+  await expect(page.locator("pre")).toHaveText([code, /only words/]);
+  await expect(page.locator(".diff-title")).toHaveText([
+    "retry.go +1 −1",
+    "a.txt +1 −1",
+    "b.txt +1 −1",
+    "notes.txt +1 −1",
   ]);
   await expect(page.getByRole("deletion")).toHaveText(["const n = 3", "x", "x", "two"]);
   await expect(page.getByRole("insertion")).toHaveText(["const n = 5", "y", "y", "<b>2</b>"]);
-  await expect(page.locator('[data-new="7"] .hljs-number')).toHaveText("5");
+  await expect(page.locator('[data-new="7"] .hljs-keyword')).toHaveText("const");
   expect(libraries).toEqual(["hljs"]);
   await expectAccessible(page);
   await buttonIn(page, "Theme").click();

@@ -44,7 +44,7 @@ test("many texts are all formatted, a few at a time", async ({ easel, page }) =>
   expect(await firstDrawn.evaluate(({ count }) => count)).toBeLessThan(40);
 });
 
-test("code with a very long word has no colours, and a diff of very many files is shown as written", async ({
+test("code with a very long word has no colours, and a diff of very many files is drawn in part", async ({
   easel,
   page,
 }) => {
@@ -53,10 +53,12 @@ test("code with a very long word has no colours, and a diff of very many files i
   await expect(page.getByText("Shown without colours")).toBeVisible();
   await expect(page.locator(".code-block")).toHaveText(word);
 
-  const diff = times(8000, change).join("");
+  const diff = times(3000, change).join("");
   await easel.render("s", { type: "diff", diff });
-  await expect(page.getByText("Shown as written, since it changes more than 500 files.")).toBeVisible();
-  await expect.poll(async () => (await page.locator(".code-block").textContent()) === diff).toBe(true);
+  await expect(page.getByText("3,000 files changed")).toBeVisible();
+  await page.getByRole("group", { name: "Changes" }).press("End");
+  await expect(page.locator('[data-path="f2999.go"]')).toHaveText(["a := 1", "a := 2"]);
+  expect(await page.locator(".diff *").count()).toBeLessThan(2000);
 });
 
 test("an SVG of too many elements is refused, wherever it comes from", async ({ easel, page }) => {

@@ -36,7 +36,7 @@ function StepView({ step }: { step: Step }) {
 
 function StepDetails({ step }: { step: Step }) {
   if (step.kind === "permission") return null;
-  if (step.kind === "tool") return <ToolDetails tool={step.data} />;
+  if (step.kind === "tool") return <ToolDetails entry={step} />;
   return (
     <div class="chat-thought">
       <Reply entry={step} />

@@ -22,7 +22,7 @@ export function ChatRow({ of }: { of: ChatEntry | ChatEntry[] }) {
     case "thought":
       return <Reply entry={of} />;
     case "tool":
-      return <ToolOutput content={of.data.content?.filter(({ type }) => type === "diff")} />;
+      return <ToolOutput seq={of.seq} content={of.data.content} only="diff" />;
     case "plan":
       return <Plan entry={of} />;
     case "permission":

@@ -4,7 +4,7 @@ import { Markdown } from "../markdown/markdown";
 import type { PermissionEntry, PermissionOption } from "../wire";
 import { Action, OwnerHint } from "./action";
 import { Fold } from "./fold";
-import { commandOf, ToolOutput, titleOf } from "./tool";
+import { commandOf, drawContent, titleOf } from "./tool";
 
 const QUESTIONS: Record<string, string> = {
   execute: "Run this command?",
@@ -44,8 +44,12 @@ export function Question({ entry: { seq, data } }: { entry: PermissionEntry }) {
       <h2 id={heading}>{QUESTIONS[tool.kind] ?? "Use this tool?"}</h2>
       {titleOf(tool) !== command && <p class="chat-subject">{titleOf(tool)}</p>}
       {command && <pre class="chat-subject">{command}</pre>}
-      {tool.content?.map((part) =>
-        part.type === "text" ? <Markdown source={part.text ?? ""} /> : <ToolOutput content={[part]} />,
+      {tool.content?.map((part, index) =>
+        part.type === "text" ? (
+          <Markdown source={part.text ?? ""} />
+        ) : (
+          <div class="chat-output">{drawContent(part, seq, index)}</div>
+        ),
       )}
       {tool.input && (explained ? <Fold summary="Arguments">{input}</Fold> : input())}
       <OwnerHint />

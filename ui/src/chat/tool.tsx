@@ -1,8 +1,10 @@
 import stripAnsi from "strip-ansi";
 import { Code } from "../code/code";
-import { Diff } from "../diff/diff";
+import { lazy } from "../lazy";
 import { Markdown } from "../markdown/markdown";
 import type { ToolCall, ToolContent, ToolEntry } from "../wire";
+
+const ToolDiff = lazy(async () => (await import("./diff")).ToolDiff);
 
 export function titleOf({ easel, title }: ToolCall): string {
   // Some agents write a title as a markdown code span.
@@ -37,7 +39,7 @@ export function ToolLine({ entry: { data, live, interrupted } }: { entry: ToolEn
 }
 
 /** What a tool was given, and what came of it. */
-export function ToolDetails({ tool }: { tool: ToolCall }) {
+export function ToolDetails({ entry: { seq, data: tool } }: { entry: ToolEntry }) {
   const command = commandOf(tool);
   const places = tool.locations?.map(({ path, line }) => (line ? `${path}:${line}` : path)) ?? [];
   if (!tool.input && !tool.content?.length && places.length === 0) {
@@ -51,19 +53,29 @@ export function ToolDetails({ tool }: { tool: ToolCall }) {
         </p>
       )}
       {tool.input && <Code text={command ?? tool.input} language={command ? "bash" : "json"} />}
-      <ToolOutput content={tool.content} />
+      <ToolOutput seq={seq} content={tool.content} />
     </>
   );
 }
 
-export function ToolOutput({ content }: { content?: ToolContent[] }) {
-  return content?.length ? <div class="chat-output">{content.map(drawContent)}</div> : null;
+/** The content of the entry `seq`, or `only` its parts of one type. */
+export function ToolOutput({
+  seq,
+  content = [],
+  only,
+}: {
+  seq: number;
+  content?: ToolContent[];
+  only?: "diff";
+}) {
+  const parts = content.map((part, index) => (!only || part.type === only) && drawContent(part, seq, index));
+  return parts.some(Boolean) ? <div class="chat-output">{parts}</div> : null;
 }
 
-function drawContent(part: ToolContent) {
+export function drawContent(part: ToolContent, seq: number, index: number) {
   switch (part.type) {
     case "diff":
-      return <Diff path={part.path ?? ""} oldText={part.oldText} newText={part.newText ?? ""} />;
+      return <ToolDiff entry={seq} part={index} of={part} />;
     case "image":
       return <img src={`data:${part.mimeType};base64,${part.data}`} alt="Returned by the tool" />;
     case "text": {

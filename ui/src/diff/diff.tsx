@@ -1,136 +1,193 @@
-// This brings a diffing library with it, so the first paint reaches it only through `lazy`.
+// A diff, wherever it is: on a surface, in the chat or in an export. The first paint reaches it only through `lazy`.
 
+import "../code/code.css";
 import "./diff.css";
-import type { ComponentChild } from "preact";
-import { useState } from "preact/hooks";
-import { Code } from "../code/code";
-import type { highlight } from "../code/highlight";
-import { highlighter } from "../code/highlighter";
-import { inPieces } from "../code/long";
-import { usePaced } from "../pace";
-import { type DiffSource, type FileDiff, filesOf, type Line } from "./files";
+import { computed } from "@preact/signals";
+import type { ComponentChildren, RefObject } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useSession } from "../session/session";
+import { Blocks } from "./blocks";
+import type { Content } from "./content";
+import { Counts, counted, FileTitle } from "./file";
+import { FindBar, type Results } from "./find";
+import { prefersSplit, type Reading } from "./reading";
+import { FileTree } from "./tree";
 
-/** How many lines are drawn at first, and how many more at each request. */
-const LINES = { first: 300, more: 1000 };
+/** The least width for the split view, and for the tree beside the lines. */
+const WIDE = { split: 720, tree: 860 };
+/** A diff of fewer changed lines offers no Find, though its key works. */
+const WORTH_SEARCHING = 30;
 
-/** More would hold up the page. */
-const MOST_FILES = 500;
-
-/** How many characters take as long to draw as an empty line. */
-const LINE_WEIGHT = 50;
-
-const LINE_TAGS = { added: "ins", removed: "del", same: "span", note: "span" } as const;
-
-/** The changes to one file or several, with line numbers. */
-export function Diff(source: DiffSource) {
-  const texts = Object.values(source);
-  const size = texts.reduce((sum, text) => sum + (text?.length ?? 0), 0);
-  return <>{usePaced(size, () => draw(source), texts)}</>;
+interface Props {
+  reading: Reading;
+  /** The last that could be read. It stays through an error. */
+  content?: Content;
+  error?: Error;
+  root?: RefObject<HTMLDivElement | null>;
+  /** Is told of whatever is still loading. */
+  hold?(loaded: Promise<unknown>): void;
+  /** Goes in the bar at the top. */
+  children?: ComponentChildren;
 }
 
-function draw(source: DiffSource) {
-  const asWritten = (reason: string) => (
-    <div class="diff">
-      <p class="notice">Shown as written, since {reason}.</p>
-      {"unified" in source && <Code text={source.unified} language="diff" />}
+export function Diff({ root: given, content, error, ...props }: Props) {
+  const own = useRef<HTMLDivElement>(null);
+  const root = given ?? own;
+  const room = useRoom(root);
+  return (
+    <div ref={root} class="diff" dir="ltr">
+      {error && <p class="failure">This diff cannot be read. {error.message}</p>}
+      {content && <Panel {...props} root={root} content={content} room={room} />}
     </div>
   );
-  let files: FileDiff[];
-  try {
-    files = filesOf(source);
-  } catch (error) {
-    return asWritten(`this is not a well-formed diff. ${(error as Error).message}`);
+}
+
+/** What an element is wide enough for. */
+function useRoom(element: RefObject<HTMLElement | null>) {
+  const [split, setSplit] = useState(false);
+  const [tree, setTree] = useState(false);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      const width = entry?.contentRect.width;
+      if (!width) return; // it is folded away
+      setSplit(width >= WIDE.split);
+      setTree(width >= WIDE.tree);
+    });
+    observer.observe(element.current as HTMLElement);
+    return () => observer.disconnect();
+  }, []);
+  return { split, tree };
+}
+
+type PanelProps = Props & Required<Pick<Props, "content" | "root">> & { room: ReturnType<typeof useRoom> };
+
+function Panel({ content, reading, root, room, hold = () => {}, children }: PanelProps) {
+  const { summary, entries } = content;
+  const [only] = entries.length === 1 ? entries : [];
+  const hasLines = entries.some(({ file }) => file.hunks.length > 0);
+  // One side of a file that is new or deleted would be blank.
+  const canSplit = room.split && hasLines && only?.file.status !== "added" && only?.file.status !== "deleted";
+  const split = canSplit && prefersSplit.value;
+  const layout = useMemo(() => computed(() => reading.layOut(content, split)), [content, split]).value;
+  const tree = entries.length > 1 && (reading.showTree.value ?? room.tree);
+  useLayoutEffect(() => {
+    reading.showTree.value = undefined;
+  }, [room.tree]);
+
+  const [finding, setFinding] = useState(0);
+  const [results, setResults] = useState<Results>();
+  const part = (selector: string) => root.current?.querySelector<HTMLElement>(selector);
+  useLayoutEffect(() => {
+    const input = part(".diff-find input") as HTMLInputElement | undefined;
+    input?.focus();
+    input?.select();
+  }, [finding]);
+  function closeFind(): void {
+    setFinding(0);
+    setResults(undefined);
+    part(".diff-scroller")?.focus({ preventScroll: true });
   }
-  if (files.length > MOST_FILES) return asWritten(`it changes more than ${MOST_FILES} files`);
-  let before = 0;
-  return (
-    <div class="diff" dir="ltr">
-      {files.map((file) => {
-        const folded = before >= LINES.first;
-        before += file.lines.length;
-        return <FileView key={file.path} file={file} folded={folded} />;
-      })}
-      {files.length === 0 && <p class="notice">No changes.</p>}
-    </div>
-  );
-}
-
-/** The numbers of lines added and removed. */
-export function DiffCount({ added, removed }: Pick<FileDiff, "added" | "removed">) {
-  return (
-    <span class="diff-count">
-      {added > 0 && <span class="diff-added">+{added}</span>}{" "}
-      {removed > 0 && <span class="diff-removed">−{removed}</span>}
-    </span>
-  );
-}
-
-function FileView({ file, folded }: { file: FileDiff; folded: boolean }) {
-  const [open, setOpen] = useState(!folded);
-  return (
-    <details class="diff-file" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
-        <code>{file.path || "Changes"}</code>
-        {file.remark && <span class="diff-remark">{file.remark}</span>}
-        <DiffCount {...file} />
-      </summary>
-      {open && <Lines file={file} />}
-    </details>
-  );
-}
-
-function Lines({ file: { path, lines } }: { file: FileDiff }) {
-  const [shown, setShown] = useState(LINES.first);
-  if (lines.length === 0) return <p class="diff-more">No lines changed.</p>;
-
-  const pages: ComponentChild[] = [];
-  for (let from = 0, to = LINES.first; from < shown; from = to, to += LINES.more) {
-    pages.push(<Page lines={lines} from={from} to={to} language={path.split(/[./\\]/).at(-1) ?? ""} />);
+  function onKeyDown(event: KeyboardEvent): void {
+    const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+    if (key.toLowerCase() !== "f" || ctrlKey === metaKey || altKey || shiftKey || !hasLines) return;
+    event.preventDefault();
+    setFinding(finding + 1);
   }
-  const highest = lines.reduce((most, line) => Math.max(most, line.old ?? 0, line.new ?? 0), 0);
-  const left = lines.length - shown;
+  /** Without room for both, the tree stands above the lines until a file is chosen. */
+  function onGo(): void {
+    if (room.tree) return;
+    reading.showTree.value = undefined;
+    part(".diff-scroller")?.focus({ preventScroll: true });
+  }
+
+  const listed = layout.starts.size;
   return (
-    <div style={{ "--digits": String(highest).length }}>
-      {pages}
-      {left > 0 && (
-        <button type="button" class="button-link diff-more" onClick={() => setShown(shown + LINES.more)}>
-          Show more ({left.toLocaleString()} {left === 1 ? "line" : "lines"} left)
-        </button>
-      )}
-    </div>
-  );
-}
-
-function Page({ lines, from, to, language }: { lines: Line[]; from: number; to: number; language: string }) {
-  const highlight = highlighter();
-  const page = lines.slice(from, to);
-  const size = page.reduce((sum, { text }) => sum + text.length + LINE_WEIGHT, 0);
-  return <>{usePaced(size, drawLines, [lines, from, to, language, highlight])}</>;
-
-  function drawLines() {
-    const coloured = highlight && colour(page, language, highlight);
-    return (
-      <div>
-        {page.map((line) => {
-          const Tag = LINE_TAGS[line.kind];
-          return (
-            <div class="diff-line" data-kind={line.kind} data-old={line.old} data-new={line.new}>
-              <Tag>{coloured?.get(line) ?? inPieces(line.text)}</Tag>
-            </div>
-          );
-        })}
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its controls
+    <div class="diff-panel" data-single={!!only} onKeyDown={onKeyDown}>
+      <div class="diff-bar">
+        {only ? (
+          <FileTitle entry={only} reading={reading} />
+        ) : (
+          <p class="diff-total">
+            {listed < entries.length && `${listed.toLocaleString()} of `}
+            {entries.length > 0 ? `${counted(entries.length, "file")} changed` : emptyText(content)}{" "}
+            <Counts {...summary} />
+          </p>
+        )}
+        {children}
+        <div class="diff-tools">
+          {entries.length > 1 && <Toggle name="Files" on={tree} set={reading.showTree} />}
+          {canSplit && <Toggle name="Split" on={split} set={prefersSplit} />}
+          {(summary.canIgnoreSpace || reading.ignoreSpace.value) && (
+            <Toggle name="Hide whitespace" on={reading.ignoreSpace.value} set={reading.ignoreSpace} />
+          )}
+          {hasLines && (!only || summary.added + summary.removed >= WORTH_SEARCHING) && (
+            <button
+              type="button"
+              class="diff-tool"
+              aria-expanded={finding > 0}
+              onClick={() => (finding ? closeFind() : setFinding(1))}
+            >
+              Find
+            </button>
+          )}
+        </div>
       </div>
-    );
-  }
+      {finding > 0 && (
+        <FindBar
+          content={content}
+          reading={reading}
+          results={results}
+          onResults={setResults}
+          onClose={closeFind}
+        />
+      )}
+      <Failure content={content} reading={reading} />
+      <div class="diff-body" data-beside={room.tree}>
+        {tree && <FileTree entries={entries} reading={reading} onGo={onGo} />}
+        {layout.blocks.length > 0 && (
+          <Blocks
+            layout={layout}
+            content={content}
+            reading={reading}
+            results={results?.content === content ? results : undefined}
+            hold={hold}
+          />
+        )}
+        {listed === 0 && entries.length > 0 && <p class="diff-about">No file matches the filter.</p>}
+      </div>
+    </div>
+  );
 }
 
-/** Highlights the text before and the text after apart, since their lines make no sense mixed. */
-function colour(lines: Line[], language: string, run: typeof highlight): Map<Line, ComponentChild> {
-  const coloured = new Map<Line, ComponentChild>();
-  for (const side of ["old", "new"] as const) {
-    const own = lines.filter((line) => line[side] !== undefined);
-    const nodes = run(own.map(({ text }) => text).join("\n"), language);
-    if (Array.isArray(nodes)) for (const [index, line] of own.entries()) coloured.set(line, nodes[index]);
-  }
-  return coloured;
+function emptyText({ summary }: Content): string {
+  return summary.notes?.length ? "No changed files." : "No changes.";
+}
+
+function Toggle({ name, on, set }: { name: string; on: boolean; set: { value?: boolean } }) {
+  const toggle = () => {
+    set.value = !on;
+  };
+  return (
+    <button type="button" class="diff-tool" aria-pressed={on} onClick={toggle}>
+      {name}
+    </button>
+  );
+}
+
+/** Lines that could not be fetched. The page says itself that it is offline, and loads the diff when it is back. */
+function Failure({ content, reading }: { content: Content; reading: Reading }) {
+  const online = useSession().transport.status.value === "online";
+  const failure = content.failure.value;
+  if (!failure || !online) return null;
+  return (
+    <p class="failure" role="alert">
+      {failure.cause === "diff_changed"
+        ? "The diff has changed, and the rest of this version is gone."
+        : failure.message}{" "}
+      <button type="button" class="button button-small" onClick={() => reading.attempt.value++}>
+        Load again
+      </button>
+    </p>
+  );
 }

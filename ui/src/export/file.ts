@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { savedFile } from "../document/saved";
 import type { Status, Transport } from "../session/transport";
 import type { ExportContents, Query, Report, Request, ResultOf, ServerEvent } from "../wire";
+import { answerDiff } from "./diffs";
 
 const REFUSAL = { code: "exported", message: "This is a saved copy, with no agent to send it to." };
 
@@ -35,6 +36,7 @@ export class ExportedFile implements Transport {
   async ask(query: Query): Promise<unknown> {
     if (query.type === "log_lines") return this.contents.documents[query.surface]?.[query.key];
     if (query.type === "text_file" || query.type === "mockup") return savedFile(this.contents, query);
+    if (query.type.startsWith("diff")) return answerDiff(this.contents, query) ?? refuse();
     const chart =
       query.type === "series" &&
       this.contents.charts?.find(({ surface, key }) => surface === query.surface && key === query.key);

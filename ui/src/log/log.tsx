@@ -1,5 +1,6 @@
 import "./log.css";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { writeClipboard } from "../clipboard";
 import type { LogNode } from "../components.gen";
 import { watchSource } from "../data/live";
 import { Icon } from "../icon";
@@ -7,7 +8,6 @@ import { useSession } from "../session/session";
 import { named } from "../surface/loading";
 import { useScope } from "../surface/scope";
 import { counted } from "../table/panel";
-import { writeClipboard } from "../table/tools";
 import { MAX_LOG_SEARCH } from "../wire";
 import { Lines } from "./lines";
 import { LogReader } from "./reader";

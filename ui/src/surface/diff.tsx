@@ -1,9 +1,32 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { DiffNode } from "../components.gen";
+import { Refresh, useFollowed } from "../data/followed";
+import type { Content } from "../diff/content";
 import { Diff } from "../diff/diff";
-import { useHighlighting } from "./loading";
+import { Reading } from "../diff/reading";
+import { useSession } from "../session/session";
+import { named } from "./loading";
+import { useScope } from "./scope";
 
 export function DiffView({ node }: { node: DiffNode }) {
-  useHighlighting(true);
-  if (node.diff !== undefined) return <Diff unified={node.diff} />;
-  return <Diff path={node.path ?? ""} oldText={node.old} newText={node.new ?? ""} />;
+  const { ask } = useSession();
+  const scope = useScope();
+  const root = useRef<HTMLDivElement>(null);
+  const reading = scope.keep(`diff ${node.key}`, () => new Reading());
+  const followed = useFollowed<Content>(
+    node,
+    root,
+    (last) => reading.load(ask, { surface: scope.id, key: node.key }, last),
+    [reading.ignoreSpace.value, reading.attempt.value],
+  );
+  const { value, error } = followed;
+  useLayoutEffect(() => {
+    if (error) scope.problem(`${named(node)}: ${error.message}`);
+  }, [error]);
+
+  return (
+    <Diff root={root} reading={reading} content={value} error={error} hold={scope.holdPaint}>
+      <Refresh of={followed} />
+    </Diff>
+  );
 }

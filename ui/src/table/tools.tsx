@@ -1,6 +1,7 @@
 // Ways to take a table elsewhere. Each has the header and every row that passes the filter, in the order shown.
 
 import { useLayoutEffect, useState } from "preact/hooks";
+import { writeClipboard } from "../clipboard";
 import { useDownload } from "../download";
 import { useSession } from "../session/session";
 import type { RowView } from "./rows";
@@ -37,13 +38,6 @@ export function Copy({ view, query }: { view: RowView; query: string }) {
       {outcome || "Copy"}
     </button>
   );
-}
-
-/** Safari allows a write only within the click, so it is handed the text's promise. Firefox takes one from 127 on. */
-export async function writeClipboard(text: Promise<Blob>): Promise<void> {
-  if (!window.ClipboardItem) return navigator.clipboard.writeText(await (await text).text());
-  const plain = text.then((blob) => new Blob([blob], { type: "text/plain" }));
-  return navigator.clipboard.write([new ClipboardItem({ "text/plain": plain })]);
 }
 
 export function SaveCsv({ view, name }: { view: RowView; name: string }) {

@@ -1,0 +1,233 @@
+// Which blocks of a diff are drawn, and keeping the row at the top still while those around it change.
+
+import {
+  defaultRangeExtractor,
+  elementScroll,
+  observeElementOffset,
+  observeElementRect,
+  type Range,
+  Virtualizer,
+} from "@tanstack/virtual-core";
+import { useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
+import {
+  type Block,
+  estimatedHeight,
+  HEIGHTS,
+  type Layout,
+  locate,
+  locateLine,
+  type Position,
+  spotAt,
+} from "./layout";
+import type { Goal, Place, Reading } from "./reading";
+
+type List = Virtualizer<HTMLDivElement, HTMLElement>;
+
+/** A diff of up to this many pixels is drawn whole, so that it can be printed. */
+const WHOLE = 4000;
+/** How many pixels are drawn beyond each end of the view. */
+const AHEAD = 300;
+
+export function useWindow(layout: Layout, reading: Reading) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [, redraw] = useReducer((n: number, _: List) => n + 1, 0);
+  const last = useRef<{ layout?: Layout; scrolledTo?: number; berth?: Element | null }>({}).current;
+  const { blocks } = layout;
+  const element = scroller.current;
+  const kept = element && last.layout ? inUse(element, last.layout, layout) : [];
+
+  const options: ConstructorParameters<typeof Virtualizer<HTMLDivElement, HTMLElement>>[0] = {
+    count: blocks.length,
+    overscan: 1,
+    initialRect: { width: 0, height: innerHeight },
+    getItemKey: useMemo(() => (index: number) => blocks[index]?.key ?? index, [blocks]),
+    estimateSize: (index) => estimatedHeight(blocks[index] as Block),
+    rangeExtractor: (range) => toDraw(layout, range, kept),
+    getScrollElement: () => scroller.current,
+    scrollToFn: elementScroll,
+    observeElementOffset,
+    onChange: redraw,
+    // Folded away, everything measures zero. The last real sizes stand until it is shown again.
+    observeElementRect: (self, report) => observeElementRect(self, (rect) => rect.height && report(rect)),
+    measureElement: (block, _, self) =>
+      block.offsetHeight || (self.measurementsCache[self.indexFromElement(block)]?.size ?? 0),
+  };
+  const [list] = useState<List>(() => new Virtualizer(options));
+
+  // The elements are still those of the last draw, so this is where the user is looking. But a redraw that moves
+  // the diff to another berth resets its scroll position.
+  const moved = element?.closest(".berth") !== last.berth;
+  if (element?.clientHeight && last.layout && !moved) reading.place = placeIn(element, last.layout, list);
+  const atEnd = !!element && last.layout === layout && element.scrollTop > 0 && isAtEnd(element);
+  const goal = reading.goal.value;
+  const place = (goal && placeOf(goal, layout, element, last.layout)) ?? carriedOver(reading.place, layout);
+
+  list.setOptions(options);
+  list.shouldAdjustScrollPositionOnItemSizeChange = () => false;
+  list.getTotalSize();
+  if (place) kept.push(place.position.index);
+  if (goal || last.layout !== layout) {
+    const start = place && list.measurementsCache[place.position.index]?.start;
+    list.scrollOffset = Math.max(
+      place ? (start ?? 0) + place.position.row * HEIGHTS.row - place.inset : 0,
+      0,
+    );
+  }
+  const items = list.getVirtualItems();
+
+  useLayoutEffect(() => {
+    const element = scroller.current as HTMLDivElement;
+    const changed = last.layout !== layout;
+    last.layout = layout;
+    last.berth = element.closest(".berth");
+    list._willUpdate();
+    const row = place && elementAt(element, place.position);
+    let top = changed ? 0 : element.scrollTop;
+    if (row) top = element.scrollTop + topIn(element, row) - place.inset;
+    if (atEnd && !goal) top = element.scrollHeight - element.clientHeight;
+    if (Math.abs(top - element.scrollTop) >= 1) {
+      element.scrollTop = top;
+      last.scrolledTo = element.scrollTop;
+    }
+    if (element.clientHeight && Math.abs(element.scrollTop - (list.scrollOffset ?? 0)) >= 1) {
+      list.scrollOffset = element.scrollTop;
+      redraw(list);
+    }
+    reading.place = place;
+    if (goal) reading.goal.value = undefined;
+    else if (changed) follow();
+    element.querySelectorAll<HTMLElement>("[data-index]").forEach(list.measureElement);
+    // Lets go of the blocks that have left.
+    list.measureElement(null);
+  });
+  useLayoutEffect(() => list._didMount(), []);
+
+  function follow(): void {
+    const top = list.getVirtualItemForOffset((scroller.current?.scrollTop ?? 0) + 1)?.index ?? 0;
+    reading.current.value = (blocks[top]?.entry ?? blocks[top + 1]?.entry)?.id;
+  }
+
+  return {
+    scroller,
+    items,
+    below: list.getTotalSize() - (items.at(-1)?.end ?? 0),
+    onScroll() {
+      // A file that the user went to stays the current one, even if it is too near the end to reach the top.
+      if (scroller.current?.scrollTop !== last.scrolledTo) follow();
+    },
+    /** The browser's own End would stop short, since blocks grow as they are measured. Home matches it. */
+    onKeyDown(event: KeyboardEvent) {
+      if (event.key !== "End" && event.key !== "Home") return;
+      if (event.shiftKey) return;
+      event.preventDefault();
+      scroller.current?.scrollTo({ top: event.key === "End" ? scroller.current.scrollHeight : 0 });
+    },
+  };
+}
+
+/** The blocks in and near the view, those that are `kept`, and the headers of their files and of the next. */
+function toDraw({ blocks, starts, headers }: Layout, range: Range, kept: number[]): number[] {
+  const height = (index: number) => estimatedHeight(blocks[index] as Block);
+  const reach = (from: number, step: number, pixels: number) => {
+    let index = from;
+    for (let left = pixels; left > 0 && blocks[index + step]; left -= height(index)) index += step;
+    return index;
+  };
+  const whole = reach(0, 1, WHOLE) === blocks.length - 1;
+  const startIndex = whole ? 0 : reach(range.startIndex, -1, AHEAD);
+  const endIndex = whole ? blocks.length - 1 : reach(range.endIndex, 1, AHEAD);
+  const drawn = new Set([...defaultRangeExtractor({ ...range, startIndex, endIndex, overscan: 0 }), ...kept]);
+  if (headers) {
+    // Tab then always has a next file to go to.
+    let next = endIndex + 1;
+    while (blocks[next] && blocks[next]?.kind !== "header") next++;
+    drawn.add(next);
+    for (const index of drawn) drawn.add(starts.get(blocks[index]?.entry?.id ?? "") ?? index);
+  }
+  return [...drawn].filter((index) => blocks[index]).sort((a, b) => a - b);
+}
+
+/** The blocks that hold the focus or an end of the selection, which would be lost with them. */
+function inUse(scroller: HTMLElement, drawn: Layout, layout: Layout): number[] {
+  const selection = getSelection();
+  return [document.activeElement, selection?.anchorNode, selection?.focusNode].flatMap((node) => {
+    const inside = node && scroller.contains(node) && (node instanceof Element ? node : node.parentElement);
+    const index = Number((inside ? inside.closest<HTMLElement>("[data-index]") : null)?.dataset.index);
+    const block = drawn.blocks[index];
+    if (!block) return [];
+    return drawn === layout ? index : layout.blocks.findIndex(({ key }) => key === block.key);
+  });
+}
+
+function isAtEnd({ scrollTop, clientHeight, scrollHeight }: HTMLElement): boolean {
+  return scrollTop + clientHeight >= scrollHeight - 1;
+}
+
+/** How far below the scroller's top an element is. A sticky header counts as where it would be. */
+function topIn(scroller: HTMLElement, element: Element): number {
+  const box = element.matches(".diff-header") ? (element.parentElement as Element) : element;
+  return box.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+}
+
+function elementAt(scroller: HTMLElement, { index, row }: Position): Element | undefined {
+  const block = scroller.querySelector(`[data-index="${index}"]`);
+  return block?.matches(".diff-lines") ? block.children[row] : (block ?? undefined);
+}
+
+/** The first row that no header covers. */
+function placeIn(scroller: HTMLElement, layout: Layout, list: List): Place | undefined {
+  if (scroller.scrollTop === 0) return undefined;
+  const below = (layout.headers ? HEIGHTS.header : 0) + 1;
+  const y = scroller.getBoundingClientRect().top + below;
+  const spans = (element: Element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return top <= y && y < bottom;
+  };
+  const at = (position: Position, inset: number) => ({
+    layout,
+    position,
+    spot: spotAt(layout, position),
+    inset,
+  });
+
+  const block = [...scroller.querySelectorAll<HTMLElement>("[data-index]")].find(spans);
+  if (!block) {
+    // The user has jumped to where nothing is drawn yet.
+    const item = list.getVirtualItemForOffset(scroller.scrollTop + below);
+    return item && at({ index: item.index, row: 0 }, item.start - scroller.scrollTop);
+  }
+  const row = block.matches(".diff-lines") ? Math.max([...block.children].findIndex(spans), 0) : 0;
+  const position = { index: Number(block.dataset.index), row };
+  return at(position, topIn(scroller, elementAt(scroller, position) ?? block));
+}
+
+/** The same place in another layout. If its file is gone, the next one takes over. */
+function carriedOver(place: Place | undefined, layout: Layout): Place | undefined {
+  if (!place || place.layout === layout) return place;
+  const { spot, layout: old } = place;
+  if (!spot) return layout.blocks[0] && { ...place, layout };
+  const position = locate(layout, spot);
+  if (position) {
+    const sameKind =
+      (layout.blocks[position.index]?.kind === "header") ===
+      (old.blocks[place.position.index]?.kind === "header");
+    return { layout, position, spot, inset: sameKind ? place.inset : 0 };
+  }
+  for (const [id, start] of old.starts) {
+    const next = start > place.position.index && locate(layout, { id });
+    if (next) return { layout, position: next, spot: { id }, inset: 0 };
+  }
+  return undefined;
+}
+
+/** A file goes to the top. A line stays where it is if that is in view, and otherwise goes above the middle. */
+function placeOf({ entry, line }: Goal, layout: Layout, scroller: HTMLElement | null, drawn?: Layout) {
+  const position = line === undefined ? locate(layout, entry) : locateLine(layout, entry, line);
+  if (!position || !scroller) return undefined;
+  const place: Place = { layout, position, spot: spotAt(layout, position), inset: 0 };
+  if (line === undefined) return place;
+  const row = drawn === layout && elementAt(scroller, position);
+  const top = row ? topIn(scroller, row) : -1;
+  const inView = top >= HEIGHTS.header && top < scroller.clientHeight - 2 * HEIGHTS.row;
+  return { ...place, inset: inView ? top : Math.max(Math.round(scroller.clientHeight / 3), HEIGHTS.header) };
+}
