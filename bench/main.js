@@ -5,8 +5,9 @@ import { figure, stolenSince } from "./measure.js";
 import { page } from "./page.js";
 import { runtime } from "./runtime.js";
 import { scale } from "./scale.js";
+import { scroll } from "./scroll.js";
 
-const suites = { runtime, page, scale, log, diff };
+const suites = { runtime, page, scale, log, diff, scroll };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);

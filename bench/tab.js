@@ -37,8 +37,8 @@ export async function openTab(browser) {
 }
 
 /** Starts Easel with its page open in the tab, and nothing on it. */
-export async function openEasel(tab) {
-  const easel = await new Easel().ready();
+export async function openEasel(tab, home) {
+  const easel = await new Easel(home).ready();
   const { page: link } = await easel.call("render_ui", {
     surface_id: "first",
     component: { type: "divider" },
