@@ -62,7 +62,7 @@ test("the tree follows the scroll, jumps, filters and folds away, by pointer and
   const filter = page.getByRole("searchbox", { name: "Filter files" });
   await filter.fill("DOCS c");
   await expect(page.locator(".diff-title")).toHaveText([/c\.txt/]);
-  await expect(page.getByText("1 of 3 files changed")).toBeVisible();
+  await expect(page.getByText("1 shown")).toBeVisible();
   await filter.fill("nothing");
   await expect(page.getByText("No file matches the filter.")).toBeVisible();
   await filter.fill("");

@@ -37,7 +37,7 @@ export function Diff({ root: given, content, error, ...props }: Props) {
   return (
     <div ref={root} class="diff" dir="ltr">
       {error && <p class="failure">This diff cannot be read. {error.message}</p>}
-      {content && <Panel {...props} root={root} content={content} room={room} />}
+      {content && <Panel key={props.reading} {...props} root={root} content={content} room={room} />}
     </div>
   );
 }
@@ -109,9 +109,9 @@ function Panel({ content, reading, root, room, hold = () => {}, children }: Pane
           <FileTitle entry={only} reading={reading} />
         ) : (
           <p class="diff-total">
-            {listed < entries.length && `${listed.toLocaleString()} of `}
             {entries.length > 0 ? `${counted(entries.length, "file")} changed` : emptyText(content)}{" "}
             <Counts {...summary} />
+            {listed < entries.length && <span class="diff-remark"> · {listed.toLocaleString()} shown</span>}
           </p>
         )}
         {children}

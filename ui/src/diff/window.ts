@@ -31,7 +31,9 @@ const AHEAD = 300;
 export function useWindow(layout: Layout, reading: Reading) {
   const scroller = useRef<HTMLDivElement>(null);
   const [, redraw] = useReducer((n: number, _: List) => n + 1, 0);
-  const last = useRef<{ layout?: Layout; scrolledTo?: number; berth?: Element | null }>({}).current;
+  const last = useRef<{ layout?: Layout; scrolledTo?: number; berth?: Element | null; width?: number }>(
+    {},
+  ).current;
   const { blocks } = layout;
   const element = scroller.current;
   const kept = element && last.layout ? inUse(element, last.layout, layout) : [];
@@ -55,8 +57,8 @@ export function useWindow(layout: Layout, reading: Reading) {
   const [list] = useState<List>(() => new Virtualizer(options));
 
   // The elements are still those of the last draw, so this is where the user is looking. But a redraw that moves
-  // the diff to another berth resets its scroll position.
-  const moved = element?.closest(".berth") !== last.berth;
+  // the diff to another berth resets its scroll position, and a new width has already wrapped the lines anew.
+  const moved = element?.closest(".berth") !== last.berth || element?.clientWidth !== last.width;
   if (element?.clientHeight && last.layout && !moved) reading.place = placeIn(element, last.layout, list);
   const atEnd = !!element && last.layout === layout && element.scrollTop > 0 && isAtEnd(element);
   const goal = reading.goal.value;
@@ -80,6 +82,7 @@ export function useWindow(layout: Layout, reading: Reading) {
     const changed = last.layout !== layout;
     last.layout = layout;
     last.berth = element.closest(".berth");
+    last.width = element.clientWidth;
     list._willUpdate();
     const row = place && elementAt(element, place.position);
     let top = changed ? 0 : element.scrollTop;

@@ -12,12 +12,14 @@ export function DiffView({ node }: { node: DiffNode }) {
   const { ask } = useSession();
   const scope = useScope();
   const root = useRef<HTMLDivElement>(null);
-  const reading = scope.keep(`diff ${node.key}`, () => new Reading());
+  // Another diff in the same place starts with no filter and nothing folded.
+  const name = JSON.stringify([node.key, node.git, node.source, node.path]);
+  const reading = scope.keep(`diff ${name}`, () => new Reading());
   const followed = useFollowed<Content>(
     node,
     root,
     (last) => reading.load(ask, { surface: scope.id, key: node.key }, last),
-    [reading.ignoreSpace.value, reading.attempt.value],
+    [reading, reading.ignoreSpace.value, reading.attempt.value],
   );
   const { value, error } = followed;
   useLayoutEffect(() => {
