@@ -161,7 +161,7 @@ test("what goes wrong in an extension is in sight, and readable", async ({ easel
   await easel.raw("say_it");
   const line = page.locator(".notice", { hasText: "Built" });
   await expect(line.locator(".markdown strong")).toHaveText("3");
-  await expect(line).toHaveText("many Built 3 files <img src=x> loga.go");
+  await expect(line).toHaveText("many Built 3 files x loga.go");
   await expect(line.locator("img, a")).toHaveCount(0);
 
   const told = (await easel.raw("crash_it")).content.map(({ text }) => text).join("\n");

@@ -58,7 +58,9 @@ export function Picture({ src: usual, themed, ...props }: Props) {
   const origin = useContext(OriginContext);
   const only = /#gh-(light|dark)-mode-only$/.exec(usual)?.[1];
   if (only && only !== colorMode.value) return null;
-  const src = themed?.[colorMode.value] ?? usual;
+  const other = themed?.[colorMode.value];
+  // The server reads only the files that an `<img>` names.
+  const src = other && addressOf(other).kind !== "relative" ? other : usual;
   const address = addressOf(src);
   if (address.kind === "embedded") return <img src={src} {...props} alt={props.alt} />;
   if (address.kind === "relative" && address.path && origin)
