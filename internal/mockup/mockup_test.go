@@ -86,7 +86,8 @@ func TestNoTagReachesAPrivateFileOrAFileOfAnotherKind(t *testing.T) {
 }
 
 func TestStylesThatMultiplyAreRefused(t *testing.T) {
-	p := easeltest.StartProject(t, map[string]string{"m/index.html": `<link rel=stylesheet href=0.css>`, "m/30.css": strings.Repeat("a", 1<<20)})
+	p := easeltest.StartProject(t, map[string]string{"m/index.html": `<link rel=stylesheet href=0.css>`})
+	p.Write("m/30.css", strings.Repeat("a", 1<<20))
 	for i := range 30 {
 		p.Write(fmt.Sprintf("m/%d.css", i), strings.Repeat(fmt.Sprintf(`@import "%d.css";`, i+1), 9))
 	}

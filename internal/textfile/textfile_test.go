@@ -47,7 +47,8 @@ func TestWhatCannotBeShownIsRefused(t *testing.T) {
 		`"source":"big.txt"`:            {"limit_exceeded", "16 MiB"},
 		`"source":"long.txt"`:           {"limit_exceeded", "200000"},
 	} {
-		if r := p.Render(`{"type":"text",` + fields + "}"); !r.IsError || !strings.Contains(r.Text(), want[0]) || !strings.Contains(r.Text(), want[1]) {
+		r := p.Render(`{"type":"text",` + fields + "}")
+		if !r.IsError || !strings.Contains(r.Text(), want[0]) || !strings.Contains(r.Text(), want[1]) {
 			t.Errorf("%s: got %s, want %q", fields, r.Text(), want)
 		}
 	}
@@ -91,7 +92,9 @@ func TestAPageGetsOnlyWhatIsLinkedOrEmbedded(t *testing.T) {
 		}
 	}
 	pictures := page.AskRoot("text_file", nil).Get("result.pictures").Map()
-	for path, loads := range map[string]bool{"/logo.svg": true, "../logo.svg": true, "./../logo.svg": true, "hidden.md": false, "../.env": false} {
+	for path, loads := range map[string]bool{
+		"/logo.svg": true, "../logo.svg": true, "./../logo.svg": true, "hidden.md": false, "../.env": false,
+	} {
 		if got := pictures[path]; got.Get("url").Exists() != loads || got.Get("problem").Exists() == loads {
 			t.Errorf("%s: got %s", path, got)
 		}
