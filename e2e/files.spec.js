@@ -172,9 +172,10 @@ test("markdown shows its pictures, and its links open in place with a way back",
 test("a text's own pictures and links start from the folder of the draw", async ({ easel, page }) => {
   write(easel, { "out/shot.svg": svg(40), "notes.md": "Noted." });
   const whole = join(easel.project, "out/shot.svg");
-  await easel.show("note", text(`![Near](out/shot.svg) ![Whole](${whole}) See [notes](notes.md).`));
+  await easel.show("note", text(`![Near](out/shot.svg) ![Whole](${whole})\nSee [notes](notes.md).`));
   await expect(page.getByRole("img", { name: "Near" })).toHaveJSProperty("naturalWidth", 40);
   await expect(page.getByRole("img", { name: "Whole" })).toHaveJSProperty("naturalWidth", 40);
+  await expect(page.locator(".markdown br")).toHaveCount(1);
   await page.getByRole("link", { name: "notes" }).click();
   await expect(page.getByText("Noted.")).toBeVisible();
   await buttonIn(page, "Back").click();

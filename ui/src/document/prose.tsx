@@ -13,12 +13,12 @@ interface Props extends Omit<Origin, "Picture"> {
 }
 
 /** Markdown whose relative pictures and links lead to files. */
-export function Prose({ text, pictures, firstLine, fragment, open }: Props) {
+export function Prose({ text, pictures, firstLine, fragment, typed, open }: Props) {
   const opener = useRef(open);
   opener.current = open;
   const origin = useMemo<Origin>(
-    () => ({ firstLine, fragment, Picture, open: (...link) => opener.current(...link) }),
-    [firstLine, fragment],
+    () => ({ firstLine, fragment, typed, Picture, open: (...link) => opener.current(...link) }),
+    [firstLine, fragment, typed],
   );
   return (
     <OriginContext.Provider value={origin}>

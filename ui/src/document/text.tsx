@@ -107,7 +107,7 @@ function Shown({ node, trail, fragment, element, open, back }: Props) {
     }
   });
 
-  if (inline) return <Prose text={node.content} firstLine={1} pictures={file?.pictures} open={open} />;
+  if (inline) return <Prose text={node.content} firstLine={1} typed pictures={file?.pictures} open={open} />;
   const name = file?.name ?? trail.at(-1) ?? node.source ?? "";
   return (
     <>
