@@ -55,6 +55,8 @@ func TestReloadingAnotherExtensionDoesNotHideAChange(t *testing.T) {
 	w.checkOut("v2")
 	must(t, w.Reload(w.ctx(), "b"))
 	w.wantStatuses("project:a=untrusted user:b=running")
+	must(t, w.Disable("b"))
+	w.awaitStatus("b", extension.Disabled)
 }
 
 func TestEachTrustedVersionKeepsItsOwnGrants(t *testing.T) {

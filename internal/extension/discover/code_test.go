@@ -120,7 +120,8 @@ func TestCredentialsThatCodeImportsAreNeitherShownNorCopied(t *testing.T) {
 	if err := store.TrustFolder(dir); err != nil {
 		t.Fatal(err)
 	}
-	if kept, err := os.ReadFile(store.snapshotPath(dir, readCode(dir, nil, nil).code.Digest)); err != nil || strings.Contains(string(kept), "hunter2") {
+	kept, err := os.ReadFile(store.snapshotPath(dir, readCode(dir, nil, nil).code.Digest))
+	if err != nil || strings.Contains(string(kept), "hunter2") {
 		t.Errorf("the snapshot is %s, %v", kept, err)
 	}
 }
