@@ -101,7 +101,7 @@ func TestNoConfiguredProgramRunsAndNothingIsWritten(t *testing.T) {
 	easeltest.Check(t, os.Chtimes(filepath.Join(f.dir, "touched"), time.Time{}, time.Unix(1e9, 0)))
 	plant("post-index-change")
 	for _, repo := range []folder{f, f.in("sub")} {
-		for _, name := range strings.Fields("core.fsmonitor core.pager diff.external diff.conv.textconv diff.ext.command filter.x=y.clean " +
+		for name := range strings.FieldsSeq("core.fsmonitor core.pager diff.external diff.conv.textconv diff.ext.command filter.x=y.clean " +
 			"filter.x=y.smudge filter.Long.process gpg.program remote.origin.uploadpack pager.diff-index core.alternateRefsCommand") {
 			repo.git("config", name, plant(name))
 		}

@@ -144,7 +144,8 @@ func TestTheWorkTreeIsFollowedAndContextIsOfItsVersion(t *testing.T) {
 	f.write("a", "rewritten\n")
 	e.page.Await("type", "versions")
 	equal(t, e.page.ask("diff").Get("[added,removed]"), "[1,30]")
-	equal(t, e.page.ask("diff_context", "version", first.Get("version").Str, "newStart", 30, "count", 9).Get("#.text"), `["line 29","line 30"]`)
+	lines := e.page.ask("diff_context", "version", first.Get("version").Str, "newStart", 30, "count", 9)
+	equal(t, lines.Get("#.text"), `["line 29","line 30"]`)
 }
 
 func png(text string) string { return "\x89PNG\r\n\x1a\n\x00" + text }

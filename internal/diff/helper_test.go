@@ -118,11 +118,7 @@ func (e *easel) shows(fields string, want ...string) gjson.Result {
 	for _, f := range summary.Get("files").Array() {
 		text := fmt.Sprintf("%s %s +%s -%s", f.Get("status"), strings.TrimPrefix(f.Get("oldPath").Str+">"+f.Get("path").Str, ">"),
 			f.Get("added"), f.Get("removed"))
-		for _, flag := range []string{"binary", "private"} {
-			if f.Get(flag).Bool() {
-				text += " " + flag
-			}
-		}
+		text += map[bool]string{true: " binary"}[f.Get("binary").Bool()] + map[bool]string{true: " private"}[f.Get("private").Bool()]
 		got = append(got, strings.TrimSpace(text+" "+f.Get("folded").Str))
 	}
 	if strings.Join(got, "\n") != strings.Join(want, "\n") {

@@ -31,7 +31,8 @@ func TestComparedTextsGiveLinesContextAndMatches(t *testing.T) {
 	equal(t, e.page.ask("diff_lines", "version", version, "spans", append(span(0, 3, 3), span(0, 13, 50)...)),
 		`[[{"text":"😀 tries = 3","marks":[11,12]},{"text":"😀 tries = 5","marks":[11,12]},{"text":"more"}],[{"text":"end","cr":true}]]`)
 	equal(t, e.page.ask("diff_context", "version", version, "newStart", 15, "count", 2), `[{"text":"line 14"},{"text":"line 15"}]`)
-	equal(t, e.page.ask("diff_find", "version", version, "text", "TRIES = 5"), `{"matches":[{"file":0,"line":4,"start":3,"end":12}],"total":1}`)
+	equal(t, e.page.ask("diff_find", "version", version, "text", "TRIES = 5"),
+		`{"matches":[{"file":0,"line":4,"start":3,"end":12}],"total":1}`)
 	equal(t, e.page.ask("diff_find", "version", version, "text", "TRIES", "matchCase", true).Get("total"), "0")
 	equal(t, e.page.ask("diff", "ignoreSpace", true).Get("[canIgnoreSpace,added,removed,files.0.hunks.#]"), "[true,2,1,1]")
 

@@ -177,7 +177,8 @@ func (c *Comparison) branch(ctx context.Context) error {
 	if current == local+name && tips[1] != "" {
 		name, tips = "origin/"+name, tips[:2] // on the default branch itself, the work is what is not pushed
 	}
-	if c.from, err = c.repo.mergeBase(ctx, "HEAD and "+name, slices.DeleteFunc(tips, func(id string) bool { return id == "" })...); err != nil {
+	tips = slices.DeleteFunc(tips, func(id string) bool { return id == "" })
+	if c.from, err = c.repo.mergeBase(ctx, "HEAD and "+name, tips...); err != nil {
 		return err
 	}
 	c.About = fmt.Sprintf("the work tree against %.7s, its merge base with %s", c.from, name)

@@ -22,11 +22,11 @@ func outline(p Patch) string {
 		}
 		out = append(out, strings.Join(strings.FieldsFunc(strings.Join(head, " "), func(c rune) bool { return c == ' ' }), " "))
 		for _, h := range f.Hunks {
-			text := fmt.Sprintf("@%d,%d%s%s", h.OldStart, h.NewStart, map[bool]string{true: "?"}[h.Unnumbered], h.Heading)
+			parts := []string{fmt.Sprintf("@%d,%d%s%s", h.OldStart, h.NewStart, map[bool]string{true: "?"}[h.Unnumbered], h.Heading)}
 			for _, l := range h.Lines {
-				text += "|" + string(l.Sign) + l.Text + map[bool]string{true: `\`}[l.NoNewline]
+				parts = append(parts, string(l.Sign)+l.Text+map[bool]string{true: `\`}[l.NoNewline])
 			}
-			out = append(out, text)
+			out = append(out, strings.Join(parts, "|"))
 		}
 	}
 	for _, note := range p.Notes {
@@ -57,8 +57,11 @@ var samples = []struct{ name, text, want string }{
 	},
 	{"escapes in the file", plainA + "@@ -1 +1 @@\n-x\n+\x1b[1my\n", "modified a\n@1,1|-x|+\x1b[1my"},
 
-	{"counts too high", plainA + "@@ -1,9 +1 @@\n k\n\n-x\n+y\n\n" + plainB + swap, "modified a (recounted)\n@1,1| k| |-x|+y\nmodified b\n@1,1|-x|+y"},
-	{"counts one too high", plainA + "@@ -1,2 +1,2 @@\n-x\n+y\n" + plainB + swap, "modified a (recounted)\n@1,1|-x|+y\nmodified b\n@1,1|-x|+y"},
+	{
+		"counts too high", plainA + "@@ -1,9 +1 @@\n k\n\n-x\n+y\n\n" + plainB + swap,
+		"modified a (recounted)\n@1,1| k| |-x|+y\nmodified b\n@1,1|-x|+y",
+	},
+	{"one too high", plainA + "@@ -1,2 +1,2 @@\n-x\n+y\n" + plainB + swap, "modified a (recounted)\n@1,1|-x|+y\nmodified b\n@1,1|-x|+y"},
 	{"counts too low", plainA + swap + "+z\n k\n", "modified a (recounted)\n@1,1|-x|+y|+z| k"},
 	{"bare @@", plainA + "@@\n-x\n+y\n@@ class A @@\n+z\n", "modified a\n@1,1?|-x|+y\n@2,2?class A|+z"},
 	{"no @@", plainA + "-x\n+y\n", "modified a\n@1,1?|-x|+y"},
@@ -96,7 +99,8 @@ var samples = []struct{ name, text, want string }{
 	},
 	{
 		"combined",
-		gitA + swap + "diff --cc c\nindex 1,2..0\n--- a/c\n+++ b/c\n@@@ -4,2 -4,2 +4,4 @@@\n  k\n++<<<<<<< HEAD\n +ours\n+ theirs\n -gone\n" + gitA + swap,
+		gitA + swap + "diff --cc c\nindex 1,2..0\n--- a/c\n+++ b/c\n@@@ -4,2 -4,2 +4,4 @@@\n" +
+			"  k\n++<<<<<<< HEAD\n +ours\n+ theirs\n -gone\n" + gitA + swap,
 		"modified a\n@1,1|-x|+y\nconflicted c (combined)\n@4,4| k|+<<<<<<< HEAD|+ours|+theirs|-gone\nmodified a\n@1,1|-x|+y",
 	},
 	{"unmerged", "* Unmerged path a\n", "conflicted a"},
