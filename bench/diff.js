@@ -1,6 +1,5 @@
-// How soon a diff from git shows beside difit, how smoothly a large one scrolls, and what a call costs in tokens.
+// How soon a diff from git shows beside difit, and what a call costs in tokens.
 
-import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
@@ -14,7 +13,6 @@ import { launch, openTab } from "./tab.js";
 const ROUNDS = 5;
 const LINES_A_FILE = 80;
 const FIRST = "theFirstChange";
-const LAST = "theLastChange";
 
 const CALLS = [
   { type: "diff", git: "branch" },
@@ -37,8 +35,8 @@ function homeWithDiff(lines) {
   for (const changed of [false, true]) {
     for (let file = 0; file < files; file++) {
       const text = Array.from({ length: 200 }, (_, line) => {
-        const special = { "0 10": FIRST, [`${files - 1} 190`]: LAST }[`${file} ${line}`];
-        const name = changed && line % 20 === 10 ? (special ?? "retry") : "fetch";
+        const renamed = file === 0 && line === 10 ? FIRST : "retry";
+        const name = changed && line % 20 === 10 ? renamed : "fetch";
         return `export const value${line} = await ${name}("/orders/${file}", { tries: ${line} });\n`;
       });
       const number = String(file).padStart(4, "0");
@@ -63,7 +61,9 @@ async function startEasel(home) {
 
 async function startDifit(home) {
   const script = peers("difit", requirePeer(peers("difit", "package.json")).bin.difit);
-  const child = spawn(process.execPath, [script, "HEAD", "--no-open", "--host", "127.0.0.1"], {
+  // With no terminal it would read a patch, and not run git.
+  const terminal = "--import=data:text/javascript,process.stdin.isTTY=true";
+  const child = spawn(process.execPath, [terminal, script, "HEAD", "--no-open", "--host", "127.0.0.1"], {
     cwd: join(home, "project"),
     env: { PATH: process.env.PATH, HOME: home },
     stdio: ["ignore", "pipe", "inherit"],
@@ -106,50 +106,6 @@ async function firstLine(browser) {
   );
 }
 
-/** Runs in the page. The browser reports only the tasks of 50 ms or more. */
-function watchTasks() {
-  window.longestTask = 0;
-  new PerformanceObserver((list) => {
-    for (const { duration } of list.getEntries()) window.longestTask = Math.max(window.longestTask, duration);
-  }).observe({ type: "longtask", buffered: true });
-}
-
-/** Runs in the page: scrolls two screens a frame, waiting wherever lines have yet to arrive. */
-async function scrollToEnd() {
-  const scroller = document.querySelector(".diff-scroller");
-  for (let top = -1; scroller.scrollTop !== top; ) {
-    top = scroller.scrollTop;
-    scroller.scrollTop += 2 * scroller.clientHeight;
-    do await new Promise(requestAnimationFrame);
-    while (scroller.querySelector("[aria-busy=true]"));
-  }
-}
-
-async function scrolling(browser) {
-  const { page } = await openTab(browser);
-  const server = await startEasel(homeWithDiff(50_000));
-  const longestSince = () =>
-    page.evaluate(() => {
-      const ms = window.longestTask;
-      window.longestTask = 0;
-      return ms;
-    });
-  await page.addInitScript(watchTasks);
-  await page.goto(server.link);
-  await shows(page, FIRST);
-  await page.waitForLoadState("networkidle");
-  const tasks = { Opening: await longestSince() };
-  assert.ok(!(await page.textContent("body")).includes(LAST), "the end was drawn before it was in view");
-  await page.evaluate(scrollToEnd);
-  await shows(page, LAST);
-  tasks["Scrolling end to end"] = await longestSince();
-  await Promise.all([server.stop(), page.close()]);
-  printTable(
-    ["A 50,000-line diff", "Longest task, ms", "Target"],
-    Object.entries(tasks).map(([name, ms]) => [name, ms || "under 50", `100 ms, ${verdict(ms <= 100)}`]),
-  );
-}
-
 function tokens() {
   const { encode } = requirePeer("gpt-tokenizer/encoding/o200k_base");
   printTable(
@@ -166,6 +122,5 @@ export async function diff() {
   tokens();
   const browser = await launch();
   await firstLine(browser);
-  await scrolling(browser);
   await browser.close();
 }

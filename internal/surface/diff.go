@@ -22,9 +22,15 @@ var diffKind = kind{
 			aliases: "files pathspec pathspecs only include", doc: "narrow it", private: true,
 		},
 		{name: "source", shape: textShape, rival: "git diff old new", aliases: "src patch_file diff_file", doc: "a patch file"},
-		{name: "diff", shape: textShape, aliases: "content text patch unified unified_diff code", doc: "unified text", rival: "git source new"},
-		{name: "old", shape: textShape, aliases: "before old_text old_content original", rival: "git source diff", doc: "text, not a file"},
-		{name: "new", shape: textShape, aliases: "after new_text new_content modified", rival: "git source diff"},
+		{
+			name: "diff", shape: textShape, aliases: "content text patch unified unified_diff code",
+			doc: "unified text", rival: "git source new", private: true,
+		},
+		{
+			name: "old", shape: textShape, aliases: "before old_text old_content original",
+			doc: "text, not a file", rival: "git source diff", private: true,
+		},
+		{name: "new", shape: textShape, aliases: "after new_text new_content modified", rival: "git source diff", private: true},
 		{name: "path", shape: textShape, aliases: "file filename file_path title", rival: "git source", doc: "labels old and new"},
 	}},
 	notes: `Prefer git or source: they cost no tokens and follow the files. "worktree" is all uncommitted work, untracked files too. ` +
