@@ -1,5 +1,6 @@
 // What a turn looks like on the page, and how the user answers it.
 
+import { pathToFileURL } from "node:url";
 import { expect, test } from "./chat/fixture.js";
 import { fenced, fold, ready, rows, turnStatus } from "./chat/page.js";
 import { expectAccessible } from "./easel.js";
@@ -84,6 +85,24 @@ test("thinking and tool calls fold into a line, and edits and plans stay in view
     await changes(rows(page).last()).first().press("End");
     await expect(lineOf(page, "big.txt", 2000)).toHaveText("row 2000");
     expect(await page.locator(".diff-line").count()).toBeLessThan(200);
+  });
+
+  await test.step("a permission request and an export show diffs too", async () => {
+    const asked = turn
+      .tool({ title: "Edit b.go", kind: "edit", content: [edit("b.go", "x\n", "y\n")] })
+      .ask();
+    const question = page.getByRole("group", { name: "Make this edit?" });
+    await expect(question.getByRole("insertion")).toHaveText("y");
+    await question.locator(".button-primary").click();
+    await asked;
+
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      buttonIn(page, "Export all").click(),
+    ]);
+    await download.saveAs(`${chat.project}/chat.html`);
+    await page.goto(pathToFileURL(`${chat.project}/chat.html`).href);
+    await expect(lineOf(page, "a.go", 10)).toHaveText("ten");
   });
 });
 

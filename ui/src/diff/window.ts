@@ -50,7 +50,12 @@ export function useWindow(layout: Layout, reading: Reading) {
     observeElementOffset,
     onChange: redraw,
     // Folded away, everything measures zero. The last real sizes stand until it is shown again.
-    observeElementRect: (self, report) => observeElementRect(self, (rect) => rect.height && report(rect)),
+    observeElementRect: (self, report) =>
+      observeElementRect(self, (rect) => {
+        if (!rect.height) return;
+        report(rect);
+        redraw(self);
+      }),
     measureElement: (block, _, self) =>
       block.offsetHeight || (self.measurementsCache[self.indexFromElement(block)]?.size ?? 0),
   };

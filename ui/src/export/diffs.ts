@@ -5,11 +5,8 @@ import type { DiffFound, DiffTarget, ExportContents, ExportedDiff, Query } from 
 /** As many as the server lists. */
 const MOST_MATCHES = 5000;
 
-function diffAt(
-  { documents, chatDiffs }: ExportContents,
-  { surface = "", key = "", entry, part = 0 }: DiffTarget,
-) {
-  return entry ? chatDiffs?.[entry]?.[part] : (documents[surface]?.[key] as ExportedDiff | undefined);
+function diffAt({ documents }: ExportContents, { surface = "", key, entry, part = 0 }: DiffTarget) {
+  return documents[surface]?.[key ?? `${entry} ${part}`] as ExportedDiff | undefined;
 }
 
 /** Gives undefined for any other request, and for a diff that the file lacks. */
