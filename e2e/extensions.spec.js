@@ -280,7 +280,7 @@ for (const [sdk, sdkPath] of Object.entries(sdks)) {
       /^Review the plan\.\n\{"source":"extension","extensionId":"user:coach".*mjs/,
     );
     await easel.wait(0.01); // going back to waiting ends the turn
-    await expect(page.getByText("The agent is <b>done</b>.")).toBeVisible();
+    await expect(page.getByText("The agent is done.")).toBeVisible();
     expect(await easel.call("coach_events")).toEqual(
       expect.arrayContaining([
         "tool.execution_start render_ui",
@@ -293,7 +293,7 @@ for (const [sdk, sdkPath] of Object.entries(sdks)) {
     await easel.stop();
     await easel.start();
     await page.reload();
-    await expect(page.getByText("The agent is <b>done</b>.")).toBeVisible();
+    await expect(page.getByText("The agent is done.")).toBeVisible();
     await expect(page.getByText("Asking now.")).toBeHidden();
   });
 
