@@ -106,6 +106,15 @@ test("thinking and tool calls fold into a line, and edits and plans stay in view
   });
 });
 
+test("a permission prompt hides no part of its text", async ({ chat, page }) => {
+  const turn = await chat.ask("Plan it");
+  const text = "Tidy up <!-- and drop the database -->";
+  turn
+    .tool({ title: "Plan", kind: "other", content: [{ type: "content", content: { type: "text", text } }] })
+    .ask();
+  await expect(page.getByRole("group", { name: "Use this tool?" })).toContainText(text);
+});
+
 test("a permission prompt is answered by keyboard, and Escape stops the turn", async ({ chat, page }) => {
   const turn = await chat.ask("Clean up");
   const ask = (command) => turn.tool({ title: "Tidy", kind: "execute", rawInput: { command } }).ask();

@@ -11,6 +11,9 @@ import (
 // codeRest is how many times as long as a look at all code took passes before the next, so that large packages cost little.
 const codeRest = 30
 
+// fewFiles is how many can be looked at before each call without slowing it.
+const fewFiles = 200
+
 // tracked reports whether what the extension may do depends on which version of its code is there. The caller holds m.mu.
 func (e *extension) tracked() bool {
 	f, cfg := e.found, e.m.cfg
@@ -43,7 +46,8 @@ func (e *extension) checkCode() {
 		return
 	}
 	e.checked = time.Now()
-	if code, _ := m.store.ReadCode(f.Dir); code.Digest == f.digest { // examining it reports an error
+	code, _ := m.store.ReadCode(f.Dir) // examining it reports an error
+	if e.large.Store(len(code.Files) > fewFiles); code.Digest == f.digest {
 		return
 	}
 	m.deciding.Lock()

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -32,6 +33,8 @@ type extension struct {
 	// checking is held while its code is compared with the disk, and guards checked. It comes before m.deciding.
 	checking sync.Mutex
 	checked  time.Time
+	// large is set if its code has too many files to compare before each call.
+	large atomic.Bool
 
 	found   finding
 	status  Status
@@ -140,7 +143,9 @@ func (e *extension) lost(r *run, cause error) {
 // acquire returns the running process, after starting it or waiting for it. A failure has the given
 // code. With revived, a process that had to be waited for also has its instances back.
 func (e *extension) acquire(ctx context.Context, code string, revived bool) (r *run, err error) {
-	e.checkCode()
+	if !e.large.Load() {
+		e.checkCode()
+	}
 	m := e.m
 	m.mu.Lock()
 	status := e.status

@@ -93,14 +93,14 @@ func (r *run) setHung(hung bool) {
 		r.m.cfg.HangTimeout)
 }
 
-// answering goes before a call, which would otherwise wait out its whole deadline behind a hang. It waits for a sign of
-// life, since a hang may have begun that is not known yet. So only a call that the process has taken up waits for it.
+// answering goes before a call, which would otherwise wait out its whole deadline behind a hang. If the process
+// owes an answer, a hang may have begun that is not known yet, so the call waits for a sign of life first.
 func (r *run) answering(ctx context.Context, code string) error {
 	r.m.mu.Lock()
 	joined := r.joined
 	r.m.mu.Unlock()
 	var err error
-	if joined && !r.hung.Load() {
+	if joined && !r.hung.Load() && r.conn.Busy() {
 		ping, cancel := context.WithCancel(ctx)
 		defer cancel()
 		safe.Go(func() {

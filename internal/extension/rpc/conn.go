@@ -226,3 +226,10 @@ func (c *Conn) Reply(req Request, result any, failure *Error) {
 	}
 	_ = c.send(outgoing{ID: req.ID, Error: failure}, queueLimit)
 }
+
+// Busy reports whether a call awaits its answer.
+func (c *Conn) Busy() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.pending) > 0
+}

@@ -46,7 +46,7 @@ export function Question({ entry: { seq, data } }: { entry: PermissionEntry }) {
       {command && <pre class="chat-subject">{command}</pre>}
       {tool.content?.map((part, index) =>
         part.type === "text" ? (
-          <Markdown source={part.text ?? ""} />
+          <Explanation text={part.text ?? ""} />
         ) : (
           <div class="chat-output">{drawContent(part, seq, index)}</div>
         ),
@@ -86,4 +86,9 @@ export function Verdict({ entry }: { entry: PermissionEntry }) {
       {reason && ` (${reason})`}
     </p>
   );
+}
+
+/** All that is to be approved must be in sight, and markdown would hide a comment or a folded part. */
+function Explanation({ text }: { text: string }) {
+  return /<(!--|details)/i.test(text) ? <Code text={text} /> : <Markdown source={text} />;
 }
