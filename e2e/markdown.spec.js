@@ -184,8 +184,33 @@ test("a long text has an outline that follows the scroll, and folds when narrow"
 test("a file's lines run on and keep their numbers, and typed line breaks stay", async ({ easel, page }) => {
   writeFileSync(join(easel.project, "plan.md"), "# Plan\r\n\r\nAlone\r\n\r\n> one\r\n> two\r\n");
   const part = (lines) => ({ type: "text", source: "plan.md", lines });
-  await easel.show("s", stack(part("3-3"), part("5-6"), text("three\nfour")));
+  await easel.show("s", stack(part("3-3"), part("5-6"), text("three\nfour"), text("[five](plan.md)\nsix")));
   await expect(page.getByText("Alone")).toHaveAttribute("data-line", "3");
   await expect(page.locator("blockquote p:not(:has(br))")).toHaveAttribute("data-end-line", "6");
-  await expect(page.locator("p:has(br)")).toHaveText("threefour");
+  await expect(page.locator("p:has(br)")).toHaveText(["threefour", "fivesix"]);
+});
+
+const svg = (inside) => `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">${inside}</svg>`;
+const embedded = (name, inside) => `![${name}](data:image/svg+xml;base64,${btoa(svg(inside))})`;
+const plainAndCopying = `${embedded("Plain", "<g/>")} ${embedded("Copying", '<g id="a"/><use href="#a"/>')}`;
+
+test("a file's picture follows the theme, and its SVG is drawn only if it cannot multiply", async ({ easel, page }) => {
+  writeFileSync(join(easel.project, "light.svg"), svg(""));
+  writeFileSync(join(easel.project, "dark.svg"), svg("<g/>"));
+  const logo = '<picture><source media="(prefers-color-scheme: dark)" srcset="dark.svg"><img src="light.svg" alt="Logo"></picture>';
+  writeFileSync(join(easel.project, "README.md"), `${logo}\n\n${plainAndCopying}`);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await easel.show("s", stack({ type: "text", source: "README.md" }, text(`${plainAndCopying} [More](README.md)`)));
+  await expect(page.getByRole("img", { name: "Logo" })).toHaveAttribute("src", `data:image/svg+xml;base64,${btoa(svg("<g/>"))}`);
+  await expect(page.getByRole("img", { name: "Plain" })).toHaveCount(2);
+  await expect(page.locator(".document .markdown-unshown")).toHaveText("Copying");
+  await expect(page.getByRole("img", { name: "Copying" })).toHaveCount(1);
+});
+
+chatTest("a reply's SVG is drawn only if it cannot multiply", async ({ chat, page }) => {
+  const turn = await chat.ask("Draw");
+  turn.say(plainAndCopying);
+  turn.end();
+  await expect(log(page).locator(".markdown-unshown")).toHaveText("Copying");
+  await expect(log(page).getByRole("img", { name: "Plain" })).toBeVisible();
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { TooMuch } from "../src/markdown/limits";
 import { read, Stream } from "../src/markdown/read";
+import { mayMultiply } from "../src/markdown/svg";
 import { type Child, type Part, textOf } from "../src/markdown/tree";
 
 const partsOf = (source: string, firstLine = 1) => read(source, { breaks: true, firstLine }).parts;
@@ -209,4 +210,19 @@ test("any jumble of markup is read, with lines that are in the text", () => {
       );
     }
   }
+});
+
+test("an embedded SVG that can multiply its elements is known, however it is encoded", () => {
+  const encodings = [
+    (markup: string) => `data:image/svg+xml,${markup}`,
+    (markup: string) => `DATA:image/SVG+xml;utf8,100%${encodeURIComponent(markup)}`,
+    (markup: string) => `data:image/svg+xml;base64,${btoa(markup)}#view`,
+    (markup: string) => `data:image/svg+xml;base64,${Buffer.from(markup, "utf16le").toString("base64")}`,
+  ];
+  for (const url of encodings) {
+    assert.equal(mayMultiply(url('<svg><pattern patternUnits="userSpaceOnUse"/></svg>')), false);
+    for (const markup of ["<svg><use/>", "<svg><s:use/>", '<!DOCTYPE svg [<!ENTITY a "<g/>">]>'])
+      assert.equal(mayMultiply(url(markup)), true, url(markup));
+  }
+  assert.equal(mayMultiply(`data:image/png;base64,${btoa("<use")}`), false);
 });

@@ -1,9 +1,11 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { SurfaceContext } from "../surface/scope";
 import { colorMode } from "../theme/theme";
 import { addressOf } from "./address";
 import { goTo } from "./anchors";
 import { OriginContext, type PictureProps } from "./origin";
+import { mayMultiply } from "./svg";
 
 const InLink = createContext(false);
 
@@ -56,13 +58,16 @@ interface Props extends Omit<PictureProps, "path"> {
 /** A remote picture is a link, since fetching it would tell its host what the agent put in the address. */
 export function Picture({ src: usual, themed, ...props }: Props) {
   const origin = useContext(OriginContext);
+  // The server counts the elements of an embedded SVG in a surface's own text, and not in the chat or a file.
+  const counted = !!useContext(SurfaceContext) && (!origin || origin.typed);
   const only = /#gh-(light|dark)-mode-only$/.exec(usual)?.[1];
   if (only && only !== colorMode.value) return null;
-  const other = themed?.[colorMode.value];
-  // The server reads only the files that an `<img>` names.
-  const src = other && addressOf(other).kind !== "relative" ? other : usual;
+  const src = themed?.[colorMode.value] ?? usual;
   const address = addressOf(src);
-  if (address.kind === "embedded") return <img src={src} {...props} alt={props.alt} />;
+  if (address.kind === "embedded") {
+    if (counted || !mayMultiply(src)) return <img src={src} {...props} alt={props.alt} />;
+    return <span class="markdown-unshown">{props.alt || "Picture"}</span>;
+  }
   if (address.kind === "relative" && address.path && origin)
     return <origin.Picture path={address.path} {...props} />;
   const name = props.alt || /([^/?#]+)\/?(?:[?#]|$)/.exec(src.slice(0, 500))?.[1] || "Picture";
