@@ -207,3 +207,14 @@ func TestPrivateFilesAreListedWithoutContent(t *testing.T) {
 		t.Errorf("the export has %s", documents.Raw)
 	}
 }
+
+func TestPathsNarrowGitAndAPatchAlike(t *testing.T) {
+	f := newRepository(t)
+	f.commit("app/[id]/a.ts", "1\n", "app/i/a.ts", "1\n", "pkg/a/src/b.go", "1\n", "pkg/a/srcs.go", "1\n")
+	e := f.start()
+	for _, from := range []string{`"git":"HEAD"`, `"diff":` + quote(f.git("show", "--format="))} {
+		e.shows(from+`,"paths":["app/[id]/*.ts"]`, "added app/[id]/a.ts +1 -0")
+		e.shows(from+`,"paths":["pkg/*/src"]`, "added pkg/a/src/b.go +1 -0")
+		e.shows(from+`,"paths":["pkg",":!*/src/"]`, "added pkg/a/srcs.go +1 -0")
+	}
+}

@@ -33,11 +33,11 @@ type Comparison struct {
 func (r *Repository) Compare(ctx context.Context, what string, paths []string) (c *Comparison, err error) {
 	c = &Comparison{repo: r, staged: what == "staged"}
 	for _, given := range paths {
-		spec, err := r.pathspec(given)
+		specs, err := r.pathspecs(given)
 		if err != nil {
 			return nil, err
 		}
-		c.pathspecs = append(c.pathspecs, spec)
+		c.pathspecs = append(c.pathspecs, specs...)
 	}
 	switch {
 	case what == "worktree" || what == "staged" || what == "branch":
@@ -60,16 +60,14 @@ func (r *Repository) Compare(ctx context.Context, what string, paths []string) (
 // InWorkTree reports whether the new side is the files on disk.
 func (c *Comparison) InWorkTree() bool { return c.to == "" && !c.staged }
 
-// pathspec makes a path literal, unless it has a "*". Of git's magic it keeps only the ways to exclude.
-func (r *Repository) pathspec(given string) (string, error) {
+// pathspecs match a file or a folder by a path in which only "*" is special. Of git's magic they keep the ways to exclude.
+func (r *Repository) pathspecs(given string) ([]string, error) {
 	name, exclude := Excluded(given)
 	magic := "top"
 	if exclude {
 		magic += ",exclude"
 	}
-	if !strings.Contains(name, "*") {
-		magic += ",literal"
-	}
+	wild := strings.Contains(name, "*")
 	if filepath.IsAbs(name) {
 		if dir, err := realpath.Of(filepath.Dir(name)); err == nil {
 			name = filepath.Join(dir, filepath.Base(name))
@@ -81,13 +79,18 @@ func (r *Repository) pathspec(given string) (string, error) {
 		name = path.Join(r.prefix, filepath.ToSlash(name))
 	}
 	if !filepath.IsLocal(name) || strings.Contains(name, "\x00") {
-		return "", fault.New(fault.InvalidArgument, `%q in "paths" is outside the repository, which is %s.`, given, r.Root)
+		return nil, fault.New(fault.InvalidArgument, `%q in "paths" is outside the repository, which is %s.`, given, r.Root)
 	}
 	if name == "." {
 		name = ""
 	}
+	if !wild {
+		return []string{":(" + magic + ",literal)" + name}, nil
+	}
 	// A "*" crosses folders here, so "**/" could only keep what lies directly in a folder from matching.
-	return ":(" + magic + ")" + strings.ReplaceAll(name, "**/", "*"), nil
+	pattern := ":(" + magic + ")" + strings.NewReplacer("**/", "*", "[", `\[`, "?", `\?`, `\`, `\\`).Replace(name)
+	// Git holds a pattern against whole paths, and so would miss the files of a folder that matches.
+	return []string{pattern, pattern + "/*"}, nil
 }
 
 // Excluded takes from a path the prefix with which git leaves it out, and reports whether it had one.
