@@ -154,8 +154,18 @@ func (r Reading) Find(text string, matchCase bool) (Found, error) {
 
 func (f *Found) add(file, line int, text string, places [][]int) {
 	f.Total += len(places)
-	for _, place := range places[:min(len(places), maxMatches-len(f.Matches))] {
-		text, _ := shown(text)
-		f.Matches = append(f.Matches, Match{file, line, units(text[:min(len(text), place[0])]), units(text[:min(len(text), place[1])])})
+	if places = places[:min(len(places), maxMatches-len(f.Matches))]; len(places) == 0 {
+		return
+	}
+	// A minified line can have thousands of matches, so it is measured in one pass.
+	text, _ = shown(text)
+	done, length := 0, 0
+	unitsTo := func(offset int) int {
+		offset = min(offset, len(text))
+		done, length = offset, length+units(text[done:offset])
+		return length
+	}
+	for _, place := range places {
+		f.Matches = append(f.Matches, Match{file, line, unitsTo(place[0]), unitsTo(place[1])})
 	}
 }
