@@ -108,12 +108,14 @@ func (p *parser) emptySide(old bool) bool {
 // name gives a file what the names of its two sides tell, and git's header has not.
 func (f *File) name(from, to string) {
 	before, after := strings.TrimPrefix(from, "a/"), strings.TrimPrefix(to, "b/")
+	// Without git's prefixes, two folders are most likely the copies that diff -r compared.
+	differ := path.Base(before) != path.Base(after) || before != after && before != from && after != to
 	switch {
 	case from == devNull:
 		f.Status = Added
 	case to == devNull:
 		f.Status, after = Deleted, before
-	case f.Path == "" && path.Base(before) != path.Base(after):
+	case f.Path == "" && differ:
 		f.note("Compared with " + before + ".")
 	}
 	f.Path = cmp.Or(f.Path, after)

@@ -83,6 +83,7 @@ var samples = []struct{ name, text, want string }{
 	{"empty file", "diff --git a/a b/a\nnew file mode 100644\nindex 0000000..e69de29\n", "added a >100644"},
 	{"deleted", "--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n", "deleted a\n@1,1|-x"},
 	{"quoted", `diff --git "a/\303\251\t\"\377" "b/\303\251\t\"\377"` + "\ndeleted file mode 100644\n", "deleted é\t\"\xff 100644>"},
+	{"another folder", "--- a/x/a\n+++ b/y/a\n" + swap, "modified y/a (Compared with x/a.)\n@1,1|-x|+y"},
 	{"other prefixes", "diff --git i/a w/a\n--- i/a\n+++ w/a\n" + swap, "modified a\n@1,1|-x|+y"},
 	{"no prefixes", "diff --git b/a b/a\n--- b/a\n+++ b/a\n" + swap, "modified b/a\n@1,1|-x|+y"},
 	{"binary", "diff --git a/p b/p\nindex 1..2 100644\nBinary files a/p and b/p differ\n", "modified p binary"},
