@@ -25,8 +25,7 @@ func (w *Watcher) FollowFiles(ref surface.Ref, node *surface.Node, folders files
 	if f == nil || f.node != node || f.set == nil {
 		set := &fileSet{folders: folders}
 		f = &follower{node: node, probe: set.changed, set: set}
-		w.followers[ref] = f
-		w.start()
+		w.add(ref, f)
 	}
 	return f.set.add
 }

@@ -76,13 +76,17 @@ func (w *Watcher) Follow(ref surface.Ref, node *surface.Node, what string, newPr
 	f := &follower{node: node, what: what, probe: newProbe()}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.followers[ref] = f; old != nil && old.node == node {
+	if w.add(ref, f); old != nil && old.node == node {
 		w.changed(ref) // another page may not have heard what the old probe had yet to report
 	}
-	w.start()
 }
 
-func (w *Watcher) start() {
+// add starts a follower, unless its component was drawn again during the request: it must not displace the new one's.
+func (w *Watcher) add(ref surface.Ref, f *follower) {
+	if now, _ := w.session.Component(ref, f.node.Type()); now != f.node {
+		return
+	}
+	w.followers[ref] = f
 	if !w.running && w.ctx.Err() == nil {
 		w.running = true
 		w.polling.Go(w.poll)
