@@ -118,7 +118,7 @@ func fromFile(o origin, source io.Reader) (*diff, error) {
 		content, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(content)
 	}
 	if err != nil {
-		return nil, fault.New(files.CodeFileUnreadable, "%q cannot be read: %v.", o.source, err)
+		return nil, files.Unreadable(o.source, err)
 	}
 	p, err := parse(string(content))
 	if err != nil {

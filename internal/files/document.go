@@ -24,13 +24,13 @@ func (f Folders) Read(path string, limit int) (data []byte, target string, err e
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, "", unreadable(path, err)
+		return nil, "", Unreadable(path, err)
 	}
 	if info.Size() > int64(limit) {
 		return nil, "", fault.New(fault.LimitExceeded, "%q is %d bytes; the limit is %d MiB.", path, info.Size(), limit>>20)
 	}
 	if data, err = io.ReadAll(io.LimitReader(file, int64(limit))); err != nil {
-		return nil, "", unreadable(path, err)
+		return nil, "", Unreadable(path, err)
 	}
 	return data, file.Name(), nil
 }
@@ -42,7 +42,7 @@ func (f Folders) ReadText(path string, limit int) (text, target string, err erro
 		return "", "", err
 	}
 	if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
-		return "", "", unreadable(path, err)
+		return "", "", Unreadable(path, err)
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
 		return "", "", fault.New(CodeFileUnreadable, "%q is a binary file, and not text in UTF-8 or in UTF-16 with a byte order mark.", path)

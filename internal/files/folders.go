@@ -113,7 +113,7 @@ func (f Folders) Open(path string) (*os.File, error) {
 			return file, err
 		}
 	}
-	return nil, unreadable(path, errReplaced)
+	return nil, Unreadable(path, errReplaced)
 }
 
 func (f Folders) open(given string) (*os.File, error) {
@@ -219,6 +219,11 @@ func unopened(given, path string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fault.New(CodeFileNotFound, "There is no file %s.", path)
 	}
+	return Unreadable(given, err)
+}
+
+// Unreadable is the error for a file that could not be read. It has the path only as it was given.
+func Unreadable(given string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}

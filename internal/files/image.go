@@ -55,7 +55,7 @@ func (f Folders) readImage(path, known string, checkOnly bool) (*Image, error) {
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, unreadable(path, err)
+		return nil, Unreadable(path, err)
 	}
 	if info.Size() > MaxImageBytes {
 		return nil, fault.New(fault.LimitExceeded, "The image %q is %d bytes; the limit is %d MiB. Scale it down.",
@@ -63,7 +63,7 @@ func (f Folders) readImage(path, known string, checkOnly bool) (*Image, error) {
 	}
 	head, err := io.ReadAll(io.LimitReader(file, headBytes))
 	if err != nil {
-		return nil, unreadable(path, err)
+		return nil, Unreadable(path, err)
 	}
 	format := formatOf(head)
 	if format == "" {
@@ -75,7 +75,7 @@ func (f Folders) readImage(path, known string, checkOnly bool) (*Image, error) {
 	}
 	rest, err := io.ReadAll(io.LimitReader(file, MaxImageBytes))
 	if err != nil {
-		return nil, unreadable(path, err)
+		return nil, Unreadable(path, err)
 	}
 	return ImageOf(path, append(head, rest...), version)
 }
@@ -108,8 +108,4 @@ func formatOf(head []byte) string {
 		return "image/avif"
 	}
 	return ""
-}
-
-func unreadable(path string, err error) error {
-	return fault.New(CodeFileUnreadable, "%q cannot be read: %v.", path, err)
 }

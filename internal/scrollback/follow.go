@@ -80,13 +80,13 @@ func (f *followed) read(folders files.Folders, n *surface.Node, use func(*text))
 	}
 	file, err := folders.From(source.Dir).Open(source.Path)
 	if err != nil {
-		f.file = nil // the next file may be given the same inode
+		f.file, f.index = nil, nil // the next file may be given the same inode
 		return err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return unreadable(source.Path, err)
+		return files.Unreadable(source.Path, err)
 	}
 	t := &text{ReaderAt: file, size: info.Size()}
 	if err := t.suits(source.Path); err != nil {
@@ -94,8 +94,8 @@ func (f *followed) read(folders files.Folders, n *surface.Node, use func(*text))
 	}
 	f.seeFile(t, info)
 	if use(t); t.err != nil {
-		f.file = nil
-		return unreadable(source.Path, t.err)
+		f.file, f.index = nil, nil
+		return files.Unreadable(source.Path, t.err)
 	}
 	return nil
 }
@@ -113,10 +113,6 @@ func (t *text) suits(path string) error {
 			"%q is in UTF-16, and a log must be in UTF-8. In PowerShell, write it with Out-File -Encoding utf8.", path)
 	}
 	return nil
-}
-
-func unreadable(path string, err error) error {
-	return fault.New(files.CodeFileUnreadable, "%q cannot be read: %v.", path, err)
 }
 
 func isMissing(err error) bool { return err != nil && fault.From(err).Code == files.CodeFileNotFound }

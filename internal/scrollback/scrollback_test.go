@@ -104,3 +104,16 @@ func TestDrawDescribesOrRefusesTheFile(t *testing.T) {
 		}
 	}
 }
+
+func TestContentIsNumberedAfreshAfterAFileThatIsGone(t *testing.T) {
+	agent, path := start(t)
+	write(t, path, strings.Repeat("a line\n", 20_000))
+	page := easeltest.Open(t, agent.Draw(`{"surface_id":"s","component":{"type":"log","id":"l","source":"build.log"}}`))
+	ask(page, "log_lines")
+	easeltest.Check(t, os.Remove(path))
+	ask(page, "log_lines")
+	agent.Draw(`{"surface_id":"s","component":{"type":"log","id":"l","content":"one\ntwo"}}`)
+	if reply := ask(page, "log_count"); reply.Get("result.lines").Int() != 2 {
+		t.Errorf("two lines were counted as %s", reply)
+	}
+}
