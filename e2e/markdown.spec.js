@@ -194,14 +194,24 @@ const svg = (inside) => `<svg xmlns="http://www.w3.org/2000/svg" width="9" heigh
 const embedded = (name, inside) => `![${name}](data:image/svg+xml;base64,${btoa(svg(inside))})`;
 const plainAndCopying = `${embedded("Plain", "<g/>")} ${embedded("Copying", '<g id="a"/><use href="#a"/>')}`;
 
-test("a file's picture follows the theme, and its SVG is drawn only if it cannot multiply", async ({ easel, page }) => {
+test("a file's picture follows the theme, and its SVG is drawn only if it cannot multiply", async ({
+  easel,
+  page,
+}) => {
   writeFileSync(join(easel.project, "light.svg"), svg(""));
   writeFileSync(join(easel.project, "dark.svg"), svg("<g/>"));
-  const logo = '<picture><source media="(prefers-color-scheme: dark)" srcset="dark.svg"><img src="light.svg" alt="Logo"></picture>';
+  const logo =
+    '<picture><source media="(prefers-color-scheme: dark)" srcset="dark.svg"><img src="light.svg" alt="Logo"></picture>';
   writeFileSync(join(easel.project, "README.md"), `${logo}\n\n${plainAndCopying}`);
   await page.emulateMedia({ colorScheme: "dark" });
-  await easel.show("s", stack({ type: "text", source: "README.md" }, text(`${plainAndCopying} [More](README.md)`)));
-  await expect(page.getByRole("img", { name: "Logo" })).toHaveAttribute("src", `data:image/svg+xml;base64,${btoa(svg("<g/>"))}`);
+  await easel.show(
+    "s",
+    stack({ type: "text", source: "README.md" }, text(`${plainAndCopying} [More](README.md)`)),
+  );
+  await expect(page.getByRole("img", { name: "Logo" })).toHaveAttribute(
+    "src",
+    `data:image/svg+xml;base64,${btoa(svg("<g/>"))}`,
+  );
   await expect(page.getByRole("img", { name: "Plain" })).toHaveCount(2);
   await expect(page.locator(".document .markdown-unshown")).toHaveText("Copying");
   await expect(page.getByRole("img", { name: "Copying" })).toHaveCount(1);

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{a as i,b as s}from"/assets/chunk-22.js";import{b as r}from"/assets/chunk-36.js";import{e as o}from"/assets/chunk-37.js";import{i as n}from"/assets/chunk-40.js";function d({request:a,label:e,onDone:c=s,children:p,...u}){let t=o();return n("button",{type:"button",class:u.class??"button",disabled:!t.owner.value,...r(async()=>await i(t,a,e)&&c()),children:p??e})}function h(){return o().owner.value?null:n("p",{class:"notice notice-warning",children:["This link cannot approve anything. Run ",n("code",{children:"easel open"})," in the project for one that can."]})}export{d as a,h as b};
+var t=r=>String(r).replace(/\B(?=(\d{3})+$)/g,","),n=(r,e)=>`${t(r)} ${e}${r===1?"":"s"}`;export{t as a,n as b};

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{g as o}from"/assets/chunk-39.js";import{g as e}from"/assets/chunk-40.js";var i=e(null),r=e(null);function p(){let t=o(r);if(!t)throw new Error("component drawn outside a surface");return t}export{i as a,r as b,p as c};
+import{k as t,l as d,m as l,p as n}from"/assets/chunk-40.js";var e=n("localStorage","theme");var s=matchMedia("(prefers-color-scheme: dark)"),c=()=>s.matches?"dark":"light",r=t(c()),o=t(e.read()),i=d(()=>o.value??r.value);function f(){let a=i.value==="dark"?"light":"dark";o.value=a===r.value?void 0:a,e.write(o.value)}s.addEventListener("change",()=>{r.value=c()});addEventListener("storage",()=>{o.value=e.read()});l(()=>{document.documentElement.dataset.colorMode=i.value});export{i as a,f as b};

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{a}from"./chunk-3.js";import"./chunk-20.js";import"/assets/chunk-22.js";import"/assets/chunk-36.js";import"/assets/chunk-37.js";import"/assets/chunk-39.js";import"/assets/chunk-40.js";export{a as PausedExtensions};
+import{a}from"./chunk-3.js";import"./chunk-21.js";import"/assets/chunk-23.js";import"/assets/chunk-37.js";import"/assets/chunk-38.js";import"/assets/chunk-40.js";import"/assets/chunk-41.js";export{a as PausedExtensions};

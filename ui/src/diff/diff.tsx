@@ -5,10 +5,11 @@ import "./diff.css";
 import { computed } from "@preact/signals";
 import type { ComponentChildren, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { grouped, plural } from "../count";
 import { useSession } from "../session/session";
 import { Blocks } from "./blocks";
 import type { Content } from "./content";
-import { Counts, counted, FileTitle } from "./file";
+import { Counts, FileTitle } from "./file";
 import { FindBar, type Results } from "./find";
 import { prefersSplit, type Reading } from "./reading";
 import { FileTree } from "./tree";
@@ -109,9 +110,9 @@ function Panel({ content, reading, root, room, hold = () => {}, children }: Pane
           <FileTitle entry={only} reading={reading} />
         ) : (
           <p class="diff-total">
-            {entries.length > 0 ? `${counted(entries.length, "file")} changed` : emptyText(content)}{" "}
+            {entries.length > 0 ? `${plural(entries.length, "file")} changed` : emptyText(content)}{" "}
             <Counts {...summary} />
-            {listed < entries.length && <span class="diff-remark"> · {listed.toLocaleString()} shown</span>}
+            {listed < entries.length && <span class="diff-remark"> · {grouped(listed)} shown</span>}
           </p>
         )}
         {children}

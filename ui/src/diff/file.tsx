@@ -2,6 +2,7 @@
 
 import "./file.css";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { grouped, plural } from "../count";
 import { useSession } from "../session/session";
 import type { DiffFile } from "../wire";
 import type { Content } from "./content";
@@ -12,23 +13,19 @@ import type { Reading } from "./reading";
 /** How many unchanged lines unfold at a time. */
 const STEP = 20;
 
-const FOLDED = { lock: "lock file", generated: "generated", large: "large" };
+const FOLDED = { lock: "lock file", generated: "generated" };
 const MODES: Record<string, string> = {
   "100755": "executable",
   "120000": "symbolic link",
   "160000": "submodule",
 };
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** The numbers of lines added and removed. */
 export function Counts({ added, removed }: Pick<DiffFile, "added" | "removed">) {
   return (
     <span class="diff-count">
-      {added > 0 && <span class="diff-added">+{added.toLocaleString()}</span>}{" "}
-      {removed > 0 && <span class="diff-removed">−{removed.toLocaleString()}</span>}
+      {added > 0 && <span class="diff-added">+{grouped(added)}</span>}{" "}
+      {removed > 0 && <span class="diff-removed">−{grouped(removed)}</span>}
     </span>
   );
 }
@@ -188,7 +185,7 @@ export function Gap({ block, index, reading }: { block: RowsBlock } & Pick<Props
       {text}
     </button>
   );
-  const all = counted(count, "unchanged line");
+  const all = plural(count, "unchanged line");
   return (
     <div class="diff-gap" data-index={index}>
       {newLines && count > 0 ? (

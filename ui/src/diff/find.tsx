@@ -1,6 +1,7 @@
 // Searching a diff. The server does it, since the page has only the lines that were in view.
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { grouped } from "../count";
 import { coalesced } from "../data/live";
 import { Icon } from "../icon";
 import type { DiffFound, DiffMatch } from "../wire";
@@ -132,6 +133,6 @@ function resultsOf(content: Content, found: DiffFound, wanted: number): Results 
 
 function countOf({ found: { matches, total }, index }: Results): string {
   if (total === 0) return "No matches";
-  const first = total > matches.length ? `the first ${matches.length.toLocaleString()} of ` : "";
-  return `${(index + 1).toLocaleString()} of ${first}${total.toLocaleString()}`;
+  const first = total > matches.length ? `the first ${grouped(matches.length)} of ` : "";
+  return `${grouped(index + 1)} of ${first}${grouped(total)}`;
 }

@@ -3,6 +3,7 @@
 import "./rows.css";
 import type { ComponentChild } from "preact";
 import { useMemo } from "preact/hooks";
+import { grouped } from "../count";
 import type { DiffLine, DiffMatch } from "../wire";
 import { partsOf, type Token } from "./colours";
 import type { Content } from "./content";
@@ -75,11 +76,7 @@ export function Lines({ block, index, content, results }: Props) {
 }
 
 function remarkOn({ cut, cr, noNewline }: DiffLine): string | undefined {
-  const remarks = [
-    cut && `${cut.toLocaleString()} more bytes`,
-    cr && "CRLF",
-    noNewline && "no newline at the end",
-  ];
+  const remarks = [cut && `${grouped(cut)} more bytes`, cr && "CRLF", noNewline && "no newline at the end"];
   return remarks.filter(Boolean).join(", ") || undefined;
 }
 

@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { CopyButton } from "../code/copy";
 import { Listing } from "../code/listing";
 import type { TextNode } from "../components.gen";
+import { grouped, plural } from "../count";
 import { useFollowed } from "../data/followed";
 import { useSession } from "../session/session";
 import { named } from "../surface/loading";
@@ -120,10 +121,9 @@ function Shown({ node, trail, fragment, element, open, back }: Props) {
 }
 
 function extentOf({ format, first_line: first, last_line: last, lines }: TextFile): string | undefined {
-  const all = lines.toLocaleString();
   if (first > 1 || last < lines)
-    return `${first === last ? `Line ${first}` : `Lines ${first}–${last}`} of ${all}`;
-  return format === "code" ? `${all} ${lines === 1 ? "line" : "lines"}` : undefined;
+    return `${first === last ? `Line ${first}` : `Lines ${first}–${last}`} of ${grouped(lines)}`;
+  return format === "code" ? plural(lines, "line") : undefined;
 }
 
 function Body({ file, fragment, open }: { file: TextFile } & Pick<Props, "fragment" | "open">) {

@@ -2,17 +2,15 @@ import "./log.css";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { writeClipboard } from "../clipboard";
 import type { LogNode } from "../components.gen";
+import { grouped, plural } from "../count";
 import { watchSource } from "../data/live";
 import { Icon } from "../icon";
 import { useSession } from "../session/session";
 import { named } from "../surface/loading";
 import { useScope } from "../surface/scope";
-import { counted } from "../table/panel";
 import { MAX_LOG_SEARCH } from "../wire";
 import { Lines } from "./lines";
 import { LogReader } from "./reader";
-
-const plural = (n: number, noun: string) => `${counted(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 export function Log({ node }: { node: LogNode }) {
   const session = useSession();
@@ -104,7 +102,7 @@ function NextError({ reader }: { reader: LogReader }) {
     <>
       {/* A count that rises by itself is not read out. */}
       <span class="table-count log-errors" aria-live={visiting ? "polite" : "off"}>
-        {visiting && `${counted(hit.ordinal)} of `}
+        {visiting && `${grouped(hit.ordinal)} of `}
         {plural(Math.max(errors, visiting ? hit.ordinal : 0), "error line")}
       </span>
       <button
@@ -126,7 +124,7 @@ function Search({ reader }: { reader: LogReader }) {
   function tally(): string {
     if (matches === undefined) return "Searching…";
     if (hit?.search === search)
-      return `${counted(hit.ordinal)} of ${counted(Math.max(matches, hit.ordinal))}`;
+      return `${grouped(hit.ordinal)} of ${grouped(Math.max(matches, hit.ordinal))}`;
     return matches ? plural(matches, "line") : "No matches";
   }
   const stepper = (label: string, back: boolean) => (

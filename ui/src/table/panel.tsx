@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Column, TableNode } from "../components.gen";
+import { grouped, plural } from "../count";
 import { useScope } from "../surface/scope";
 import type { ColumnLayout } from "./columns";
 import { Grid, type Margins } from "./grid";
@@ -124,10 +125,7 @@ export function Panel({ title, columns, view, state, origin, margins, notices, f
   );
 }
 
-/** The first use of Intl costs a fifth of a large table's first paint. */
-export const counted = (n: number) => String(n).replace(/\B(?=(\d{3})+$)/g, ",");
-
 function countOf({ count, total }: RowView): string {
-  const all = `${counted(total)} ${total === 1 ? "row" : "rows"}`;
-  return count === total ? all : `${counted(count)} of ${all}`;
+  const all = plural(total, "row");
+  return count === total ? all : `${grouped(count)} of ${all}`;
 }
