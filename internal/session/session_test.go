@@ -372,6 +372,19 @@ func TestFormat1(t *testing.T) {
 	})
 }
 
+// testdata/format2 has what that format added: a held answer, a closed surface, documents and appended text.
+func TestFormat2(t *testing.T) {
+	run(t, func(r *rig) {
+		r.ok(os.CopyFS(r.store.Dir(), os.DirFS("testdata/format2")))
+		r.restart()
+		r.equal(r.shown("surfaces.#.[id,revision,asked]").Raw, `[["q",2,2],["s",2]]`)
+		r.equal(r.shown("surfaces.1.root.children.#.[type,source,git,dir,content]").Raw,
+			`[["text","plan.md","/project/sub",""],["diff","branch","/project/sub"],["html","index.html","/project/sub"],["log","one\ntwo\n"]]`)
+		r.equal(r.states(), "delivered held:question held:restart")
+		r.equal(r.draw("gone", button).Revision, 3)
+	})
+}
+
 func TestAScriptIsAnsweredOnlyOnItsOwnQuestion(t *testing.T) {
 	const asking = `"wait":true,"component":{"type":"button","id":"b","label":"Go","action":"go"}`
 	run(t, func(r *rig) {
