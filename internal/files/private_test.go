@@ -30,7 +30,8 @@ func TestPrivateNames(t *testing.T) {
 		id_rsa id_ed25519_sk id_rsa.bak .netrc .npmrc .pgpass .pgpaß x.tfstate x.tfstate.backup credentials Credentials.JSON
 		credentials.csv credentials.csv.gz .git/config .GIT/HEAD .git./config sub/.git .ssh/config
 		.env_backup .env2 .envold .envrc.local id_rsa_old id_rsa2 id_rsa_sample id_rsa.1 credentials.json.bak server.key.old server.key.2024-01-31
-		server.pem_bak .npmrc-old .netrc.save credentials_old.json credentials2.csv secrets.yaml.tmp prod.env.1 .env.example.bak2`), ".env ", ".g\u200cit/config") {
+		server.pem_bak .npmrc-old .netrc.save credentials_old.json credentials2.csv secrets.yaml.tmp prod.env.1
+		.env.example.bak2`), ".env ", ".g\u200cit/config") {
 		absent := refusal(folders, name)
 		if !folders.IsPrivate(name) {
 			t.Errorf("%q is not private", name)
