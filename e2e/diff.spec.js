@@ -277,12 +277,14 @@ test("a followed diff keeps its place and folds, and waits while there is a sele
 });
 
 test("a diff in a question changes only on Refresh", async ({ easel, page }) => {
-  const { write } = repository(easel, { "a.txt": "one\n" });
-  write({ "a.txt": "two\n" });
+  const { write } = repository(easel, { "a.txt": "one\nend\n" });
+  write({ "a.txt": "two\n end\n" });
   await easel.show("q", stack(WORKTREE, button("Ship", "ship")), INLINE);
-  await expect(page.getByRole("insertion")).toHaveText("two");
-  write({ "a.txt": "three\n" });
+  await expect(page.getByRole("insertion")).toHaveText(["two", "end"]);
+  write({ "a.txt": "three\n end\n" });
   await expect(buttonIn(page, "Refresh")).toBeVisible();
+  await buttonIn(page, "Hide whitespace").click();
+  await expect(page.getByRole("insertion")).toHaveCount(1);
   await expect(page.getByRole("insertion")).toHaveText("two");
   await buttonIn(page, "Refresh").click();
   await expect(page.getByRole("insertion")).toHaveText("three");

@@ -40,7 +40,7 @@ func (s *Service) export(ctx context.Context, o origin, room int) Exported {
 		d = &diff{notes: []string{"This diff could not be read when it was exported."}}
 	}
 	r := s.reading(o, d, View{}, false)
-	out := Exported{Summary: r.summary(), Lines: make([][]Line, len(d.files)), Images: map[string]string{}}
+	out := Exported{Summary: r.Summary(), Lines: make([][]Line, len(d.files)), Images: map[string]string{}}
 	out.Summary.Version, out.Summary.CanIgnoreSpace, room = "export", false, min(room, maxExportBytes)
 	// What people wrote has the first claim on the room, and pictures the last.
 	for _, folded := range []bool{false, true} {

@@ -59,7 +59,8 @@ func (r Reading) Reveal(i int) error {
 	return err
 }
 
-func (r Reading) summary() Summary {
+// Summary lists the files and their hunks.
+func (r Reading) Summary() Summary {
 	s := Summary{Version: r.version, Files: make([]File, len(r.files)), Notes: r.notes}
 	if len(r.revealed) > 0 {
 		s.Version += fmt.Sprint("+", len(r.revealed))

@@ -126,7 +126,7 @@ func (s *Service) Summary(ctx context.Context, v View, owner bool) (Summary, err
 	if err != nil {
 		return Summary{}, err
 	}
-	return s.reading(o, d, v, owner).summary(), nil
+	return s.reading(o, d, v, owner).Summary(), nil
 }
 
 // Open returns a diff at a version that [Service.Summary] gave.
@@ -182,7 +182,7 @@ func (s *Service) Check(ctx context.Context, n *surface.Node) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	summary := s.reading(o, d, View{}, false).summary()
+	summary := s.reading(o, d, View{}, false).Summary()
 	r := Report{Git: o.git, Source: o.source, Shows: d.about, Files: len(summary.Files), Added: summary.Added, Removed: summary.Removed}
 	r.version = d.version
 	for _, f := range summary.Files {

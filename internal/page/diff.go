@@ -42,6 +42,7 @@ func diffRequests() map[string]handler {
 		"diff": query(func(ctx context.Context, r request, p diff.View) (diff.Summary, error) {
 			return r.Diffs.Summary(ctx, p, r.role == Owner)
 		}),
+		"diff_at":    onDiff(func(_ context.Context, d diff.Reading, _ diff.Held) (diff.Summary, error) { return d.Summary(), nil }),
 		"diff_lines": onDiff(func(_ context.Context, d diff.Reading, p diffSpans) ([][]diff.Line, error) { return d.Lines(p.Spans) }),
 		"diff_context": onDiff(func(ctx context.Context, d diff.Reading, p diffContext) ([]diff.Line, error) {
 			return d.Context(ctx, p.File, p.NewStart, p.Count)

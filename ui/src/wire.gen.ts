@@ -14,6 +14,7 @@ export interface Requests {
   decide_access: { params: AccessDecision; result: undefined };
   decide_install: { params: InstallDecision; result: undefined };
   diff: { params: DiffQuery; result: DiffSummary };
+  diff_at: { params: HeldDiff; result: DiffSummary };
   diff_context: { params: DiffContext; result: DiffLine[] | null };
   diff_find: { params: DiffSearch; result: DiffFound };
   diff_image: { params: DiffImage; result: ImageFile | null };

@@ -31,19 +31,26 @@ interface Kept<T> {
   latest: Reading<T>;
 }
 
+interface Options<T> {
+  /** A component that shows one of several documents names it. */
+  part?: string;
+  /** How the user has chosen to see the document. It is loaded again when they change. */
+  inputs?: unknown[];
+  /** Loads the version that is shown under new inputs, so that those let in no change that is kept back. */
+  reload?(shown: T): Promise<T>;
+}
+
 /**
  * Loads a component's document, and again whenever its files change. A change is kept back while the user has a
- * selection in `element`, or the surface is a question. A redraw, or a change of `inputs`, is always shown.
+ * selection in `element`, or the surface is a question. A redraw is always shown.
  *
- * `load` is given its last result, and must return that very value if nothing has changed. A component that shows
- * one of several documents names it as `part`.
+ * `load` is given its last result, and must return that very value if nothing has changed.
  */
 export function useFollowed<T>(
   node: { key: string },
   element: RefObject<Element | null>,
   load: (last: T | undefined) => Promise<T>,
-  inputs: unknown[] = [],
-  part = "",
+  { part = "", inputs = [], reload }: Options<T> = {},
 ): Followed<T> {
   const session = useSession();
   const scope = useScope();
@@ -72,7 +79,17 @@ export function useFollowed<T>(
         (error: Error) => ({ value: kept.latest.value, error }),
       );
 
+    async function keepVersion(shown: T): Promise<void> {
+      // A version that is gone gives way to the latest.
+      const value = await reload?.(shown).catch(() => undefined);
+      if (!current || value === undefined) return;
+      Object.assign(kept, { subject, latest: { value } });
+      show();
+    }
+
     async function update(): Promise<void> {
+      if (isNew() && kept.subject[0] === node && kept.shown.value && isHeld())
+        await keepVersion(kept.shown.value);
       let reading = await read();
       if (reading.error && !kept.latest.error && !isNew()) {
         await delay(GRACE_MS);

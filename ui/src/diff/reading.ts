@@ -84,10 +84,15 @@ export class Reading {
     return layOut(summary, listed, { split, isFolded: this.isFolded, unfolded: this.#unfolded.value });
   }
 
-  /** Fetches the diff with the lines at the user's place, so that it is never drawn blank. An unchanged one is `last`. */
-  async load(ask: Transport["ask"], target: DiffTarget, last?: Content): Promise<Content> {
+  /**
+   * Fetches the diff, as it is now or at a `version`, with the lines at the user's place, so that it is never drawn
+   * blank. An unchanged one is `last`.
+   */
+  async load(ask: Transport["ask"], target: DiffTarget, last?: Content, version?: string): Promise<Content> {
     const view = { ...target, ignoreSpace: this.ignoreSpace.peek() };
-    const summary = await ask({ type: "diff", ...view });
+    const summary = await (version
+      ? ask({ type: "diff_at", ...view, version })
+      : ask({ type: "diff", ...view }));
     if (last?.held.version === summary.version && last.held.ignoreSpace === view.ignoreSpace) {
       last.failure.value = undefined;
       return last;

@@ -96,7 +96,7 @@ function Shown({ node, trail, fragment, element, open, back }: Props) {
       last
     );
   }
-  const followed = useFollowed<TextFile | undefined>(node, element, load, [], trail.join("\n"));
+  const followed = useFollowed<TextFile | undefined>(node, element, load, { part: trail.join("\n") });
   const { value: file, error } = followed;
 
   // After each reading, since that clears the component's problems.

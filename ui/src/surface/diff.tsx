@@ -15,12 +15,11 @@ export function DiffView({ node }: { node: DiffNode }) {
   // Another diff in the same place starts with no filter and nothing folded.
   const name = JSON.stringify([node.key, node.git, node.source, node.path]);
   const reading = scope.keep(`diff ${name}`, () => new Reading());
-  const followed = useFollowed<Content>(
-    node,
-    root,
-    (last) => reading.load(ask, { surface: scope.id, key: node.key }, last),
-    [reading, reading.ignoreSpace.value, reading.attempt.value],
-  );
+  const target = { surface: scope.id, key: node.key };
+  const followed = useFollowed<Content>(node, root, (last) => reading.load(ask, target, last), {
+    inputs: [reading, reading.ignoreSpace.value, reading.attempt.value],
+    reload: (shown) => reading.load(ask, target, shown, shown.held.version),
+  });
   const { value, error } = followed;
   useLayoutEffect(() => {
     if (error) scope.problem(`${named(node)}: ${error.message}`);
