@@ -141,7 +141,7 @@ test("a question's file changes only with Refresh or a redraw", async ({ easel, 
 test("markdown shows its pictures, and its links open in place with a way back", async ({ easel, page }) => {
   const filler = "Filler.\n\n".repeat(80);
   write(easel, {
-    "docs/plan.md": `![Logo](/logo.svg) ![Gone](gone.png)\n\n${filler}[Guide](guide.md#the-end) [Key](../.env)`,
+    "docs/plan.md": `![Logo](/logo.svg) ![Gone](gone.png)\n\n${filler}[Guide](guide.md#the-end) [Key](../.env) [Line](../long.go:40)`,
     "docs/guide.md": `# Guide\n\n${filler}## The end\n\n[Code](../long.go#L3000-L3001)\n\n${filler}`,
     "long.go": goLines(5000),
     "logo.svg": svg(40),
@@ -164,6 +164,9 @@ test("markdown shows its pictures, and its links open in place with a way back",
   await expect(link("Code")).toBeInViewport();
   await buttonIn(page, "Back").click();
   await expect(link("Key")).toBeInViewport();
+  await link("Line").click();
+  await expect(line(page, 40)).toBeInViewport();
+  await buttonIn(page, "Back").click();
   await link("Key").click();
   await expect(page.locator(".document-failure")).toContainText(".env");
   await expect(page.locator("body")).not.toContainText("hunter2");

@@ -120,7 +120,7 @@ func (a *Agent) launch() error {
 // Programs differ in which spelling they read, so both get all of the user's entries.
 func bypassProxy(getenv func(string) string) []string {
 	var hosts []string
-	for _, host := range strings.Split(getenv("NO_PROXY")+","+getenv("no_proxy")+",127.0.0.1,localhost", ",") {
+	for host := range strings.SplitSeq(getenv("NO_PROXY")+","+getenv("no_proxy")+",127.0.0.1,localhost", ",") {
 		if host = strings.TrimSpace(host); host != "" && !slices.Contains(hosts, host) {
 			hosts = append(hosts, host)
 		}

@@ -208,6 +208,27 @@ func TestPrivateFilesAreListedWithoutContent(t *testing.T) {
 	}
 }
 
+func TestAPatchFileHidesPrivateFilesToo(t *testing.T) {
+	f := newRepository(t)
+	f.commit(".env", "KEY=hunter2\n", "open", "1\n")
+	f.write("x.patch", f.git("show", "--format="))
+	e := f.start()
+	e.shows(`"source":"x.patch"`, "added .env +0 -0 private", "added open +1 -0")
+	if _, html := e.exported(); strings.Contains(html, "hunter2") {
+		t.Error("the export has the secret")
+	}
+}
+
+func TestPathsMayStartFromTheTop(t *testing.T) {
+	f := newRepository(t)
+	f.commit("app/web/a.ts", "1\n", "web/b.ts", "1\n")
+	f.dir = filepath.Join(f.dir, "app")
+	e := f.start()
+	for _, path := range []string{"web", "app/web"} {
+		e.shows(`"git":"HEAD","paths":["`+path+`"]`, "added app/web/a.ts +1 -0")
+	}
+}
+
 func TestPathsNarrowGitAndAPatchAlike(t *testing.T) {
 	f := newRepository(t)
 	f.commit("app/[id]/a.ts", "1\n", "app/i/a.ts", "1\n", "pkg/a/src/b.go", "1\n", "pkg/a/srcs.go", "1\n")

@@ -87,7 +87,7 @@ func (s *Service) read(ctx context.Context, o origin, by Target) (d *diff, stamp
 			return nil, "", tooLarge(humanize.IBytes(uint64(info.Size())))
 		}
 		stamp = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-		load = func() (*diff, error) { return fromFile(o, source) }
+		load = func() (*diff, error) { return s.fromFile(o, source) }
 	}
 	if d = s.cache.use(by, func(e *entry) bool { return e.origin == o && e.stamp == stamp }); d != nil {
 		return d, stamp, nil
@@ -111,7 +111,7 @@ func inline(o origin) *diff {
 	return &diff{files: []*file{f}, oldText: o.old, bytes: len(o.old) + len(o.now)}
 }
 
-func fromFile(o origin, source io.Reader) (*diff, error) {
+func (s *Service) fromFile(o origin, source io.Reader) (*diff, error) {
 	content, err := io.ReadAll(io.LimitReader(source, maxBytes))
 	// Windows PowerShell writes UTF-16.
 	if head := string(content[:min(2, len(content))]); err == nil && (head == "\xff\xfe" || head == "\xfe\xff") {
@@ -127,7 +127,11 @@ func fromFile(o origin, source io.Reader) (*diff, error) {
 	if len(p.Files) == 0 && slices.Contains(content, 0) {
 		return nil, fault.New(files.CodeFileUnreadable, "%q is binary. Name a patch, as git diff prints it.", o.source)
 	}
-	return fromPatch(p, o.pathList()), nil
+	d, folders := fromPatch(p, o.pathList()), s.folders.From(o.dir)
+	for _, f := range d.files {
+		f.private = f.Path != "" && folders.IsPrivate(f.Path) || f.OldPath != "" && folders.IsPrivate(f.OldPath)
+	}
+	return d, nil
 }
 
 // parse reads a patch within the limits.

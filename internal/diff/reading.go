@@ -61,7 +61,7 @@ func (r Reading) Reveal(i int) error {
 
 // Summary lists the files and their hunks.
 func (r Reading) Summary() Summary {
-	s := Summary{Version: r.version, Files: make([]File, len(r.files)), Notes: r.notes}
+	s := Summary{Version: r.version, About: r.about, Files: make([]File, len(r.files)), Notes: r.notes}
 	if len(r.revealed) > 0 {
 		s.Version += fmt.Sprint("+", len(r.revealed))
 	}

@@ -29,6 +29,8 @@ func (h Held) Of() Held { return h }
 // A Summary is enough to lay out every row of a diff.
 type Summary struct {
 	Version string `json:"version"`
+	// About says what a diff from git compares.
+	About   string `json:"about,omitempty"`
 	Files   []File `json:"files"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`

@@ -71,9 +71,12 @@ func (f Folders) Name(path string) string {
 
 var elsewhere = regexp.MustCompile(`(?i)^([a-z][a-z\d+.-]*:|[/\\]{2})`)
 
+// atLine matches the way in which compilers and models name a place in a file, such as "retry.go:40".
+var atLine = regexp.MustCompile(`^([^:?#]*[./][^:?#]*):\d+(?:[-:]\d+)?$`)
+
 // PathIn returns the path in a document's link, or "" if that leads to another site or within the document.
 func PathIn(address string) string {
-	if address = strings.TrimSpace(address); elsewhere.MatchString(address) {
+	if address = atLine.ReplaceAllString(strings.TrimSpace(address), "$1"); elsewhere.MatchString(address) {
 		return ""
 	}
 	if end := strings.IndexAny(address, "?#"); end >= 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -60,6 +61,12 @@ func (r *Repository) Compare(ctx context.Context, what string, paths []string) (
 // InWorkTree reports whether the new side is the files on disk.
 func (c *Comparison) InWorkTree() bool { return c.to == "" && !c.staged }
 
+// has reports whether the work tree has a file or folder at a path from its top.
+func (r *Repository) has(name string) bool {
+	_, err := os.Lstat(r.Path(name))
+	return err == nil && filepath.IsLocal(name)
+}
+
 // pathspecs match a file or a folder by a path in which only "*" is special. Of git's magic they keep the ways to exclude.
 func (r *Repository) pathspecs(given string) ([]string, error) {
 	name, exclude := Excluded(given)
@@ -75,8 +82,10 @@ func (r *Repository) pathspecs(given string) ([]string, error) {
 		if inside, err := filepath.Rel(r.Root, name); err == nil {
 			name = filepath.ToSlash(inside)
 		}
+	} else if here := path.Join(r.prefix, filepath.ToSlash(name)); r.has(here) || !r.has(name) {
+		name = here
 	} else {
-		name = path.Join(r.prefix, filepath.ToSlash(name))
+		name = path.Clean(filepath.ToSlash(name)) // as git prints it, from the top
 	}
 	if !filepath.IsLocal(name) || strings.Contains(name, "\x00") {
 		return nil, fault.New(fault.InvalidArgument, `%q in "paths" is outside the repository, which is %s.`, given, r.Root)

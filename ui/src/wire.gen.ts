@@ -478,6 +478,8 @@ export type DiffSpans = HeldDiff & {
 /** A Summary is enough to lay out every row of a diff. */
 export type DiffSummary = {
   version: string;
+  /** About says what a diff from git compares. */
+  about?: string;
   files: DiffFile[];
   added: number;
   removed: number;

@@ -102,6 +102,8 @@ function Panel({ content, reading, root, room, hold = () => {}, children }: Pane
   }
 
   const listed = layout.starts.size;
+  const hidden = summary.files.filter((file) => file.private).length;
+
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from its controls
     <div class="diff-panel" data-single={!!only} onKeyDown={onKeyDown}>
@@ -112,7 +114,9 @@ function Panel({ content, reading, root, room, hold = () => {}, children }: Pane
           <p class="diff-total">
             {entries.length > 0 ? `${plural(entries.length, "file")} changed` : emptyText(content)}{" "}
             <Counts {...summary} />
+            {hidden > 0 && <span class="diff-remark"> · {grouped(hidden)} private, not counted</span>}
             {listed < entries.length && <span class="diff-remark"> · {grouped(listed)} shown</span>}
+            {summary.about && <span class="diff-remark diff-about">{summary.about}</span>}
           </p>
         )}
         {children}
