@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { partsOf } from "../src/diff/colours";
+import { partsOf } from "../src/diff/colors";
 import { treeRows } from "../src/diff/folders";
 import {
   entriesOf,

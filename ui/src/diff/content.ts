@@ -6,7 +6,7 @@ import { delay } from "../delay";
 import type { Transport } from "../session/transport";
 import { nextFrame } from "../surface/paint";
 import type { DiffLine, DiffQuery, DiffSummary, HeldDiff } from "../wire";
-import { type Colours, colour } from "./colours";
+import { type Colours, colour } from "./colors";
 import { type Block, type Entry, entriesOf, rowsIn } from "./layout";
 import type { Side, Stretch } from "./lines";
 

@@ -5,7 +5,7 @@ import type { ComponentChild } from "preact";
 import { useMemo } from "preact/hooks";
 import { grouped } from "../count";
 import type { DiffLine, DiffMatch } from "../wire";
-import { partsOf, type Token } from "./colours";
+import { partsOf, type Token } from "./colors";
 import type { Content } from "./content";
 import type { Results } from "./find";
 import { type RowsBlock, rowsIn } from "./layout";
