@@ -123,8 +123,8 @@ func (r *rig) ask(page *easeltest.Page, request map[string]any) {
 
 // release sends every held message.
 func (r *rig) release(page *easeltest.Page) {
-	for _, seq := range page.Snapshot.Get(`entries.#(state=="held")#.seq`).Array() {
-		r.ask(page, map[string]any{"type": "release", "seq": seq.Int()})
+	for _, held := range page.Snapshot.Get(`entries.#(state=="held")#`).Array() {
+		r.ask(page, map[string]any{"type": "release", "seq": held.Get("seq").Int(), "reason": held.Get("reason").Str})
 	}
 }
 

@@ -3,21 +3,11 @@ package patch
 import (
 	"slices"
 	"strings"
-	"time"
 	"unicode"
-	"unicode/utf8"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
 // contextLines is how many unchanged lines stand around a change.
 const contextLines = 3
-
-// A comparison of more than exactItems may take compareTime. Its result is then right, but may not be the shortest.
-const (
-	exactItems  = 2000
-	compareTime = time.Second
-)
 
 // Compare returns the hunks between two texts. These are often excerpts, so a missing last newline is no change.
 func Compare(oldText, newText string) []Hunk {
@@ -86,50 +76,6 @@ func merge(old, now []Line, oldKeys, newKeys []string) []Line {
 		i, j = pair[0]+1, pair[1]+1
 	}
 	return append(append(lines, old[i:]...), now[j:]...)
-}
-
-// common returns the indexes of the items that two lists have in common, in order.
-func common(a, b []string) (pairs [][2]int) {
-	// The library compares characters. An item that only one list has cannot match, and would cost it time.
-	const firstCode = 0xE000 // past the surrogates
-	inA, codes := map[string]bool{}, map[string]rune{}
-	for _, item := range a {
-		inA[item] = true
-	}
-	for _, item := range b {
-		if inA[item] && codes[item] == 0 && firstCode+len(codes) <= unicode.MaxRune {
-			codes[item] = rune(firstCode + len(codes))
-		}
-	}
-	encode := func(items []string) (text []rune, indexes []int) {
-		for i, item := range items {
-			if code := codes[item]; code != 0 {
-				text, indexes = append(text, code), append(indexes, i)
-			}
-		}
-		return text, indexes
-	}
-	textA, atA := encode(a)
-	textB, atB := encode(b)
-	matcher := diffmatchpatch.New()
-	if matcher.DiffTimeout = 0; len(textA)+len(textB) > exactItems {
-		matcher.DiffTimeout = compareTime
-	}
-	for _, d := range matcher.DiffMainRunes(textA, textB, false) {
-		n := utf8.RuneCountInString(d.Text)
-		if d.Type == diffmatchpatch.DiffEqual {
-			for k := range n {
-				pairs = append(pairs, [2]int{atA[k], atB[k]})
-			}
-		}
-		if d.Type != diffmatchpatch.DiffInsert {
-			atA = atA[n:]
-		}
-		if d.Type != diffmatchpatch.DiffDelete {
-			atB = atB[n:]
-		}
-	}
-	return pairs
 }
 
 // trimmed splits a hunk into its changes, each with its context.

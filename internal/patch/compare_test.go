@@ -91,3 +91,25 @@ func TestChangedWords(t *testing.T) {
 		}
 	}
 }
+
+func TestLongListsAreMatchedInOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var a, b []string
+	for range exactItems {
+		item := fmt.Sprint(random.IntN(exactItems / 2))
+		if a = append(a, item); random.IntN(10) > 0 {
+			b = append(b, item)
+		}
+	}
+	b = append(b[100:], b[:100]...)
+	pairs, last := common(a, b), [2]int{-1, -1}
+	for _, pair := range pairs {
+		if a[pair[0]] != b[pair[1]] || pair[0] <= last[0] || pair[1] <= last[1] {
+			t.Fatalf("%v follows %v", pair, last)
+		}
+		last = pair
+	}
+	if want := len(b) - 100; len(pairs) < want {
+		t.Errorf("matched %d items of at least %d", len(pairs), want)
+	}
+}
