@@ -97,7 +97,7 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
   await page.goto(pathToFileURL(info.outputPath("tour.html")).href);
   await expect(page.getByRole("application", { name: "Minutes per run" })).toBeVisible();
   await expect(page.getByRole("main")).toContainText(/This is a scripted tour.*Hello <b>there<\/b>/s);
-  await expect(page.locator("summary", { hasText: "ledger_test.go" })).toContainText("+5 −2");
+  await expect(page.locator(".diff-title", { hasText: "ledger_test.go" })).toContainText("+5 −2");
   await expect(page.locator("text", { hasText: "TestRefund" })).toBeVisible();
   await expect(page.getByText("One canvas of an extension is not in this export.")).toBeVisible();
 });

@@ -33,7 +33,9 @@ test("the tree follows the scroll, jumps, filters and folds away, by pointer and
 }) => {
   rewritten(easel, "api/v1/a.txt", "api/v1/b.txt", "docs/c.txt");
   await easel.show("s", WORKTREE);
-  await expect(page.getByText("3 files changed")).toHaveText("3 files changed +450 −450");
+  await expect(page.getByText("3 files changed")).toHaveText(
+    /^3 files changed \+450 −450\s*uncommitted changes$/,
+  );
   await expect(page.getByRole("treeitem")).toHaveText([
     /^api\/v1/,
     "a.txt +150 −150",

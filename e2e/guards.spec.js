@@ -7,23 +7,28 @@ import { expect } from "./easel.js";
 import { button, buttonIn, card, form, message, panel, say, tab, text } from "./nodes.js";
 
 const markup = '<img src="x"><b>1 & 2</b>';
+// Markdown draws harmless tags, such as those above.
+const notAllowed = '<iframe src="x"></iframe><button>1 & 2</button>';
 const elements = (page) => page.locator('img[src="x"], b:text-is("1 & 2")');
 
 test("markup stays text in the basic components, and in messages", async ({ easel, page }) => {
   const everywhere = card(
     markup,
-    ...["body", "heading", "subheading", "caption", "code"].map((variant) => text(markup, variant)),
+    ...["heading", "subheading", "caption", "code"].map((variant) => text(markup, variant)),
     { type: "badge", label: markup },
-    { type: "list", items: [markup] },
+    text(notAllowed),
+    { type: "list", items: [notAllowed] },
     { type: "progress", value: 5, label: markup },
     button(markup, "go"),
     form("save", { name: "a", label: markup, help: markup }),
     text("[script](javascript:void(0)) [page](/frame) ![picture](http://127.0.0.1:1/p.png)"),
   );
   await easel.show("s", everywhere, { title: markup });
-  await expect(panel(page).getByText(markup, { exact: true })).toHaveCount(12);
+  await expect(panel(page).getByText(markup, { exact: true })).toHaveCount(10);
+  await expect(panel(page).getByText(notAllowed, { exact: true })).toHaveCount(2);
   await expect(tab(page, markup)).toBeVisible();
-  await expect(page.getByRole("link")).toHaveText(["picture"]);
+  await expect(page.getByRole("link")).toHaveText(["page", "picture"]);
+  await expect(page.getByRole("link", { name: "page" })).toHaveAttribute("href", "#");
 
   await panel(page).getByRole("textbox").fill(markup);
   await buttonIn(page, "Submit").click();
@@ -41,7 +46,7 @@ test("markup stays text in data and figures", async ({ easel, page }) => {
   const pixel = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==";
   const shown = [
     [4, { type: "metric", label: markup, value: markup, delta: markup, caption: markup }],
-    [2, { type: "tabs", children: [{ type: "tab", label: markup, children: [text(markup)] }] }],
+    [2, { type: "tabs", children: [{ type: "tab", label: markup, children: [text(markup, "caption")] }] }],
     [1, { type: "image", src: pixel, alt: markup, caption: markup }],
     [2, { type: "diff", old: "", new: markup, path: markup }],
     [1, { type: "text", variant: "code", language: "html", content: markup }],
