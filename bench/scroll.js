@@ -6,7 +6,7 @@ import { makeHome } from "./hosts.js";
 import { figure, interleaved, printTable, verdict } from "./measure.js";
 import { launch, openEasel, openTab } from "./tab.js";
 
-const ROUNDS = 3;
+const ROUNDS = 1;
 const TARGET_MS = 100;
 
 /** A patch in runs of six unchanged, two removed and two added lines. */

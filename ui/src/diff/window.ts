@@ -8,7 +8,7 @@ import {
   type Range,
   Virtualizer,
 } from "@tanstack/virtual-core";
-import { useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import {
   type Block,
   estimatedHeight,
@@ -28,9 +28,32 @@ const WHOLE = 4000;
 /** How many pixels are drawn beyond each end of the view. */
 const AHEAD = 300;
 
+/** How many times the blocks may be drawn and measured again before the browser gets its turn. */
+const PASSES = 6;
+
+/** A draw changes sizes, and so can ask for another. However long that goes on, the page stays alive. */
+function useRedraw(): () => void {
+  const [, setDraws] = useState(0);
+  return useMemo(() => {
+    const draw = () => setDraws((n) => n + 1);
+    let passes = 0;
+    let pause: ReturnType<typeof setTimeout> | undefined;
+    return () => {
+      if (pause === undefined) {
+        pause = setTimeout(() => {
+          const owed = passes > PASSES;
+          [passes, pause] = [0, undefined];
+          if (owed) draw();
+        });
+      }
+      if (++passes <= PASSES) draw();
+    };
+  }, []);
+}
+
 export function useWindow(layout: Layout, reading: Reading) {
   const scroller = useRef<HTMLDivElement>(null);
-  const [, redraw] = useReducer((n: number, _: List) => n + 1, 0);
+  const redraw = useRedraw();
   const last = useRef<{ layout?: Layout; scrolledTo?: number; berth?: Element | null; width?: number }>(
     {},
   ).current;
@@ -54,7 +77,7 @@ export function useWindow(layout: Layout, reading: Reading) {
       observeElementRect(self, (rect) => {
         if (!rect.height) return;
         report(rect);
-        redraw(self);
+        redraw();
       }),
     measureElement: (block, _, self) =>
       block.offsetHeight || (self.measurementsCache[self.indexFromElement(block)]?.size ?? 0),
@@ -99,7 +122,7 @@ export function useWindow(layout: Layout, reading: Reading) {
     }
     if (element.clientHeight && Math.abs(element.scrollTop - (list.scrollOffset ?? 0)) >= 1) {
       list.scrollOffset = element.scrollTop;
-      redraw(list);
+      redraw();
     }
     reading.place = place;
     if (goal) reading.goal.value = undefined;
