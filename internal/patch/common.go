@@ -62,12 +62,14 @@ func anchors(a, b []string) [][2]int {
 		}
 		runs = slices.Replace(runs, n, min(n+1, len(runs)), longer)
 	}
-	pairs := make([][2]int, len(runs))
-	for n := len(runs) - 1; n >= 0; n-- {
-		if pairs[n] = runs[n].last; n > 0 {
-			runs[n-1] = runs[n].before
-		}
+	if len(runs) == 0 {
+		return nil
 	}
+	var pairs [][2]int
+	for r := runs[len(runs)-1]; r != nil; r = r.before {
+		pairs = append(pairs, r.last)
+	}
+	slices.Reverse(pairs)
 	return pairs
 }
 
