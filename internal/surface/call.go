@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/fault"
 )
 
@@ -53,7 +54,7 @@ func Parse(arguments json.RawMessage, dir string) (*Draw, error) {
 	}
 	return &Draw{
 		ID:      o.text("surface_id"),
-		Title:   clipTo(o.text("title"), maxNameLength),
+		Title:   excerpt.Start(o.text("title"), maxNameLength),
 		Target:  Target(o.text("target")),
 		Wait:    o["wait"] == true,
 		Repairs: r.listRepairs(),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 )
@@ -131,7 +132,8 @@ func fitColumns(r *reader, at string, o object) {
 		}
 		i := slices.IndexFunc(keys, func(key string) bool { return fold(key) == fold(name.(string)) })
 		if i < 0 {
-			r.refuse(join(at, field), "%q is not a key of the rows, which have %s", clip(name.(string)), clipTo(strings.Join(keys, ", "), 200))
+			r.refuse(join(at, field), "%q is not a key of the rows, which have %s", clip(name.(string)),
+				excerpt.Start(strings.Join(keys, ", "), 200))
 			return name
 		}
 		r.repair(join(at, field), "read %q as %q", clip(name.(string)), clip(keys[i]))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/jsonx"
 )
 
@@ -217,7 +218,7 @@ func readChoice(r *reader, at string, options []object, v gjson.Result) any {
 		}
 		values = append(values, o.text("value"))
 	}
-	r.refuse(at, "%s is not among the options: %s", clip(v.Raw), clipTo(strings.Join(values, ", "), 200))
+	r.refuse(at, "%s is not among the options: %s", clip(v.Raw), excerpt.Start(strings.Join(values, ", "), 200))
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 )
@@ -37,7 +38,7 @@ func actOnForm(n *Node, act Act) (answer, error) {
 			return answer{}, fault.New(CodeFormInvalid, "%s %v.", f["label"].Str, err)
 		}
 		typed = typed.With(f["name"].Str, value)
-		m.Details = append(m.Details, Detail{f["label"].Str, clipTo(shown, maxDetailBytes)})
+		m.Details = append(m.Details, Detail{f["label"].Str, excerpt.Start(shown, maxDetailBytes)})
 	}
 	return answer{m, n.fields, typed, nil}, nil
 }
@@ -133,7 +134,7 @@ func draftOfForm(n *Node, entered members, budget int) jsonx.Object {
 		for _, f := range n.fields["fields"].ForEach {
 			name := f.Get("name").Str
 			if v, ok := entered[name]; ok && len(v.Raw) > longest {
-				values = values.With(name, clipTo(plainText(v), longest))
+				values = values.With(name, excerpt.Start(plainText(v), longest))
 			} else if ok {
 				values = values.With(name, json.RawMessage(v.Raw))
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 )
@@ -79,7 +80,7 @@ func contextDetails(context gjson.Result) []Detail {
 	}
 	var details []Detail
 	for _, m := range given[:min(len(given), maxHTMLDetails)] {
-		details = append(details, Detail{clip(m.name), clipTo(plainText(m.value), maxDetailBytes)})
+		details = append(details, Detail{clip(m.name), excerpt.Start(plainText(m.value), maxDetailBytes)})
 	}
 	if more := len(given) - len(details); more > 0 {
 		details = append(details, Detail{"…", fmt.Sprintf("%d more", more)})

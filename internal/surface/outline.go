@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/jsonx"
 )
 
@@ -89,9 +90,9 @@ func (n *Node) brief() string {
 		case v.IsArray() && f.name != contextField.name:
 			words = append(words, f.name+"="+briefList(v.Array()))
 		case v.Type == gjson.String:
-			words = append(words, fmt.Sprintf("%s='%s'", f.name, clipTo(v.Str, 80)))
+			words = append(words, fmt.Sprintf("%s='%s'", f.name, excerpt.Start(v.Str, 80)))
 		default:
-			words = append(words, f.name+"="+clipTo(v.Raw, 80))
+			words = append(words, f.name+"="+excerpt.Start(v.Raw, 80))
 		}
 	}
 	return strings.Join(words, " ")
@@ -105,7 +106,7 @@ func briefList(list []gjson.Result) string {
 		if v.IsObject() {
 			v = v.Get("[key,name,action,label].0")
 		}
-		names = append(names, clipTo(plainText(v), 40))
+		names = append(names, excerpt.Start(plainText(v), 40))
 		size += len(names[len(names)-1]) + 2
 	}
 	if more := len(list) - len(names); more > 0 {

@@ -255,9 +255,7 @@ func join(at, name string) string {
 func index(at string, i int) string { return fmt.Sprintf("%s[%d]", at, i) }
 
 // clip shortens a value that a message quotes.
-func clip(s string) string { return clipTo(s, 60) }
-
-func clipTo(s string, most int) string { return excerpt.Start(s, most) }
+func clip(s string) string { return excerpt.Start(s, 60) }
 
 // listMember returns a member whose value is a list of JSON texts.
 func listMember(name string, items []string) member {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/jsonx"
 )
 
@@ -149,7 +150,7 @@ func (g *grid) place(i int, row gjson.Result, cells []gjson.Result) {
 
 // report tells the agent where the rows and the columns did not meet.
 func (g *grid) report() {
-	hidden := clipTo(strings.Join(g.hidden, ", "), 200)
+	hidden := excerpt.Start(strings.Join(g.hidden, ", "), 200)
 	someFilled := slices.Contains(g.filled, true)
 	if !someFilled && len(g.hidden) > 0 {
 		g.r.refuse(g.at, "no row has any column's key: the columns are %s, and the rows have %s", g.keys(false), hidden)
@@ -173,7 +174,7 @@ func (g *grid) keys(emptyOnly bool) string {
 			keys = append(keys, c.text("key"))
 		}
 	}
-	return clipTo(strings.Join(keys, ", "), 200)
+	return excerpt.Start(strings.Join(keys, ", "), 200)
 }
 
 func appendCell(out []byte, v gjson.Result) []byte {

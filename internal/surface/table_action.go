@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 )
@@ -92,5 +93,5 @@ func briefRow(row Row) string {
 			cells = append(cells, text)
 		}
 	}
-	return clipTo(strings.Join(cells, " · "), 120)
+	return excerpt.Start(strings.Join(cells, " · "), 120)
 }

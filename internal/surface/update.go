@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/excerpt"
 )
 
 // What one call may ask for, and how far appending may grow a surface.
@@ -126,7 +128,7 @@ func (e *editor) listIDs() string {
 	if ids == nil {
 		return `None has one: draw the surface again with an "id" on each component that will change`
 	}
-	return "The ids are " + clipTo(strings.Join(ids, ", "), 400)
+	return "The ids are " + excerpt.Start(strings.Join(ids, ", "), 400)
 }
 
 // checkWhole holds the changed tree to the rules that no single change can break alone.
