@@ -116,7 +116,7 @@ function Panel({ content, reading, root, room, hold = () => {}, children }: Pane
             <Counts {...summary} />
             {hidden > 0 && <span class="diff-remark"> · {grouped(hidden)} private, not counted</span>}
             {listed < entries.length && <span class="diff-remark"> · {grouped(listed)} shown</span>}
-            {summary.about && <span class="diff-remark diff-about">{summary.about}</span>}
+            {summary.about && <span class="diff-remark diff-compared">{summary.about}</span>}
           </p>
         )}
         {children}
