@@ -24,10 +24,11 @@ test:
 	$(MAKE) -j2 lint cross fresh
 	$(MAKE) test-page test-go test-browser
 
+# The linter's cache holds absolute paths, so findings from another checkout would escape the rules that go by path.
 lint: node_modules $(GOLANGCI)
 	npm run --silent lint
 	npm run --silent typecheck
-	$(UNOPTIMIZED) $(GOLANGCI) run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" $(UNOPTIMIZED) $(GOLANGCI) run --allow-parallel-runners
 
 cross:
 	$(UNOPTIMIZED) GOOS=darwin GOARCH=arm64 go build -o bin/cross/easel .
