@@ -66,7 +66,7 @@ linters:
             - pkg: github.com/easel/easel/internal/turn
         services:
           files:
-            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
+            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,upload,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/exthost
@@ -83,14 +83,14 @@ linters:
             - pkg: github.com/easel/easel/internal/mockup
         state:
           files:
-            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
+            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,upload,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/session
             - pkg: github.com/easel/easel/internal/extension
         rules:
           files:
-            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,credential}/**"
+            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,upload,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/surface

@@ -17,6 +17,7 @@ import (
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/tables"
 	"github.com/easel/easel/internal/textfile"
+	"github.com/easel/easel/internal/upload"
 	"github.com/easel/easel/internal/watch"
 )
 
@@ -35,6 +36,7 @@ func loadContent(opts Options, st *store.Store) (*content, error) {
 	}
 	c := &content{session: s, documents: document.Readers{}, watcher: watch.New(s)}
 	c.Files = foldersOf(opts, st)
+	c.Uploads = upload.In(workspaceDir(opts.Extensions, st.Info().ID))
 	c.Tables = tables.New(s, c.Files, c.watcher)
 	c.Logs = scrollback.New(s, c.Files, c.watcher)
 	c.documents["log"] = c.Logs

@@ -8,6 +8,7 @@ import (
 	"github.com/easel/easel/internal/scrollback"
 	"github.com/easel/easel/internal/tables"
 	"github.com/easel/easel/internal/textfile"
+	"github.com/easel/easel/internal/upload"
 )
 
 // Content has the services that give pages what a surface only names.
@@ -19,4 +20,5 @@ type Content struct {
 	Mockups *mockup.Service
 	Diffs   *diff.Service
 	Export  export.Source
+	Uploads upload.Folder
 }

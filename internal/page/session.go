@@ -76,6 +76,7 @@ func (r request) act(p Act) error {
 	if rows := p.Rows; rows != nil {
 		rows.Rows, rows.Err = r.Tables.Pick(surface.Ref{Surface: p.Surface, Key: p.Key}, rows.IDs)
 	}
+	p.Uploaded = r.Uploads.Has
 	return r.Session.Act(r.ID, p.Surface, p.Revision, p.Act)
 }
 

@@ -43,6 +43,7 @@ var (
 		"MAX_MESSAGE_BYTES":    "session.MaxMessageBytes",
 		"MAX_LOG_SEARCH":       "scrollback.maxSearchLength",
 		"MAX_IMAGES":           "chat.maxImages",
+		"MAX_UPLOAD_BYTES":     "upload.MaxBytes",
 		"MAX_IMAGE_BYTES":      "chat.maxImageBytes",
 		"MAX_THUMBNAIL_LENGTH": "chat.maxThumbnailBytes",
 	}

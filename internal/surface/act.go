@@ -14,6 +14,8 @@ type Act struct {
 	Sig string `json:"sig"`
 	// Values are a form's answers: a boolean for a checkbox, option values for a multiselect, else the text as typed.
 	Values map[string]json.RawMessage `json:"values,omitempty" ts:"Record<string, string | boolean | string[]>"`
+	// Uploaded says whether the user has uploaded a file. It is for the caller to set.
+	Uploaded func(path string) bool `json:"-"`
 	// Point is where a chart was clicked.
 	Point *Point `json:"point,omitempty"`
 	// Rows is a row action of a table.

@@ -21,6 +21,8 @@ type reader struct {
 	kinds []*kind
 	// dir is the folder that the call's relative paths start from.
 	dir string
+	// alone is set for a form that is on no surface, whose answer reaches no model by way of a message.
+	alone bool
 
 	// within is the kind of the component that is being read, and faulty lists those in which faults were found.
 	within *kind

@@ -59,6 +59,8 @@ func New(cfg Config) http.Handler {
 	})
 	mux.HandleFunc("GET /ws", h.serveSocket)
 	mux.Handle("POST /rows", requireToken(h.serveRows, "the page's token", cfg.Tokens.Viewer, cfg.Tokens.Owner))
+	mux.Handle("POST /uploads", requireToken(h.takeUpload, "the page's token", cfg.Tokens.Viewer, cfg.Tokens.Owner))
+	mux.Handle("GET /uploads", requireToken(h.serveUpload, "the page's token", cfg.Tokens.Viewer, cfg.Tokens.Owner))
 	const caller = "the session's caller token, which `easel serve` prints"
 	mux.Handle("GET /export", requireToken(h.serveExport, caller, cfg.Tokens.Caller))
 	mux.Handle("/mcp", requireToken(cfg.Tools.ServeHTTP, caller, cfg.Tokens.Caller))

@@ -873,6 +873,9 @@ export const MAX_MESSAGE_BYTES = 1 << 20;
 
 export const MAX_THUMBNAIL_LENGTH = 32 << 10;
 
+/** MaxBytes is the size of the largest upload. */
+export const MAX_UPLOAD_BYTES = 25 << 20;
+
 /** A State says where a message is on its way to the agent. */
 export type MessageState =
   /** Waiting is in the inbox. */

@@ -44,6 +44,8 @@ export class ExportedFile implements Transport {
   }
 
   download = refuse;
+  upload = refuse;
+  uploaded = refuse;
 }
 
 async function refuse(): Promise<never> {

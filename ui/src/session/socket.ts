@@ -3,6 +3,7 @@ import {
   CLOSE_UNAUTHORIZED,
   type Download,
   type Hello,
+  MAX_UPLOAD_BYTES,
   type Query,
   type Reply,
   type Report,
@@ -53,15 +54,36 @@ export class Socket implements Transport {
   }
 
   async download(rows: Download): Promise<Blob> {
-    const response = await fetch("/rows", {
-      method: "POST",
-      headers: { Authorization: `Bearer ${this.#token}` },
-      body: JSON.stringify(rows),
-    }).catch(() => {
+    return (await this.#fetch("/rows", { method: "POST", body: JSON.stringify(rows) })).blob();
+  }
+
+  async upload(file: File, signal?: AbortSignal): Promise<string> {
+    // The server refuses it too, but a browser that is still sending takes that for a broken connection.
+    if (file.size > MAX_UPLOAD_BYTES)
+      throw new Error(
+        `${file.name} is larger than ${MAX_UPLOAD_BYTES >> 20} MiB, which is the limit for one file.`,
+      );
+    await file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Error(`${file.name} cannot be read. If it is a folder, attach the files in it.`);
+      });
+    const to = `/uploads?${new URLSearchParams({ name: file.name })}`;
+    return (await this.#fetch(to, { method: "POST", body: file, signal })).text();
+  }
+
+  async uploaded(path: string): Promise<Blob> {
+    return (await this.#fetch(`/uploads?${new URLSearchParams({ path })}`)).blob();
+  }
+
+  async #fetch(address: string, request?: RequestInit): Promise<Response> {
+    const headers = { Authorization: `Bearer ${this.#token}` };
+    const response = await fetch(address, { ...request, headers }).catch(() => {
       throw new Error(NOT_RUNNING);
     });
     if (!response.ok) throw new Error(await response.text());
-    return response.blob();
+    return response;
   }
 
   send(message: Report | ((Request | Query) & { id: string })): boolean {

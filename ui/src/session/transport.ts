@@ -14,4 +14,8 @@ export interface Transport {
   ask<R extends Query>(query: R): Promise<ResultOf<R>>;
   /** All rows of a table, which can be more than one event should hold. */
   download(rows: Download): Promise<Blob>;
+  /** Saves a file in the session's workspace, and resolves to its absolute path. */
+  upload(file: File, signal?: AbortSignal): Promise<string>;
+  /** An upload that is a picture. */
+  uploaded(path: string): Promise<Blob>;
 }
