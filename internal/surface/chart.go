@@ -44,7 +44,7 @@ var chartKind = kind{
 	grows:      "rows",
 	incidental: "height rows",
 	act:        actOnChart,
-	meaning:    by("action", "context", "source", dirField, "x", "y", "series", "aggregate"),
+	meaning:    by("action", "context", "source", "sql", "sources", "sheet", "table", dirField, "x", "y", "series", "aggregate"),
 	path:       "source",
 	data:       dataOfChart,
 	needs:      always(Charts),
@@ -94,7 +94,7 @@ func finishChart(r *reader, at string, o object) {
 	if finishData(r, at, o); r.faultCount > before || r.exceeded != nil {
 		return
 	}
-	if o["source"] == nil {
+	if !hasSource(o) {
 		fitColumns(r, at, o)
 	} else if o["x"] == nil {
 		r.refuse(at, `chart needs "x", the column along its axis`)

@@ -98,7 +98,7 @@ func newNode(k *kind, o object, dir string) *Node {
 			n.setValue(name, value)
 		}
 	}
-	if file, ok := n.File(); dir != "" && (ok && !filepath.IsAbs(file.Path) || k.usesDir != nil && k.usesDir(n)) {
+	if file, ok := n.File(); dir != "" && (ok && !filepath.IsAbs(file.Path) || o["sources"] != nil || k.usesDir != nil && k.usesDir(n)) {
 		n.setValue(dirField, dir)
 	}
 	if k.act != nil {

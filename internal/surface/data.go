@@ -17,14 +17,6 @@ type Data struct {
 	rows *rowList
 }
 
-// A Source is a file, and the options for reading it. Its path is empty if the rows are inline.
-type Source struct {
-	File
-	Delimiter, Decimal, DateOrder, Encoding string
-	// HeaderRow is 0 if it was left out, and -1 if the file has no header.
-	HeaderRow int
-}
-
 // A Column is one that a table shows.
 type Column struct{ Key, Label string }
 
@@ -61,15 +53,11 @@ func (n *Node) Data() (Data, bool) {
 
 func dataOf(n *Node) Data {
 	text := n.text
-	file, _ := n.File()
 	d := Data{
 		Key: n.Key(), ID: text("id"), Type: text("type"), Title: text("title"), rows: n.rows,
-		Source: Source{file, text("delimiter"), text("decimal"), text("date_order"), text("encoding"), int(n.fields["header_row"].Int())},
+		Source: sourceOf(n.fields, text(dirField)),
 		Sort:   n.fields["sort"].Get("key").Str,
 		Acts:   n.fields["selectable"].Bool() || n.fields["row_actions"].Exists(),
-	}
-	if n.fields["header_row"].Raw == "0" {
-		d.Source.HeaderRow = -1
 	}
 	for _, c := range n.fields["columns"].ForEach {
 		d.Columns = append(d.Columns, Column{c.Get("key").Str, c.Get("label").Str})

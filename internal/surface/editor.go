@@ -152,7 +152,7 @@ func (e *editor) reread(at string, n *Node, given []member, added []*Node) *Node
 		}
 	}
 	dir := n.text(dirField)
-	if gives(k.path) || dir == "" && n.text(k.path) == "" {
+	if gives(k.path) || gives("sources") || dir == "" && n.text(k.path) == "" {
 		dir = e.dir
 	}
 	if !e.record(at, &k.record, slices.DeleteFunc(given, isNull), o) {

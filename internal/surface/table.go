@@ -22,7 +22,7 @@ var tableKind = kind{
 	state:    3,
 	grows:    "rows",
 	act:      actOnRows,
-	meaning:  by("source", dirField, "row_actions", "selectable"),
+	meaning:  by("source", "sql", "sources", "sheet", "table", dirField, "row_actions", "selectable"),
 	path:     "source",
 	data:     dataOf,
 	notes: "The user can sort, filter and download it. With selectable, a row action also takes all the ticked rows. " +

@@ -31,7 +31,7 @@ func (s *Service) Series(ref surface.Ref) (Series, error) {
 			}
 		}
 		if isGone(stale) {
-			series.Problem = filepath.Base(d.Source.Path) + " is gone. The chart carries on when the file is back."
+			series.Problem = filepath.Base(d.Source.Name()) + " is gone. The chart carries on when the file is back."
 		} else if stale != nil {
 			series.Problem = stale.Error()
 		}

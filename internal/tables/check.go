@@ -22,22 +22,22 @@ type Report struct {
 func (s *Service) Check(all []surface.Data) (reports []Report, err error) {
 	reported := map[surface.Source]bool{}
 	for _, d := range all {
-		if d.Source.Path == "" && d.Chart == nil {
+		if d.Source.Inline() && d.Chart == nil {
 			continue
 		}
 		err := s.with(d, !reported[d.Source], func(t *dataset.Table, stale error) error {
 			if stale != nil {
 				return stale
 			}
-			report := Report{d.Source.Path, t.Summary()}
+			report := Report{d.Source.Name(), t.Summary()}
 			if err := fits(d, t); err != nil {
-				refusal := fault.New(surface.CodeInvalid, "Nothing changed. For the %s of %s, %v.", d.Type, cmp.Or(d.Source.Path, "inline rows"), err)
+				refusal := fault.New(surface.CodeInvalid, "Nothing changed. For the %s of %s, %v.", d.Type, cmp.Or(d.Source.Name(), "inline rows"), err)
 				if len(report.Ambiguities) > 0 {
 					refusal.Details = dataset.Warnings{Ambiguities: report.Ambiguities}
 				}
 				return refusal
 			}
-			if d.Source.Path != "" && !reported[d.Source] {
+			if !d.Source.Inline() && !reported[d.Source] {
 				reports, reported[d.Source] = append(reports, report), true
 			}
 			return nil

@@ -15,7 +15,7 @@ const (
 
 // weight estimates the bytes that a source holds. The caller holds its mutex.
 func (f *source) weight() int64 {
-	if t := f.file.Table(); t != nil {
+	if t := f.table(); t != nil {
 		return f.size + rowOverhead*int64(t.Len())
 	}
 	return 0

@@ -42,7 +42,7 @@ func TestTheFilesWantedLongestAgoMakeRoom(t *testing.T) {
 		})
 		var held []string
 		for name := range strings.FieldsSeq("a b c huge tiny") {
-			if f := s.sources[source(name)]; f != nil && f.file.Table() != nil {
+			if f := s.sources[source(name)]; f != nil && f.table() != nil {
 				held = append(held, name)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/surface"
+	"github.com/easel/easel/internal/watch"
 )
 
 // Catching up reads only what was appended, and so can miss an edit that kept its length. A file that has
@@ -37,6 +38,15 @@ func newSource(folders files.Folders, s surface.Source) *source {
 	opts := dataset.Options{Delimiter: s.Delimiter, HeaderRow: s.HeaderRow, Decimal: s.Decimal, DateOrder: s.DateOrder, Encoding: s.Encoding}
 	return &source{folders: folders.From(s.Dir), path: s.Path, file: dataset.Follow(opts)}
 }
+
+// probe reports when a source's files change, and once more when they have been quiet: the page's next request then has
+// them verified.
+func probe(folders files.Folders, s surface.Source) watch.Probe {
+	return watch.Files(folders.From(s.Dir), s.Paths()...).ThenQuiet(dataset.Quiet + watch.Interval)
+}
+
+// table returns the rows as of the last refresh that succeeded, or nil. The caller holds the mutex.
+func (f *source) table() *dataset.Table { return f.file.Table() }
 
 // refresh catches up with the file. The caller holds the mutex.
 func (f *source) refresh(verify bool) error {

@@ -67,7 +67,7 @@ func (s *Service) Window(q Query, start, n int) (Window, error) {
 		if err := fits(d, t); err != nil && stale == nil {
 			w.Problem = "The file has changed: " + err.Error() + "."
 		}
-		if d.Source.Path != "" {
+		if !d.Source.Inline() {
 			for _, a := range t.Summary().Ambiguities {
 				w.Doubts = append(w.Doubts, a.Message)
 			}

@@ -80,11 +80,8 @@ func (s *Service) find(ref surface.Ref, typ string) (surface.Data, error) {
 		return surface.Data{}, err
 	}
 	d, _ := n.Data()
-	if d.Source.Path != "" {
-		// Once the file has been quiet, the page's next request has it verified.
-		s.watcher.Follow(ref, n, "", func() watch.Probe {
-			return watch.Files(s.folders.From(d.Source.Dir), d.Source.Path).ThenQuiet(dataset.Quiet + watch.Interval)
-		})
+	if !d.Source.Inline() {
+		s.watcher.Follow(ref, n, "", func() watch.Probe { return probe(s.folders, d.Source) })
 	}
 	return d, nil
 }
@@ -92,7 +89,7 @@ func (s *Service) find(ref surface.Ref, typ string) (surface.Data, error) {
 // with calls use with the rows of a table or chart, which use must not keep. If the file cannot be read now,
 // stale says why, and the rows are the last that could be, or nil.
 func (s *Service) with(d surface.Data, verify bool, use func(t *dataset.Table, stale error) error) error {
-	if d.Source.Path == "" {
+	if d.Source.Inline() {
 		in := s.inline(d.Key)
 		in.mu.Lock()
 		defer in.mu.Unlock()
@@ -111,5 +108,5 @@ func (s *Service) with(d surface.Data, verify bool, use func(t *dataset.Table, s
 	}
 	stale := f.refresh(verify)
 	s.hold(d.Source, f, f.weight())
-	return use(f.file.Table(), stale)
+	return use(f.table(), stale)
 }

@@ -121,6 +121,10 @@ export interface TableNode extends Control {
   columns: Column[];
   rows?: (string | number | boolean | null)[][];
   source?: string;
+  sql?: string;
+  sources?: unknown;
+  sheet?: string;
+  table?: string;
   delimiter?: string;
   header_row?: number;
   decimal?: "." | ",";
@@ -145,6 +149,10 @@ export interface ChartNode extends Control {
   columns: Column[];
   rows?: (string | number | boolean | null)[][];
   source?: string;
+  sql?: string;
+  sources?: unknown;
+  sheet?: string;
+  table?: string;
   delimiter?: string;
   header_row?: number;
   decimal?: "." | ",";
