@@ -20,6 +20,10 @@ const sampleSize = 1000
 
 type column struct {
 	name string
+	// declared is its type, if the reader knows that.
+	declared Type
+	// hidden is set if it is shown only when it is named, as the parent of nested keys is.
+	hidden bool
 	evidence
 	// versioned is set if its numbers are versions. It is then text, and says nothing of the file's decimals.
 	versioned bool

@@ -30,7 +30,7 @@ type Chart struct {
 
 // A Plot is a chart's series.
 type Plot struct {
-	// Scale is always category in a bar or pie chart.
+	// Scale is always category in a pie or heatmap.
 	Scale      string   `json:"scale" ts:"'category' | 'number' | 'time'"`
 	Categories []string `json:"categories"`
 	Series     []Series `json:"series"`
@@ -38,14 +38,35 @@ type Plot struct {
 	Rows int `json:"rows"`
 	// Note tells the user what was left out or merged.
 	Note string `json:"note,omitempty"`
+	// Notes tell what was left out, merged or assumed.
+	Notes []string `json:"notes,omitempty"`
+	// Values has the cell that each category stands for, to filter by: "" for blanks, and null for a pie's Other.
+	Values []*string `json:"values,omitempty" ts:"(string | null)[]"`
+	// X and SeriesColumn are the keys of those columns, as a clause takes them.
+	X            string `json:"x"`
+	SeriesColumn string `json:"seriesColumn,omitempty"`
+	// Bucket is what rows are grouped by: minute, hour, day, week, month, quarter, year, or a number's width.
+	Bucket string `json:"bucket,omitempty"`
+	// Step is how wide a bar's place is on a number or time scale.
+	Step float64 `json:"step,omitempty"`
+	// Zone is UTC if times were converted to that. Without it the cells name no zone, and times are as typed.
+	Zone string `json:"zone,omitempty"`
+	// Days is set if every time is a midnight.
+	Days bool `json:"days,omitempty"`
+	// Unit and XUnit are those of y and x, such as "ms", "%" or "$".
+	Unit  string `json:"unit,omitempty"`
+	XUnit string `json:"xUnit,omitempty"`
 }
 
 // A Series is one line of a [Plot].
 type Series struct {
 	Name string `json:"name"`
+	// Value is its cell in the series column, if there is one.
+	Value *string `json:"value,omitempty"`
 	// Points each have an x, a y or nil for a gap, and the x cell as typed. By the plot's scale, x is an index into
 	// the categories, a number, or milliseconds since the epoch. A time without a zone is read as UTC.
-	Points [][3]any `json:"points" ts:"[x: number, y: number | null, label: string][]"`
+	// A bucket's label is where it starts, and it also has where the next does, both as a clause takes them.
+	Points [][3]any `json:"points" ts:"[x: number, y: number | null, label: string, before?: string][]"`
 }
 
 // More than this cannot be told apart on a screen.

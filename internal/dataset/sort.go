@@ -167,3 +167,11 @@ func radixSort(entries, spare []entry) {
 	}
 	copy(entries, from)
 }
+
+// A Ranking puts rows in the order of one column, for a reader that knows nothing of their values.
+type Ranking struct {
+	// Ranks has each row's place in ascending order. Rows with one rank keep their own order in both directions.
+	Ranks []int `json:"ranks"`
+	// Tails has the first ranks of the groups that stay behind in a descending order too, in which each is reversed by itself.
+	Tails []int `json:"tails"`
+}

@@ -10,6 +10,7 @@
 package dataset
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,12 +49,18 @@ type Options struct {
 // NoHeader is the [Options.HeaderRow] of a file that starts with its first row.
 const NoHeader = -1
 
-// A syntax takes a row's text apart.
+// A syntax takes a row's text apart. Several goroutines may use it at once.
 type syntax interface {
 	// cell returns one cell, which is empty if the row does not have it.
 	cell(row string, column int) string
 	// split sets each of the cells.
 	split(row string, cells []string)
+}
+
+// A recorder is a syntax that knows better than its cells' text how a row goes into a message.
+type recorder interface {
+	// record returns a JSON object, or nil to have one made of the cells.
+	record(row string) json.RawMessage
 }
 
 // A Table is rows under named columns.

@@ -104,7 +104,7 @@ func (e *embedder) keep(ref surface.Ref, content any) {
 }
 
 func (e *embedder) chart(ref surface.Ref, n node) error {
-	series, err := e.Tables.Series(ref)
+	series, err := e.Source.Tables.Series(tables.Filtered{Ref: ref})
 	if err != nil {
 		return err
 	}
@@ -128,13 +128,13 @@ func (e *embedder) table(ref surface.Ref, n node) (any, error) {
 		return n, nil
 	}
 	// If not all rows fit, the first are those that the table starts with.
-	query := tables.Query{Ref: ref}
+	query := tables.Query{Filtered: tables.Filtered{Ref: ref}}
 	if sort := n["sort"]; sort != nil {
 		if err := json.Unmarshal(sort, &query.Sort); err != nil {
 			return nil, err
 		}
 	}
-	w, err := e.Tables.Window(query, 0, maxRows)
+	w, err := e.Source.Tables.Window(query, 0, maxRows)
 	if err != nil {
 		return nil, err
 	}

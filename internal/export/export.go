@@ -53,6 +53,11 @@ type contents struct {
 	Surfaces []jsonx.Object    `json:"surfaces" ts:"Surface[] | null"`
 	Entries  []json.RawMessage `json:"entries" ts:"Entry[] | null"`
 	Charts   []chart           `json:"charts" ts:"ExportedChart[] | null"`
+	// Views has the user's filters and sorts as they were, by surface. Tables, Metrics and Facets are by surface, then key.
+	Views   map[string]surface.View              `json:"views,omitempty"`
+	Tables  map[string]map[string]tables.Saved   `json:"tables,omitempty"`
+	Metrics map[string]map[string]tables.Metric  `json:"metrics,omitempty"`
+	Facets  map[string]map[string][]tables.Facet `json:"facets,omitempty"`
 	// Documents has the content that the server reads for a component, by its surface and then by its key.
 	// The chat's diffs are under "", by their entry's seq and their index in its content, as in "12 0".
 	Documents map[string]map[string]json.RawMessage `json:"documents"`

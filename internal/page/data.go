@@ -4,9 +4,11 @@ import (
 	"context"
 	"io"
 
+	"github.com/easel/easel/internal/dataset"
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
 	"github.com/easel/easel/internal/tables"
 )
@@ -24,6 +26,21 @@ type (
 		surface.Ref
 		IDs []string `json:"ids"`
 	}
+	tickedRows struct {
+		tables.Query
+		IDs []string `json:"ids"`
+	}
+	rowRef struct {
+		surface.Ref
+		// Row is its id.
+		Row string `json:"row"`
+	}
+	columnRef struct {
+		tables.Query
+		Column string `json:"column"`
+		// Search narrows the values that are listed to those that contain it.
+		Search string `json:"search,omitempty"`
+	}
 	imageRef struct {
 		surface.Ref
 		// Version is that of the image that the page has. The result is null if the file still has it.
@@ -39,12 +56,30 @@ type (
 // which file.
 func dataRequests() map[string]handler {
 	return map[string]handler{
-		"series": query(func(_ context.Context, r request, p surface.Ref) (tables.Series, error) { return r.Tables.Series(p) }),
+		"series": query(func(_ context.Context, r request, p tables.Filtered) (tables.Series, error) {
+			return r.Tables.Series(p)
+		}),
 		"rows": query(func(_ context.Context, r request, p window) (tables.Window, error) {
 			return r.Tables.Window(p.Query, p.Start, min(p.Count, maxWindow))
 		}),
 		"missing_rows": query(func(_ context.Context, r request, p rowIDs) ([]string, error) { return r.Tables.Missing(p.Ref, p.IDs) }),
-		"image":        query(readImage),
+		"ticked": query(func(_ context.Context, r request, p tickedRows) (tables.Ticked, error) {
+			return r.Tables.Ticked(p.Query, p.IDs)
+		}),
+		"row": query(func(_ context.Context, r request, p rowRef) (tables.FullRow, error) {
+			return r.Tables.Row(p.Ref, p.Row)
+		}),
+		"metric": query(func(_ context.Context, r request, p tables.Filtered) (tables.Metric, error) {
+			return r.Tables.Metric(p)
+		}),
+		"facets": query(func(_ context.Context, r request, p tables.Filtered) ([]tables.Facet, error) {
+			return r.Tables.Facets(p)
+		}),
+		"distribution": query(func(_ context.Context, r request, p columnRef) (dataset.Distribution, error) {
+			return r.Tables.Distribution(p.Query, p.Column, p.Search)
+		}),
+		"set_view": ordered(func(r request, p session.ViewChange) error { return r.Session.SetView(p) }),
+		"image":    query(readImage),
 		"export": query(func(ctx context.Context, r request, p exportRef) (export.File, error) {
 			return r.Export.File(ctx, p.Surface)
 		}),

@@ -75,6 +75,8 @@ var renamed = map[string]string{
 	"page.toolCall": "ToolInvocation", "page.window": "RowRange", "session.Description": "SessionInfo", "session.Entry": "AnyEntry",
 	"session.Image": "ImageNote", "session.State": "MessageState", "surface.Act": "ControlAct", "surface.Patch": "Edits",
 	"mockup.Query": "MockupQuery", "textfile.Picture": "TextPicture", "textfile.Query": "TextQuery",
+	"dataset.Type": "ColumnType", "dataset.Count": "ValueCount", "surface.Sort": "RowSort", "surface.Order": "UserOrder",
+	"surface.Edit": "CellEdit", "surface.View": "SurfaceView", "tables.Metric": "MetricData", "tables.Saved": "SavedTable",
 	"tables.Query": "RowQuery", "surface.Ref": "ComponentRef", "tables.Series": "ChartData", "tables.Window": "RowWindow",
 }
 

@@ -1,6 +1,10 @@
 package session
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/easel/easel/internal/surface"
+)
 
 // A Topic is an event of the form {"type": topic, topic: value}.
 type Topic[T any] string
@@ -21,12 +25,14 @@ func (t Topic[T]) encode(value []byte) []byte {
 // A Snapshot is the whole state, which replaces the page's. It is the first event on every connection, and
 // comes again if the page falls behind.
 type Snapshot struct {
-	Type     string      `json:"type" ts:"'snapshot'"`
-	Session  Description `json:"session"`
-	Owner    bool        `json:"owner"`
-	Agent    AgentStatus `json:"agent"`
-	Entries  []*Entry    `json:"entries"`
-	Surfaces []Surface   `json:"surfaces,omitempty" ts:"!"`
+	Type    string      `json:"type" ts:"'snapshot'"`
+	Session Description `json:"session"`
+	Owner   bool        `json:"owner"`
+	Agent   AgentStatus `json:"agent"`
+	Entries []*Entry    `json:"entries"`
+	// Views has the user's filters and sorts, by surface.
+	Views    map[string]surface.View `json:"views,omitempty"`
+	Surfaces []Surface               `json:"surfaces,omitempty" ts:"!"`
 }
 
 // A Description tells a page which session it shows.

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/surface"
 )
 
 // An Audience is who drew a surface, and so who reads the messages that come from it.
@@ -40,6 +41,7 @@ type Session struct {
 	surfaces     map[string]*drawing
 	// closed has the last revision of each surface that is no longer open, without its tree.
 	closed   map[string]Surface
+	views    map[string]surface.View
 	timeline timeline
 	waiters  []*waiter
 	topics   map[string][]byte
@@ -57,13 +59,14 @@ func Open(st *store.Store) (*Session, error) {
 		surfaces: map[string]*drawing{},
 		closed:   map[string]Surface{},
 		timeline: timeline{requests: map[string]bool{}},
+		views:    map[string]surface.View{},
 		topics:   map[string][]byte{},
 		pages:    map[*Page]bool{},
 	}
 	// Each kind builds on those before it.
 	return s, cmp.Or(
 		st.Load(surfaceKind, s.loadSurface), st.Load(patchKind, s.loadPatch),
-		st.Load(closedKind, s.loadClosed), st.Load(entryKind, s.loadEntry))
+		st.Load(closedKind, s.loadClosed), st.Load(viewKind, s.loadView), st.Load(entryKind, s.loadEntry))
 }
 
 // SetConversation says which conversation the agent is in. What is waiting for another one is held.

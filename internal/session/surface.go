@@ -152,10 +152,11 @@ func (s *Session) close(id string, byAuthor bool) error {
 	if byAuthor && d.isQuestion() {
 		last.Asked = d.Revision + 1
 	}
-	if err := s.saveWith(s.replacing(closedKind, id, jsonx.Marshal(last)), s.holdAnswers(last)); err != nil {
+	if err := s.saveWith(s.withoutView(id, s.replacing(closedKind, id, jsonx.Marshal(last))), s.holdAnswers(last)); err != nil {
 		return err
 	}
 	delete(s.surfaces, id)
+	delete(s.views, id)
 	s.closed[id] = last
 	s.publish(jsonx.Marshal(SurfaceClosed{"surface_closed", id}))
 	return nil

@@ -20,6 +20,8 @@ type Act struct {
 	Point *Point `json:"point,omitempty"`
 	// Rows is a row action of a table.
 	Rows *RowAct `json:"rows,omitempty"`
+	// Edits are the changes to a table's cells.
+	Edits []Edit `json:"edits,omitempty"`
 	// Action, Context and Gesture come from an html frame. Context is a JSON text.
 	Action  string `json:"action,omitempty"`
 	Context string `json:"context,omitempty"`

@@ -16,7 +16,7 @@ var chartKind = kind{
 	record: record{name: "chart", finish: finishChart, fields: withData(
 		field{name: "kind", fallback: "line", aliases: "chart_type chart_kind variant mark", shape: oneOf(
 			"line lines spline timeseries", "bar bars column horizontal_bar barh grouped_bar", "area",
-			"scatter point points bubble", "pie donut doughnut",
+			"scatter point points bubble", "pie donut doughnut", "histogram hist", "heatmap heat_map",
 		)},
 		titleField,
 		field{name: "x", shape: columnNameShape, derived: true, aliases: "x_key x_field x_column x_axis label_key name_key category"},
@@ -27,6 +27,8 @@ var chartKind = kind{
 		field{
 			name: "aggregate", aliases: "agg aggregation", shape: oneOf("sum total", "avg mean average", "min minimum", "max maximum", "count"),
 		},
+		field{name: "filter", shape: boolShape, aliases: "cross_filter crossfilter brush", doc: "a click or drag filters the rest"},
+		field{name: "bucket", shape: textShape}, field{name: "sort", shape: recordOf(&sortRecord)}, limitField,
 		field{name: "stacked", shape: boolShape, aliases: "stack"},
 		field{name: "x_label", shape: textShape, aliases: "x_title x_axis_label x_axis_title", quiet: true},
 		field{name: "y_label", shape: textShape, aliases: "y_title y_axis_label y_axis_title unit", quiet: true},

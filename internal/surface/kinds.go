@@ -13,7 +13,7 @@ import (
 // kinds lists the components, in the order of the index. Each is defined in a file of its own.
 var kinds = []*kind{
 	&cardKind, &stackKind, &columnsKind, &tabsKind, &tabKind, &textKind, &badgeKind, &metricKind, &buttonKind,
-	&tableKind, &chartKind, &formKind, &listKind, &progressKind, &dividerKind, &imageKind, &diffKind, &diagramKind,
+	&tableKind, &chartKind, &filtersKind, &formKind, &listKind, &progressKind, &dividerKind, &imageKind, &diffKind, &diagramKind,
 	&htmlKind, &logKind,
 }
 

@@ -5,7 +5,8 @@ import "github.com/tidwall/gjson"
 var metricKind = kind{
 	record: record{name: "metric", finish: finishMetric, fields: []field{
 		{name: "label", shape: textShape, required: true, aliases: "title name heading"},
-		{name: "value", shape: figureShape, required: true, aliases: "content text number"},
+		{name: "value", shape: figureShape, aliases: "content text number"},
+		{name: "y", shape: columnNameShape}, {name: "source", shape: textShape},
 		{name: "unit", shape: textShape, aliases: "units suffix", quiet: true},
 		{name: "delta", shape: figureShape, aliases: "change diff trend"},
 		{name: "color", shape: hinted(colorField.shape, "as badge"), fallback: "default", aliases: colorField.aliases + " delta_color"},

@@ -15,6 +15,7 @@ var tableKind = kind{
 		},
 		field{name: "selectable", shape: boolShape, aliases: "select selection multiselect checkboxes", private: true},
 		field{name: "sort", shape: recordOf(&sortRecord), aliases: "sort_by order_by default_sort"},
+		limitField,
 		columnsField,
 	)},
 	identity: tableIdentity,
@@ -36,6 +37,7 @@ var columnRecord = record{name: "Column", shorthand: "key", finish: labelBy("key
 	{name: "label", shape: textShape, derived: true, aliases: "header title text"},
 	{name: "format", shape: formatShape, aliases: "type render"},
 	{name: "colors", shape: colorsShape, aliases: "colours color_map badge_colors", quiet: true},
+	{name: "editable", shape: boolShape, aliases: "edit", quiet: true},
 }}
 
 var sortRecord = record{name: "Sort", shorthand: "key", fields: []field{
@@ -125,3 +127,5 @@ func tableIdentity(n *Node) (keys []any) {
 	}
 	return keys
 }
+
+var limitField = field{name: "limit", shape: numberShape}

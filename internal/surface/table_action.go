@@ -95,3 +95,10 @@ func briefRow(row Row) string {
 	}
 	return excerpt.Start(strings.Join(cells, " · "), 120)
 }
+
+// An Edit is the text that the user gave one cell, in the row with an id and the column with a key.
+type Edit struct {
+	ID    string `json:"id"`
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}

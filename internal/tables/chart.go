@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"github.com/easel/easel/internal/dataset"
-	"github.com/easel/easel/internal/surface"
 )
 
 // A Series is what a chart draws.
@@ -13,11 +12,12 @@ type Series struct {
 	Plot *dataset.Plot `json:"plot,omitempty"`
 	// Problem says why the plot is missing or out of date.
 	Problem string `json:"problem,omitempty"`
+	Reading
 }
 
 // Series plots a chart.
-func (s *Service) Series(ref surface.Ref) (Series, error) {
-	d, err := s.find(ref, "chart")
+func (s *Service) Series(q Filtered) (Series, error) {
+	d, err := s.find(q.Ref, "chart")
 	if err != nil {
 		return Series{}, err
 	}

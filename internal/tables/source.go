@@ -28,6 +28,8 @@ type source struct {
 	mu   sync.Mutex
 	file *dataset.File
 	info fs.FileInfo
+	// last is the table that was last shown.
+	last *dataset.Table
 	// size is the file's when its rows were last read.
 	size int64
 	// changed is when the file was last seen to change, and unverified when it first did since it was verified.

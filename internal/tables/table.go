@@ -8,14 +8,28 @@ import (
 	"github.com/easel/easel/internal/surface"
 )
 
-// A Query is the filter and order that the user has given a table.
-type Query struct {
+// Filtered names a component, and the active filters of its surface.
+type Filtered struct {
 	surface.Ref
-	Filter string `json:"filter,omitempty"`
-	Sort   *struct {
-		Key        string `json:"key"`
-		Descending bool   `json:"descending"`
-	} `json:"sort,omitempty"`
+	Filters []surface.Clause `json:"filters,omitempty"`
+}
+
+// A Query is the filters and order that the user has given a table.
+type Query struct {
+	Filtered
+	// Filter is the text in its Filter box.
+	Filter string        `json:"filter,omitempty"`
+	Sort   *surface.Sort `json:"sort,omitempty"`
+	// Hidden has the keys of columns that the Filter box does not search, and that downloads leave out. A window has them.
+	Hidden []string `json:"hidden,omitempty"`
+}
+
+// A Reading says how rows were read and chosen.
+type Reading struct {
+	// Doubts say what could be read in another way.
+	Doubts []string `json:"doubts,omitempty"`
+	// Unfiltered has the columns of the active filters that these rows do not have, and so are not filtered by.
+	Unfiltered []string `json:"unfiltered,omitempty"`
 }
 
 // A Window is a run of a table's rows.
@@ -30,16 +44,25 @@ type Window struct {
 	// State is writing if the file ends in half a row. If it is gone or failed, the rows are the last that could be read.
 	State   string `json:"state" ts:"'live' | 'writing' | 'gone' | 'failed'"`
 	Problem string `json:"problem,omitempty"`
-	// Doubts say what in the file could be read in another way.
-	Doubts []string `json:"doubts,omitempty"`
+	// Numbers are the rows' places in the source, from 1.
+	Numbers []int `json:"numbers,omitempty"`
+	// Units and Totals are rows of the source that are not data, and are not counted. Totals are left out under a filter.
+	Units  []string   `json:"units,omitempty"`
+	Totals [][]string `json:"totals,omitempty"`
+	// Notes say what was left out or assumed.
+	Notes []string `json:"notes,omitempty"`
+	// Hint says what in the Filter box could not be understood.
+	Hint string `json:"hint,omitempty"`
+	Reading
 }
 
 // A Column is one that a table shows.
 type Column struct {
-	Key          string `json:"key"`
-	Numeric      bool   `json:"numeric"`
-	Widest       string `json:"widest"`
-	DecimalComma bool   `json:"decimalComma,omitempty"`
+	Key          string       `json:"key"`
+	Type         dataset.Type `json:"type"`
+	Numeric      bool         `json:"numeric"`
+	Widest       string       `json:"widest"`
+	DecimalComma bool         `json:"decimalComma,omitempty"`
 }
 
 // maxCellBytes is how much of a cell a window carries. An export and a row action have all of it.
@@ -77,7 +100,7 @@ func (s *Service) Window(q Query, start, n int) (Window, error) {
 		for i, at := range query.Columns {
 			w.Columns = append(w.Columns, Column{Key: shown[i].Key})
 			if at >= 0 {
-				w.Columns[i] = Column{shown[i].Key, all[at].Type == dataset.Number, all[at].Widest, all[at].DecimalComma}
+				w.Columns[i] = Column{shown[i].Key, all[at].Type, all[at].Type == dataset.Number, all[at].Widest, all[at].DecimalComma}
 			}
 		}
 		var rows []int
@@ -141,4 +164,43 @@ func (s *Service) Export(q Query, delimiter rune) (write func(io.Writer) error, 
 		return nil
 	})
 	return write, err
+}
+
+// A FullRow is one row with every column of its source, and no cell cut short.
+type FullRow struct {
+	Number int `json:"number"`
+	// Keys, Labels and Cells are in one order.
+	Keys   []string `json:"keys"`
+	Labels []string `json:"labels"`
+	Cells  []string `json:"cells"`
+}
+
+// Row returns the row with an id.
+func (s *Service) Row(ref surface.Ref, id string) (FullRow, error) {
+	_, err := s.find(ref, "table")
+	return FullRow{}, err
+}
+
+// Ticked says what has become of some rows that the user ticked or edited.
+type Ticked struct {
+	// Missing has the ids that no row has any more, and Hidden those of the rows that do not pass the filters.
+	Missing []string `json:"missing"`
+	Hidden  []string `json:"hidden"`
+}
+
+// Ticked looks up the rows with some ids.
+func (s *Service) Ticked(q Query, ids []string) (Ticked, error) {
+	missing, err := s.Missing(q.Ref, ids)
+	return Ticked{append([]string{}, missing...), []string{}}, err
+}
+
+// A Saved is a table as an export holds it.
+type Saved struct {
+	// Window has the rows that pass the frozen filters, as many as fit, in the order of the source and uncut.
+	Window Window `json:"window"`
+	// Orders has the order of each of the window's columns.
+	Orders []dataset.Ranking `json:"orders"`
+	// Frozen has the terms of the Filter box that name a column, which were applied, and Filter the plain words, which were not.
+	Frozen []string `json:"frozen,omitempty"`
+	Filter string   `json:"filter,omitempty"`
 }

@@ -9,7 +9,6 @@ package tables
 import (
 	"context"
 	"sync"
-	"time"
 	"weak"
 
 	"github.com/easel/easel/internal/dataset"
@@ -56,23 +55,6 @@ func (s *Service) Close() {
 	s.sweeper.Wait()
 }
 
-// source returns the file that a component names.
-func (s *Service) source(named surface.Source) *source {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	f := s.sources[named]
-	if f == nil {
-		f = newSource(s.folders, named)
-		s.sources[named] = f
-	}
-	f.wanted = time.Now()
-	if !s.sweeping && s.ctx.Err() == nil {
-		s.sweeping = true
-		s.sweeper.Go(s.sweep)
-	}
-	return f
-}
-
 // find returns what a table or chart says about its rows, and has its file watched.
 func (s *Service) find(ref surface.Ref, typ string) (surface.Data, error) {
 	n, err := s.session.Component(ref, typ)
@@ -96,17 +78,5 @@ func (s *Service) with(d surface.Data, verify bool, use func(t *dataset.Table, s
 		in.catchUp(d)
 		return use(in.table, nil)
 	}
-	f := s.source(d.Source)
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.info == nil { // it has not been read yet
-		if info := f.folders.Stat(f.path); info != nil && info.Size() > s.limit/32 && info.Size() <= dataset.MaxBytes {
-			s.loading.Lock()
-			defer s.loading.Unlock()
-			s.hold(d.Source, f, info.Size())
-		}
-	}
-	stale := f.refresh(verify)
-	s.hold(d.Source, f, f.weight())
-	return use(f.table(), stale)
+	return s.withSource(d.Source, verify, use)
 }

@@ -16,6 +16,7 @@ export interface Column {
   label: string;
   format?: "number" | "badge" | "link";
   colors?: Record<string, "default" | "success" | "warning" | "error" | "info">;
+  editable?: boolean;
 }
 
 export interface Sort {
@@ -95,7 +96,9 @@ export interface BadgeNode extends Node {
 export interface MetricNode extends Node {
   type: "metric";
   label: string;
-  value: string;
+  value?: string;
+  y?: string;
+  source?: string;
   unit?: string;
   delta?: string;
   color: "default" | "success" | "warning" | "error" | "info";
@@ -118,6 +121,7 @@ export interface TableNode extends Control {
   row_actions?: RowAction[];
   selectable?: boolean;
   sort?: Sort;
+  limit?: number;
   columns: Column[];
   rows?: (string | number | boolean | null)[][];
   source?: string;
@@ -134,12 +138,16 @@ export interface TableNode extends Control {
 
 export interface ChartNode extends Control {
   type: "chart";
-  kind: "line" | "bar" | "area" | "scatter" | "pie";
+  kind: "line" | "bar" | "area" | "scatter" | "pie" | "histogram" | "heatmap";
   title?: string;
   x: string;
   y: string[];
   series?: string;
   aggregate?: "sum" | "avg" | "min" | "max" | "count";
+  filter?: boolean;
+  bucket?: string;
+  sort?: Sort;
+  limit?: number;
   stacked?: boolean;
   x_label?: string;
   y_label?: string;
@@ -158,6 +166,11 @@ export interface ChartNode extends Control {
   decimal?: "." | ",";
   date_order?: "dmy" | "mdy" | "ymd";
   encoding?: string;
+}
+
+export interface FiltersNode extends Node {
+  type: "filters";
+  fields: string[];
 }
 
 export interface FormNode extends Control {
@@ -236,6 +249,7 @@ export type Component =
   | ButtonNode
   | TableNode
   | ChartNode
+  | FiltersNode
   | FormNode
   | ListNode
   | ProgressNode

@@ -21,9 +21,11 @@ export interface Requests {
   diff_lines: { params: DiffSpans; result: DiffLine[][] | null };
   diff_reveal: { params: DiffFileRef; result: undefined };
   disable_extension: { params: ExtensionRef; result: undefined };
+  distribution: { params: ColumnRef; result: Distribution };
   draft: { params: DraftReport; result: undefined };
   enable_extension: { params: ExtensionRef; result: undefined };
   export: { params: ExportRef; result: ExportFile };
+  facets: { params: Filtered; result: Facet[] | null };
   find_agents: { params: object; result: undefined };
   image: { params: ImageRef; result: ImageFile | null };
   inspect_extension: { params: ExtensionRef; result: ExtensionDetails };
@@ -34,6 +36,7 @@ export interface Requests {
   log_lines: { params: LogRange; result: LogWindow };
   log_text: { params: ComponentRef; result: LogText };
   message_text: { params: EntryRef; result: string };
+  metric: { params: Filtered; result: MetricData };
   missing_rows: { params: RowIDs; result: string[] | null };
   mockup: { params: MockupQuery; result: Mockup | null };
   new_conversation: { params: object; result: undefined };
@@ -52,12 +55,15 @@ export interface Requests {
   resume_conversation: { params: ConversationRef; result: undefined };
   review_extension: { params: ExtensionRef; result: CodeReview };
   revoke_extension: { params: ExtensionRef; result: undefined };
+  row: { params: RowRef; result: FullRow };
   rows: { params: RowRange; result: RowWindow };
   say: { params: TypedText; result: undefined };
-  series: { params: ComponentRef; result: ChartData };
+  series: { params: Filtered; result: ChartData };
   set_setting: { params: SettingChange; result: undefined };
+  set_view: { params: ViewChange; result: undefined };
   stop: { params: object; result: undefined };
   text_file: { params: TextQuery; result: TextFile | null };
+  ticked: { params: TickedRows; result: Ticked };
   trust_extensions: { params: TrustDecision; result: undefined };
   unpause_extension: { params: ExtensionRef; result: undefined };
   withdraw: { params: EntryRef; result: undefined };
@@ -84,6 +90,7 @@ export type ServerEvent =
   /** entryChanged adds an entry, or replaces the one with its seq. */
   | { type: "entry"; entry: Entry }
   | { type: "agent"; agent: AgentStatus }
+  | { type: "view"; view: ViewChange }
   /** pausedChanged tells pages which extensions are paused. */
   | { type: "paused"; paused: Paused[] }
   /** versionsChanged has a number that changes with a component's content, by its surface and then by its key. */
@@ -175,6 +182,13 @@ export type Audience =
   | ""
   | "shell";
 
+/** A Bin is how many rows lie between two bounds, which are as a clause takes them. */
+export type Bin = {
+  from: string;
+  before: string;
+  count: number;
+};
+
 /** A Binary is an image or another file in a [ToolResult]. */
 export type Binary = {
   data: string;
@@ -226,8 +240,15 @@ export type CanvasInstance = Instance & {
   asked: number;
 };
 
+/** An Edit is the text that the user gave one cell, in the row with an id and the column with a key. */
+export type CellEdit = {
+  id: string;
+  key: string;
+  value: string;
+};
+
 /** A Series is what a chart draws. */
-export type ChartData = {
+export type ChartData = Reading & {
   plot?: Plot;
   /** Problem says why the plot is missing or out of date. */
   problem?: string;
@@ -263,6 +284,24 @@ export type ChatStatus =
   | "stopping"
   | "failed";
 
+/** A Clause is one active filter. A row passes if its cell meets every condition that is set. */
+export type Clause = {
+  /** By is the key of the component that set it. It lapses with that component, and spares a chart that set it. */
+  by?: string;
+  column: string;
+  /** Values are cells as typed, of which it must be one. "" stands for any blank cell. */
+  values?: string[];
+  /** From and To are inclusive bounds, and Before an exclusive one: a number in the column's unit, or a time in ISO 8601.
+   * A date alone stands for its whole day. */
+  from?: string;
+  to?: string;
+  before?: string;
+  /** Contains is text in the cell, whatever its case and accents. */
+  contains?: string;
+  /** Exclude passes the other rows instead. */
+  exclude?: boolean;
+};
+
 /** A CodeChange is about one file, or one whole package, whose path ends in a slash. */
 export type CodeChange = {
   path: string;
@@ -284,10 +323,23 @@ export type CodeReview = {
 /** A Column is one that a table shows. */
 export type Column = {
   key: string;
+  type: ColumnType;
   numeric: boolean;
   widest: string;
   decimalComma?: boolean;
 };
+
+export type ColumnRef = RowQuery & {
+  column: string;
+  /** Search narrows the values that are listed to those that contain it. */
+  search?: string;
+};
+
+/** A Type is how a column's cells are sorted and plotted. */
+export type ColumnType =
+  | "text"
+  | "number"
+  | "date";
 
 /** A Command is a slash command. */
 export type Command = {
@@ -314,6 +366,8 @@ export type ControlAct = {
   point?: Point;
   /** Rows is a row action of a table. */
   rows?: RowAct;
+  /** Edits are the changes to a table's cells. */
+  edits?: CellEdit[];
   /** Action, Context and Gesture come from an html frame. Context is a JSON text. */
   action?: string;
   context?: string;
@@ -499,6 +553,27 @@ export type DiffTarget = {
   part?: number;
 };
 
+/** A Distribution describes the cells of one column. */
+export type Distribution = {
+  type: ColumnType;
+  /** Of all Rows, Missing counts those with no value. Distinct counts the different cells of the rest. */
+  rows: number;
+  missing: number;
+  distinct: number;
+  /** Unreadable counts the other cells that are not of the column's type. */
+  unreadable?: number;
+  /** Min, Median and Max are cells as typed, and Mean a number. Only numbers and dates have them. */
+  min?: string;
+  median?: string;
+  max?: string;
+  mean?: number;
+  unit?: string;
+  zone?: string;
+  /** It has either the commonest values, or for many numbers or dates adjoining bins of one width. */
+  values?: ValueCount[];
+  bins?: Bin[];
+};
+
 /** A Download asks for all of a table's rows, which can be more than one event should hold. */
 export type Download = RowQuery & {
   /** Format is csv or tsv. */
@@ -543,6 +618,11 @@ export type ExportContents = {
   surfaces: Surface[] | null;
   entries: Entry[] | null;
   charts: ExportedChart[] | null;
+  /** Views has the user's filters and sorts as they were, by surface. Tables, Metrics and Facets are by surface, then key. */
+  views?: Record<string, SurfaceView>;
+  tables?: Record<string, Record<string, SavedTable>>;
+  metrics?: Record<string, Record<string, MetricData>>;
+  facets?: Record<string, Record<string, Facet[]>>;
   /** Documents has the content that the server reads for a component, by its surface and then by its key.
    * The chat's diffs are under "", by their entry's seq and their index in its content, as in "12 0". */
   documents: Record<string, Record<string, unknown>>;
@@ -642,6 +722,24 @@ export type ExtensionSummary = {
   denied?: Access;
 };
 
+/** A Facet is one control of a filters component. */
+export type Facet = {
+  /** Key is the field as the component names it, which its clause has for a column. */
+  key: string;
+  /** Label is what a table of the surface calls the column. */
+  label: string;
+  control: "choices" | "range" | "dates" | "text";
+  /** Choices has all the values, in an order that no filter changes, with their counts under the other filters. */
+  choices?: ValueCount[];
+  /** Min and Max are the ends of a range or of dates, whatever is filtered, as a clause takes them. */
+  min?: string;
+  max?: string;
+  unit?: string;
+  zone?: string;
+  /** Problem says why there is nothing to offer. */
+  problem?: string;
+};
+
 /** A Failure is an error after which the agent must be started again. The page shows it under a heading that
  * names the agent and the kind. */
 export type Failure = {
@@ -660,6 +758,32 @@ export type Fault = {
   code: string;
   message: string;
   details?: unknown;
+};
+
+/** A Figure is one number that stands for many rows. */
+export type Figure = {
+  /** Value is null if no row has a number. */
+  value: number | null;
+  /** Unit is the one that the cells have, such as "ms", "%" or "$". */
+  unit?: string;
+  /** Rows is how many rows it stands for. */
+  rows: number;
+  /** Notes say what was left out. */
+  notes?: string[];
+};
+
+/** Filtered names a component, and the active filters of its surface. */
+export type Filtered = ComponentRef & {
+  filters?: Clause[];
+};
+
+/** A FullRow is one row with every column of its source, and no cell cut short. */
+export type FullRow = {
+  number: number;
+  /** Keys, Labels and Cells are in one order. */
+  keys: string[];
+  labels: string[];
+  cells: string[];
 };
 
 /** A Held is a view at the version of a [Summary]. It stays readable for a while after the source has changed.
@@ -885,6 +1009,13 @@ export type MessageState =
   | "delivered"
   | "withdrawn";
 
+/** A Metric is the figure of a metric that takes it from rows. */
+export type MetricData = Reading & {
+  figure?: Figure;
+  /** Problem says why the figure is missing or out of date. */
+  problem?: string;
+};
+
 /** A Mockup is an html file as the page gets it. */
 export type Mockup = {
   /** Name is the file's path in the project, or else its name. */
@@ -987,7 +1118,7 @@ export type Plan = {
 
 /** A Plot is a chart's series. */
 export type Plot = {
-  /** Scale is always category in a bar or pie chart. */
+  /** Scale is always category in a pie or heatmap. */
   scale: "category" | "number" | "time";
   categories: string[];
   series: PlotSeries[];
@@ -995,14 +1126,35 @@ export type Plot = {
   rows: number;
   /** Note tells the user what was left out or merged. */
   note?: string;
+  /** Notes tell what was left out, merged or assumed. */
+  notes?: string[];
+  /** Values has the cell that each category stands for, to filter by: "" for blanks, and null for a pie's Other. */
+  values?: (string | null)[];
+  /** X and SeriesColumn are the keys of those columns, as a clause takes them. */
+  x: string;
+  seriesColumn?: string;
+  /** Bucket is what rows are grouped by: minute, hour, day, week, month, quarter, year, or a number's width. */
+  bucket?: string;
+  /** Step is how wide a bar's place is on a number or time scale. */
+  step?: number;
+  /** Zone is UTC if times were converted to that. Without it the cells name no zone, and times are as typed. */
+  zone?: string;
+  /** Days is set if every time is a midnight. */
+  days?: boolean;
+  /** Unit and XUnit are those of y and x, such as "ms", "%" or "$". */
+  unit?: string;
+  xUnit?: string;
 };
 
 /** A Series is one line of a [Plot]. */
 export type PlotSeries = {
   name: string;
+  /** Value is its cell in the series column, if there is one. */
+  value?: string;
   /** Points each have an x, a y or nil for a gap, and the x cell as typed. By the plot's scale, x is an index into
-   * the categories, a number, or milliseconds since the epoch. A time without a zone is read as UTC. */
-  points: [x: number, y: number | null, label: string][];
+   * the categories, a number, or milliseconds since the epoch. A time without a zone is read as UTC.
+   * A bucket's label is where it starts, and it also has where the next does, both as a clause takes them. */
+  points: [x: number, y: number | null, label: string, before?: string][];
 };
 
 /** A Point is the part of a chart that the user chose. */
@@ -1033,6 +1185,22 @@ export type Question = {
   reworded?: number;
   /** Asked is the revision since which its latest question has stood. Earlier answers are to something else. */
   asked?: number;
+};
+
+/** A Ranking puts rows in the order of one column, for a reader that knows nothing of their values. */
+export type Ranking = {
+  /** Ranks has each row's place in ascending order. Rows with one rank keep their own order in both directions. */
+  ranks: number[];
+  /** Tails has the first ranks of the groups that stay behind in a descending order too, in which each is reversed by itself. */
+  tails: number[];
+};
+
+/** A Reading says how rows were read and chosen. */
+export type Reading = {
+  /** Doubts say what could be read in another way. */
+  doubts?: string[];
+  /** Unfiltered has the columns of the active filters that these rows do not have, and so are not filtered by. */
+  unfiltered?: string[];
 };
 
 /** A Reason says why a message is [Held]. */
@@ -1085,13 +1253,13 @@ export type RowIDs = ComponentRef & {
   ids: string[];
 };
 
-/** A Query is the filter and order that the user has given a table. */
-export type RowQuery = ComponentRef & {
+/** A Query is the filters and order that the user has given a table. */
+export type RowQuery = Filtered & {
+  /** Filter is the text in its Filter box. */
   filter?: string;
-  sort?: {
-    key: string;
-    descending: boolean;
-  };
+  sort?: RowSort;
+  /** Hidden has the keys of columns that the Filter box does not search, and that downloads leave out. A window has them. */
+  hidden?: string[];
 };
 
 export type RowRange = RowQuery & {
@@ -1099,8 +1267,19 @@ export type RowRange = RowQuery & {
   count: number;
 };
 
+export type RowRef = ComponentRef & {
+  /** Row is its id. */
+  row: string;
+};
+
+/** A Sort orders rows by the column with a key. */
+export type RowSort = {
+  key: string;
+  descending: boolean;
+};
+
 /** A Window is a run of a table's rows. */
-export type RowWindow = {
+export type RowWindow = Reading & {
   columns: Column[];
   /** Total counts all rows, and Count those that pass the filter. */
   total: number;
@@ -1111,8 +1290,26 @@ export type RowWindow = {
   /** State is writing if the file ends in half a row. If it is gone or failed, the rows are the last that could be read. */
   state: "live" | "writing" | "gone" | "failed";
   problem?: string;
-  /** Doubts say what in the file could be read in another way. */
-  doubts?: string[];
+  /** Numbers are the rows' places in the source, from 1. */
+  numbers?: number[];
+  /** Units and Totals are rows of the source that are not data, and are not counted. Totals are left out under a filter. */
+  units?: string[];
+  totals?: string[][];
+  /** Notes say what was left out or assumed. */
+  notes?: string[];
+  /** Hint says what in the Filter box could not be understood. */
+  hint?: string;
+};
+
+/** A Saved is a table as an export holds it. */
+export type SavedTable = {
+  /** Window has the rows that pass the frozen filters, as many as fit, in the order of the source and uncut. */
+  window: RowWindow;
+  /** Orders has the order of each of the window's columns. */
+  orders: Ranking[];
+  /** Frozen has the terms of the Filter box that name a column, which were applied, and Filter the plain words, which were not. */
+  frozen?: string[];
+  filter?: string;
 };
 
 /** A Description tells a page which session it shows. */
@@ -1153,6 +1350,8 @@ export type Snapshot = {
   owner: boolean;
   agent: AgentStatus;
   entries: Entry[];
+  /** Views has the user's filters and sorts, by surface. */
+  views?: Record<string, SurfaceView>;
   surfaces: Surface[];
 };
 
@@ -1195,6 +1394,25 @@ export type SurfaceID = {
   surface: string;
 };
 
+/** A View is how the user is looking at the data of one surface. */
+export type SurfaceView = {
+  /** Filters apply to every table, chart and metric that has their column. */
+  filters?: Clause[];
+  /** Tables has what was done to each table, by its key. */
+  tables?: Record<string, TableView>;
+};
+
+/** A TableView is what the user has done to one table. */
+export type TableView = {
+  /** Filter is the text in its Filter box. */
+  filter?: string;
+  /** Order is set once the user has sorted it, or taken its sort away. */
+  order?: UserOrder;
+  /** Hidden and Widths, in pixels, are by the keys of columns. */
+  hidden?: string[];
+  widths?: Record<string, number>;
+};
+
 /** A Target is where a surface appears. */
 export type Target =
   | "canvas"
@@ -1230,6 +1448,17 @@ export type TextQuery = ComponentRef & {
   trail?: string[];
   /** Version is that of the text that the page has. The result is null if it still has it. */
   version?: string;
+};
+
+/** Ticked says what has become of some rows that the user ticked or edited. */
+export type Ticked = {
+  /** Missing has the ids that no row has any more, and Hidden those of the rows that do not pass the filters. */
+  missing: string[];
+  hidden: string[];
+};
+
+export type TickedRows = RowQuery & {
+  ids: string[];
 };
 
 /** A Tool is a function that an extension offers to the agent. */
@@ -1306,4 +1535,24 @@ export type Usage = {
   used: number;
   size: number;
   cost?: Cost;
+};
+
+/** An Order is the user's choice of a sort. It holds for as long as the table's own sort is InsteadOf. */
+export type UserOrder = {
+  sort?: RowSort;
+  insteadOf?: RowSort;
+};
+
+/** A Count is how many rows have a cell. The value of blank cells is "". */
+export type ValueCount = {
+  value: string;
+  count: number;
+};
+
+/** A ViewChange replaces the user's view of one surface. */
+export type ViewChange = {
+  surface: string;
+  view: SurfaceView;
+  /** By is whatever the page that made the change calls itself, so that it can pass over its own changes. */
+  by?: string;
 };

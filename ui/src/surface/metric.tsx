@@ -1,7 +1,7 @@
 import type { MetricNode } from "../components.gen";
 
 export function Metric({
-  node: { label, value, unit, delta, color, progress, caption },
+  node: { label, value = "", unit, delta, color, progress, caption },
 }: {
   node: MetricNode;
 }) {

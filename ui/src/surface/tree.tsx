@@ -46,6 +46,7 @@ const KINDS: { [Node in Component as Node["type"]]: Kind<Node> } = {
   divider: { view: Divider, isStatic: always },
   html: { view: Html, docked: true },
   chart: { view: lazy(async () => (await import("../chart/chart")).Chart), docked: true },
+  filters: { view: Unknown },
   image: { view: lazy(async () => (await import("../image/image")).Image), docked: true },
   diff: { view: lazy(async () => (await import("./diff")).DiffView), docked: true },
   log: { view: lazy(async () => (await import("../log/log")).Log), docked: true },
