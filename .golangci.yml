@@ -66,7 +66,7 @@ linters:
             - pkg: github.com/easel/easel/internal/turn
         services:
           files:
-            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,upload,credential}/**"
+            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,realpath,upload,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/exthost
@@ -81,16 +81,17 @@ linters:
             - pkg: github.com/easel/easel/internal/diff
             - pkg: github.com/easel/easel/internal/textfile
             - pkg: github.com/easel/easel/internal/mockup
+            - pkg: github.com/easel/easel/internal/review
         state:
           files:
-            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,upload,credential}/**"
+            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,realpath,upload,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/session
             - pkg: github.com/easel/easel/internal/extension
         rules:
           files:
-            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,realpath,upload,credential}/**"
+            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,realpath,upload,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/surface

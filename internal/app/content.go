@@ -12,6 +12,7 @@ import (
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/mockup"
 	"github.com/easel/easel/internal/page"
+	"github.com/easel/easel/internal/review"
 	"github.com/easel/easel/internal/scrollback"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
@@ -45,7 +46,17 @@ func loadContent(opts Options, st *store.Store) (*content, error) {
 	c.documents["text"], c.documents["html"] = c.Texts, c.Mockups
 	c.Diffs = diff.New(s, c.Files, c.watcher)
 	c.documents["diff"] = c.Diffs
-	c.Export = export.Source{Session: s, Info: st.Info(), Tables: c.Tables, Folders: c.Files, Documents: c.documents, Diffs: c.Diffs}
+	c.Reviews, err = review.Open(review.Config{
+		Session: s, Store: st, Documents: c.documents, Folders: c.Files, Logs: c.Logs, Tables: c.Tables, Uploads: c.Uploads,
+	})
+	if err != nil {
+		c.close()
+		return nil, err
+	}
+	c.Diffs.Reviewed = c.Reviews.ReviewedDiff
+	c.Export = export.Source{
+		Session: s, Info: st.Info(), Tables: c.Tables, Folders: c.Files, Documents: c.documents, Diffs: c.Diffs, Reviews: c.Reviews,
+	}
 	return c, nil
 }
 

@@ -106,7 +106,7 @@ func (s *OpenSession) build(a *App) (err error) {
 	s.Turn = turn.New(turn.Config{Session: s.Session, Host: s.Host, Mode: s.opts.mode(), Resumed: s.store.Resumed()})
 	s.tools = &tools.Service{
 		Session: s.Session, Host: s.Host, Turn: s.Turn, Page: s, Chrome: s.opts.Chrome,
-		Files: s.content.Files, Tables: s.content.Tables, Documents: s.content.documents,
+		Files: s.content.Files, Tables: s.content.Tables, Documents: s.content.documents, Reviews: s.content.Reviews,
 	}
 	pages := &page.Service{Session: s.Session, Host: s.Host, Turn: s.Turn, Content: s.content.Content}
 	if s.opts.Chat != nil {
@@ -163,5 +163,6 @@ func (s *OpenSession) close(dropEmpty bool) error {
 // empty reports whether the session holds nothing, or only what this process has had to say about itself.
 func (s *OpenSession) empty() bool {
 	worthKeeping := func(m session.Message) bool { return m.Kind != session.KindNotice || s.store.Resumed() }
-	return len(s.Session.Surfaces())+len(s.Host.Canvases.Instances()) == 0 && !slices.ContainsFunc(s.Session.Timeline(), worthKeeping)
+	return len(s.Session.Surfaces())+len(s.Host.Canvases.Instances()) == 0 && s.content.Reviews.Empty() &&
+		!slices.ContainsFunc(s.Session.Timeline(), worthKeeping)
 }

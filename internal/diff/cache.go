@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// The diffs that were used longest ago go when there are more than cacheBytes, or keptVersions of one origin.
+	// The diffs that were used longest ago go when there are more than cacheBytes, or keptVersions of one origin. Those
+	// that a page has shown are counted apart, so that no number of saves takes away the one that is under review.
 	cacheBytes   = 128 << 20
 	keptVersions = 8
 	// A diff that no component shows goes after it has been unused for sweepEvery.
@@ -24,6 +25,7 @@ type entry struct {
 	// components are those that were given it. The chat's diffs are quickly made again, and so are not held.
 	components []Target
 	used       time.Time
+	shown      bool
 }
 
 // A cache has the versions that pages show, and what the owner has revealed in them.
@@ -51,6 +53,15 @@ func (c *cache) use(by Target, match func(*entry) bool) *diff {
 	return nil
 }
 
+// show is [cache.use] for a version that a page shows.
+func (c *cache) show(by Target, o origin, version string) *diff {
+	return c.use(by, func(e *entry) bool {
+		match := e.origin == o && e.diff.version == version
+		e.shown = e.shown || match
+		return match
+	})
+}
+
 func (c *cache) touch(by Target, e *entry) {
 	c.entries = append(slices.DeleteFunc(c.entries, func(other *entry) bool { return other == e }), e)
 	if e.used = time.Now(); by.Surface != "" && !slices.Contains(e.components, by) {
@@ -67,14 +78,19 @@ func (c *cache) add(by Target, added *entry) *diff {
 		added, c.entries[i].stamp = c.entries[i], added.stamp
 	}
 	c.touch(by, added)
-	bytes, versions := added.diff.bytes, 1
-	for i := len(c.entries) - 2; i >= 0; i-- {
-		e := c.entries[i]
-		if e.origin == added.origin {
-			versions++
-		}
-		if bytes += e.diff.bytes; bytes > cacheBytes || e.origin == added.origin && versions > keptVersions {
-			bytes, c.entries = bytes-e.diff.bytes, slices.Delete(c.entries, i, i+1)
+	bytes, versions := added.diff.bytes, map[bool]int{added.shown: 1}
+	for _, shown := range []bool{true, false} {
+		for i := len(c.entries) - 2; i >= 0; i-- {
+			e := c.entries[i]
+			if e.shown != shown {
+				continue
+			}
+			if e.origin == added.origin {
+				versions[shown]++
+			}
+			if bytes += e.diff.bytes; bytes > cacheBytes || e.origin == added.origin && versions[shown] > keptVersions {
+				bytes, c.entries = bytes-e.diff.bytes, slices.Delete(c.entries, i, i+1)
+			}
 		}
 	}
 	if c.sweeper == nil && !c.closed {

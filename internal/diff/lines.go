@@ -113,7 +113,7 @@ func (r Reading) Context(ctx context.Context, i, start, count int) ([]Line, erro
 	if start < 1 || start > f.newLines || count < 0 || count > maxWindow {
 		return nil, fault.New(fault.InvalidArgument, "%s has no %d lines to unfold from line %d.", display(f.Path), count, start)
 	}
-	old := r.oldText
+	old := f.oldText
 	if r.repo != nil {
 		if err := r.repo.Blobs(ctx, []string{f.OldID}, maxBytes, func(_ int, blob []byte) { old = string(blob) }); err != nil {
 			return nil, err

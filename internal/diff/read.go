@@ -3,18 +3,17 @@ package diff
 import (
 	"context"
 	"fmt"
-	"hash/maphash"
 	"io"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/git"
@@ -33,7 +32,7 @@ func tooLarge(what string) error {
 		`Show a part of it: "paths" narrows a diff from git.`, what, humanize.Comma(maxFiles), humanize.Comma(maxLines), maxBytes>>20)
 }
 
-// A diff is one version of what an origin shows. It never changes once it is finished.
+// A diff is one version of what an origin shows. Its files never change once it is finished.
 type diff struct {
 	version string
 	about   string
@@ -45,8 +44,11 @@ type diff struct {
 	// repo is set for a diff from git, and inWorkTree if its new side is the files on disk.
 	repo       *git.Repository
 	inWorkTree bool
-	// oldText is the old side of a comparison.
-	oldText string
+
+	// mu guards what is made from it on demand: its sides, and the last comparison with a reviewed round.
+	mu    sync.Mutex
+	sides []document.Part
+	since *comparison
 }
 
 type file struct {
@@ -55,8 +57,12 @@ type file struct {
 	spaceless *patch.File
 	private   bool
 	folded    string
+	// digest stands for its change.
+	digest string
 	// newLines is the length of the new side, if the old side is at hand.
 	newLines int
+	// oldText is the old side of a comparison.
+	oldText string
 }
 
 // read returns what an origin shows now, and a stamp that was taken before. A stamp comes with an error too.
@@ -105,10 +111,10 @@ func inline(o origin) *diff {
 	}
 	f := &file{File: &patch.File{Path: o.path, Status: patch.Added, Hunks: patch.Compare(o.old, o.now)}}
 	if o.hasOld {
-		f.Status = patch.Modified
+		f.Status, f.oldText = patch.Modified, o.old
 		f.measure([]byte(o.old))
 	}
-	return &diff{files: []*file{f}, oldText: o.old, bytes: len(o.old) + len(o.now)}
+	return &diff{files: []*file{f}, bytes: len(o.old) + len(o.now)}
 }
 
 func (s *Service) fromFile(o origin, source io.Reader) (*diff, error) {
@@ -171,33 +177,4 @@ func selector(paths []string) func(name string) bool {
 		matches := func(p *regexp.Regexp) bool { return p.MatchString(name) }
 		return (patterns[false] == nil || slices.ContainsFunc(patterns[false], matches)) && !slices.ContainsFunc(patterns[true], matches)
 	}
-}
-
-// seed keeps a version from telling anything about a private file's content.
-var seed = sync.OnceValue(maphash.MakeSeed)
-
-// finish works out what follows from the files.
-func (d *diff) finish() {
-	const fileCost, lineCost = 400, 40
-	var h maphash.Hash
-	h.SetSeed(seed())
-	fmt.Fprintf(&h, "%q", d.notes)
-	maphash.WriteComparable(&h, d.oldText)
-	d.bytes += len(strings.Join(d.notes, ""))
-	for _, f := range d.files {
-		f.spaceless = f.WithoutSpace()
-		if d.repo == nil {
-			f.fold("")
-		}
-		fmt.Fprintln(&h, f.Path, f.OldPath, f.Status, f.OldMode, f.NewMode, f.OldID, f.NewID, f.Binary, f.Notes, f.private, f.folded)
-		d.bytes += fileCost
-		for _, hunk := range f.Hunks {
-			fmt.Fprintln(&h, hunk.OldStart, hunk.NewStart, hunk.Heading)
-			for _, l := range hunk.Lines {
-				maphash.WriteComparable(&h, l)
-				d.bytes += lineCost + len(l.Text)
-			}
-		}
-	}
-	d.version = strconv.FormatUint(h.Sum64(), 36)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/safe"
@@ -22,6 +23,9 @@ const CodeChanged = "diff_changed"
 
 // A Service reads the diffs of one session. It is safe for concurrent use.
 type Service struct {
+	// Reviewed returns what a component showed in a round of review.
+	Reviewed func(ref surface.Ref, round int) ([]document.Part, error)
+
 	session *session.Session
 	folders files.Folders
 	watcher *watch.Watcher
@@ -123,6 +127,9 @@ func (s *Service) Summary(ctx context.Context, v View, owner bool) (Summary, err
 	if o.git != "" && ctx.Err() == nil {
 		s.watcher.Follow(ref, n, "", func() watch.Probe { return s.probe(o, stamp) })
 	}
+	if err == nil {
+		d, err = s.viewed(ctx, d, v)
+	}
 	if err != nil {
 		return Summary{}, err
 	}
@@ -135,14 +142,27 @@ func (s *Service) Open(ctx context.Context, h Held, owner bool) (Reading, error)
 	if err != nil {
 		return Reading{}, err
 	}
-	version, _, _ := strings.Cut(h.Version, "+")
-	d := s.cache.use(h.Target, func(e *entry) bool { return e.origin == o && e.diff.version == version })
-	if d == nil {
-		if d, _, err = s.read(ctx, o, h.Target); err != nil || d.version != version {
-			return Reading{}, fault.New(CodeChanged, "This diff has changed.")
-		}
+	d, err := s.at(ctx, o, h.Target, cmp.Or(h.Version, "none"))
+	if err != nil {
+		return Reading{}, fault.New(CodeChanged, "This diff has changed.")
+	}
+	if d, err = s.viewed(ctx, d, h.View); err != nil {
+		return Reading{}, err
 	}
 	return s.reading(o, d, h.View, owner), nil
+}
+
+// at returns the version of a diff that a page shows, or for "" the latest.
+func (s *Service) at(ctx context.Context, o origin, by Target, shown string) (*diff, error) {
+	version, _, _ := strings.Cut(shown, "+")
+	if d := s.cache.show(by, o, version); d != nil {
+		return d, nil
+	}
+	d, _, err := s.read(ctx, o, by)
+	if err == nil && version != "" && d.version != version {
+		err = document.ErrVersionGone
+	}
+	return d, err
 }
 
 func (s *Service) reading(o origin, d *diff, v View, owner bool) Reading {

@@ -14,6 +14,8 @@ type View struct {
 	Target
 	// IgnoreSpace shows lines that differ only in white space as unchanged. Files keep their indexes.
 	IgnoreSpace bool `json:"ignoreSpace,omitempty"`
+	// Since is the number of a round of review. The diff is then from the files as they were in that round.
+	Since int `json:"since,omitempty"`
 }
 
 // A Held is a view at the version of a [Summary]. It stays readable for a while after the source has changed.
@@ -50,6 +52,8 @@ type File struct {
 	Status  string `json:"status" ts:"'added' | 'deleted' | 'modified' | 'renamed' | 'copied' | 'conflicted'"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
+	// Digest changes when the file's change does. It is that of the whole diff in every view.
+	Digest string `json:"digest"`
 	// OldMode and NewMode are git's, such as "100755". They are left out where they are ordinary or stay the same.
 	OldMode string `json:"oldMode,omitempty"`
 	NewMode string `json:"newMode,omitempty"`

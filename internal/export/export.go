@@ -21,6 +21,7 @@ import (
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/review"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/surface"
@@ -35,6 +36,7 @@ type Source struct {
 	Folders   files.Folders
 	Diffs     *diff.Service
 	Documents document.Readers
+	Reviews   *review.Service
 }
 
 // A File is an export.
@@ -61,6 +63,7 @@ type contents struct {
 	// Documents has the content that the server reads for a component, by its surface and then by its key.
 	// The chat's diffs are under "", by their entry's seq and their index in its content, as in "12 0".
 	Documents map[string]map[string]json.RawMessage `json:"documents"`
+	Reviews   []review.Saved                        `json:"reviews,omitempty"`
 	// Canvases counts the open canvases of extensions, which are not in it.
 	Canvases int `json:"canvases,omitempty"`
 	// Frame is the document of an html component's outer frame, if there is one.
@@ -94,6 +97,7 @@ func (s Source) File(ctx context.Context, surfaceID string) (File, error) {
 		e.Surfaces = append(e.Surfaces, jsonx.Object{}.
 			With("id", f.ID).With("title", f.Title).With("target", f.Target).With("revision", f.Revision).With("seq", f.Seq).With("root", root))
 	}
+	e.contents.Reviews = s.Reviews.Export(ctx, surfaceID)
 	// An agent may well have drawn the page's link, or read it from a file.
 	t := s.Info.Tokens
 	redact := strings.NewReplacer(t.Owner, removed, t.Viewer, removed, t.Caller, removed)

@@ -123,3 +123,20 @@ func (s *Service) Export(_ context.Context, _ surface.Ref, n *surface.Node, room
 	}
 	return document.Exported{}, nil
 }
+
+// Copy implements [document.Copier]. A comment on a mock-up is a pin, which the page follows, so there is no text in it.
+func (s *Service) Copy(_ context.Context, v document.View) (document.Copy, error) {
+	n, err := s.Session.Component(v.Ref, "html")
+	if err != nil {
+		return document.Copy{}, err
+	}
+	file, named := n.File()
+	if !named || v.Version != "" {
+		return document.Copy{Version: v.Version}, nil
+	}
+	m, err := s.read(file, func(string) {})
+	if err != nil {
+		return document.Copy{}, err
+	}
+	return document.Copy{Version: m.Version}, nil
+}

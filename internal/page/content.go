@@ -5,6 +5,7 @@ import (
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/mockup"
+	"github.com/easel/easel/internal/review"
 	"github.com/easel/easel/internal/scrollback"
 	"github.com/easel/easel/internal/tables"
 	"github.com/easel/easel/internal/textfile"
@@ -19,6 +20,7 @@ type Content struct {
 	Texts   *textfile.Service
 	Mockups *mockup.Service
 	Diffs   *diff.Service
+	Reviews *review.Service
 	Export  export.Source
 	Uploads upload.Folder
 }

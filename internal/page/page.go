@@ -42,9 +42,6 @@ const (
 	Observer
 )
 
-// CodeNotOwner is the code of the error for a request that only the owner may make.
-const CodeNotOwner = "not_owner"
-
 // maxSlowRequests bounds the requests of one page that run side by side.
 const maxSlowRequests = 64
 
@@ -113,8 +110,7 @@ func (c *Client) Handle(ctx context.Context, message []byte) error {
 	case c.role == Observer && !h.slow && r.Type != "problem":
 		r.reply(ctx, nil, nil)
 	case h.needsOwner && c.role != Owner:
-		r.reply(ctx, nil, fault.New(CodeNotOwner,
-			"This link can look and click, but not approve. Run `easel open` in the project to get one that can."))
+		r.reply(ctx, nil, session.ErrNotOwner)
 	case !h.slow:
 		return serve()
 	case !c.slow.TryGo(serve):

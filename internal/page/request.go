@@ -15,6 +15,7 @@ var handlers = sync.OnceValue(func() map[string]handler {
 	all := map[string]handler{}
 	for _, group := range []map[string]handler{
 		sessionRequests(), dataRequests(), fileRequests(), logRequests(), diffRequests(), extensionRequests(), chatRequests(),
+		reviewRequests(),
 	} {
 		maps.Copy(all, group)
 	}
@@ -82,9 +83,7 @@ func command[Params any](run func(context.Context, request, Params) error) handl
 
 // ordered makes a handler that returns at once, and with no result.
 func ordered[Params any](run func(request, Params) error) handler {
-	h := command(func(_ context.Context, r request, p Params) error { return run(r, p) })
-	h.slow = false
-	return h
+	return command(func(_ context.Context, r request, p Params) error { return run(r, p) }).inOrder()
 }
 
 // report makes a handler that returns at once, and cannot fail.
@@ -97,5 +96,11 @@ func report[Params any](run func(request, Params)) handler {
 
 func (h handler) forOwner() handler {
 	h.needsOwner = true
+	return h
+}
+
+// inOrder makes later requests wait for this one.
+func (h handler) inOrder() handler {
+	h.slow = false
 	return h
 }

@@ -60,7 +60,7 @@ func sessionRequests() map[string]handler {
 		"say":          ordered(func(r request, p text) error { return r.Session.Say(r.ID, session.Typed{Text: p.Text}) }),
 		"resend":       ordered(func(r request, p entryRef) error { return r.Session.Resend(r.ID, p.Seq) }),
 		"release":      ordered(func(r request, p heldRef) error { return r.Session.Release(p.Seq, p.Reason) }),
-		"withdraw":     ordered(func(r request, p entryRef) error { return r.Session.Withdraw(p.Seq) }),
+		"withdraw":     ordered(func(r request, p entryRef) error { return r.Reviews.Withdraw(p.Seq) }),
 		"close":        ordered(request.dismiss),
 		"message_text": query(func(_ context.Context, r request, p entryRef) (string, error) { return r.Session.MessageText(p.Seq) }),
 

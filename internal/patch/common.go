@@ -17,8 +17,8 @@ const (
 	compareTime = time.Second
 )
 
-// common returns the indexes of the items that two lists have in common, in order.
-func common(a, b []string) (pairs [][2]int) {
+// Common returns the indexes of the items that two lists have in common, in order.
+func Common(a, b []string) (pairs [][2]int) {
 	if len(a)+len(b) <= exactItems {
 		return match(a, b)
 	}
@@ -73,7 +73,7 @@ func anchors(a, b []string) [][2]int {
 	return pairs
 }
 
-// match is [common] for lists that are short, or have no anchors.
+// match is [Common] for lists that are short, or have no anchors.
 func match(a, b []string) (pairs [][2]int) {
 	// The library compares characters. An item that only one list has cannot match, and would cost it time.
 	const firstCode = 0xE000 // past the surrogates

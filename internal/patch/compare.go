@@ -70,7 +70,7 @@ func (h Hunk) withoutSpace() []Line {
 // merge puts removed and added lines in unified order, and joins those that their keys show to be unchanged.
 func merge(old, now []Line, oldKeys, newKeys []string) []Line {
 	lines, i, j := make([]Line, 0, len(now)), 0, 0
-	for _, pair := range common(oldKeys, newKeys) {
+	for _, pair := range Common(oldKeys, newKeys) {
 		lines = append(append(lines, old[i:pair[0]]...), now[j:pair[1]]...)
 		lines = append(lines, Line{now[pair[1]].Text, Same, now[pair[1]].NoNewline})
 		i, j = pair[0]+1, pair[1]+1

@@ -102,7 +102,7 @@ func TestLongListsAreMatchedInOrder(t *testing.T) {
 		}
 	}
 	b = append(b[100:], b[:100]...)
-	pairs, last := common(a, b), [2]int{-1, -1}
+	pairs, last := Common(a, b), [2]int{-1, -1}
 	for _, pair := range pairs {
 		if a[pair[0]] != b[pair[1]] || pair[0] <= last[0] || pair[1] <= last[1] {
 			t.Fatalf("%v follows %v", pair, last)

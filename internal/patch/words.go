@@ -17,7 +17,7 @@ func ChangedWords(oldLine, newLine string) (old, now []int) {
 		return nil, nil
 	}
 	keptA, keptB, kept := make([]bool, len(a)), make([]bool, len(b)), 0
-	for _, pair := range common(a, b) {
+	for _, pair := range Common(a, b) {
 		keptA[pair[0]], keptB[pair[1]] = true, true
 		kept += ink(a[pair[0]])
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -68,7 +69,7 @@ func (e *entry) text() string {
 	if len(e.Envelope) > 0 {
 		members = append(members, string(e.Envelope[1:len(e.Envelope)-1]))
 	}
-	if e.Outdated {
+	if e.Outdated && e.Origin != OriginReview { // a review always has it
 		members = append(members, `"revision":`+strconv.Itoa(e.Source.Revision))
 	}
 	if e.Redelivered && (!e.Command || members != nil) { // a line of its own would become a command's argument
@@ -134,25 +135,30 @@ func (s *Session) Act(request, surfaceID string, revision int, act surface.Act) 
 		if err != nil {
 			return entry{}, err
 		}
-		e := entry{Body: m.Headline, Envelope: m.Envelope, Entry: Entry{
-			Origin: m.Origin, Summary: m.Summary, Details: m.Details, State: Waiting, Audience: d.Audience,
-			Source: &Source{Surface: surfaceID, Key: act.Key, Revision: d.answered(revision)},
-		}}
-		if d.isQuestion() && e.Source.Revision >= d.Reworded {
-			e.Source.Question = d.Root.Lead(act.Key)
-		}
-		switch {
-		case m.Scripted && s.count(func(e *entry) bool { return e.Reason == ReasonScript }) >= maxScripted:
-			return entry{}, fault.New(fault.LimitExceeded, "%d messages from scripts are held already. Send or discard them first.", maxScripted)
-		case m.Scripted:
-			e.State, e.Reason = Held, ReasonScript
-		case d.Conversation != s.run && d.Conversation != s.conversationOf(d.Audience):
-			e.State, e.Reason = Held, ReasonConversation
-		case d.overtook(&e):
-			e.State, e.Reason = Held, ReasonQuestion
-		}
-		return e, nil
+		return s.answer(d, act.Key, revision, m)
 	})
+}
+
+// answer returns the entry for a message from a surface, held if it may not go at once.
+func (s *Session) answer(d *drawing, key string, revision int, m surface.Message) (entry, error) {
+	e := entry{Body: m.Headline, Envelope: m.Envelope, Entry: Entry{
+		Origin: m.Origin, Summary: m.Summary, Details: m.Details, State: Waiting, Audience: d.Audience,
+		Source: &Source{Surface: d.ID, Key: key, Revision: d.answered(revision)},
+	}}
+	if d.isQuestion() && e.Source.Revision >= d.Reworded {
+		e.Source.Question = d.Root.Lead(key)
+	}
+	switch {
+	case m.Scripted && s.count(func(e *entry) bool { return e.Reason == ReasonScript }) >= maxScripted:
+		return entry{}, fault.New(fault.LimitExceeded, "%d messages from scripts are held already. Send or discard them first.", maxScripted)
+	case m.Scripted:
+		e.State, e.Reason = Held, ReasonScript
+	case d.Conversation != s.run && d.Conversation != s.conversationOf(d.Audience):
+		e.State, e.Reason = Held, ReasonConversation
+	case d.overtook(&e):
+		e.State, e.Reason = Held, ReasonQuestion
+	}
+	return e, nil
 }
 
 // A Sent is a message from an extension.
@@ -194,6 +200,9 @@ func (s *Session) Resend(request string, seq int64) error {
 		if old == nil || old.State != Delivered && old.State != Withdrawn {
 			return entry{}, fault.New(CodeMessageChanged, "Only a delivered or withdrawn message can be sent again.")
 		}
+		if old.Approval || old.Origin == OriginReview && old.State == Withdrawn {
+			return entry{}, fault.New(CodeMessageChanged, "This cannot be sent again from here. Send it from the review.")
+		}
 		if old.Local {
 			return entry{}, fault.New(CodeMessageChanged, "This command was for an extension, not the agent. Type it again to run it again.")
 		}
@@ -225,7 +234,9 @@ func (s *Session) enqueue(request string, compose func() (entry, error)) error {
 			"%d messages are waiting already, which is the limit. Let the agent read them, or withdraw some.", MaxWaiting)
 	}
 	e.Kind, e.Request = KindMessage, request
-	return s.save(s.stamp(e))
+	with := e.with
+	e.with = nil
+	return s.saveWith(with, []entry{s.stamp(e)})
 }
 
 // Release lets a held message go, whose user was shown a reason. It stays held if its question has changed, unless
@@ -239,6 +250,8 @@ func (s *Session) Release(seq int64, shown Reason) error {
 		return fault.New(CodeMessageChanged, "This message was discarded. Use Send again.")
 	case old.State != Held:
 		return nil
+	case old.Approval:
+		return fault.New(CodeMessageChanged, "This approval is no longer waited for. Discard it, and approve the plan that is shown now.")
 	}
 	e := *old
 	e.State, e.Reason, e.Confirmed = Waiting, "", old.Confirmed || shown == ReasonQuestion
@@ -264,7 +277,8 @@ func (s *Session) ReleaseLooped(extensionID string) error {
 }
 
 // Withdraw takes back a message that the agent has not been given. Withdrawing it again is harmless.
-func (s *Session) Withdraw(seq int64) error {
+// The records are stored in the same commit.
+func (s *Session) Withdraw(seq int64, with ...store.Record) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	old := s.timeline.find(seq)
@@ -276,7 +290,7 @@ func (s *Session) Withdraw(seq int64) error {
 	}
 	e := *old
 	e.State, e.Reason = Withdrawn, ""
-	return s.save(e)
+	return s.saveWith(with, []entry{e})
 }
 
 // MessageText returns a message as its reader gets it.

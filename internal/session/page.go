@@ -94,14 +94,25 @@ func (p *Page) Events() [][]byte {
 
 // Publish sends pages the latest value of some state that is kept outside the session. A page that connects
 // later gets it after its snapshot.
-func (t Topic[T]) Publish(s *Session, value T) {
-	topic, e := string(t), t.encode(jsonx.Marshal(value))
+func (t Topic[T]) Publish(s *Session, value T) { t.PublishItem(s, "", value) }
+
+// PublishItem is [Topic.Publish] for one of many values of a topic.
+func (t Topic[T]) PublishItem(s *Session, id string, value T) {
+	topic, e := string(t)+" "+id, t.encode(jsonx.Marshal(value))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !bytes.Equal(e, s.topics[topic]) {
 		s.topics[topic] = e
 		s.publish(e)
 	}
+}
+
+// RemoveItem sends the pages that are connected an item's last value. Later ones hear nothing of it.
+func (t Topic[T]) RemoveItem(s *Session, id string, last T) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.topics, string(t)+" "+id)
+	s.publish(t.encode(jsonx.Marshal(last)))
 }
 
 func (s *Session) publish(event []byte) {

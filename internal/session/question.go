@@ -11,6 +11,9 @@ import (
 type Question struct {
 	// Waited is set if it was drawn with wait.
 	Waited bool `json:"waited,omitempty"`
+	// Review is set if it asks for a verdict, and Plan if approving it lets an agent act on its plan.
+	Review bool `json:"review,omitempty"`
+	Plan   bool `json:"plan,omitempty"`
 	// Content stands for the files that it quoted when it was drawn.
 	Content string `json:"content,omitempty"`
 	// Reworded is the revision in which its text or controls last changed.
@@ -19,12 +22,12 @@ type Question struct {
 	Asked int `json:"asked,omitempty"`
 }
 
-func (f Surface) isQuestion() bool { return f.Target == surface.Inline || f.Waited }
+func (f Surface) isQuestion() bool { return f.Target == surface.Inline || f.Waited || f.Review }
 
 // succeed makes f the revision after old.
 func (f *Surface) succeed(old Surface) {
 	f.Revision, f.Reworded, f.Asked = old.Revision+1, old.Reworded, old.Asked
-	if f.Title != old.Title || f.Content != old.Content || !f.Root.SameWording(old.Root) {
+	if f.Title != old.Title || f.Review != old.Review || f.Plan != old.Plan || f.Content != old.Content || !f.Root.SameWording(old.Root) {
 		f.Reworded = f.Revision
 	}
 	if f.isQuestion() || old.isQuestion() {
@@ -98,7 +101,7 @@ func (s *Session) asking(mark map[string]int) bool {
 		answers := func(e *entry) bool {
 			return e.surface() == id && e.Source.Revision >= asked && (e.State == Waiting || e.State == Delivered)
 		}
-		if d.Audience == Agent && asked > mark[id] && d.Root.Asks(d.Target) && !slices.ContainsFunc(s.timeline.entries, answers) {
+		if d.Audience == Agent && asked > mark[id] && (d.Review || d.Root.Asks(d.Target)) && !slices.ContainsFunc(s.timeline.entries, answers) {
 			return true
 		}
 	}

@@ -32,6 +32,8 @@ type Surface struct {
 	Target surface.Target `json:"target"`
 	// Revision counts the draws and updates, from 1. It never restarts, even after the surface is closed.
 	Revision int `json:"revision"`
+	// Opened is the revision in which it was drawn after it had last been closed.
+	Opened int `json:"opened,omitempty"`
 	Question
 	// Seq is its place among the tabs or in the timeline.
 	Seq          int64        `json:"seq"`
@@ -105,13 +107,17 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 		ID:           draw.ID,
 		Title:        cmp.Or(draw.Title, old.Title, draw.ID),
 		Target:       cmp.Or(draw.Target, old.Target, surface.Canvas),
-		Question:     Question{Waited: draw.Wait, Content: draw.Content},
+		Question:     Question{Waited: draw.Wait, Review: draw.Review, Plan: draw.Plan, Content: draw.Content},
+		Opened:       old.Opened,
 		Seq:          old.Seq,
 		Audience:     by,
 		Conversation: s.conversationOf(by),
 		Root:         draw.Tree(old.Root),
 	}
 	f.succeed(old.Surface)
+	if s.surfaces[f.ID] == nil && old.Revision > 0 {
+		f.Opened = f.Revision
+	}
 	if by == Shell && f.Waited && s.abandoned(&old) {
 		f.Reworded, f.Asked = f.Revision, f.Revision
 	}

@@ -40,7 +40,7 @@ type Entry struct {
 
 	// Of a message:
 
-	Origin  string           `json:"origin,omitempty" ts:"'typed'|'button'|'form'|'html'|'chart'|'extension'|'hook'"`
+	Origin  string           `json:"origin,omitempty" ts:"'typed'|'button'|'form'|'html'|'chart'|'review'|'extension'|'hook'"`
 	Summary string           `json:"summary,omitempty"`
 	Details []surface.Detail `json:"details,omitempty"`
 	State   State            `json:"state,omitempty"`
@@ -92,9 +92,14 @@ type entry struct {
 	Outdated bool `json:"outdated,omitempty"`
 	// Confirmed is set if the user sent it knowing that its question had changed.
 	Confirmed bool `json:"confirmed,omitempty"`
+	// Approval is set if it approves an agent's plan, which it does once and only as that was shown.
+	Approval bool `json:"approval,omitempty"`
 	// Files and Command are those of a [Typed].
 	Files   []string `json:"files,omitempty"`
 	Command bool     `json:"command,omitempty"`
+
+	// with is stored in the commit that adds the entry.
+	with []store.Record
 }
 
 func (e *entry) record() store.Record {

@@ -22,6 +22,7 @@ var renderRecord = record{name: "render_ui", fields: []field{
 	{name: "title", shape: textShape},
 	{name: "target", shape: oneOf("canvas sidebar tab panel", "inline chat timeline")},
 	{name: "wait", shape: boolShape},
+	{name: "review", shape: boolShape},
 }}
 
 // A Draw is a valid render_ui call.
@@ -31,6 +32,8 @@ type Draw struct {
 	Title  string
 	Target Target
 	Wait   bool
+	// Review asks the user for a verdict. Plan is for the caller to set, if approving lets an agent act on its plan.
+	Review, Plan bool
 	// Content is for the caller to set. It differs when the files that the tree quotes do.
 	Content string
 	// Repairs lists the slips that were put right.
@@ -57,6 +60,7 @@ func Parse(arguments json.RawMessage, dir string) (*Draw, error) {
 		Title:   excerpt.Start(o.text("title"), maxNameLength),
 		Target:  Target(o.text("target")),
 		Wait:    o["wait"] == true,
+		Review:  o["review"] == true,
 		Repairs: r.listRepairs(),
 		Root:    Tree{root},
 	}, nil

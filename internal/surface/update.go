@@ -19,7 +19,8 @@ const (
 
 var updateRecord = record{name: "update_ui", fields: []field{
 	surfaceIDField,
-	{name: "updates", shape: listOf(shape{read: readChange}), required: true, aliases: "update changes patches patch ops"},
+	{name: "updates", shape: listOf(shape{read: readChange}), aliases: "update changes patches patch ops"},
+	{name: "replies", shape: listOf(recordOf(&replyRecord)), aliases: "reply responses answers"},
 }}
 
 // What set and append hold can be read only once the component is known.
@@ -57,7 +58,8 @@ func finishChange(r *reader, at string, o object) {
 
 // An Update is an update_ui call that is well formed, and has yet to be tried on its surface.
 type Update struct {
-	ID string
+	ID      string
+	Replies []Reply
 
 	dir     string
 	changes []object
@@ -69,16 +71,20 @@ func ParseUpdate(arguments json.RawMessage, dir string) (*Update, error) {
 	r := &reader{kinds: kinds}
 	o := r.arguments(&updateRecord, arguments)
 	changes := o.list("updates")
+	replies := repliesOf(o.list("replies"))
 	if len(changes) > maxUpdates {
 		r.exceed("One call takes at most %d updates. To change more, draw the surface again.", maxUpdates)
-	} else if len(changes) == 0 && r.faultCount == 0 {
-		r.refuse("updates", `is empty; send a list such as [{"id":"build","set":{"value":80}}]`)
+	} else if len(changes)+len(replies) == 0 && r.faultCount == 0 {
+		r.refuse("updates", `is empty or missing; send a list such as [{"id":"build","set":{"value":80}}], or else "replies"`)
 	}
 	if err := r.err(CodeInvalid); err != nil {
 		return nil, err
 	}
-	return &Update{ID: o.text("surface_id"), dir: dir, changes: changes, repairs: r.repairs}, nil
+	return &Update{ID: o.text("surface_id"), Replies: replies, dir: dir, changes: changes, repairs: r.repairs}, nil
 }
+
+// OnlyReplies reports whether the update leaves the surface as it is.
+func (u *Update) OnlyReplies() bool { return len(u.changes) == 0 }
 
 // A Revision is what an [Update] makes of a tree.
 type Revision struct {

@@ -95,7 +95,8 @@ func (r reader) linked(from *TextFile, link string) (*TextFile, error) {
 	r.follow(path)
 	if image, err := r.folders.ReadImage(path, ""); err == nil {
 		name := r.folders.Name(path)
-		return &TextFile{Name: name, Format: picture, Pictures: map[string]Picture{name: {URL: image.URL}}, Version: image.Version}, nil
+		pictures := map[string]Picture{name: {URL: image.URL}}
+		return &TextFile{Name: name, Format: picture, Pictures: pictures, Version: image.Version, folder: r.folders.Folder(path)}, nil
 	}
 	return r.file(path, "", 0, 0)
 }

@@ -25,6 +25,8 @@ type Service struct {
 	Session *session.Session
 	Folders files.Folders
 	Watcher *watch.Watcher
+
+	served served
 }
 
 // A Query asks for a component's text, or for that of a file that it leads to.
@@ -42,13 +44,25 @@ func (s *Service) Read(q Query) (*TextFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(q.Trail) > maxTrail {
-		return nil, fault.New(fault.LimitExceeded, "This is more than %d links deep. Go back first.", maxTrail)
-	}
 	r := s.reader(n)
 	r.follow = s.Watcher.FollowFiles(q.Ref, n, r.folders)
+	t, err := r.walk(n, q.Trail)
+	if err != nil {
+		return nil, err
+	}
+	if s.keep(q.Ref, t); t.Version == q.Version {
+		return nil, nil
+	}
+	return t, nil
+}
+
+// walk returns the finished text that a trail of links leads to from a component.
+func (r reader) walk(n *surface.Node, trail []string) (*TextFile, error) {
+	if len(trail) > maxTrail {
+		return nil, fault.New(fault.LimitExceeded, "This is more than %d links deep. Go back first.", maxTrail)
+	}
 	t, err := r.component(n)
-	for _, link := range q.Trail {
+	for _, link := range trail {
 		if err == nil {
 			t, err = r.linked(t, link)
 		}
@@ -56,9 +70,7 @@ func (s *Service) Read(q Query) (*TextFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.finish(t, maxPictureBytes); t.Version == q.Version {
-		return nil, nil
-	}
+	r.finish(t, maxPictureBytes)
 	return t, nil
 }
 

@@ -18,7 +18,7 @@ func readTool() Definition {
 	}
 }
 
-func read(_ context.Context, c *call, args struct{ SurfaceID string }) (result, error) {
+func read(ctx context.Context, c *call, args struct{ SurfaceID string }) (result, error) {
 	if args.SurfaceID == "" {
 		return listSurfaces(c), nil
 	}
@@ -30,6 +30,7 @@ func read(_ context.Context, c *call, args struct{ SurfaceID string }) (result, 
 	if selections := c.Tables.Selections(f.Root, drafts, readBudget/2); len(selections) > 0 {
 		head = head.With("selections", selections)
 	}
+	head = append(head, c.Reviews.Outline(ctx, f.ID, (readBudget-len(jsonx.Marshal(head)))*2/3)...)
 	outline := f.Root.Outline(drafts, readBudget-len(jsonx.Marshal(head)))
 	return result{about: f.ID, fields: append(head, jsonx.Members(outline)...)}, nil
 }

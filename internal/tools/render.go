@@ -36,7 +36,8 @@ In the result, "repairs" lists slips that were put right, and "problems" errors 
 			"component":{"type":"object","additionalProperties":true,"description":"The root component"},
 			"title":{"type":"string","description":"The tab's label"},
 			"target":{"type":"string","enum":["canvas","inline"],"description":"canvas (the default) is a lasting tab; inline sits in the conversation, for questions"},
-			"wait":{"type":"boolean","description":"Also wait for the user's answer, as wait_for_user does"}}}`,
+			"wait":{"type":"boolean","description":"Also wait for the user's answer, as wait_for_user does"},
+			"review":{"type":"boolean","description":"Ask the user to approve a plan, diff or mock-up, or request changes. Their comments come back as one [canvas: review] message"}}}`,
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/review"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/tables"
 	"github.com/easel/easel/internal/turn"
@@ -36,6 +37,7 @@ type Service struct {
 	Files     files.Folders
 	Tables    *tables.Service
 	Documents document.Readers
+	Reviews   *review.Service
 	Page      Page
 	// Chrome names the browser that takes screenshots. By default one is looked for.
 	Chrome string

@@ -11,6 +11,10 @@ export interface Requests {
   choose_agent: { params: AgentRef; result: undefined };
   close: { params: SurfaceID; result: undefined };
   close_canvas: { params: InstanceRef; result: undefined };
+  comment: { params: NewComment; result: undefined };
+  comment_delete: { params: CommentRef; result: undefined };
+  comment_edit: { params: CommentEdit; result: undefined };
+  comment_resolve: { params: Resolution; result: undefined };
   decide_access: { params: AccessDecision; result: undefined };
   decide_install: { params: InstallDecision; result: undefined };
   diff: { params: DiffQuery; result: DiffSummary };
@@ -53,7 +57,12 @@ export interface Requests {
   resend: { params: EntryRef; result: undefined };
   restart_agent: { params: object; result: undefined };
   resume_conversation: { params: ConversationRef; result: undefined };
+  review_earlier: { params: EarlierQuery; result: EarlierText };
   review_extension: { params: ExtensionRef; result: CodeReview };
+  review_note: { params: ReviewNote; result: undefined };
+  review_send: { params: Submission; result: undefined };
+  review_standings: { params: StandingsQuery; result: Record<string, Standing> };
+  review_viewed: { params: ViewedMark; result: undefined };
   revoke_extension: { params: ExtensionRef; result: undefined };
   row: { params: RowRef; result: FullRow };
   rows: { params: RowRange; result: RowWindow };
@@ -85,6 +94,8 @@ export type ServerEvent =
   | { type: "dev"; dev: DevState }
   /** Replaced says that the session's address now leads to another, so the page should connect again. */
   | { type: "replaced"; replaced: boolean }
+  | { type: "review"; review: Review }
+  | { type: "thread"; thread: Thread }
   | { type: "surface"; surface: Surface }
   | { type: "patch"; patch: Patch }
   /** entryChanged adds an entry, or replaces the one with its seq. */
@@ -154,7 +165,7 @@ export type AnyEntry = {
   from?: string;
   /** About is the id of the extension whose trouble a notice reports. Its text goes on from the name in From. */
   about?: string;
-  origin?: "typed"|"button"|"form"|"html"|"chart"|"extension"|"hook";
+  origin?: "typed"|"button"|"form"|"html"|"chart"|"review"|"extension"|"hook";
   summary?: string;
   details?: Detail[];
   state?: MessageState;
@@ -350,6 +361,23 @@ export type Command = {
   extension?: string;
 };
 
+/** A Body is what a comment says. */
+export type CommentBody = {
+  /** Text is markdown. */
+  text: string;
+  /** Suggestion is to replace the quote. An empty one removes it. */
+  suggestion?: string;
+  /** Images are the paths of uploads. */
+  images?: string[];
+};
+
+export type CommentEdit = CommentRef & CommentBody;
+
+export type CommentRef = {
+  surface: string;
+  comment: string;
+};
+
 /** A Ref names a component. Pages ask for content by this, and never by a path. */
 export type ComponentRef = {
   surface: string;
@@ -440,6 +468,8 @@ export type DiffFile = {
   status: "added" | "deleted" | "modified" | "renamed" | "copied" | "conflicted";
   added: number;
   removed: number;
+  /** Digest changes when the file's change does. It is that of the whole diff in every view. */
+  digest: string;
   /** OldMode and NewMode are git's, such as "100755". They are left out where they are ordinary or stay the same. */
   oldMode?: string;
   newMode?: string;
@@ -510,6 +540,8 @@ export type DiffMatch = {
 export type DiffQuery = DiffTarget & {
   /** IgnoreSpace shows lines that differ only in white space as unchanged. Files keep their indexes. */
   ignoreSpace?: boolean;
+  /** Since is the number of a round of review. The diff is then from the files as they were in that round. */
+  since?: number;
 };
 
 export type DiffSearch = HeldDiff & {
@@ -592,6 +624,19 @@ export type Drawn = {
   revision: number;
 };
 
+export type EarlierQuery = ComponentRef & Shown & {
+  round: number;
+};
+
+/** An Earlier is a text as it was in a round. */
+export type EarlierText = {
+  /** Text has a line feed after each line. The first has the number FirstLine. */
+  text: string;
+  firstLine: number;
+  /** Changes lead from it to the text that the page shows, in order. */
+  changes: LineChange[];
+};
+
 /** An edit changes the node with a key. */
 export type Edit = {
   key: string;
@@ -626,6 +671,7 @@ export type ExportContents = {
   /** Documents has the content that the server reads for a component, by its surface and then by its key.
    * The chat's diffs are under "", by their entry's seq and their index in its content, as in "12 0". */
   documents: Record<string, Record<string, unknown>>;
+  reviews?: SavedReview[];
   /** Canvases counts the open canvases of extensions, which are not in it. */
   canvases?: number;
   /** Frame is the document of an html component's outer frame, if there is one. */
@@ -894,6 +940,14 @@ export type InvokeRequest = {
   input?: unknown;
 };
 
+/** A Change replaces some lines with others. Where a count is 0, its line is the one after the change. */
+export type LineChange = {
+  oldLine: number;
+  oldCount: number;
+  newLine: number;
+  newCount: number;
+};
+
 /** Counts are those of a whole log. Each is left out until it is known. */
 export type LogCounts = {
   edition: number;
@@ -921,6 +975,12 @@ export type LogLine = {
   continued?: boolean;
   error?: boolean;
   spans: LogSpan[];
+};
+
+/** Offsets are where two lines of a log start. */
+export type LogOffsets = {
+  from: number;
+  to: number;
 };
 
 /** A Range asks for the lines around a place in a log. */
@@ -986,6 +1046,8 @@ export type LogWindow = {
   note?: string;
 };
 
+export const MAX_COMMENT_BYTES = 64 << 10;
+
 export const MAX_IMAGES = 8;
 
 export const MAX_IMAGE_BYTES = 10 << 20;
@@ -1036,6 +1098,13 @@ export type MockupQuery = ComponentRef & {
   version?: string;
 };
 
+/** A Draft is a new comment. */
+export type NewComment = ReviewView & CommentBody & {
+  /** Spots are what it is about. A reply has the id of a comment instead. */
+  spots?: Spot[];
+  replyTo?: string;
+};
+
 /** An OpenRequest asks for an instance of a canvas. */
 export type OpenRequest = {
   canvasId: string;
@@ -1054,6 +1123,16 @@ export type Origin = {
   folder?: string;
   ref?: string;
   commit?: string;
+};
+
+/** A Name tells the parts of a component apart. */
+export type PartName = {
+  /** Path is the file's. A component's own text has none. */
+  path?: string;
+  /** Side is set in a diff. */
+  side?: "old" | "new";
+  /** Repeat counts the earlier files of a diff that have the same path, as in a series of commits. */
+  repeat?: number;
 };
 
 /** A PastedImage is a picture from the page. */
@@ -1109,6 +1188,24 @@ export type PermissionOption = {
   id: string;
   name: string;
   kind: "allow_once" | "allow_always" | "reject_once" | "reject_always";
+};
+
+/** A Pin is a point of a picture, chart, diagram or mock-up. */
+export type Pin = {
+  /** X and Y are shares of its width and height, from 0 to 1. */
+  x: number;
+  y: number;
+  /** Element tells the agent what is there, such as a selector with its text. */
+  element?: string;
+  /** Trace is whatever the page needs to find that element again. A pin that has one is followed by the page. Any other
+   * holds only while its component stays the same. */
+  trace?: string;
+};
+
+/** A Place is a spot as the server has found it. Of a selection, it keeps the text and a little of what stands around it. */
+export type Place = Spot & {
+  /** Order gives the reading order, when places are compared by one number after another. */
+  order: number[];
 };
 
 /** A Plan is all the steps that the agent has set itself. */
@@ -1179,6 +1276,9 @@ export type Prompt = {
 export type Question = {
   /** Waited is set if it was drawn with wait. */
   waited?: boolean;
+  /** Review is set if it asks for a verdict, and Plan if approving it lets an agent act on its plan. */
+  review?: boolean;
+  plan?: boolean;
   /** Content stands for the files that it quoted when it was drawn. */
   content?: string;
   /** Reworded is the revision in which its text or controls last changed. */
@@ -1236,9 +1336,67 @@ export type Reply = {
   error?: Fault;
 };
 
+export type Resolution = CommentRef & {
+  resolved: boolean;
+};
+
+/** A Review is what a surface has beside its threads. It outlasts the surface. */
+export type Review = {
+  surface: string;
+  title: string;
+  /** Seq is its place in the timeline. */
+  seq: number;
+  /** Note is the one that has not been sent. */
+  note?: string;
+  viewed?: Viewed[];
+  /** Rounds are those whose files are still kept, oldest first. */
+  rounds?: Round[];
+};
+
+/** A Comment is one entry of a thread. */
+export type ReviewComment = CommentBody & {
+  /** ID is left out of the agent's. */
+  id?: string;
+  agent?: boolean;
+  /** At is in milliseconds since the epoch, and Revision the surface's at that time. */
+  at: number;
+  revision?: number;
+  /** Seq is that of the message that carries it. One of the user's that has none is a draft. */
+  seq?: number;
+  /** Request is the id under which a page added it. */
+  request?: string;
+};
+
+export type ReviewNote = {
+  surface: string;
+  note: string;
+};
+
+/** A View is a surface as one page shows it. */
+export type ReviewView = {
+  surface: string;
+  revision: number;
+  /** Shown leaves out the documents that the page has not read, which count as up to date. */
+  shown?: Showing[];
+  /** Lost has the ids of the threads whose pins the page follows, and cannot find. */
+  lost?: string[];
+};
+
 export type ReviewedCode = ExtensionRef & {
   /** Digest is that of the review which the user was shown. */
   digest: string;
+};
+
+/** A Round is one batch that was sent. */
+export type Round = {
+  /** Number counts from 1. */
+  number: number;
+  verdict: Verdict;
+  /** At is in milliseconds since the epoch. */
+  at: number;
+  /** Seq is its message's, and Revision the surface's. */
+  seq: number;
+  revision: number;
 };
 
 /** A RowAct is a row action, on one row or on the selection. */
@@ -1301,6 +1459,13 @@ export type RowWindow = Reading & {
   hint?: string;
 };
 
+/** Saved is a review in an export. */
+export type SavedReview = {
+  review: Review;
+  threads: Thread[];
+  standings: Record<string, Standing>;
+};
+
 /** A Saved is a table as an export holds it. */
 export type SavedTable = {
   /** Window has the rows that pass the frozen filters, as many as fit, in the order of the source and uncut. */
@@ -1310,6 +1475,14 @@ export type SavedTable = {
   /** Frozen has the terms of the Filter box that name a column, which were applied, and Filter the plain words, which were not. */
   frozen?: string[];
   filter?: string;
+};
+
+/** A Selection is text as the page shows it, which for markdown is not as it is written. */
+export type SelectedText = {
+  /** Before and After are the rest of the blocks or lines that it lies in. */
+  before?: string;
+  text: string;
+  after?: string;
 };
 
 /** A Description tells a page which session it shows. */
@@ -1342,6 +1515,19 @@ export type SettingChoice = {
   description?: string;
 };
 
+/** A Showing is one document that a page shows. A text whose links were followed has one for each trail. */
+export type Showing = Shown & {
+  key: string;
+};
+
+/** Shown says which version of a component's content a page has. */
+export type Shown = {
+  /** Version is left out for the latest. */
+  version?: string;
+  /** Trail has the links that the user has followed from a text. */
+  trail?: string[];
+};
+
 /** A Snapshot is the whole state, which replaces the page's. It is the first event on every connection, and
  * comes again if the page falls behind. */
 export type Snapshot = {
@@ -1364,10 +1550,49 @@ export type Source = {
   question?: string;
 };
 
+/** A Spot is what the user points at in one component. With a key alone, it is the whole component. */
+export type Spot = Shown & PartName & {
+  key: string;
+  /** Since is the round that a diff is compared with, whose files are then its old side. */
+  since?: number;
+  /** Line and EndLine are the source's, of a text or diff. Without them, it is the whole file. */
+  line?: number;
+  endLine?: number;
+  /** Selection narrows those lines to some words. In other components, it stands alone. */
+  selection?: SelectedText;
+  /** Log has the first and last line of a log. */
+  log?: LogOffsets;
+  /** Row is the id of a table's row. */
+  row?: string;
+  pin?: Pin;
+};
+
+/** A Standing says where a thread is in a view. */
+export type Standing = {
+  /** Places has one for each origin. An outdated thread has none, unless it is found in the round that was asked for. */
+  places?: Place[];
+  outdated?: boolean;
+  /** Apart has the ids of its drafts that were written for an earlier draw, and are sent only if the user includes them. */
+  apart?: string[];
+};
+
+export type StandingsQuery = ReviewView & {
+  /** Since is the number of the round that the page compares with. */
+  since?: number;
+};
+
 /** A Step is part of a [Plan]. */
 export type Step = {
   text: string;
   status: "pending" | "in_progress" | "completed";
+};
+
+/** A Submission sends a surface's drafts as one message. */
+export type Submission = ReviewView & {
+  verdict: Verdict;
+  note?: string;
+  /** Include has the ids of the drafts that are apart, and are to go too. */
+  include?: string[];
 };
 
 /** A Surface is what the agent last drew under one id. */
@@ -1377,6 +1602,8 @@ export type Surface = Question & {
   target: Target;
   /** Revision counts the draws and updates, from 1. It never restarts, even after the surface is closed. */
   revision: number;
+  /** Opened is the revision in which it was drawn after it had last been closed. */
+  opened?: number;
   /** Seq is its place among the tabs or in the timeline. */
   seq: number;
   audience?: Audience;
@@ -1448,6 +1675,23 @@ export type TextQuery = ComponentRef & {
   trail?: string[];
   /** Version is that of the text that the page has. The result is null if it still has it. */
   version?: string;
+};
+
+/** A Thread is a comment with its replies. */
+export type Thread = {
+  surface: string;
+  /** ID is that of its first comment. */
+  id: string;
+  /** Origins are where it was made: one place for each component that a selection crosses, or none for the whole surface. */
+  origins?: Place[];
+  /** Quote is what stood there. */
+  quote?: string;
+  comments: ReviewComment[];
+  /** Addressed is the agent's word that it has dealt with it. Only the user resolves one. */
+  addressed?: boolean;
+  resolved?: boolean;
+  /** Deleted is set in a thread's last event. */
+  deleted?: boolean;
 };
 
 /** Ticked says what has become of some rows that the user ticked or edited. */
@@ -1549,10 +1793,28 @@ export type ValueCount = {
   count: number;
 };
 
+/** A Verdict is what a batch asks of the agent. */
+export type Verdict =
+  | "approve"
+  | "changes"
+  /** Comments asks for answers, and no edits. */
+  | "comment";
+
 /** A ViewChange replaces the user's view of one surface. */
 export type ViewChange = {
   surface: string;
   view: SurfaceView;
   /** By is whatever the page that made the change calls itself, so that it can pass over its own changes. */
   by?: string;
+};
+
+/** Viewed marks a file of a diff for as long as it has this digest. */
+export type Viewed = {
+  path: string;
+  digest: string;
+};
+
+export type ViewedMark = Viewed & {
+  surface: string;
+  checked: boolean;
 };

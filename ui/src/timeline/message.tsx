@@ -12,6 +12,7 @@ const ORIGINS = {
   form: "Submitted",
   html: "From embedded page",
   chart: "Clicked in a chart",
+  review: "Review",
   extension: "From",
   hook: "Asked to go on by",
 };
