@@ -17,6 +17,7 @@ import type { DiffFile, DiffHunk } from "../src/wire";
 const fileOf = (path: string, hunks: DiffHunk[] = [], newLines?: number): DiffFile => ({
   path,
   status: "modified",
+  digest: "",
   added: 0,
   removed: 0,
   hunks,
