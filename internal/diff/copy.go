@@ -41,7 +41,6 @@ func (d *diff) parts(ctx context.Context) ([]document.Part, error) {
 	if err != nil {
 		return nil, err
 	}
-	repeats := map[string]int{}
 	for _, f := range d.files {
 		path := display(f.Path)
 		old, now := f.texts(oldTexts)
@@ -52,14 +51,13 @@ func (d *diff) parts(ctx context.Context) ([]document.Part, error) {
 			if f.Status == side.lacking {
 				continue
 			}
-			part := document.NewPart(document.Name{Path: path, Side: side.name, Repeat: repeats[path]}, side.text)
+			part := document.NewPart(document.Name{Path: path, Side: side.name, Repeat: f.repeat}, side.text)
 			if f.private || len(f.Hunks) == 0 {
 				part = document.Part{Name: part.Name, Digest: f.digest, Opaque: true}
 			}
 			part.OldPath, part.Unnumbered = display(f.OldPath), len(f.Hunks) > 0 && f.Hunks[0].Unnumbered
 			d.sides = append(d.sides, part)
 		}
-		repeats[path]++
 	}
 	return d.sides, nil
 }

@@ -114,7 +114,7 @@ func (r Reading) Context(ctx context.Context, i, start, count int) ([]Line, erro
 		return nil, fault.New(fault.InvalidArgument, "%s has no %d lines to unfold from line %d.", display(f.Path), count, start)
 	}
 	old := f.oldText
-	if r.repo != nil {
+	if r.repo != nil && !f.compared {
 		if err := r.repo.Blobs(ctx, []string{f.OldID}, maxBytes, func(_ int, blob []byte) { old = string(blob) }); err != nil {
 			return nil, err
 		}

@@ -63,6 +63,10 @@ type file struct {
 	newLines int
 	// oldText is the old side of a comparison.
 	oldText string
+	// repeat counts the earlier files of the diff that have its path.
+	repeat int
+	// compared is set if its old side is the file as it was reviewed.
+	compared bool
 }
 
 // read returns what an origin shows now, and a stamp that was taken before. A stamp comes with an error too.

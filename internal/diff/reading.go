@@ -75,7 +75,7 @@ func (r Reading) Summary() Summary {
 
 func (r Reading) describe(f *file) File {
 	out := File{Path: display(f.Path), OldPath: display(f.OldPath), Status: f.Status, Private: r.withheld(f), Hunks: []Hunk{}}
-	out.Digest = f.digest
+	out.Digest, out.Repeat, out.Compared = f.digest, f.repeat, f.compared
 	if f.OldMode != f.NewMode && f.OldMode+f.NewMode != plainMode {
 		out.OldMode, out.NewMode = f.OldMode, f.NewMode
 	}

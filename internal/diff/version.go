@@ -21,7 +21,10 @@ func (d *diff) finish() {
 	buffered := bufio.NewWriter(change)
 	fmt.Fprintf(version, "%q", d.notes)
 	d.bytes += len(strings.Join(d.notes, ""))
+	repeats := map[string]int{}
 	for _, f := range d.files {
+		f.repeat = repeats[f.Path]
+		repeats[f.Path]++
 		f.spaceless = f.WithoutSpace()
 		if d.repo == nil && f.folded == "" {
 			f.fold("")

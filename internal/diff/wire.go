@@ -54,6 +54,10 @@ type File struct {
 	Removed int    `json:"removed"`
 	// Digest changes when the file's change does. It is that of the whole diff in every view.
 	Digest string `json:"digest"`
+	// Repeat counts the earlier files of the whole diff that have this path.
+	Repeat int `json:"repeat,omitempty"`
+	// Compared is set if its old side is the file as it was in the view's round. Other files have their whole change.
+	Compared bool `json:"compared,omitempty"`
 	// OldMode and NewMode are git's, such as "100755". They are left out where they are ordinary or stay the same.
 	OldMode string `json:"oldMode,omitempty"`
 	NewMode string `json:"newMode,omitempty"`

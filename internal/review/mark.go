@@ -172,7 +172,10 @@ func (sc *scene) markText(r *review, m *mark, p *Place) bool {
 	}
 	r.keep(t.Part)
 	m.Siblings = sc.listSiblings(r, t)
-	*p = t.place(p.Spot, m.Span)
+	spot := p.Spot
+	if *p = t.place(spot, m.Span); spot.Since > 0 && spot.Side == "old" {
+		p.Since, p.Side = spot.Since, spot.Side
+	}
 	return true
 }
 

@@ -470,6 +470,10 @@ export type DiffFile = {
   removed: number;
   /** Digest changes when the file's change does. It is that of the whole diff in every view. */
   digest: string;
+  /** Repeat counts the earlier files of the whole diff that have this path. */
+  repeat?: number;
+  /** Compared is set if its old side is the file as it was in the view's round. Other files have their whole change. */
+  compared?: boolean;
   /** OldMode and NewMode are git's, such as "100755". They are left out where they are ordinary or stay the same. */
   oldMode?: string;
   newMode?: string;
