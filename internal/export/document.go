@@ -48,7 +48,7 @@ func (e *embedder) html(redact *strings.Replacer) (_ string, err error) {
 	}
 	// The script asks for a library by its address on the server.
 	imports := map[string]string{}
-	for _, library := range []surface.Asset{surface.Charts, surface.Diagrams, surface.Highlighter, surface.Math} {
+	for _, library := range []surface.Asset{surface.Charts, surface.Diagrams, surface.Highlighter, surface.Math, surface.Editor} {
 		if path := "assets/" + string(library) + ".js"; e.uses[library] {
 			imports["/"+path] = dataURL("text/javascript", read(path))
 		}

@@ -117,7 +117,7 @@ func TestReferenceCoversEveryFieldWithCleanExamples(t *testing.T) {
 			fields = slices.Concat(fields, fieldRecord.fields)
 		}
 		for _, f := range fields {
-			if !strings.Contains(section, "`"+f.name+"`") {
+			if !f.unlisted && !strings.Contains(section, "`"+f.name+"`") {
 				t.Errorf("%s.%s is not described", k.name, f.name)
 			}
 		}

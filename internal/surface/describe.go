@@ -63,7 +63,7 @@ func kindNames(kinds []*kind) []string {
 func (rec *record) describe(all bool) string {
 	var parts []string
 	for _, f := range rec.fields {
-		if f.quiet && !all {
+		if f.unlisted || f.quiet && !all {
 			continue
 		}
 		part, hint := f.name, f.shape.hint

@@ -31,6 +31,10 @@ func (e *editor) remove(at string, path []*Node) {
 		e.refuse(at, "cannot remove the root component; close the surface with close_ui")
 		return
 	}
+	if parent := path[len(path)-2].kind; parent.holder != "" {
+		e.refuse(at, "is part of a %s; set its %q without it", parent.name, parent.holder)
+		return
+	}
 	e.commit(path, edit{Remove: true})
 	// The container may have fields that count on its children.
 	path = e.root.pathTo("key", path[len(path)-2].Key())
@@ -143,6 +147,10 @@ func (e *editor) reread(at string, n *Node, given []member, added []*Node) *Node
 	for i, f := range k.fields {
 		switch {
 		case sources[i] != nil || slices.ContainsFunc(strings.Fields(f.rival), gives):
+		case f.name == k.holder:
+			if o[f.name] = json.RawMessage(n.fields[f.name].Raw); n.children != nil {
+				o["children"] = n.children
+			}
 		case f.name == "children":
 			o[f.name] = slices.Concat(n.children, added)
 		case f.name == "rows" && n.rows != nil:

@@ -17,6 +17,7 @@ const (
 	Diagrams    Asset = "mermaid"
 	Highlighter Asset = "hljs"
 	Math        Asset = "katex"
+	Editor      Asset = "codemirror"
 	Frame       Asset = "frame"
 )
 

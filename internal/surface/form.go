@@ -2,64 +2,48 @@ package surface
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/jsonx"
 )
 
+// The children of a form are its options' previews, and an option has the index of its own. So a preview is keyed,
+// read from files, updated and exported as any other component is.
 var formKind = kind{
 	record: record{name: "form", finish: finishForm, fields: []field{
 		actionField,
-		{name: "fields", shape: listOf(recordOf(&fieldRecord)), required: true, aliases: "inputs"},
+		{name: "fields", shape: listOf(recordOf(&fieldRecord)), required: true, aliases: "inputs questions"},
 		{name: "submit_label", shape: textShape, fallback: "Submit", aliases: "submit submit_text button_label"},
 		contextField,
 	}},
-	identity: by("action", "context"),
+	identity: by("action"),
+	likeness: by("context"),
 	telltale: "fields",
 	reshape:  reshapeForm,
+	holder:   "fields",
 	state:    3,
 	act:      actOnForm,
 	meaning:  meaningOfForm,
 	asks:     func(Target) bool { return true },
 	draft:    draftOfForm,
-	notes:    "The message holds each answer under its field's name.",
-	example: `{"type":"form","action":"deploy","fields":[{"name":"env","label":"Where?","type":"radio","options":["staging","live"],` +
-		`"required":true}]}`,
+	needs:    assetsOfForm,
+	notes: "The message holds each answer under its field's name: for a rank, its options' values in the user's order; for code, " +
+		"the text, which starts as its default; for a file, a list of absolute paths; for a datetime, RFC 3339 in the user's zone. " +
+		"Up to four previews stand side by side until one has the focus. With other, the answer may be any text. " +
+		"A field that when hides is neither required nor sent; a list there means any of its values.",
+	example: `{"type":"form","action":"deploy","fields":[{"name":"env","label":"Where?","type":"radio","required":true,"other":true,` +
+		`"options":["staging",{"value":"live","description":"Customers see it"}]},{"name":"why","label":"Why?","when":{"env":"live"}}]}`,
 }
 
-var fieldRecord = record{name: "Field", shorthand: "name", finish: finishField, fields: []field{
-	{name: "name", shape: textShape, derived: true, aliases: "key id"},
-	{name: "label", shape: textShape, derived: true, aliases: "title text"},
-	{name: "type", derived: true, aliases: "input_type kind", shape: oneOf(
-		"text string input email url tel", "number integer int float numeric", "textarea multiline",
-		"select dropdown enum choice", "multiselect checkboxes", "radio radiogroup",
-		"checkbox boolean bool toggle switch", "date",
-	)},
-	{name: "options", shape: optionsShape, aliases: "choices enum values items", doc: "for select, multiselect and radio"},
-	{name: "required", shape: boolShape},
-	{name: "default", shape: defaultShape, aliases: "default_value value initial checked"},
-	{name: "placeholder", shape: textShape, quiet: true},
-	{name: "help", shape: textShape, aliases: "help_text hint description"},
-	{name: "min", shape: boundShape, aliases: "minimum min_length", quiet: true},
-	{name: "max", shape: boundShape, aliases: "maximum max_length", doc: "of a number, date, text's length or count of choices", quiet: true},
-}}
-
-var optionRecord = record{name: "Option", shorthand: "value", finish: finishOption, fields: []field{
-	{name: "value", shape: scalarShape, derived: true, aliases: "key id"},
-	{name: "label", shape: textShape, derived: true, aliases: "text name title"},
-}}
-
-// reshapeForm takes fields that are the members of an object, as the properties of a JSON Schema are.
+// reshapeForm takes fields that are the members of an object, as the properties of a JSON Schema are, or that lie in steps.
 func reshapeForm(r *reader, at string, given []member) []member {
 	rest := slices.Clone(given)
-	fields, _ := takeMember(&rest, "fields")
+	fields, ok := takeMember(&rest, "fields")
+	if !ok {
+		return reshapeSteps(r, at, given)
+	}
 	if !fields.value.IsObject() {
 		return given
 	}
@@ -68,198 +52,93 @@ func reshapeForm(r *reader, at string, given []member) []member {
 		if !m.value.IsObject() {
 			return given // it is one field
 		}
-		var field jsonx.Object
-		if !m.value.Get("name").Exists() {
-			field = field.With("name", m.name)
-		}
-		for _, own := range membersOf(m.value) {
-			field = field.With(own.name, json.RawMessage(own.value.Raw))
-		}
-		items = append(items, string(jsonx.Marshal(field)))
+		items = append(items, withMember(m.value, "name", m.name))
 	}
 	r.repair(join(at, "fields"), "read an object as a list of fields with its names")
 	return append(rest, listMember("fields", items))
 }
 
-// What a default, a bound or an option's value may be depends on the rest of its field, so these
-// shapes pass it on as it came, and finishField reads it.
-var (
-	defaultShape = shape{typescript: "string | boolean | string[]", read: passOn}
-	boundShape   = shape{typescript: "string", read: passOnScalar}
-	scalarShape  = shape{typescript: "string", read: passOnScalar}
-	optionsShape = func() shape {
-		s := namedListOf(&optionRecord)
-		s.hint, s.detail = "[string or {value, label}]", ""
-		return s
-	}()
-)
-
-func passOn(_ *reader, _ string, v gjson.Result) any { return v }
-
-func passOnScalar(r *reader, at string, v gjson.Result) any {
-	if !isScalar(v) {
-		r.refuse(at, "must be a string or a number, not %s", clip(v.Raw))
-		return nil
+func reshapeSteps(r *reader, at string, given []member) []member {
+	rest := slices.Clone(given)
+	steps, ok := takeMember(&rest, "steps pages")
+	if !ok {
+		return given
 	}
-	return v
+	var items []string
+	for _, step := range steps.value.Array() {
+		title := step.Get("[step_title,title,label,name].0").Str
+		if title == "" || !step.Get("fields.0").IsObject() {
+			return given
+		}
+		for i, f := range step.Get("fields").Array() {
+			if i == 0 {
+				f.Raw = withMember(f, "step_title", title)
+			}
+			items = append(items, f.Raw)
+		}
+	}
+	r.repair(join(at, steps.name), `read steps as fields, of which the first of each has a "step_title"`)
+	return append(rest, listMember("fields", items))
+}
+
+// withMember returns the JSON of an object with one more member, unless it has that already.
+func withMember(v gjson.Result, name, value string) string {
+	var o jsonx.Object
+	if !v.Get(name).Exists() {
+		o = o.With(name, value)
+	}
+	for _, own := range membersOf(v) {
+		o = o.With(own.name, json.RawMessage(own.value.Raw))
+	}
+	return string(jsonx.Marshal(o))
 }
 
 func finishForm(r *reader, at string, o object) {
-	if len(o.list("fields")) == 0 {
-		r.refuse(join(at, "fields"), "needs at least one field; to ask for a click alone, use a button")
+	if context := o["context"]; context != nil {
+		o["about"] = digest(context) // by which the page tells that it has changed, since JavaScript rounds long numbers
 	}
-	r.unique(join(at, "fields"), o.list("fields"), "name")
-}
-
-func finishOption(r *reader, at string, o object) {
-	if v, ok := o["value"].(gjson.Result); ok {
-		o["value"] = scalarText(v)
-		if v.Type != gjson.String {
-			o["literal"] = true // the answer is this number or boolean, not a string
-		}
-	}
-	labelBy("value")(r, at, o)
-}
-
-func finishField(r *reader, at string, o object) {
-	// A blank name would be no key for the answer, and a blank label no name for the input.
-	for _, name := range []string{"name", "label"} {
-		if strings.TrimSpace(o.text(name)) == "" {
-			delete(o, name)
-		}
-	}
-	labelBy("name")(r, at, o)
-	options := o.list("options")
-	if len(options) == 0 {
-		delete(o, "options")
-	}
-	switch typ := o.text("type"); {
-	case typ == "" && len(options) == 0:
-		o["type"] = "text"
-	case typ == "" || typ == "text" && len(options) > 0:
-		r.repair(at, "read a field with options as a select")
-		o["type"] = "select"
-	case typ == "checkbox" && len(options) > 0:
-		r.repair(at, "read a checkbox with options as a multiselect")
-		o["type"] = "multiselect"
-	case hasOptions(typ) && len(options) == 0:
-		r.refuse(at, `%s needs "options" ([string or {value, label}])`, typ)
-		return
-	case !hasOptions(typ) && len(options) > 0:
-		r.refuse(at, `%s takes no "options"; use select, multiselect or radio`, typ)
+	if _, unchanged := o["fields"].(json.RawMessage); unchanged {
 		return
 	}
-	r.unique(join(at, "options"), options, "value")
-	finishBounds(r, at, o)
-	if v, ok := o["default"].(gjson.Result); ok {
-		o["default"] = readDefault(r, join(at, "default"), o, v)
-		if o["default"] == nil {
-			delete(o, "default")
-		}
+	at = join(at, "fields")
+	fields := o.list("fields")
+	if len(fields) == 0 && !r.alone {
+		r.refuse(at, "needs at least one field; to ask for a click alone, use a button")
 	}
-}
-
-func hasOptions(typ string) bool { return typ == "select" || typ == "multiselect" || typ == "radio" }
-
-func finishBounds(r *reader, at string, o object) {
-	typ := o.text("type")
-	for _, name := range []string{"min", "max"} {
-		v, ok := o[name].(gjson.Result)
-		delete(o, name)
-		switch {
-		case !ok:
-		case typ == "number" || typ == "date":
-			o[name] = readTyped(r, join(at, name), typ, v)
-		case typ == "text" || typ == "textarea" || typ == "multiselect":
-			if n, err := strconv.ParseUint(scalarText(v), 10, 31); err == nil {
-				o[name] = strconv.FormatUint(n, 10)
-			} else {
-				r.refuse(join(at, name), "must be a count, not %s", clip(v.Raw))
+	if r.unique(at, fields, "name") {
+		finishConditions(r, at, fields)
+	}
+	step := ""
+	for i, f := range fields {
+		if title := f.text("step_title"); title != "" && title == step {
+			r.repair(index(at, i), "read fields with the same step_title as one step")
+			delete(f, "step_title")
+		} else if title != "" {
+			step = title
+		}
+		for j, option := range f.list("options") {
+			if preview, ok := option["preview"].(*Node); ok {
+				checkPreview(r, join(index(join(index(at, i), "options"), j), "preview"), preview)
+				option["preview"], o["children"] = len(o.children()), append(o.children(), preview)
 			}
-		default:
-			r.repair(at, "ignored %q, which a %s does not have", name, typ)
 		}
-	}
-	if low, high := o.text("min"), o.text("max"); low != "" && high != "" && compareAs(typ, low, high) > 0 {
-		r.refuse(at, "min %s is above max %s, so no answer could be sent", clip(low), clip(high))
 	}
 }
 
-func readDefault(r *reader, at string, o object, v gjson.Result) any {
-	switch typ := o.text("type"); typ {
-	case "checkbox":
-		return readBool(r, at, v)
-	case "multiselect":
-		chosen := []any{}
-		r.each(at, v, func(i int, item gjson.Result) {
-			chosen = append(chosen, readChoice(r, index(at, i), o.list("options"), item))
-		})
-		return chosen
-	case "select", "radio":
-		return readChoice(r, at, o.list("options"), v)
-	case "number", "date":
-		return readTyped(r, at, typ, v)
-	default:
-		return readText(r, at, v)
+func checkPreview(r *reader, at string, preview *Node) {
+	for n := range preview.all {
+		if n.Type() == "form" {
+			r.refuse(at, `cannot hold a form; to ask more about one option, add fields with "when"`)
+		}
+		if _, named := n.File(); named && r.alone {
+			r.refuse(at, "cannot name a file here")
+		}
 	}
 }
 
-// readChoice finds an option by its value, or else by its label or another letter case.
-func readChoice(r *reader, at string, options []object, v gjson.Result) any {
-	text := scalarText(v)
-	if slices.ContainsFunc(options, func(o object) bool { return o["value"] == text }) {
-		return text
+func assetsOfForm(n *Node) []Asset {
+	if n.fields["fields"].Get(`#(type=="code")`).Exists() {
+		return []Asset{Editor}
 	}
-	var values []string
-	for _, o := range options {
-		if strings.EqualFold(o.text("value"), text) || strings.EqualFold(o.text("label"), text) {
-			r.repair(at, "read %q as the option %q", clip(text), clip(o.text("value")))
-			return o["value"]
-		}
-		values = append(values, o.text("value"))
-	}
-	r.refuse(at, "%s is not among the options: %s", clip(v.Raw), excerpt.Start(strings.Join(values, ", "), 200))
 	return nil
-}
-
-// readTyped reads a number or a date as the text that its input shows.
-func readTyped(r *reader, at, typ string, v gjson.Result) any {
-	text := scalarText(v)
-	if typ == "number" {
-		number, ok := canonicalNumber(text)
-		if !ok {
-			r.refuse(at, "must be a number, not %s", clip(v.Raw))
-			return nil
-		}
-		return number
-	}
-	// Only spellings with one reading: 01/02/2027 has two.
-	for _, layout := range []string{
-		time.DateOnly, "2006-1-2", "2006/1/2", time.RFC3339, "2006-01-02T15:04:05", time.DateTime,
-		"January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006",
-	} {
-		if date, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
-			if date.Format(time.DateOnly) != text {
-				r.repair(at, "read %q as %s", text, date.Format(time.DateOnly))
-			}
-			return date.Format(time.DateOnly)
-		}
-	}
-	r.refuse(at, "must be a date as YYYY-MM-DD, not %s", clip(v.Raw))
-	return nil
-}
-
-var typedNumber = regexp.MustCompile(`^(?:\+|(-))?0*(\d*)(?:(\.\d+)|\.)?([eE][-+]?\d{1,3})?$`)
-
-// canonicalNumber makes a JSON number of one that a person typed, such as "+007" or ".5", with every digit kept.
-func canonicalNumber(text string) (string, bool) {
-	text = strings.TrimSpace(text)
-	m := typedNumber.FindStringSubmatch(text)
-	if m == nil || !strings.ContainsAny(strings.TrimSuffix(text, m[4]), "0123456789") {
-		return "", false
-	}
-	if m[2] == "" {
-		m[2] = "0"
-	}
-	return m[1] + m[2] + m[3] + m[4], true
 }

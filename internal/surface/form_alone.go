@@ -14,10 +14,10 @@ type Form struct{ Tree }
 
 // ParseForm reads a form component, which must be valid JSON. It fails as [Parse] does.
 func ParseForm(component json.RawMessage) (Form, error) {
-	r := &reader{kinds: []*kind{&formKind}, alone: true}
+	r := &reader{kinds: []*kind{&formKind, &textKind}, alone: true}
 	root, _ := r.component("", gjson.ParseBytes(component)).(*Node)
 	r.weigh(root)
-	if root == nil && r.faultCount == 0 {
+	if r.faultCount == 0 && (root == nil || root.kind != &formKind) {
 		r.refuse("", "must be a form")
 	}
 	if err := r.err(CodeInvalid); err != nil {

@@ -20,6 +20,7 @@ import (
 
 type keyer struct {
 	unchanged map[string][]string // previous keys of controls, by base and sig
+	alike     map[string][]string // and by base and likeness
 	parents   map[string]string   // each previous key's container
 	taken     map[string]bool
 	next      map[string]int // by base: no lower number is free
@@ -34,12 +35,19 @@ type keyed struct {
 
 // newKeyer returns a keyer for the nodes that replace the given ones.
 func newKeyer(previous ...*Node) *keyer {
-	k := &keyer{unchanged: map[string][]string{}, parents: map[string]string{}, taken: map[string]bool{}, next: map[string]int{}}
+	k := &keyer{
+		unchanged: map[string][]string{}, alike: map[string][]string{}, parents: map[string]string{},
+		taken: map[string]bool{}, next: map[string]int{},
+	}
 	for _, root := range previous {
 		for n, above := range root.all {
 			key := n.Key()
 			if sig := n.text("sig"); sig != "" {
 				k.unchanged[baseOf(key)+sig] = append(k.unchanged[baseOf(key)+sig], key)
+			}
+			if n.kind.likeness != nil {
+				like := baseOf(key) + digest(n.kind.likeness(n))
+				k.alike[like] = append(k.alike[like], key)
 			}
 			if len(above) > 0 && (n.children != nil || baseOf(key) != n.kind.name) {
 				k.parents[key] = lastOf(above).Key()
@@ -62,6 +70,14 @@ func (k *keyer) assign(roots ...*Node) {
 		if keys := k.unchanged[twin]; len(keys) > 0 {
 			k.give(n.Node, keys[0])
 			k.unchanged[twin] = keys[1:]
+		}
+	}
+	for _, n := range nodes {
+		if n.Key() == "" && n.kind.likeness != nil {
+			keys := k.alike[n.base+digest(n.kind.likeness(n.Node))]
+			if i := slices.IndexFunc(keys, func(key string) bool { return !k.taken[key] }); i >= 0 {
+				k.give(n.Node, keys[i])
+			}
 		}
 	}
 	for _, n := range nodes {

@@ -32,6 +32,10 @@ type kind struct {
 
 	// identity returns what, with the type, tells one node from another across draws.
 	identity func(*Node) []any
+	// likeness tells apart the nodes that have one identity, for as long as it stays the same.
+	likeness func(*Node) []any
+	// holder names the field from which its children come, if not "children". They last until that is given anew.
+	holder string
 	// state ranks how much the user loses if the page has to make the node anew.
 	state int
 	// most, if set, is how many one surface may have.
@@ -83,6 +87,7 @@ type field struct {
 	aliases  string // other names that models use, separated by spaces
 	doc      string
 	quiet    bool   // left out of the index
+	unlisted bool   // not for models
 	private  bool   // left out of exports
 	rival    string // the fields that say the same in another way; an update that sets one drops this one
 }

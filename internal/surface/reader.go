@@ -154,7 +154,7 @@ func (r *reader) record(at string, rec *record, given []member, o object) bool {
 		m := sources[i]
 		// Models that must fill in every field write "" for one that they mean to leave out.
 		if m == nil || m.value.Raw == `""` && !f.required && !f.derived {
-			if f.required {
+			if f.required && o[f.name] == nil {
 				r.refuse(at, "%s needs %q (%s)", strings.ToLower(rec.name), f.name, f.shape.expected())
 			}
 		} else {
@@ -214,7 +214,9 @@ func (rec *record) fieldNames() string {
 	}
 	var names []string
 	for _, f := range rec.fields {
-		names = append(names, f.name)
+		if !f.unlisted {
+			names = append(names, f.name)
+		}
 	}
 	return strings.Join(names, ", ")
 }

@@ -49,7 +49,11 @@ func typeScript() string {
 		if k.act != nil {
 			base = "Control"
 		}
-		declare(fmt.Sprintf("%s extends %s {\n  type: %q;", name, base, k.name), k.fields)
+		head := fmt.Sprintf("%s extends %s {\n  type: %q;", name, base, k.name)
+		if k == &formKind {
+			head += "\n  /** The options' previews. */\n  children?: Component[];\n  /** It changes with the context. */\n  about?: string;"
+		}
+		declare(head, k.fields)
 		names = append(names, name)
 	}
 	fmt.Fprintf(&out, "\nexport type Component =\n  | %s;\n", strings.Join(names, "\n  | "))
