@@ -88,6 +88,7 @@ func (s Source) File(ctx context.Context, surfaceID string) (File, error) {
 			return File{}, err
 		}
 		surfaces, e.Title, name = []session.Surface{f}, f.Title, f.ID
+		e.addAnswers(f)
 	}
 	for _, f := range surfaces {
 		root, err := e.embed(ctx, f.ID, f.Root.Root())
@@ -95,7 +96,8 @@ func (s Source) File(ctx context.Context, surfaceID string) (File, error) {
 			return File{}, err
 		}
 		e.Surfaces = append(e.Surfaces, jsonx.Object{}.
-			With("id", f.ID).With("title", f.Title).With("target", f.Target).With("revision", f.Revision).With("seq", f.Seq).With("root", root))
+			With("id", f.ID).With("title", f.Title).With("target", f.Target).With("revision", f.Revision).With("seq", f.Seq).
+			With("waited", f.Waited).With("drawn", f.Drawn).With("reworded", f.Reworded).With("root", root))
 	}
 	e.contents.Reviews = s.Reviews.Export(ctx, surfaceID)
 	// An agent may well have drawn the page's link, or read it from a file.
@@ -125,6 +127,13 @@ func (e *embedder) addTimeline(ctx context.Context) {
 				e.uses[surface.Highlighter] = true
 			}
 		}
+	}
+}
+
+// addAnswers takes from the timeline what the forms and buttons of one surface show as their answers, and no more.
+func (e *embedder) addAnswers(f session.Surface) {
+	for _, m := range e.Session.Answers(f) {
+		e.Entries = append(e.Entries, jsonx.Marshal(m))
 	}
 }
 

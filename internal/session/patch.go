@@ -104,7 +104,7 @@ func (s *Session) commitRevision(by Audience, d *drawing, r surface.Revision) (f
 	if err := s.saveWith(records, s.holdAnswers(f)); err != nil {
 		return Surface{}, true, err
 	}
-	next := &drawing{Surface: f, journal: j, drafts: d.drafts, drawnAt: d.drawnAt, replacedAt: d.replacedAt}
+	next := &drawing{Surface: f, journal: j, drafts: d.drafts, replacedAt: d.replacedAt}
 	if by != f.Audience && f.Reworded == f.Revision {
 		next.replacedAt = f.Revision
 	}

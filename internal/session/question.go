@@ -16,6 +16,8 @@ type Question struct {
 	Plan   bool `json:"plan,omitempty"`
 	// Content stands for the files that it quoted when it was drawn.
 	Content string `json:"content,omitempty"`
+	// Drawn is the last revision that was a whole new draw.
+	Drawn int `json:"drawn,omitempty"`
 	// Reworded is the revision in which its text or controls last changed.
 	Reworded int `json:"reworded,omitempty"`
 	// Asked is the revision since which its latest question has stood. Earlier answers are to something else.
@@ -23,6 +25,9 @@ type Question struct {
 }
 
 func (f Surface) isQuestion() bool { return f.Target == surface.Inline || f.Waited || f.Review }
+
+// posed returns the revision since which it has asked nothing anew. An update of its moving parts asks nothing.
+func (f Surface) posed() int { return max(f.Drawn, f.Reworded) }
 
 // succeed makes f the revision after old.
 func (f *Surface) succeed(old Surface) {
@@ -60,7 +65,7 @@ func (s *Session) holdAnswers(f Surface) []entry {
 // late for it is no answer to the next script, though that asks in the same words.
 func (s *Session) abandoned(d *drawing) bool {
 	return d.Audience == Shell && d.Waited && !slices.ContainsFunc(s.timeline.entries, func(e *entry) bool {
-		return e.surface() == d.ID && e.Source.Revision >= d.drawnAt && (e.State == Delivered || e.Sending)
+		return e.surface() == d.ID && e.Source.Revision >= d.Drawn && (e.State == Delivered || e.Sending)
 	})
 }
 
@@ -72,6 +77,21 @@ func (s *Session) outdated(e *entry) bool {
 		return e.Source.Revision < f.Asked
 	}
 	return e.Source != nil && e.Source.Revision < f.Revision
+}
+
+// Answers returns the latest message of each form and button of a surface since that last asked, oldest first.
+func (s *Session) Answers(f Surface) (answers []Entry) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	taken := map[string]bool{}
+	for _, e := range slices.Backward(s.timeline.entries) {
+		stands := e.surface() == f.ID && e.Source.Revision >= f.posed() && e.State != Withdrawn
+		if stands && (e.Origin == "form" || e.Origin == "button") && !taken[e.Source.Key] {
+			answers, taken[e.Source.Key] = append(answers, e.Entry), true
+		}
+	}
+	slices.Reverse(answers)
+	return answers
 }
 
 // Revisions returns the revision of each open surface, as a mark for [Session.AwaitAnswers].
@@ -97,7 +117,7 @@ func (s *Session) AwaitAnswers(ctx context.Context, mark map[string]int) {
 
 func (s *Session) asking(mark map[string]int) bool {
 	for id, d := range s.surfaces {
-		asked := max(d.drawnAt, d.Reworded) // an update of its moving parts asks nothing
+		asked := d.posed()
 		answers := func(e *entry) bool {
 			return e.surface() == id && e.Source.Revision >= asked && (e.State == Waiting || e.State == Delivered)
 		}

@@ -46,11 +46,10 @@ type Surface struct {
 type drawing struct {
 	Surface
 	journal
-	// drawnAt is the last revision that was a whole new draw, and replacedAt the last that put other text or
-	// controls in its author's place.
-	drawnAt, replacedAt int
-	drafts              surface.Drafts
-	painted             int // the highest revision that a page has drawn
+	// replacedAt is the last revision that put other text or controls in its author's place.
+	replacedAt int
+	drafts     surface.Drafts
+	painted    int // the highest revision that a page has drawn
 	// problems are those that pages met in this revision. Its author has been told the first few.
 	problems []string
 	told     int
@@ -118,6 +117,7 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 	if s.surfaces[f.ID] == nil && old.Revision > 0 {
 		f.Opened = f.Revision
 	}
+	f.Drawn = f.Revision
 	if by == Shell && f.Waited && s.abandoned(&old) {
 		f.Reworded, f.Asked = f.Revision, f.Revision
 	}
@@ -134,7 +134,7 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 		old.replacedAt = f.Revision
 	}
 	s.surfaces[f.ID] = &drawing{
-		Surface: f, journal: journal{room: len(data)}, drafts: old.drafts, drawnAt: f.Revision, replacedAt: old.replacedAt,
+		Surface: f, journal: journal{room: len(data)}, drafts: old.drafts, replacedAt: old.replacedAt,
 	}
 	delete(s.closed, f.ID)
 	s.publish(surfaceDrawn.encode(data))

@@ -270,4 +270,3 @@ func readChoice(r *reader, at string, options []object, v gjson.Result) any {
 	r.refuse(at, "%s is not among the options: %s", clip(v.Raw), excerpt.Start(strings.Join(values, ", "), 200))
 	return nil
 }
-

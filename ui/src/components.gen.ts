@@ -34,19 +34,28 @@ export interface RowAction {
 export interface Option {
   value: string;
   label: string;
+  description?: string;
+  preview?: number;
 }
 
 export interface Field {
   name: string;
   label: string;
-  type: "text" | "number" | "textarea" | "select" | "multiselect" | "radio" | "checkbox" | "date";
+  type: "text" | "number" | "textarea" | "select" | "multiselect" | "radio" | "checkbox" | "date" | "time" | "datetime" | "slider" | "rank" | "code" | "file";
   options?: Option[];
+  other?: boolean;
   required?: boolean;
   default?: string | boolean | string[];
   placeholder?: string;
   help?: string;
   min?: string;
   max?: string;
+  step?: string;
+  language?: string;
+  format?: "email" | "url";
+  secret?: boolean;
+  step_title?: string;
+  when?: Record<string, string[]>;
 }
 
 export interface CardNode extends Node {
@@ -175,6 +184,10 @@ export interface FiltersNode extends Node {
 
 export interface FormNode extends Control {
   type: "form";
+  /** The options' previews. */
+  children?: Component[];
+  /** It changes with the context. */
+  about?: string;
   action: string;
   fields: Field[];
   submit_label: string;

@@ -1285,6 +1285,8 @@ export type Question = {
   plan?: boolean;
   /** Content stands for the files that it quoted when it was drawn. */
   content?: string;
+  /** Drawn is the last revision that was a whole new draw. */
+  drawn?: number;
   /** Reworded is the revision in which its text or controls last changed. */
   reworded?: number;
   /** Asked is the revision since which its latest question has stood. Earlier answers are to something else. */

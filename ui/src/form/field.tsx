@@ -24,7 +24,7 @@ export function FieldView(props: Props) {
   const id = useId();
   const notes = [problem && `${id}-problem`, field.help && `${id}-help`].filter(Boolean).join(" ");
   const wiring: Wiring = { id, "aria-invalid": !!problem, "aria-describedby": notes || undefined };
-  const Control = CONTROLS[field.type];
+  const Control = CONTROLS[field.type as keyof typeof CONTROLS] ?? Input;
 
   return (
     <div class={`field field-${field.type}`} data-field={field.name}>
