@@ -34,6 +34,7 @@ async function themeCss() {
 
 /** The heavy libraries, by the name of the one file that each becomes. An export takes only those that it uses. */
 const libraries = {
+  codemirror: "src/form/codemirror.lib.ts",
   echarts: "src/chart/echarts.lib.ts",
   hljs: "src/code/hljs.lib.ts",
   katex: "src/markdown/katex.lib.ts",

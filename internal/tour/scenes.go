@@ -115,10 +115,6 @@ func showTable(ctx context.Context, t *tour) error {
 		"has 20,000 made-up rows. Sort and filter them, or tick a few and click **Run again**.")
 }
 
-func showForm(ctx context.Context, t *tour) error {
-	return t.present(ctx, "release", "Release", releaseForm(), "keeps your draft. Fill in some of it, and reload the page.")
-}
-
 func showHTML(ctx context.Context, t *tour) error {
 	return t.present(ctx, "builds", "Busy hours", card("Builds by hour", ui{"type": "html", "html": heatmap}),
 		"is plain HTML in a sandbox, for what no component shows. Click a square.")
@@ -153,17 +149,6 @@ func packages() ui {
 
 func stateColumn() ui {
 	return ui{"key": "state", "label": "State", "format": "badge", "colors": ui{"slow": "error", "flaky": "warning", "steady": "success"}}
-}
-
-func releaseForm() ui {
-	return card("Plan a release", ui{"type": "form", "action": "publish", "submit_label": "Publish", "fields": []ui{
-		{"name": "version", "label": "Version", "type": "text", "required": true, "placeholder": "1.4.0"},
-		{"name": "channel", "label": "Channel", "type": "radio", "options": []string{"Stable", "Beta"}, "default": "Beta"},
-		{"name": "rollout", "label": "Rollout", "type": "number", "min": 1, "max": 100, "default": 10, "help": "Percent of users"},
-		{"name": "date", "label": "Date", "type": "date"},
-		{"name": "notes", "label": "Notes", "type": "textarea"},
-		{"name": "announce", "label": "Announce it", "type": "checkbox"},
-	}})
 }
 
 func showJob(ctx context.Context, t *tour) error {

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
-import { FieldView } from "../form/field";
-import { currentValue, problemWith, type Value } from "../form/values";
+import { controlOf, FieldView } from "../form/field";
+import { initialValue, problemWith, type Value } from "../form/values";
 import { once } from "../once";
 import type { Schema } from "../wire";
 import { parse, type Question, questionsFor } from "./schema";
@@ -30,13 +30,8 @@ export function InputForm({ schema, verb, busy, onSubmit }: Props) {
   const questions = asJson ? [WHOLE] : fields;
 
   const answerTo = (question: Question) =>
-    question === WHOLE
-      ? (json ?? "")
-      : (values.get(question.field.name) ?? currentValue(question.field, undefined));
-  const control = (name: string) =>
-    form.current?.querySelector<HTMLInputElement>(
-      `[data-field="${CSS.escape(name)}"] :is(input, textarea, select)`,
-    );
+    question === WHOLE ? (json ?? "") : (values.get(question.field.name) ?? initialValue(question.field));
+  const control = (name: string) => controlOf(form.current, name);
 
   const collect = () => {
     const [answers, found] = [new Map<string, unknown>(), new Map<string, string>()];
@@ -44,7 +39,7 @@ export function InputForm({ schema, verb, busy, onSubmit }: Props) {
       const { field } = question;
       const value = answerTo(question);
       try {
-        const problem = problemWith(field, value, !!control(field.name)?.validity.badInput);
+        const problem = problemWith(field, { value }, !!control(field.name)?.validity.badInput);
         if (problem) found.set(field.name, problem);
         else if (String(value) !== "") answers.set(field.name, question.read(value));
       } catch (error) {
@@ -71,7 +66,7 @@ export function InputForm({ schema, verb, busy, onSubmit }: Props) {
           field={question.field}
           value={answerTo(question)}
           problem={problems.get(question.field.name)}
-          onChange={(value) =>
+          onChange={({ value }) =>
             asJson ? setJson(String(value)) : setValues(new Map(values).set(question.field.name, value))
           }
         />

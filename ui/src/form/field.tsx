@@ -1,39 +1,30 @@
+import "./field.css";
+import type { FunctionComponent } from "preact";
 import { useId } from "preact/hooks";
 import type { Field } from "../components.gen";
-import type { Value } from "./values";
-
-interface Props {
-  field: Field;
-  value: Value;
-  problem?: string;
-  onChange(value: Value): void;
-}
-
-/** The attributes that tie a control to its label and notes. */
-interface Wiring {
-  id: string;
-  "aria-invalid": boolean;
-  "aria-describedby"?: string;
-}
-
-type ControlProps = Props & { wiring: Wiring };
+import { Choices, Select } from "./choices";
+import { CodeField } from "./code";
+import { type ControlProps, type FieldProps, Label, Name, type Wiring } from "./control";
+import { Files } from "./files";
+import { localTime } from "./moments";
+import { Rank } from "./rank";
 
 /** One field of a form: its label, its control, and its help and problem. */
-export function FieldView(props: Props) {
+export function FieldView(props: FieldProps) {
   const { field, problem } = props;
   const id = useId();
   const notes = [problem && `${id}-problem`, field.help && `${id}-help`].filter(Boolean).join(" ");
   const wiring: Wiring = { id, "aria-invalid": !!problem, "aria-describedby": notes || undefined };
-  const Control = CONTROLS[field.type as keyof typeof CONTROLS] ?? Input;
+  const Control = CONTROLS[field.type];
+  const help = field.help ? (
+    <p id={`${id}-help`} class="field-help" dir="auto">
+      {field.help}
+    </p>
+  ) : null;
 
   return (
     <div class={`field field-${field.type}`} data-field={field.name}>
-      <Control {...props} wiring={wiring} />
-      {field.help ? (
-        <p id={`${id}-help`} class="field-help">
-          {field.help}
-        </p>
-      ) : null}
+      <Control {...props} wiring={wiring} help={help} />
       {problem && (
         <p id={`${id}-problem`} class="field-problem">
           {problem}
@@ -43,49 +34,69 @@ export function FieldView(props: Props) {
   );
 }
 
-const CONTROLS = {
+/** The element of a field that takes the focus: what is typed under Other, else what is chosen, else the first. */
+export function controlOf(form: HTMLElement | null, name: string): HTMLInputElement | undefined {
+  const field = form?.querySelector(`[data-field="${CSS.escape(name)}"]`);
+  const found = (selector: string) =>
+    field?.querySelector<HTMLInputElement>(`:is(${selector}):not([hidden], .option-preview *)`);
+  const control =
+    found(".other-text[data-chosen]") ??
+    found("input:checked") ??
+    found("input, textarea, select, [data-control]");
+  return control ?? undefined;
+}
+
+const CONTROLS: Record<Field["type"], FunctionComponent<ControlProps>> = {
   text: Input,
   number: Input,
   date: Input,
+  time: Input,
+  datetime: Input,
   textarea: TextArea,
-  select: Select,
   checkbox: Checkbox,
+  slider: Slider,
+  select: Select,
   radio: Choices,
   multiselect: Choices,
+  rank: Rank,
+  code: CodeField,
+  file: Files,
 };
-
-function RequiredMark({ field }: { field: Field }) {
-  return field.required ? <span class="field-required" title="Required" aria-hidden="true" /> : null;
-}
-
-function Label({ field, wiring }: ControlProps) {
-  return (
-    <label class="field-label" for={wiring.id}>
-      {field.label}
-      <RequiredMark field={field} />
-    </label>
-  );
-}
 
 function textProps({ field, value, wiring, onChange }: ControlProps) {
   return {
     ...wiring,
     class: "input",
     required: field.required,
+    placeholder: field.placeholder,
     value: String(value),
-    onInput: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value),
+    onInput: (event: { currentTarget: { value: string } }) => onChange({ value: event.currentTarget.value }),
   };
 }
 
 function Input(props: ControlProps) {
-  const { type, min, max, placeholder } = props.field;
-  const shared = { ...textProps(props), placeholder };
+  const { type, min, max, step, format, secret } = props.field;
+  const shared = textProps(props);
   return (
     <>
       <Label {...props} />
-      {type === "number" && <input {...shared} type="number" step="any" min={min} max={max} />}
+      {type === "number" && <input {...shared} type="number" step={step ?? "any"} min={min} max={max} />}
       {type === "date" && <input {...shared} type="date" min={min} max={max ?? "9999-12-31"} />}
-      {type === "text" && <input {...shared} type="text" dir="auto" />}
+      {type === "time" && <input {...shared} type="time" min={min} max={max} />}
+      {type === "datetime" && (
+        <p class="field-line">
+          <input
+            {...shared}
+            type="datetime-local"
+            min={min && localTime(min)}
+            max={localTime(max ?? "9999-12-31T23:59")}
+          />
+          <span class="field-help">{Intl.DateTimeFormat().resolvedOptions().timeZone}</span>
+        </p>
+      )}
+      {type === "text" && secret && <input {...shared} type="password" />}
+      {type === "text" && !secret && <input {...shared} type="text" inputMode={format} dir="auto" />}
+      {props.help}
     </>
   );
 }
@@ -94,84 +105,58 @@ function TextArea(props: ControlProps) {
   return (
     <>
       <Label {...props} />
-      <textarea
-        {...textProps(props)}
-        placeholder={props.field.placeholder}
-        rows={3}
-        dir="auto"
-        onKeyDown={(event) => {
-          if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
-            event.currentTarget.form?.requestSubmit();
-        }}
-      />
+      <textarea {...textProps(props)} rows={3} dir="auto" />
+      {props.help}
     </>
   );
 }
 
-function Select(props: ControlProps) {
-  const { options = [], placeholder } = props.field;
+function Checkbox({ field, value, wiring, help, onChange }: ControlProps) {
+  return (
+    <>
+      <label class="choice">
+        <input
+          {...wiring}
+          type="checkbox"
+          required={field.required}
+          checked={value === true}
+          onChange={(event) => onChange({ value: event.currentTarget.checked })}
+        />
+        <span dir="auto">
+          <Name field={field} />
+        </span>
+      </label>
+      {help}
+    </>
+  );
+}
+
+function Slider(props: ControlProps) {
+  const { field, value, wiring, onChange } = props;
+  const { min, max, step } = field;
   return (
     <>
       <Label {...props} />
-      <select {...textProps(props)}>
-        {!options.some(({ value }) => value === "") && <option value="">{placeholder || "Choose…"}</option>}
-        {options.map(({ value, label }) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
-      </select>
+      <div class="slider">
+        <input
+          {...wiring}
+          type="range"
+          min={min}
+          max={max}
+          step={step}
+          value={String(value)}
+          style={{ "--filled": (Number(value) - Number(min)) / (Number(max) - Number(min)) }}
+          onInput={(event) => onChange({ value: event.currentTarget.value })}
+        />
+        <b aria-hidden="true" style={{ "--digits": `${max}${step}`.length }}>
+          {value}
+        </b>
+        <p class="field-help" aria-hidden="true">
+          <span>{min}</span>
+          <span>{max}</span>
+        </p>
+      </div>
+      {props.help}
     </>
-  );
-}
-
-function Checkbox({ field, value, wiring, onChange }: ControlProps) {
-  return (
-    <label class="choice">
-      <input
-        {...wiring}
-        type="checkbox"
-        required={field.required}
-        checked={value === true}
-        onChange={(event) => onChange(event.currentTarget.checked)}
-      />
-      <span>
-        {field.label}
-        <RequiredMark field={field} />
-      </span>
-    </label>
-  );
-}
-
-/** Radio buttons, or a checkbox for each option of a multiselect. */
-function Choices({ field, value, wiring, onChange }: ControlProps) {
-  const chosen = [value].flat().map(String);
-  const single = field.type === "radio";
-  const choose = (option: string, on: boolean) =>
-    onChange(single ? option : on ? [...chosen, option] : chosen.filter((other) => other !== option));
-
-  return (
-    <fieldset {...wiring} {...(single && { role: "radiogroup", "aria-required": field.required })}>
-      <legend class="field-label">
-        {field.label}
-        <RequiredMark field={field} />
-      </legend>
-      {field.options?.map((option) => (
-        <label key={option.value} class="choice">
-          <input
-            {...(single ? { type: "radio" } : { type: "checkbox" })}
-            name={wiring.id}
-            checked={chosen.includes(option.value)}
-            onChange={(event) => choose(option.value, event.currentTarget.checked)}
-          />
-          <span>{option.label}</span>
-        </label>
-      ))}
-      {single && !field.required && value !== "" && (
-        <button type="button" class="button-link field-clear" onClick={() => onChange("")}>
-          Clear
-        </button>
-      )}
-    </fieldset>
   );
 }

@@ -1,84 +1,84 @@
-import "./form.css";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Field, FormNode } from "../components.gen";
+import { useComputed } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { FormNode } from "../components.gen";
+import { Icon } from "../icon";
 import { once } from "../once";
-import type { DraftPath } from "../session/drafts";
 import { useSession } from "../session/session";
-import { AnswerMark } from "../surface/button";
+import { isSending, standingAnswer } from "../surface/answered";
 import { useScope } from "../surface/scope";
-import { FieldView } from "./field";
-import { currentValue, isChoice, problemWith, questionOf } from "./values";
+import type { FormValues } from "../wire";
+import { Answers } from "./answers";
+import { Ask } from "./ask";
+import type { DraftStore } from "./store";
 
-/** A form. Problems show once the user has tried to submit, and from then on follow their typing. */
-export function Form({ node }: { node: FormNode }) {
+/** A form on a surface: its fields, or once it is answered, the answer. Its children are its options' previews. */
+export function Form({ node, children }: { node: FormNode; children: VNode[] }) {
   const scope = useScope();
-  const { drafts } = useSession();
-  const form = useRef<HTMLFormElement>(null);
-  const [failedTries, setFailedTries] = useState(0);
+  const session = useSession();
+  const { drafts } = session;
+  const answer = useComputed(() => standingAnswer(session, scope.id, node.key));
+  const sending = useComputed(() => isSending(session, scope.id, node.key)).value;
+  const panel = useRef<HTMLDivElement>(null);
 
-  const pathOf = (field: Field): DraftPath => [scope.id, node.key, field.name];
-  const inputOf = (field: Field) =>
-    form.current?.querySelector<HTMLInputElement>(
-      `[data-field="${CSS.escape(field.name)}"] :is(input, textarea, select)`,
-    );
-  const read = (field: Field) => currentValue(field, drafts.get(pathOf(field)));
-  const check = (field: Field) => problemWith(field, read(field), !!inputOf(field)?.validity.badInput);
+  /** The user has entered something since the answer, or has asked to change it. */
+  const [editing, setEditing] = useState<false | "typed" | "asked">(() => {
+    const seq = answer.peek()?.seq;
+    const isNewer = (name: string) => drafts.get([scope.id, node.key, name])?.after === seq;
+    return seq !== undefined && node.fields.some(({ name }) => isNewer(name)) && "typed";
+  });
+  const edits = useRef(0);
+  const store = useMemo<DraftStore>(
+    () => ({
+      get: ({ name }) => drafts.get([scope.id, node.key, name]),
+      set({ name }, draft) {
+        const entered = draft.answered === undefined;
+        drafts.set([scope.id, node.key, name], { ...draft, after: entered ? answer.peek()?.seq : undefined });
+        if (!entered) return;
+        edits.current++;
+        setEditing((was) => was || "typed");
+      },
+    }),
+    [drafts, scope.id, node.key],
+  );
 
-  // A tick on "Drop staging" is no tick on "Drop production".
-  useLayoutEffect(() => {
-    for (const field of node.fields) {
-      const label = drafts.get(pathOf(field))?.label;
-      if (label !== undefined && label !== field.label)
-        drafts.set(pathOf(field), { value: currentValue(field, undefined), answered: "" });
-    }
-  }, [node.fields]);
-
-  const submit = async (event: Event) => {
-    event.preventDefault();
-    const invalid = node.fields.find(check);
-    setFailedTries(invalid ? failedTries + 1 : 0);
-    if (invalid) return inputOf(invalid)?.focus();
-
-    const values = Object.fromEntries(node.fields.map((field) => [field.name, read(field)]));
-    const submitted = node.fields.map((field) => ({ field, draft: drafts.get(pathOf(field)) }));
-    if (!(await scope.act({ ...node, label: node.submit_label }, { values }))) return;
-    for (const { field, draft } of submitted) {
-      // What the user has typed since is a new draft.
-      if (draft && draft === drafts.get(pathOf(field))) {
-        drafts.set(pathOf(field), { value: read(field), answered: questionOf(field) });
-      }
-    }
+  const submit = async (values: FormValues) => {
+    const before = edits.current;
+    const taken = await scope.act({ ...node, label: node.submit_label }, { values });
+    if (taken && edits.current === before) setEditing(false);
+    return taken;
   };
 
-  return (
-    <form
-      ref={form}
-      class="form panel"
-      noValidate
-      autocomplete="off"
-      onSubmit={submit}
-      onKeyDown={ignoreHeldEnter}
-    >
-      {node.fields.map((field) => (
-        <FieldView
-          key={field.name}
-          field={field}
-          value={read(field)}
-          problem={failedTries ? check(field) : undefined}
-          onChange={(value) =>
-            drafts.set(pathOf(field), { value, label: isChoice(field) ? field.label : undefined })
-          }
-        />
-      ))}
-      <button type="submit" class="button button-primary" {...once()}>
-        <AnswerMark control={node.key} />
-        {node.submit_label}
-      </button>
-    </form>
-  );
-}
+  const shown = editing ? undefined : answer.value;
+  // The focus would otherwise go with the fields, back to the start of the page.
+  const hadFocus = panel.current?.contains(document.activeElement);
+  useLayoutEffect(() => {
+    if (shown && hadFocus) panel.current?.focus({ preventScroll: true });
+  }, [!shown]);
 
-/** Enter in a field submits the form, and would do so over and over while it is held down. */
-function ignoreHeldEnter(event: KeyboardEvent): void {
-  if (event.target instanceof HTMLInputElement) once().onKeyDown(event);
+  return (
+    <div ref={panel} class="form panel" tabIndex={shown ? -1 : undefined}>
+      {shown ? (
+        <>
+          <Answers details={shown.details} fields={node.fields} previews={children} />
+          <p class="answers-state">
+            <Icon name={shown.state === "held" ? "clock" : "check"} size={14} />
+            {shown.state === "held" ? "Answered, and held" : "Answered"}
+            <button type="button" class="button-link" {...once(() => setEditing("asked"))}>
+              Change answer
+            </button>
+          </p>
+        </>
+      ) : (
+        <Ask
+          node={node}
+          store={store}
+          previews={children}
+          autoFocus={editing === "asked"}
+          mark={sending && <Icon name="clock" size={14} />}
+          onSubmit={submit}
+        />
+      )}
+    </div>
+  );
 }

@@ -1,68 +1,159 @@
-// The rules for one field. The server checks the same ones again, in internal/surface/answer.go.
+// What a form's fields hold, and what is wrong with that. These are hints as the user types: the server decides,
+// in internal/surface/form_answer.go.
 
 import type { Field } from "../components.gen";
-import type { Draft } from "../session/drafts";
+import { answerIn, type Draft, type Entered } from "../session/drafts";
 import type { FormValues } from "../wire";
+import { localTime, zonedTime } from "./moments";
 
 export type Value = FormValues[string];
 
-/** What a field asks. A submitted value stays in the field until the agent asks something else with it. */
-export function questionOf(field: Field): string {
-  return JSON.stringify([field.label, field.default]);
-}
-
+/** Whether a field's answer means something only under its label and among its options, as typed text does not. */
 export function isChoice(field: Field): boolean {
-  return field.type === "checkbox" || !!field.options;
+  return field.type === "checkbox" || field.type === "slider" || !!field.options;
 }
 
-/** What a field holds: as much of the draft as still fits it, or else its default. */
-export function currentValue(field: Field, draft: Draft | undefined): Value {
-  const outdated = draft?.answered !== undefined && draft.answered !== questionOf(field);
-  const empty = field.type === "checkbox" ? false : field.type === "multiselect" ? [] : "";
-  return fit(field, outdated ? undefined : draft?.value) ?? field.default ?? empty;
+/** What a choice is made under. A tick on "Drop staging" is no tick on "Drop production". */
+export function basisOf(field: Field, about?: string): string | undefined {
+  const options = field.options?.map(({ value, label, description }) => [value, label, description]);
+  return isChoice(field) ? JSON.stringify([field.label, options, field.other, about]) : undefined;
 }
 
-function fit(field: Field, value: Value | undefined): Value | undefined {
-  const offered = (choice: unknown) => field.options?.some((option) => option.value === choice);
-  if (field.type === "checkbox") return typeof value === "boolean" ? value : undefined;
-  if (field.type === "multiselect") return Array.isArray(value) ? value.filter(offered) : undefined;
-  if (typeof value !== "string") return undefined;
-  if (value === "") return value;
+/** What a field asks. A submitted value stays in the field until the agent asks something else with it. */
+export function questionOf(field: Field, about?: string): string {
+  return JSON.stringify([field.label, field.default, about]);
+}
+
+/** What a field holds before the user has touched it. */
+export function initialValue(field: Field): Value {
+  const given = field.default;
   switch (field.type) {
-    case "select":
-    case "radio":
-      return offered(value) ? value : undefined;
-    case "number":
-      return Number.isNaN(Number(value)) ? undefined : value;
-    case "date":
-      return /^\d+-\d\d-\d\d$/.test(value) ? value : undefined;
+    case "checkbox":
+      return given ?? false;
+    case "multiselect":
+    case "file":
+      return given ?? [];
+    case "rank":
+      return [
+        ...new Set([...((given ?? []) as string[]), ...(field.options ?? []).map(({ value }) => value)]),
+      ];
+    case "datetime":
+      return localTime(String(given ?? ""));
     default:
-      return value;
+      return given ?? "";
   }
 }
 
-/** Says what is wrong with a value. An input is `unreadable` if the browser could make nothing of its text. */
-export function problemWith(field: Field, value: Value, unreadable: boolean): string | undefined {
-  if (unreadable) return field.type === "date" ? "Enter a complete date." : "Enter a number.";
+/** What a field holds: as much of the draft as still applies, or else its default. */
+export function enteredIn(field: Field, draft: Draft | undefined, about?: string): Entered {
+  const fresh = { value: initialValue(field) };
+  if (!draft || (draft.answered !== undefined && draft.answered !== questionOf(field, about))) return fresh;
+  if (draft.basis === basisOf(field, about) && fits(field, draft.value))
+    return { value: draft.value, other: draft.other };
+  return field.other && draft.other ? { ...fresh, other: { chosen: false, text: draft.other.text } } : fresh;
+}
+
+const SPELLINGS: Partial<Record<Field["type"], RegExp>> = {
+  date: /^\d+-\d\d-\d\d$/,
+  time: /^\d\d:\d\d$/,
+  datetime: /^\d+-\d\d-\d\dT\d\d:\d\d$/,
+};
+
+/** A field may have changed its type or its bounds since the value was entered. */
+function fits(field: Field, value: Value): boolean {
+  if (typeof value !== typeof initialValue(field)) return false;
+  if (Array.isArray(value)) return field.type !== "rank" || value.length === field.options?.length;
+  if (field.type === "slider") return !numberProblem(field, Number(value));
+  if (typeof value !== "string" || value === "") return true;
+  return field.type === "number"
+    ? !Number.isNaN(Number(value))
+    : (SPELLINGS[field.type]?.test(value) ?? true);
+}
+
+/** What the server is sent for a field. */
+export function sentFor(field: Field, entered: Entered): Value {
+  return field.type === "datetime" ? zonedTime(String(entered.value)) : answerIn(entered);
+}
+
+/** The fields that the answers show. One that depends on a hidden field is hidden. */
+export function shownFields(fields: Field[], read: (field: Field) => Entered): Field[] {
+  const byName = new Map(fields.map((field) => [field.name, field]));
+  const known = new Map<Field, boolean>();
+  const holds = ([name, expected]: [string, string[]]) => {
+    const on = byName.get(name);
+    if (!on || !isShown(on)) return false;
+    const given = [answerIn(read(on))].flat().map(String);
+    if (on.type !== "number" && on.type !== "slider") return expected.some((want) => given.includes(want));
+    return given[0] !== "" && expected.some((want) => sameNumber(want, given[0] as string));
+  };
+  const isShown = (field: Field): boolean => {
+    if (!known.has(field)) known.set(field, Object.entries(field.when ?? {}).every(holds));
+    return known.get(field) as boolean;
+  };
+  return fields.filter(isShown);
+}
+
+function sameNumber(a: string, b: string): boolean {
+  return /^-?\d+ -?\d+$/.test(`${a} ${b}`) ? BigInt(a) === BigInt(b) : Number(a) === Number(b);
+}
+
+const UNREADABLE: Partial<Record<Field["type"], string>> = {
+  date: "Enter a complete date.",
+  time: "Enter a complete time.",
+  datetime: "Enter a complete date and time.",
+};
+
+/** Says what is wrong with an answer. An input is `unreadable` if the browser could make nothing of its text. */
+export function problemWith(field: Field, entered: Entered, unreadable: boolean): string | undefined {
+  if (unreadable) return UNREADABLE[field.type] ?? "Enter a number.";
+  if (entered.other?.chosen && !entered.other.text.trim()) return "Type your answer, or choose another.";
+  const value = answerIn(entered);
   if (typeof value === "boolean") return field.required && !value ? "Tick this box to continue." : undefined;
   if (field.required && (typeof value === "string" ? value.trim() : value).length === 0) {
+    if (field.type === "file") return "Attach a file.";
     return field.options ? "Choose an option." : "This field is required.";
   }
   if (value.length === 0) return undefined;
-  if (Array.isArray(value)) return outOfRange(field, value.length, (bound) => `Choose ${bound}.`);
+  if (Array.isArray(value)) {
+    const verb = field.type === "file" ? "Attach" : "Choose";
+    return outOfRange(field, value.length, (bound) => `${verb} ${bound}.`);
+  }
   switch (field.type) {
     case "select":
     case "radio":
       return undefined;
     case "number":
-      return outOfRange(field, Number(value), (bound) => `Must be ${bound}.`);
+    case "slider":
+      return numberProblem(field, Number(value));
     case "date":
-      if (!/^\d{4}-/.test(value)) return "Enter a year of four digits.";
-      if (field.min && value < field.min) return `Must be ${field.min} or later.`;
-      return field.max && value > field.max ? `Must be ${field.max} or earlier.` : undefined;
+    case "time":
+    case "datetime":
+      return momentProblem(field, value);
     default:
-      return outOfRange(field, [...value].length, (bound) => `Use ${bound} characters.`);
+      return textProblem(field, value);
   }
+}
+
+function numberProblem(field: Field, number: number): string | undefined {
+  const steps = (number - (field.type === "slider" ? Number(field.min) : 0)) / Number(field.step);
+  if (Math.abs(steps - Math.round(steps)) > 1e-9 * Math.max(1, Math.abs(steps)))
+    return field.step === "1" ? "Enter a whole number." : `Must be a multiple of ${field.step}.`;
+  return outOfRange(field, number, (bound) => `Must be ${bound}.`);
+}
+
+function momentProblem(field: Field, value: string): string | undefined {
+  if (field.type !== "time" && !/^\d{4}-/.test(value)) return "Enter a year of four digits.";
+  if (field.type === "datetime" && localTime(zonedTime(value)) !== value)
+    return "The clocks skip this time in your zone. Enter another.";
+  const [min, max] = [localTime(field.min ?? ""), localTime(field.max ?? "")];
+  if (min && value < min) return `Must be ${min.replace("T", " ")} or later.`;
+  return max && value > max ? `Must be ${max.replace("T", " ")} or earlier.` : undefined;
+}
+
+function textProblem(field: Field, text: string): string | undefined {
+  if (field.format === "email" && !/^[^\s@]+@[^\s@]+$/.test(text)) return "Enter an email address.";
+  if (field.format === "url" && !URL.canParse(text)) return "Enter a whole URL, such as https://example.com.";
+  return outOfRange(field, [...text].length, (bound) => `Use ${bound} characters.`);
 }
 
 function outOfRange(

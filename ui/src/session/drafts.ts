@@ -7,10 +7,23 @@ import type { Transport } from "./transport";
 const REPORTED_LENGTH = 4000;
 
 /** What the user entered in one field. */
-export interface Draft {
+export interface Entered {
   value: FormValues[string];
-  /** For a tick or a choice, the label that it was made under. */
-  label?: string;
+  /** The option Other, whose text stays while another is chosen. */
+  other?: { chosen: boolean; text: string };
+}
+
+/** The answer that was entered, with the text of Other in the place of an option's value. */
+export function answerIn({ value, other }: Entered): FormValues[string] {
+  if (!other?.chosen) return value;
+  return Array.isArray(value) ? [...value, other.text] : other.text;
+}
+
+export interface Draft extends Entered {
+  /** For a tick or a choice, what it was made under. */
+  basis?: string;
+  /** The seq of the form's answer, if it had one when this was entered. */
+  after?: number;
   /** Once the value has been submitted, the question that it answered. */
   answered?: string;
 }
@@ -58,7 +71,8 @@ export class Drafts {
     this.#saved.write(kept.length ? Object.fromEntries(kept) : undefined);
   }
 
-  #report([surface, key, field]: DraftPath, { value, answered }: Draft): void {
+  #report([surface, key, field]: DraftPath, draft: Draft): void {
+    const value = answerIn(draft);
     const long = typeof value === "string" && value.length > REPORTED_LENGTH;
     const told = long ? `${value.slice(0, REPORTED_LENGTH).toWellFormed()}…` : value;
     this.#transport.send({
@@ -66,7 +80,7 @@ export class Drafts {
       surface,
       key,
       field,
-      value: answered === undefined ? told : undefined,
+      value: draft.answered === undefined ? told : undefined,
     });
   }
 

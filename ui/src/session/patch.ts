@@ -14,7 +14,7 @@ export function edited(node: Component, edit: Edit): Component {
     return fields as unknown as Component;
   }
   if (!("children" in node)) return node;
-  const children: Component[] = node.children;
+  const children: Component[] = node.children ?? [];
   for (const [i, child] of children.entries()) {
     const changed = edit.remove && child.key === edit.key ? [] : [edited(child, edit)];
     if (changed[0] !== child) return { ...node, children: children.toSpliced(i, 1, ...changed) } as Component;

@@ -53,11 +53,13 @@ export class Session {
   readonly #texts = new WeakMap<TextEntry, Signal<string>>();
   readonly #kept = new Map<string, Map<string, unknown>>();
 
-  /** Each surface's latest message. */
+  /** Each control's latest message that was not withdrawn, by its surface and then by its key. */
   readonly answers = computed(() => {
-    const latest = new Map<string, MessageEntry>();
+    const latest = new Map<string, Map<string, MessageEntry>>();
     for (const entry of this.entries.value) {
-      if (entry.kind === "message" && entry.source) latest.set(entry.source.surface, entry);
+      if (entry.kind !== "message" || !entry.source || entry.state === "withdrawn") continue;
+      const { surface, key } = entry.source;
+      latest.set(surface, (latest.get(surface) ?? new Map()).set(key, entry));
     }
     return latest;
   });

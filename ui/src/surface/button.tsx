@@ -3,37 +3,38 @@ import type { ButtonNode } from "../components.gen";
 import { Icon } from "../icon";
 import { once } from "../once";
 import { useSession } from "../session/session";
+import { isSending, standingOf } from "./answered";
 import { useScope } from "./scope";
 
 export function Button({ node }: { node: ButtonNode }) {
   const scope = useScope();
+  const standing = useStanding(node.key);
   return (
     <button
       type="button"
       class={`button button-${node.variant}`}
       disabled={node.disabled}
+      data-standing={standing}
+      aria-current={standing === "chosen" || undefined}
       {...once(() => scope.act(node))}
     >
-      <AnswerMark control={node.key} />
+      {standing && <AnswerMark control={node.key} />}
       {node.label}
     </button>
   );
 }
 
+const MARKS = { sending: "clock", held: "clock", chosen: "check", done: "check", passed: undefined } as const;
+
 /** A clock while a control's message is on its way, then a tick until the surface is drawn or answered again. */
 export function AnswerMark({ control }: { control: string }) {
-  const { outbox, answers, surfaces } = useSession();
-  const { id } = useScope();
-  const mark = useComputed(() => {
-    const unanswered = outbox.pending.value.some(
-      ({ request }) => request.type === "act" && request.surface === id && request.key === control,
-    );
-    if (unanswered) return "clock";
-    const answer = answers.value.get(id);
-    const current =
-      answer?.source?.key === control && answer.source.revision === surfaces.value.get(id)?.revision;
-    if (!current || answer.state === "withdrawn") return undefined;
-    return answer.state === "held" ? "clock" : "check";
-  }).value;
+  const standing = useStanding(control);
+  const mark = standing && MARKS[standing];
   return mark ? <Icon name={mark} size={14} /> : null;
+}
+
+function useStanding(key: string) {
+  const session = useSession();
+  const { id } = useScope();
+  return useComputed(() => (isSending(session, id, key) ? "sending" : standingOf(session, id, key))).value;
 }

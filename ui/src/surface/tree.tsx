@@ -1,6 +1,5 @@
 import type { FunctionComponent, VNode } from "preact";
 import type { Component } from "../components.gen";
-import { Form } from "../form/form";
 import { Html } from "../html/html";
 import { lazy } from "../lazy";
 import { Table } from "../table/table";
@@ -40,7 +39,7 @@ const KINDS: { [Node in Component as Node["type"]]: Kind<Node> } = {
   metric: { view: Metric },
   button: { view: Button },
   table: { view: Table, docked: true },
-  form: { view: Form, docked: true },
+  form: { view: lazy(async () => (await import("../form/form")).Form), docked: true },
   list: { view: List },
   progress: { view: Progress },
   divider: { view: Divider, isStatic: always },
@@ -66,7 +65,7 @@ export function Tree({ root }: { root: Component }) {
 }
 
 function childrenOf(node: Component): Component[] {
-  return "children" in node ? node.children : [];
+  return "children" in node ? (node.children ?? []) : [];
 }
 
 function docked(node: Component): Component[] {
@@ -77,9 +76,10 @@ function place(node: Component): VNode {
   return kindOf(node).docked ? <Berth key={node.key} node={node} /> : draw(node);
 }
 
-function draw(node: Component): VNode {
+/** What lies within a docked node moves with it, and needs no berth of its own. */
+function draw(node: Component, inDock = kindOf(node).docked): VNode {
   const { view: View, isStatic } = kindOf(node);
-  const children = childrenOf(node).map(place);
+  const children = childrenOf(node).map((child) => (inDock ? draw(child, true) : place(child)));
   if (isStatic?.(node)) return Object.assign(View({ node, children }) as VNode, { key: node.key });
   return (
     <Boundary key={node.key} node={node}>
