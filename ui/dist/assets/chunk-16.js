@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{l as o,m as i}from"/assets/chunk-40.js";function u(r,e,t,n){let s=o(()=>r.versions.value[e]?.[t]);return i(()=>{s.value,r.transport.status.value==="online"&&queueMicrotask(n)})}function f(r){let e=!1,t=!1;return async()=>{if(t=!0,!e){e=!0;try{for(;t;)t=!1,await r()}finally{e=!1}}}}export{u as a,f as b};
+import{b as a,c}from"/assets/chunk-36.js";import{a as s,d as n,g as u}from"/assets/chunk-42.js";function g(t,e){let p=u(a),[d,i]=s({});return n(()=>{let o=!0,f=t().then(r=>o&&i({value:r}),r=>o&&i({error:r}));return p?.holdPaint(f),()=>{o=!1}},e),d}function x(t){let e=c();n(()=>{t&&e.holdPaint(importChunk("highlight.js"))},[t])}function T(t){let e=t.id??t.title;return e?`${t.type} "${e}"`:t.type}export{g as a,x as b,T as c};

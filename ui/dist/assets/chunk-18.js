@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-function r(e){return new Promise(o=>setTimeout(o,e))}export{r as a};
+import{l as o,m as i}from"/assets/chunk-42.js";function u(r,e,t,n){let s=o(()=>r.versions.value[e]?.[t]);return i(()=>{s.value,r.transport.status.value==="online"&&queueMicrotask(n)})}function f(r){let e=!1,t=!1;return async()=>{if(t=!0,!e){e=!0;try{for(;t;)t=!1,await r()}finally{e=!1}}}}export{u as a,f as b};

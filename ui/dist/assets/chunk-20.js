@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-var t=r=>String(r).replace(/\B(?=(\d{3})+$)/g,","),n=(r,e)=>`${t(r)} ${e}${r===1?"":"s"}`;export{t as a,n as b};
+function r(e){return new Promise(o=>setTimeout(o,e))}export{r as a};

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{g as t}from"/assets/chunk-41.js";var e=t(void 0);export{e as a};
+async function s(e,r,o){e.refusal.value=void 0;try{return await e.ask(r),!0}catch(t){return e.refusal.value={summary:o,reason:t.message},!1}}function a(){document.querySelector(".composer textarea")?.focus({preventScroll:!0})}export{s as a,a as b};

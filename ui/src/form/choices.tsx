@@ -44,7 +44,7 @@ export function Choices(props: ControlProps) {
         ref={list}
         class="options"
         data-layout={layout}
-        style={{ "--count": options.length }}
+        style={{ "--count": options.length, "--rows": options.length + Number(!!field.other) }}
         onPointerLeave={() => point(undefined)}
       >
         {options.map((option, i) => (

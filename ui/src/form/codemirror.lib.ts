@@ -68,6 +68,8 @@ export function createEditor(host: HTMLElement, onChange: (text: string) => void
       [theme, syntaxHighlighting(colors), settings.of([]), indentation.of([]), report],
     ],
   });
+  // The host hands the focus to the first element that takes any, which is the one that scrolls.
+  view.scrollDOM.addEventListener("focus", () => view.focus());
 
   return {
     configure(field, problem) {
