@@ -8,8 +8,10 @@ import (
 
 // Likeness of place is measured in the bytes of the words that match on each side of a quote.
 const (
-	// enough is what a quote and its surroundings must match together. Less than that recurs by chance.
+	// enough is what a quote and its surroundings must match together. Less than that recurs by chance, and so does less
+	// than plenty if it is all made of words that are used elsewhere too.
 	enough = 24
+	plenty = 120
 	// margin is how much better a place must fit the quote's own origin than that of another copy.
 	margin = 12
 	// edge is what it counts for that both texts start, or end, at the same distance.
@@ -104,40 +106,50 @@ func (x indexed) breaksAt(i int) bool {
 }
 
 // A fit says how much of what stands before and after a place in the old text does so at a place in the new.
-type fit struct{ at, before, after int }
+type fit struct {
+	at, before, after int
+	// rare is set if that has a word which the old text has nowhere else.
+	rare bool
+}
 
 func (f fit) total() int { return f.before + f.after }
 
-// beats reports whether f is clearly the better: by the margin, and on neither side the worse.
+// beats reports whether f is clearly the better: by the margin, and on neither side clearly the worse.
 func (f fit) beats(other fit) bool {
-	return f.before >= other.before && f.after >= other.after && f.total() >= other.total()+margin
+	return f.before+margin > other.before && f.after+margin > other.after && f.total() >= other.total()+margin
 }
 
 func (t *Tracker) fit(from, to, length int) fit {
-	return fit{to, t.run(from-1, to-1, -1), t.run(from+length, to+length, 1)}
+	before, rareBefore := t.run(from-1, to-1, -1)
+	after, rareAfter := t.run(from+length, to+length, 1)
+	return fit{to, before, after, rareBefore || rareAfter}
 }
 
-func (t *Tracker) run(i, j, step int) (size int) {
+func (t *Tracker) run(i, j, step int) (size int, rare bool) {
 	old, now := t.old.list, t.now.list
 	for ; size < reach; i, j = i+step, j+step {
 		oldEnded, nowEnded := i < 0 || i == len(old), j < 0 || j == len(now)
 		if oldEnded && nowEnded {
-			return size + edge
+			return size + edge, true
 		}
 		if oldEnded || nowEnded || old[i] != now[j] {
 			break
 		}
-		size += len(old[i])
+		size, rare = size+len(old[i]), rare || t.old.isRare(old[i])
 	}
-	return min(size, reach)
+	return min(size, reach), rare
 }
+
+func (x indexed) isRare(word string) bool { return len(x.places[word]) == 1 }
 
 // choose returns the one place that clearly belongs to the quote at origin, and to none of its other copies.
 func (t *Tracker) choose(origin, length int, copies, places []int) (int, bool) {
 	var fits []fit
-	size := len(strings.Join(t.old.list[origin:origin+length], ""))
+	quote := t.old.list[origin : origin+length]
+	size := len(strings.Join(quote, ""))
+	distinct := len(copies) == 1 && size >= enough || slices.ContainsFunc(quote, t.old.isRare)
 	for _, at := range places {
-		if f := t.fit(origin, at, length); size+f.total() >= enough {
+		if f := t.fit(origin, at, length); size+f.total() >= plenty || size+f.total() >= enough && (distinct || f.rare) {
 			fits = append(fits, f)
 		}
 	}
