@@ -26,7 +26,11 @@ export type RequestOf<Type extends keyof Requests> = {
 export type ResultOf<R extends Query> = Requests[R["type"]]["result"];
 
 /** Takes effect once however often its id arrives, even across restarts, so the page repeats it until it has a reply. */
-export type Request = RequestOf<"act" | "say" | "prompt" | "release" | "withdraw" | "resend" | "close">;
+export type Request =
+  RequestOf<"act" | "say" | "prompt" | "release" | "withdraw" | "resend" | "close"> | ReviewRequest;
+type ReviewRequest = RequestOf<
+  "comment" | `comment_${"edit" | "delete" | "resolve"}` | `review_${"note" | "viewed" | "send"}`
+>;
 /** Has no id, and gets no reply. */
 export type Report = RequestOf<"painted" | "problem" | "draft">;
 /** Any other request. It is sent once, and replies come in any order. */

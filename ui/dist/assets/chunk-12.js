@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-function l(e,n){return e.length===n.length&&e.every((o,r)=>o===n[r])}export{l as a};
+import{b as f}from"/assets/chunk-34.js";import{d as s,f as u,g as i}from"/assets/chunk-42.js";import{g as r}from"/assets/chunk-43.js";var p=r(void 0),g=r(void 0);function c(){return i(p)}function a(t){let e=i(f)?.key??"";return Object.assign(u(()=>({key:e}),[e]),{current:t})}function S(t){let e=c(),n=a(t);s(()=>{e&&(e.targets.value=[...e.targets.peek().filter(o=>o!==n),n])},[e,n,JSON.stringify([t.shown,t.lost])]),s(()=>()=>{e&&(e.targets.value=e.targets.peek().filter(o=>o!==n))},[e,n])}export{p as a,g as b,S as c};

@@ -1,3 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{f as a}from"/assets/chunk-40.js";import{i as o}from"/assets/chunk-43.js";function l({onSend:r}){let n=a(),t=n.composing;return o("form",{class:"composer panel",onSubmit:u=>{u.preventDefault();let s=t.value;s.trim()&&(t.value="",n.request({type:"say",text:s},s),r())},children:[o(p,{placeholder:"Message the agent"}),o("button",{type:"submit",class:"button button-primary",children:"Send"})]})}function p({onKey:r,...n}){let t=a().composing;return o("textarea",{...n,"aria-label":"Message",dir:"auto",rows:t.value.split(`
-`,8).length,value:t.value,onInput:e=>{t.value=e.currentTarget.value},onKeyDown:e=>{e.isComposing||e.keyCode===229||(r?.(e)?e.preventDefault():e.key==="Enter"&&!e.shiftKey&&(e.preventDefault(),e.currentTarget.form?.requestSubmit()))}})}export{l as a,p as b};
+function r(e){return new Promise(o=>setTimeout(o,e))}export{r as a};

@@ -1,2 +1,3 @@
 //# allFunctionsCalledOnLoad
-import{k as t,l as d,m as l,p as n}from"/assets/chunk-42.js";var e=n("localStorage","theme");var s=matchMedia("(prefers-color-scheme: dark)"),c=()=>s.matches?"dark":"light",r=t(c()),o=t(e.read()),i=d(()=>o.value??r.value);function f(){let a=i.value==="dark"?"light":"dark";o.value=a===r.value?void 0:a,e.write(o.value)}s.addEventListener("change",()=>{r.value=c()});addEventListener("storage",()=>{o.value=e.read()});l(()=>{document.documentElement.dataset.colorMode=i.value});export{i as a,f as b};
+import{i as l}from"/assets/chunk-43.js";var r=/[\s\S]{1,10000}$|[\s\S]{0,10000}\n|[\s\S]{1,10000}[\udc00-\udfff]?/g;function s(o){return o.length<=1e5?o:o.match(r)?.map(e=>l("span",{class:"text-piece",style:{"--lines":e.split(`
+`).length-1||1},children:e}))}export{s as a};

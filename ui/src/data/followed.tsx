@@ -42,7 +42,7 @@ interface Options<T> {
 
 /**
  * Loads a component's document, and again whenever its files change. A change is kept back while the user has a
- * selection in `element`, or the surface is a question. A redraw is always shown.
+ * selection in `element` or unsent comments on the surface, or the surface is a question. A redraw is always shown.
  *
  * `load` is given its last result, and must return that very value if nothing has changed.
  */
@@ -64,7 +64,8 @@ export function useFollowed<T>(
   loader.current = load;
   const subject = [node, part, ...inputs];
 
-  const isHeld = () => isQuestion(session, scope.id) || hasSelection(element.current);
+  const isHeld = () =>
+    isQuestion(session, scope.id) || session.reviews.of(scope.id).hasUnsent || hasSelection(element.current);
   function show(): void {
     kept.shown = kept.latest;
     redraw({});
@@ -141,7 +142,7 @@ function isSame<T>(a: Reading<T>, b: Reading<T>): boolean {
 /** The user must not approve text that changed under their eyes. */
 function isQuestion(session: Session, id: string): boolean {
   const surface = session.surfaces.peek().get(id);
-  return surface?.target === "inline" || !!surface?.waited;
+  return surface?.target === "inline" || !!surface?.waited || !!surface?.review;
 }
 
 /** A frame has a selection of its own, for which it is marked. */

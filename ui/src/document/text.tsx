@@ -1,12 +1,14 @@
 // A text from a file, or one that names files. The Go side is internal/textfile.
 
 import type { RefObject } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { CopyButton } from "../code/copy";
 import { Listing } from "../code/listing";
 import type { TextNode } from "../components.gen";
 import { grouped, plural } from "../count";
 import { useFollowed } from "../data/followed";
+import { ShownContext, useTarget } from "../review/hooks";
+import { same } from "../same";
 import { useSession } from "../session/session";
 import { named } from "../surface/loading";
 import { nextFrame } from "../surface/paint";
@@ -51,13 +53,29 @@ export function TextDocument({ node }: { node: TextNode }) {
     go(way.steps.slice(0, -1), (here) => scrollerOf(here)?.scrollTo({ top: last?.scrollTop }));
 
   const trail = way.steps.map(({ path }) => path);
+  // The agent's own file counts as shown while the user reads one that it links to.
+  const [own, setOwn] = useState<string>();
+  useTarget({
+    shown: own ? { version: own } : undefined,
+    follow(to) {
+      if (same(to, trail)) return;
+      way.steps = to.map((path) => ({ path, fragment: "", scrollTop: 0 }));
+      redraw({});
+    },
+  });
   return (
-    <div ref={element} class={node.source || last ? "panel document" : "document-inline"} tabIndex={-1}>
+    <div
+      ref={element}
+      class={node.source || last ? "panel document" : "document-inline"}
+      data-key={node.key}
+      tabIndex={-1}
+    >
       <Shown
         key={trail.join("\n")}
         {...{ node, trail, element, open }}
         fragment={last?.fragment}
         back={last && back}
+        onShow={setOwn}
       />
     </div>
   );
@@ -78,12 +96,14 @@ interface Props {
   element: RefObject<Element | null>;
   open(path: string, fragment: string): void;
   back?(): void;
+  /** Is told the version of the component's own file. */
+  onShow(version: string | undefined): void;
 }
 
 const MAY_EMBED = /!\[|<img/i;
 
 /** The component's own text, or the file that a trail of links leads to. */
-function Shown({ node, trail, fragment, element, open, back }: Props) {
+function Shown({ node, trail, fragment, element, open, back, onShow }: Props) {
   const { ask } = useSession();
   const scope = useScope();
   const own = trail.length === 0;
@@ -99,6 +119,13 @@ function Shown({ node, trail, fragment, element, open, back }: Props) {
   const followed = useFollowed<TextFile | undefined>(node, element, load, { part: trail.join("\n") });
   const { value: file, error } = followed;
 
+  const version = inline ? undefined : file?.version;
+  const shown = useMemo(() => (own ? { version } : { version, trail }), [version]);
+  useTarget({ shown: own || !version ? undefined : shown });
+  useLayoutEffect(() => {
+    if (own) onShow(version);
+  }, [version]);
+
   // After each reading, since that clears the component's problems.
   useLayoutEffect(() => {
     if (!own) return;
@@ -111,12 +138,12 @@ function Shown({ node, trail, fragment, element, open, back }: Props) {
   if (inline) return <Prose text={node.content} firstLine={1} typed pictures={file?.pictures} open={open} />;
   const name = file?.name ?? trail.at(-1) ?? node.source ?? "";
   return (
-    <>
+    <ShownContext.Provider value={shown}>
       <Header name={name} detail={file && extentOf(file)} file={followed} back={back}>
         {file?.text && <CopyButton text={file.text} what={file.format === "code" ? "code" : "markdown"} />}
       </Header>
       {file && <Body file={file} fragment={fragment} open={open} />}
-    </>
+    </ShownContext.Provider>
   );
 }
 

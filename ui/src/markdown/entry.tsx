@@ -15,15 +15,19 @@ export function isPlain(source: string): boolean {
   return source.length <= LONGEST_LINE && !MARKUP.test(source);
 }
 
-/** Markdown in a surface. Most of it is one plain line, which needs no lexer. */
-export function markdown(source: string): VNode {
-  return isPlain(source) ? <Line text={source} /> : <Markdown source={source} outline />;
+/** Markdown in a surface. Most of it is one plain line, which needs no lexer. `component` is the key of the one that it is. */
+export function markdown(source: string, component?: string): VNode {
+  return isPlain(source) ? (
+    <Line text={source} component={component} />
+  ) : (
+    <Markdown source={source} component={component} outline />
+  );
 }
 
-function Line({ text }: { text: string }) {
+function Line({ text, component }: { text: string; component?: string }) {
   const line = useContext(OriginContext)?.firstLine ?? 1;
   return (
-    <p class="markdown" dir="auto" data-line={line} data-end-line={line}>
+    <p class="markdown" dir="auto" data-key={component} data-line={line} data-end-line={line}>
       {text}
     </p>
   );

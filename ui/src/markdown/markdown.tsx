@@ -7,8 +7,15 @@ import { OriginContext } from "./origin";
 import { entriesOf, Outline } from "./outline";
 import { read } from "./read";
 
-/** With `outline`, a long text has one. */
-export function Markdown({ source, outline }: { source: string; outline?: boolean }) {
+interface Props {
+  source: string;
+  /** Whether a long text has one. */
+  outline?: boolean;
+  /** The key of the component that it is. */
+  component?: string;
+}
+
+export function Markdown({ source, outline, component }: Props) {
   const origin = useContext(OriginContext);
   const firstLine = origin?.firstLine ?? 1;
   const breaks = !origin || !!origin.typed;
@@ -30,7 +37,7 @@ export function Markdown({ source, outline }: { source: string; outline?: boolea
   }, [origin?.fragment, !drawn]);
 
   const body = (
-    <div ref={text} class="markdown" dir="auto">
+    <div ref={text} class="markdown" dir="auto" data-key={component}>
       {drawn?.nodes}
     </div>
   );

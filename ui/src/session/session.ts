@@ -2,6 +2,7 @@ import { computed, type ReadonlySignal, type Signal, signal } from "@preact/sign
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { Extensions } from "../canvas/state";
+import { Reviews } from "../review/state";
 import { storedSignal } from "../stored-signal";
 import type {
   AgentStatus,
@@ -46,6 +47,7 @@ export class Session {
   readonly refusal = signal<Refusal>();
   readonly drafts: Drafts;
   readonly outbox: Outbox;
+  readonly reviews: Reviews;
   readonly extensions = new Extensions();
   readonly #composing: Signal<string>;
   /** The session that the page asked to go on to. */
@@ -75,6 +77,7 @@ export class Session {
     this.#composing = storedSignal("sessionStorage", `message:${info.id}`, "");
     this.drafts = new Drafts(info.id, transport);
     this.outbox = new Outbox(info.id, transport, (refused, reason) => this.#refuse(refused, reason));
+    this.reviews = new Reviews(this);
   }
 
   /** The text in the Message box. */
@@ -90,9 +93,9 @@ export class Session {
   /** Resolves to whether the server took the request. A refusal appears in {@link refusal}. */
   request(request: Request, summary: string): Promise<boolean> {
     this.refusal.value = undefined;
-    if ("text" in request && this.handover.active.peek()) return this.handover.hold(request, summary);
+    if (isTyped(request) && this.handover.active.peek()) return this.handover.hold(request, summary);
     // A message is sent only once its pictures are read, by when the switch may be over.
-    if ("text" in request && this.#successor) return this.#successor.request(request, summary);
+    if (isTyped(request) && this.#successor) return this.#successor.request(request, summary);
     return this.outbox.send(request, summary);
   }
 
@@ -102,7 +105,7 @@ export class Session {
    */
   giveWayTo(next: Session): void {
     for (const { id, request, sent } of this.outbox.pending.value) {
-      if (sent || !("text" in request) || (request.type === "prompt" && request.images?.length)) continue;
+      if (sent || !isTyped(request) || (request.type === "prompt" && request.images?.length)) continue;
       next.addText(request.text);
       this.outbox.cancel(id);
     }
@@ -140,6 +143,7 @@ export class Session {
 
   apply(event: ServerEvent): void {
     this.extensions.apply(event);
+    this.reviews.apply(event);
     const { entries } = this.#log.value;
     switch (event.type) {
       case "snapshot":
@@ -205,11 +209,16 @@ export class Session {
     this.surfaces.value = open;
   }
 
-  #refuse({ request, summary }: Pending, reason: string): void {
+  #refuse(refused: Pending, reason: string): void {
+    const { request, summary } = refused;
+    this.reviews.restore(refused, reason);
     this.refusal.value = { summary, reason };
-    if ("text" in request) this.#composing.value = lines(request.text, this.#composing.value);
+    if (isTyped(request)) this.#composing.value = lines(request.text, this.#composing.value);
   }
 }
+
+/** Whether it comes from the Message box. */
+const isTyped = (request: Request) => request.type === "say" || request.type === "prompt";
 
 /** Prefers the entries that are already drawn, as `#known` does surfaces. */
 function keepingUnchanged(drawn: readonly Entry[], entries: Entry[]): Entry[] {

@@ -48,6 +48,7 @@ function useScopeOf(node: Component): Scope {
   return useMemo(
     () => ({
       ...surface,
+      key: node.key,
       problem(text) {
         if (own.gone) return;
         if (problems.size < MAX_PROBLEMS) problems.add(text);

@@ -13,6 +13,7 @@ export function Button({ node }: { node: ButtonNode }) {
     <button
       type="button"
       class={`button button-${node.variant}`}
+      data-key={node.key}
       disabled={node.disabled}
       data-standing={standing}
       aria-current={standing === "chosen" || undefined}

@@ -3,7 +3,7 @@ import type { CardNode, ColumnsNode, StackNode } from "../components.gen";
 
 export function Card({ node, children }: { node: CardNode; children: VNode[] }) {
   return (
-    <div class="card panel">
+    <div class="card panel" data-key={node.key}>
       {node.title ? (
         <h2 class="card-title" dir="auto">
           {node.title}

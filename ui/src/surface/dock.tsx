@@ -52,7 +52,7 @@ export function Berth({ node }: { node: Component }) {
     move(host, berth.current);
     return () => move(host, hosts?.harbour.current);
   }, [hosts, node.key]);
-  return <div ref={berth} class="berth" />;
+  return <div ref={berth} class="berth" data-key={node.key} />;
 }
 
 function move(host: HTMLElement, parent?: HTMLElement | null): void {

@@ -10,13 +10,13 @@ const TextDocument = lazy(async () => (await import("../document/text")).TextDoc
 const NAMES_FILE = /(?:\]\(|\]:|\b(?:src|href)=)[\s<"']*(?![a-z][a-z\d+.-]*:|[\s<"'#])/i;
 
 export function Text({ node }: { node: TextNode }) {
-  const { variant, content, language, source } = node;
+  const { variant, content, source } = node;
   if (source || (variant === "body" && NAMES_FILE.test(content))) return <TextDocument node={node} />;
-  if (variant === "body") return markdown(content);
-  if (variant === "code") return <Listing text={content} language={language} />;
+  if (variant === "body") return markdown(content, node.key);
+  if (variant === "code") return <Listing node={node} />;
   const Tag = variant === "caption" || !content.trim() ? "p" : "h2";
   return (
-    <Tag class={`text-${variant}`} dir="auto">
+    <Tag class={`text-${variant}`} data-key={node.key} dir="auto">
       {content}
     </Tag>
   );
@@ -28,19 +28,23 @@ export function isSimpleText({ variant, content, source }: TextNode): boolean {
   return variant === "body" ? isPlain(content) : variant !== "code";
 }
 
-function Listing({ text, language }: { text: string; language: string | undefined }) {
+function Listing({ node: { key, content, language } }: { node: TextNode }) {
   useHighlighting(!!language);
-  return <Code text={text} language={language} />;
+  return <Code text={content} language={language} component={key} />;
 }
 
 export function Badge({ node }: { node: BadgeNode }) {
-  return <span class={`badge badge-${node.color}`}>{node.label}</span>;
+  return (
+    <span class={`badge badge-${node.color}`} data-key={node.key}>
+      {node.label}
+    </span>
+  );
 }
 
 export function List({ node }: { node: ListNode }) {
   const Tag = node.ordered ? "ol" : "ul";
   return (
-    <Tag class="list">
+    <Tag class="list" data-key={node.key}>
       {node.items.map((item) => (
         <li>{markdown(item)}</li>
       ))}
@@ -48,11 +52,11 @@ export function List({ node }: { node: ListNode }) {
   );
 }
 
-export function Progress({ node: { value, label } }: { node: ProgressNode }) {
+export function Progress({ node: { key, value, label } }: { node: ProgressNode }) {
   // Rounding down keeps unfinished work from reading as 100%.
   const shown = Math.floor(value * 10 + 1e-9) / 10;
   return (
-    <div class="progress">
+    <div class="progress" data-key={key}>
       <span>{label}</span>
       <span class="progress-value">{shown}%</span>
       <div class="progress-track" role="progressbar" aria-label={label || "Progress"} aria-valuenow={value}>

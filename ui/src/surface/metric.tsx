@@ -1,12 +1,12 @@
 import type { MetricNode } from "../components.gen";
 
 export function Metric({
-  node: { label, value = "", unit, delta, color, progress, caption },
+  node: { key, label, value = "", unit, delta, color, progress, caption },
 }: {
   node: MetricNode;
 }) {
   return (
-    <dl class="metric panel">
+    <dl class="metric panel" data-key={key}>
       <dt dir="auto">{label}</dt>
       <dd class="metric-figure" style={{ "--length": value.length }}>
         <span class="metric-value" dir="auto" data-color={delta ? undefined : color}>

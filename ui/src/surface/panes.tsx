@@ -27,7 +27,7 @@ export function Tabs({ node, children }: { node: TabsNode; children: VNode[] }) 
 
   if (tabs.length === 0) return null;
   return (
-    <div class="tabs">
+    <div class="tabs" data-key={node.key}>
       <div role="tablist" onKeyDown={onKeyDown}>
         {tabs.map(({ key, label }, i) => (
           <button
@@ -63,7 +63,7 @@ export function Tabs({ node, children }: { node: TabsNode; children: VNode[] }) 
 /** Its heading shows only where no tab names it. */
 export function Tab({ node, children }: { node: TabNode; children: VNode[] }) {
   return (
-    <div class="stack stack-vertical">
+    <div class="stack stack-vertical" data-key={node.key}>
       <h2 class="card-title" dir="auto">
         {node.label}
       </h2>

@@ -6,6 +6,8 @@ import type { ActInput } from "../wire";
 export interface Scope {
   /** The surface's id. */
   id: string;
+  /** The component's key. */
+  key: string;
   /** The surface's title, for accessible names. */
   title: string;
   /** Sends a control's action. Resolves to whether the server took it; a refusal is shown to the user. */
@@ -19,7 +21,7 @@ export interface Scope {
 }
 
 /** What the scopes of a surface's components share. */
-export interface SurfaceScope extends Scope {
+export interface SurfaceScope extends Omit<Scope, "key"> {
   /** Each component's present problems. */
   problems: Set<ReadonlySet<string>>;
 }

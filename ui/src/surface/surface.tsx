@@ -1,5 +1,6 @@
 import "./surface.css";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { ReviewContext } from "../review/hooks";
 import { useSession } from "../session/session";
 import type { Surface } from "../wire";
 import { PaintWatch } from "./paint";
@@ -52,12 +53,16 @@ export function SurfaceView({ surface, watch }: { surface: Surface; watch?: Pain
     paint.painted().then(() => drawn.current && transport.send({ type: "painted", surface: id, revision }));
   }, [surface, online]);
 
+  // A screenshot is for the agent, which must not see what the user has yet to send.
+  const review = watch ? undefined : session.reviews.of(id);
   const tree = useMemo(() => <Tree root={root} />, [root]);
   return (
     <SurfaceContext.Provider value={scope}>
-      <div class="surface" data-just-changed={justChanged || undefined} {...seen.listeners}>
-        {tree}
-      </div>
+      <ReviewContext.Provider value={review}>
+        <div class="surface" data-just-changed={justChanged || undefined} {...seen.listeners}>
+          {tree}
+        </div>
+      </ReviewContext.Provider>
     </SurfaceContext.Provider>
   );
 }
