@@ -4,7 +4,17 @@ import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { same } from "../same";
 import type { Pending } from "../session/outbox";
 import type { Session } from "../session/session";
-import type { Place, Review, ReviewView, ServerEvent, Showing, Spot, Standing, Thread } from "../wire";
+import type {
+  Place,
+  RequestOf,
+  Review,
+  ReviewView,
+  ServerEvent,
+  Showing,
+  Spot,
+  Standing,
+  Thread,
+} from "../wire";
 import { type Box, Boxes } from "./boxes";
 import type { Key, Target } from "./hooks";
 import { bodyOf, type Discussion, isDraft, threadLister } from "./threads";
@@ -41,8 +51,8 @@ export class Reviews {
     }
   }
 
-  /** Puts the words of a comment that the server refused back in a box. */
-  restore({ request }: Pending, problem: string): void {
+  /** Puts the words of a comment that the server has not taken back in a box. */
+  restore({ request }: Pending, problem?: string): void {
     if (request.type !== "comment" && request.type !== "comment_edit") return;
     const { surface } = request;
     const about = request.type === "comment" ? request : { revision: 0, spots: [], replyTo: request.comment };
@@ -53,7 +63,9 @@ export class Reviews {
       (c) => "comment" in request && c.id === request.comment && isDraft(c),
     );
     const within = { thread: thread?.id, edits: isEdit ? about.replyTo : undefined };
-    const box = { surface, revision: about.revision, spots: about.spots ?? [], problem, ...within };
+    const spots = about.spots ?? [];
+    const quote = thread?.quote ?? spots[0]?.selection?.text;
+    const box = { surface, revision: about.revision, spots, quote, problem, ...within };
     this.boxes.open(box, bodyOf(request));
   }
 }
@@ -90,6 +102,16 @@ export class SurfaceReview {
   readonly since = signal<number>();
   /** The key of the thread that the user is on. */
   readonly current = signal<string>();
+  /** Whether the list is open, once the user has chosen. */
+  readonly listed = signal<boolean>();
+  /** Whether the list of keys is open. */
+  readonly helping = signal(false);
+  /** The ids of the drafts that are apart, and that the user wants to send. */
+  readonly included = signal<readonly string[]>([]);
+  /** What would bring back the comment that was deleted last. */
+  readonly deleted = signal<RequestOf<"comment">>();
+  /** The element that the surface is drawn in. */
+  frame: HTMLElement | null = null;
   readonly standings = signal<Readonly<Record<string, Standing>>>({});
   readonly targets = signal<readonly Registered<Target>[]>([]);
   readonly keys = new Set<Registered<Key[]>>();
