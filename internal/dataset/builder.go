@@ -71,6 +71,22 @@ func (b *Builder) Ambiguity(option, format string, args ...any) {
 	b.table.warnings.addAmbiguity(option, format, args...)
 }
 
+// Warn passes on what a reader of the source has to tell.
+func (b *Builder) Warn(w Warnings) {
+	for _, a := range w.Ambiguities {
+		b.Ambiguity(a.Option, "%s", a.Message)
+	}
+	for _, note := range w.Notes {
+		b.Note("%s", note)
+	}
+}
+
+// Declare says what a column holds, for a reader that knows only once it has seen every row.
+func (b *Builder) Declare(column int, typ Type, isJSON bool) {
+	f := &b.table.syntax.(packedRows).fields[column]
+	f.Type, f.JSON, b.table.columns[column].declared = typ, isJSON, typ
+}
+
 // Size returns the bytes that the cells take so far.
 func (b *Builder) Size() int64 { return b.size }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/easel/easel/internal/excerpt"
 )
@@ -68,23 +69,59 @@ func (d dialect) cutCell(row string) (cell, rest string, more bool) {
 	length, form := d.measure(row)
 	cell = strings.TrimSpace(row[:length])
 	if form == quoted {
-		cell = strings.ReplaceAll(strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`), "\r\n", "\n")
+		if cell = cell[1 : len(cell)-1]; strings.IndexByte(cell, '"') >= 0 || strings.IndexByte(cell, '\r') >= 0 {
+			cell = strings.ReplaceAll(strings.ReplaceAll(cell, `""`, `"`), "\r\n", "\n")
+		}
 	}
 	return cell, row[min(length+1, len(row)):], length < len(row)
 }
 
+// cutPlain is [dialect.cutCell] for a cell with no quotes or space around it, which is nearly every one.
+func (d dialect) cutPlain(row string) (cell, rest string, ok bool) {
+	if row == "" {
+		return "", "", true
+	}
+	end := strings.IndexByte(row, d.delimiter)
+	switch {
+	case end == 0:
+		return "", row[1:], true
+	case end < 0:
+		cell = row
+	default:
+		cell, rest = row[:end], row[end+1:]
+	}
+	first, last := cell[0], cell[len(cell)-1]
+	return cell, rest, first > '"' && first < utf8.RuneSelf && last > ' ' && last < utf8.RuneSelf
+}
+
+func (d dialect) next(row string) (cell, rest string) {
+	cell, rest, ok := d.cutPlain(row)
+	if !ok {
+		cell, rest, _ = d.cutCell(row)
+	}
+	return cell, rest
+}
+
 func (d dialect) cell(row string, column int) string {
 	for range column {
-		length, _ := d.measure(row)
-		row = row[min(length+1, len(row)):]
+		if _, rest, ok := d.cutPlain(row); ok {
+			row = rest
+		} else {
+			length, _ := d.measure(row)
+			row = row[min(length+1, len(row)):]
+		}
 	}
-	cell, _, _ := d.cutCell(row)
+	cell, _ := d.next(row)
 	return cell
 }
 
 func (d dialect) split(row string, cells []string) {
 	for i := range cells {
-		cells[i], row, _ = d.cutCell(row)
+		cell, rest, ok := d.cutPlain(row)
+		if !ok {
+			cell, rest, _ = d.cutCell(row)
+		}
+		cells[i], row = cell, rest
 	}
 }
 
@@ -139,11 +176,65 @@ type delimitedReader struct {
 	widened bool
 }
 
+// A run is the ordinary rows at the start of a part of a text.
+type run struct {
+	// from and to are offsets in the text.
+	from, to int
+	rows     []string
+}
+
+// findRuns cuts a text's parts into rows at the same time, in the spare room of the table's rows. A part starts after a line
+// end, which may be inside quotes: its run counts only if the rows before it turn out to end just there.
+func (r *delimitedReader) findRuns(text string) []run {
+	runs, lines := make([]run, partsFor(len(text))), make([]int, partsFor(len(text)))
+	for i := range runs {
+		if runs[i].to = len(text); i > 0 {
+			from := max(len(text)/len(runs)*i, runs[i-1].from)
+			runs[i].from = from + strings.IndexByte(text[from:], r.lineEnd) + 1
+			runs[i-1].to = runs[i].from
+		}
+	}
+	eachPart(len(runs), func(i int) { lines[i] = strings.Count(text[runs[i].from:runs[i].to], string(r.lineEnd)) })
+	t, total := r.table, 0
+	for _, n := range lines {
+		total += n
+	}
+	if len(t.rows)+total >= MaxRows {
+		return nil
+	}
+	t.rows = slices.Grow(t.rows, total+1)
+	for i, at := 0, len(t.rows); i < len(runs); i, at = i+1, at+lines[i] {
+		runs[i].rows = t.rows[at : at : at+lines[i]]
+	}
+	eachPart(len(runs), func(i int) {
+		rows, rest := runs[i].rows, text[runs[i].from:runs[i].to]
+		for rest != "" {
+			row, after, ended, _ := r.cutRow(rest)
+			if !ended || !r.isOrdinary(row) || r.misquoted(row) {
+				break
+			}
+			rows, rest = append(rows, row), after
+		}
+		runs[i].rows, runs[i].to = rows, runs[i].to-len(rest)
+	})
+	return runs
+}
+
 func (r *delimitedReader) read(text string, final bool) (tail string, taken bool, err error) {
-	t := r.table
-	t.rows = slices.Grow(t.rows, min(strings.Count(text, string(r.lineEnd))+1, MaxRows))
-	for text != "" {
+	t, length := r.table, len(text)
+	for runs := r.findRuns(text); text != ""; {
+		if at := length - len(text); len(runs) > 0 && runs[0].from <= at {
+			if runs[0].from == at {
+				t.rows, text = append(t.rows, runs[0].rows...), text[runs[0].to-at:]
+			}
+			runs = runs[1:]
+			continue
+		}
 		row, rest, ended, open := r.cutRow(text)
+		if !open && r.misquoted(row) {
+			row, rest, ended = strings.Cut(text, string(r.lineEnd))
+			row = r.requote(strings.TrimSuffix(row, "\r"))
+		}
 		// A writer is seldom caught inside quotes just at a line end, or many lines into them.
 		if open && final && (text[len(text)-1] == r.lineEnd || strings.Count(text, string(r.lineEnd)) > 10) {
 			row, rest, ended = strings.Cut(text, string(r.lineEnd))
@@ -168,13 +259,52 @@ func (r *delimitedReader) read(text string, final bool) (tail string, taken bool
 	return "", false, nil
 }
 
+// misquoted reports whether the quotes in a TSV row are only text, as in 5" or "so-called: it joins lines or cells that
+// have the table's width without them.
+func (r *delimitedReader) misquoted(row string) bool {
+	if r.delimiter != '\t' || len(r.header) < 2 || strings.IndexByte(row, '"') < 0 {
+		return false
+	}
+	lines := 0
+	for line := range strings.SplitSeq(row, string(r.lineEnd)) {
+		if lines++; strings.Count(line, "\t") != len(r.table.columns)-1 {
+			return false
+		}
+	}
+	return lines > 1 || len(r.appendCells(nil, row)) < len(r.table.columns)
+}
+
+// requote writes a line whose quotes are only text so that they are read as that.
+func (r *delimitedReader) requote(line string) string {
+	cells := strings.Split(line, string(r.delimiter))
+	for i, cell := range cells {
+		if _, form := r.measure(cell); form != quoted && strings.Contains(cell, `"`) {
+			cells[i] = `"` + strings.ReplaceAll(strings.TrimSpace(cell), `"`, `""`) + `"`
+		}
+	}
+	return strings.Join(cells, string(r.delimiter))
+}
+
+// isOrdinary reports whether a row can be added as it is.
+func (r *delimitedReader) isOrdinary(row string) bool {
+	first, _ := r.next(row)
+	if first == "" || row == "```" || strings.HasPrefix(row, "\uFEFF") || len(r.header) > 0 && first == r.header[0] {
+		return false
+	}
+	if strings.Count(row, string(r.delimiter)) < len(r.table.columns) {
+		return true
+	}
+	for range r.table.columns { // the others may be inside quotes
+		length, _ := r.measure(row)
+		row = row[min(length+1, len(row)):]
+	}
+	return row == ""
+}
+
 // add adds a row, unless it is empty or is the header again, as in files that were joined.
 func (r *delimitedReader) add(row string) error {
 	t := r.table
-	row = strings.TrimPrefix(row, "\uFEFF")
-	first, _, _ := r.cutCell(row)
-	ordinary := first != "" && (len(r.header) == 0 || first != r.header[0]) && row != "```"
-	if ordinary && strings.Count(row, string(r.delimiter)) < len(t.columns) {
+	if row = strings.TrimPrefix(row, "\uFEFF"); r.isOrdinary(row) {
 		return t.addRow(row)
 	}
 	var buf [16]string

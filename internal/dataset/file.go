@@ -28,6 +28,9 @@ func (f *File) Table() *Table {
 	return f.pass.table
 }
 
+// Size returns the length of the text that the table was read from.
+func (f *File) Size() int64 { return f.pass.length }
+
 // Refresh catches up with the file, which the caller has opened anew. If the file has grown, and still has
 // the same bytes at the start and where it used to end, only the rest is read.
 func (f *File) Refresh(file *os.File) error {
@@ -39,7 +42,7 @@ func (f *File) Refresh(file *os.File) error {
 	if same && info.Size() == f.info.Size() && info.ModTime().Equal(f.info.ModTime()) {
 		return f.err
 	}
-	grown := same && f.err == nil && info.Size() > f.pass.size && f.pass.edgesMatch(file)
+	grown := same && f.err == nil && !f.pass.compressed && info.Size() > f.pass.size && f.pass.edgesMatch(file)
 	f.info, f.err = info, f.catchUp(file, info.Size(), grown)
 	return f.err
 }
@@ -73,7 +76,7 @@ func (f *File) catchUp(file *os.File, size int64, grown bool) error {
 	final := true
 	if grown {
 		p := f.pass
-		text, err := p.decode(file, size, false)
+		text, err := p.decode(file, size)
 		if err != nil {
 			return err
 		}

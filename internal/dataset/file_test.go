@@ -216,7 +216,8 @@ func TestRefusalNamesTheCause(t *testing.T) {
 		opts       dataset.Options
 		want       string
 	}{
-		{"a.xlsx", "PK\x03\x04", dataset.Options{}, "Save a workbook"},
+		{"a.xls", "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", dataset.Options{}, "save it as xlsx"},
+		{"a.csv.zst", "\x28\xb5\x2f\xfd\x04", dataset.Options{}, "zstd"},
 		{"a.json", "[\n{\"a\":1},\n{a:2}]", dataset.Options{}, "line 3"},
 		{"a.json", "```json\n[{\"a\":1},{\"a\":2}]\n```\n", dataset.Options{}, "line 1, at \"```json"},
 		{"a.csv", "a\n", dataset.Options{Encoding: "klingon"}, `"klingon" is not known`},
@@ -290,6 +291,8 @@ func FuzzFile(f *testing.F) {
 		`[{"a":NaN,"b":[1,{}]},[1],null,"x"]`, "{\"a\":1}\n{\"b\":\"1h 5m\"}\nnot\n{", `{"rows":[{"a":1}]}`,
 		"\xff\xfea\x00\n\x00", "sep=|\na|b", "a\n,,,,x\n,,,,y\n,,,,z\n",
 		"# x, y\na,b\n\"stray,USD 5.\nNA,2026年1月3日\n", `{"data":{"items":[{"a":"26-01-31"}]}}`,
+		"A  B C\nx  1 2\n", "|a|b|\n|-|-|\n|1|2|3|\n", `{"a":{"0":1},"b":{"0":{"c":2}}}`, `{"columns":["a"],"index":[5],"data":[[1]]}`,
+		"a\tb\n\"x\t1\ny\"\t2\n", `[{"a":{"b":{"c":1}}},{"a":2}]`, `{"x":{"a":1},"y":{"a":[2]}}`,
 	} {
 		f.Add(seed, uint(len(seed)-3))
 	}

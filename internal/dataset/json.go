@@ -13,28 +13,74 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/excerpt"
+	"github.com/easel/easel/internal/jsonx"
 )
 
 // jsonRows is the syntax of rows that are JSON: objects by their keys, arrays by position, and anything else
-// as the first cell.
+// as the first cell. The keys of an object inside a row are columns too, beside the one for the object itself.
 type jsonRows struct {
-	// columns gives each key's position. It is replaced, never changed, so that an export can go on using it.
-	columns map[string]int
+	// columns is replaced, never changed, so that an export can go on using it.
+	columns map[jsonKey]jsonColumn
+	nested  bool
 }
 
+// A jsonKey is a key of the object in a column, or of the row itself.
+type jsonKey struct {
+	parent int
+	name   string
+}
+
+// wholeRow is the parent of a row's own keys.
+const wholeRow = -1
+
+type jsonColumn struct {
+	position int
+	hasKeys  bool
+}
+
+// each visits a row's values until visit returns false.
 func (j jsonRows) each(row string, visit func(column int, value gjson.Result) bool) {
-	v := gjson.Parse(row)
-	if v.Type != gjson.JSON {
+	switch v := gjson.Parse(row); {
+	case v.IsObject():
+		j.eachKey(v, wholeRow, visit)
+	case v.IsArray():
+		v.ForEach(func(position, value gjson.Result) bool { return visit(int(position.Num), value) })
+	default:
 		visit(0, v)
-		return
 	}
-	position := -1
-	v.ForEach(func(key, value gjson.Result) bool {
-		if position++; row[0] == '{' {
-			return visit(j.columns[key.Str], value)
+}
+
+func (j jsonRows) eachKey(object gjson.Result, parent int, visit func(int, gjson.Result) bool) bool {
+	more := true
+	object.ForEach(func(key, value gjson.Result) bool {
+		if c, ok := j.columns[jsonKey{parent, key.Str}]; ok {
+			more = visit(c.position, value) && (!c.hasKeys || !value.IsObject() || j.eachKey(value, c.position, visit))
 		}
-		return visit(position, value)
+		return more
 	})
+	return more
+}
+
+// record keeps a row's nesting.
+func (j jsonRows) record(row string) json.RawMessage {
+	if !j.nested || row[0] != '{' {
+		return nil
+	}
+	return jsonx.Marshal(recordOf(gjson.Parse(row)))
+}
+
+// recordOf returns a value that can be marshalled, with text in place of NaN.
+func recordOf(v gjson.Result) any {
+	if json.Valid([]byte(v.Raw)) {
+		return json.RawMessage(v.Raw)
+	} else if !v.IsObject() {
+		return jsonText(v)
+	}
+	var object jsonx.Object
+	for key, value := range v.ForEach {
+		object = object.With(key.Str, recordOf(value))
+	}
+	return object
 }
 
 func (j jsonRows) cell(row string, column int) (cell string) {
@@ -65,6 +111,9 @@ func jsonText(v gjson.Result) string {
 	case gjson.String:
 		return v.Str
 	case gjson.JSON:
+		if v.IsObject() && strings.IndexByte(v.Raw, ' ') < 0 && strings.IndexByte(v.Raw, '\n') < 0 {
+			return v.Raw
+		}
 		items := v.Array()
 		if !v.IsArray() || slices.ContainsFunc(items, func(item gjson.Result) bool { return item.Type == gjson.JSON }) {
 			return v.Get("@ugly").Raw
@@ -78,11 +127,11 @@ func jsonText(v gjson.Result) string {
 	return v.Raw
 }
 
-// isLoneObject reports whether a table's only row is an object with lists or objects in it.
+// isLoneObject reports whether a table's only row is an object with a list of lists or objects in it.
 func (t *Table) isLoneObject() (nested bool) {
 	if rows, ok := t.syntax.(jsonRows); ok && len(t.rows) == 1 && t.rows[0][0] == '{' {
 		rows.each(t.rows[0], func(_ int, v gjson.Result) bool {
-			nested = v.Type == gjson.JSON
+			nested = v.IsArray() && v.Get("0").Type == gjson.JSON
 			return !nested
 		})
 	}
@@ -103,19 +152,43 @@ type jsonReader struct {
 	rows  jsonRows
 	// line counts the lines that were read, and skipped those that were not JSON.
 	line, skipped int
+	// keys has what each column has held.
+	keys map[int]*keyUse
 }
 
+// A keyUse decides whether a key's column is shown, or those of the keys inside it.
+type keyUse struct {
+	key   jsonKey
+	depth int
+	// plain is set once it has had a value other than an object.
+	plain bool
+	inner []int
+	// closed is set if its objects are maps, with too many keys for columns.
+	closed bool
+}
+
+// Keys become columns down to maxDepth, and while an object has had no more than maxInnerKeys.
+const (
+	maxDepth     = 5
+	maxInnerKeys = 100
+)
+
+func newJSONReader(t *Table) *jsonReader { return &jsonReader{table: t, keys: map[int]*keyUse{}} }
+
 // isJSONLines reports whether a text has a row on each line, and is not one document.
-func isJSONLines(name, text string) bool {
+func isJSONLines(extension, text string) bool {
 	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
 	if second == "" {
-		return strings.HasPrefix(first, "{") && isJSON(first) && (strings.HasSuffix(name, ".jsonl") || wrappedRows(first) == "")
+		return strings.HasPrefix(first, "{") && isJSON(first) && (extension == ".jsonl" || extension == ".ndjson" || rowsIn(first).list == "")
+	}
+	if object, ok := strings.CutSuffix(strings.TrimSpace(first), ","); ok && strings.HasPrefix(object, "{") && isJSON(object) {
+		return true
 	}
 	// The first line may be a comment, or have been cut by a log's rotation.
 	whole := func(line string) bool { return strings.IndexAny(line, "{[") == 0 && isJSON(line) }
 	// A document under a comment or in a code fence is not one row.
-	if strings.HasSuffix(name, ".json") && !whole(first) && gjson.Get(second, "0").IsObject() {
+	if extension == ".json" && !whole(first) && gjson.Get(second, "0").IsObject() {
 		return false
 	}
 	return whole(first) || !strings.HasSuffix(strings.TrimSpace(first), "[") && whole(second) && !isJSON(text)
@@ -148,10 +221,15 @@ func (r *jsonReader) read(text string, _ bool) (tail string, taken bool, err err
 	return "", false, nil
 }
 
-// readDocument reads an array, an object around one array of rows, or values that follow each other.
+// readDocument reads an array, an object that holds rows, or values that follow each other.
 func (r *jsonReader) readDocument(text string) error {
-	if rows := wrappedRows(text); rows != "" {
-		text = rows
+	if found := rowsIn(text); found.list != "" {
+		if text = found.list; found.note != "" {
+			r.table.warnings.note("%s", found.note)
+		}
+		if found.hasHeader {
+			r.table.opts.HeaderRow = 1
+		}
 	}
 	dec := json.NewDecoder(strings.NewReader(finite(text)))
 	array := strings.HasPrefix(strings.TrimSpace(text), "[")
@@ -183,41 +261,12 @@ func (r *jsonReader) readDocument(text string) error {
 	return nil
 }
 
-// wrappedRows returns the list in a document such as {"items": [{...}], "total": 1}, if it has just one.
-func wrappedRows(text string) string {
-	if !strings.HasPrefix(strings.TrimSpace(text), "{") || !isJSON(text) {
-		return ""
-	}
-	level := []gjson.Result{gjson.Parse(text)}
-	for range 3 { // as deep as {"data": {"issues": {"nodes": [...]}}}
-		var lists, objects []gjson.Result
-		for _, object := range level {
-			for _, value := range object.ForEach {
-				if value.IsObject() {
-					objects = append(objects, value)
-				} else if value.IsArray() && value.Get("0").IsObject() {
-					lists = append(lists, value)
-				}
-			}
-		}
-		if len(lists) == 1 {
-			return lists[0].Raw
-		} else if len(lists) > 1 {
-			break
-		}
-		level = objects
-	}
-	return ""
-}
-
 func (r *jsonReader) add(row string) error {
 	t, v := r.table, gjson.Parse(row)
 	switch {
 	case v.IsObject():
-		for key := range v.ForEach {
-			if err := r.addKey(key.Str); err != nil {
-				return err
-			}
+		if err := r.addKeys(v, wholeRow); err != nil {
+			return err
 		}
 	case v.IsArray():
 		cells := v.Array()
@@ -238,7 +287,7 @@ func (r *jsonReader) add(row string) error {
 	case v.Type == gjson.Null:
 		return nil
 	case len(t.columns) == 0:
-		if err := r.addKey("value"); err != nil {
+		if _, err := r.addKey(jsonKey{wholeRow, "value"}); err != nil {
 			return err
 		}
 	}
@@ -248,13 +297,59 @@ func (r *jsonReader) add(row string) error {
 	return t.addRow(row)
 }
 
-func (r *jsonReader) addKey(key string) error {
-	if _, known := r.rows.columns[key]; known {
-		return nil
-	}
-	columns := map[string]int{key: len(r.table.columns)}
+func (r *jsonReader) addKeys(object gjson.Result, parent int) (err error) {
+	object.ForEach(func(key, value gjson.Result) bool {
+		c, known := r.rows.columns[jsonKey{parent, key.Str}]
+		use := r.keys[c.position]
+		if !known {
+			c.position = len(r.table.columns)
+			if use, err = r.addKey(jsonKey{parent, key.Str}); use == nil {
+				return false
+			}
+		}
+		switch {
+		case value.IsObject() && use.depth < maxDepth && !use.closed:
+			err = r.addKeys(value, c.position)
+		case value.Type != gjson.Null && !use.plain:
+			use.plain = true
+			r.show(c.position)
+		}
+		return err == nil
+	})
+	return err
+}
+
+// addKey returns nil if the key gets no column.
+func (r *jsonReader) addKey(key jsonKey) (*keyUse, error) {
+	t, use, name := r.table, &keyUse{key: key, depth: 1}, key.name
+	columns := map[jsonKey]jsonColumn{key: {position: len(t.columns)}}
 	maps.Copy(columns, r.rows.columns)
-	r.rows.columns = columns
-	r.table.syntax = r.rows
-	return r.table.addColumn(key)
+	if parent := r.keys[key.parent]; parent != nil {
+		defer r.show(key.parent)
+		if len(parent.inner) == maxInnerKeys || len(t.columns) >= MaxColumns/2 {
+			parent.closed = true
+			return nil, nil
+		}
+		use.depth, name, parent.inner = parent.depth+1, t.columns[key.parent].name+"."+name, append(parent.inner, len(t.columns))
+		columns[parent.key], r.rows.nested = jsonColumn{key.parent, true}, true
+	}
+	if err := t.addColumn(name); err != nil {
+		return nil, err
+	}
+	r.keys[len(t.columns)-1], r.rows.columns = use, columns
+	t.syntax = r.rows
+	return use, nil
+}
+
+// show decides anew whether a column and those inside it are shown.
+func (r *jsonReader) show(column int) {
+	use := r.keys[column]
+	hidden := len(use.inner) > 0 && !use.plain && !use.closed
+	for above := r.keys[use.key.parent]; above != nil; above = r.keys[above.key.parent] {
+		hidden = hidden || above.closed
+	}
+	r.table.columns[column].hidden = hidden
+	for _, inner := range use.inner {
+		r.show(inner)
+	}
 }

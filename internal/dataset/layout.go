@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,12 +72,34 @@ func newDelimitedReader(t *Table, text string, final bool) (*delimitedReader, st
 	}
 	r.header = header.cells[:extent(header.cells)]
 	r.ragged = slices.ContainsFunc(lines[:len(lines)-1], func(l line) bool { return l.start > header.start && len(l.cells) < len(r.header) })
-	for _, name := range r.header {
+	names := r.header
+	if d.hasRowNames(header, lines) {
+		names = append([]string{"row name"}, names...)
+		t.warnings.note("Every row has one cell more than the header, so the first is taken for the row's name, as R writes it.")
+	}
+	for _, name := range names {
 		if err := t.addColumn(strings.TrimSpace(name)); err != nil {
 			return nil, "", err
 		}
 	}
 	return r, text[header.end:], nil
+}
+
+// hasRowNames reports whether a header leaves out a first column of names. Among commas, only quotes tell that from a
+// comma inside a cell.
+func (d dialect) hasRowNames(header line, lines []line) bool {
+	seen := map[string]bool{}
+	for _, l := range lines {
+		if l.start <= header.start {
+			continue
+		}
+		plausible := d.delimiter == '\t' || d.delimiter == ' ' || strings.HasPrefix(l.text, `"`)
+		if !plausible || len(l.cells) != len(header.cells)+1 || extent(l.cells) != len(l.cells) || seen[l.cells[0]] {
+			return false
+		}
+		seen[l.cells[0]] = true
+	}
+	return len(seen) > 1 && extent(header.cells) == len(header.cells)
 }
 
 // firstLines returns the first rows that are not empty, from a line on.
@@ -109,6 +132,13 @@ func (t *Table) guessDelimiter(d dialect, text string, from int) byte {
 		if width < 2 || len(lines[0].cells) < 2 && (score < 2 || score*3 < len(lines) || oneColumnOfNumbers(lines)) {
 			continue
 		}
+		if len(lines[0].cells) < 2 && d.delimiter == ',' && oneColumnOfProse(lines) {
+			if best == d.lineEnd && score == len(lines)-1 {
+				t.warnings.addAmbiguity("delimiter", `The first line has no comma, so those below are taken for text in one column. If it `+
+					`is a title, set delimiter to ",".`)
+			}
+			continue
+		}
 		if len(lines[0].cells) == width {
 			score++ // a header has no decimal commas
 		}
@@ -129,6 +159,16 @@ func oneColumnOfNumbers(lines []line) bool {
 	return !slices.ContainsFunc(lines[1:], func(l line) bool { return typeOf(l.text) != Number })
 }
 
+// oneColumnOfProse reports whether the commas below a lone name are those of sentences: a space follows each, and no line
+// of names stands over one of values.
+func oneColumnOfProse(lines []line) bool {
+	first := slices.IndexFunc(lines, func(l line) bool { return len(l.cells) > 1 })
+	if lines[1].afterGap || first+1 < len(lines) && !lines[first].hasValues() && lines[first+1].hasValues() {
+		return false
+	}
+	return !slices.ContainsFunc(lines, func(l line) bool { return len(l.cells)-1 > strings.Count(l.text, ", ") })
+}
+
 // commonest returns the measure above 1 that the most lines have, and how many have it. Of equals it takes the largest.
 func commonest(lines []line, measure func(line) int) (value, count int) {
 	counts := map[int]int{}
@@ -140,6 +180,29 @@ func commonest(lines []line, measure func(line) int) (value, count int) {
 		}
 	}
 	return value, count
+}
+
+// A SheetRow is a row of a spreadsheet that is not empty.
+type SheetRow struct {
+	// Number counts from 1.
+	Number int
+	Cells  []string
+}
+
+// GuessHeader finds the header of a sheet as it would that of a CSV file. It returns the index of the row at which the
+// table starts, and whether that names the columns.
+func GuessHeader(rows iter.Seq[SheetRow]) (at int, named bool, w Warnings) {
+	var lines []line
+	for row := range rows {
+		gap := len(lines) > 0 && lines[len(lines)-1].number+1 < row.Number
+		l := line{text: strings.Join(row.Cells, ", "), cells: row.Cells, number: row.Number, start: len(lines), afterGap: gap}
+		if lines = append(lines, l); len(lines) == layoutRows {
+			break
+		}
+	}
+	var t Table
+	header, named := t.guessHeader(lines)
+	return header.start, named, t.warnings
 }
 
 // guessHeader returns the line at which the table starts, and whether that names the columns.

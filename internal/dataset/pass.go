@@ -10,10 +10,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/easel/easel/internal/safe"
 )
 
 // A rowReader adds a file's rows to its table, a piece of text at a time.
@@ -29,8 +33,11 @@ const edgeBytes = 1024
 // A pass is one reading of a file from its start.
 type pass struct {
 	table *Table
-	// reader is nil for a JSON document, which cannot be continued.
-	reader rowReader
+	// reader is nil for a JSON document or a printed table. Those cannot be continued, nor can a compressed file.
+	reader     rowReader
+	compressed bool
+	// length is that of the text.
+	length int64
 	// tail is the text after the last line end. It is the last row if taken is set.
 	tail  string
 	taken bool
@@ -47,51 +54,82 @@ type pass struct {
 
 // continues reports whether more text can be added. The layout of a short file is a guess that more rows may overturn.
 func (p *pass) continues() bool {
-	return p.reader != nil && !p.flushed && len(p.table.rows) >= layoutRows
+	return p.reader != nil && !p.compressed && !p.flushed && len(p.table.rows) >= layoutRows
 }
 
 func readAll(file *os.File, size int64, opts Options, final bool) (*pass, error) {
-	encoding, err := htmlindex.Get(cmp.Or(opts.Encoding, "utf-8"))
-	if err != nil {
-		return nil, fmt.Errorf(`the encoding %q is not known; use a name such as "windows-1252", "utf-16le" or "shift_jis"`, opts.Encoding)
-	}
 	t := &Table{opts: opts, syntax: jsonRows{}}
 	p := &pass{table: t}
-	p.decoder = transform.NewWriter(&p.decoded, unicode.BOMOverride(encoding.NewDecoder()))
-	text, err := p.decode(file, size, final)
+	text, whole, err := p.decodeAll(file, size, final)
 	if err != nil {
 		return nil, err
 	}
-	if start := text[:min(len(text), edgeBytes)]; strings.Count(start, "\x00") > 8 ||
-		strings.HasPrefix(start, "PK\x03\x04") || strings.HasPrefix(start, "PAR1") {
-		return nil, errors.New(`it is not text. Save a workbook or database as CSV; for UTF-16 without a byte-order mark, ` +
-			`set encoding to "utf-16le"`)
+	if p.compressed {
+		final = whole
+	}
+	if err := checkText(text); err != nil {
+		return nil, err
+	}
+	if !whole {
+		t.warnings.note("The gzip data stops before its end, so the file was cut short or is still being written. Rows may be missing.")
 	}
 
-	switch {
-	case !holdsJSON(file.Name(), text, opts):
-		if p.reader, text, err = newDelimitedReader(t, text, final); err != nil {
-			return nil, err
+	kind := extensionOf(file.Name())
+	if holdsJSON(kind, text, opts) {
+		r := newJSONReader(t)
+		if !isJSONLines(kind, text) {
+			err := r.readDocument(text)
+			t.checkEncoding(text)
+			t.infer(0)
+			return p, err
 		}
-	case isJSONLines(file.Name(), text):
-		p.reader = &jsonReader{table: t}
-	default:
-		if err := (&jsonReader{table: t}).readDocument(text); err != nil {
-			return nil, err
-		}
+		p.reader = r
+	} else if rows, ok := findPrinted(kind, text, opts, final); ok {
 		t.checkEncoding(text)
-		t.infer(0)
-		return p, nil
+		p.table, err = rows.table(t)
+		return p, err
+	} else if p.reader, text, err = newDelimitedReader(t, text, final); err != nil {
+		return nil, err
 	}
 	t.checkEncoding(strings.Join(t.names(), ","))
 	return p, p.read(text, final)
 }
 
-func holdsJSON(name, text string, opts Options) bool {
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".json", ".jsonl", ".ndjson":
+// extensionOf returns a file's extension in lower case, or the one before .gz.
+func extensionOf(name string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+}
+
+// checkText refuses a file that is not text, and says what it is.
+func checkText(text string) error {
+	start := text[:min(len(text), edgeBytes)]
+	const bad = "\uFFFD" // what a byte that is no UTF-8 has become
+	for _, format := range [][2]string{
+		{bad + bad + "\x11", "an old Excel workbook (xls), or one with a password; save it as xlsx or CSV, with no password"},
+		{"ARROW1\x00", "an Arrow or Feather file; save it as Parquet"},
+		{"(" + bad + "/" + bad, "compressed with zstd; unpack it, or use gzip"},
+		{bad + "7zXZ", "compressed with xz; unpack it, or use gzip"},
+		{"BZh91AY&SY", "compressed with bzip2; unpack it, or use gzip"},
+		{"%PDF-", "a PDF file"},
+	} {
+		if strings.HasPrefix(start, format[0]) {
+			return errors.New("it is " + format[1])
+		}
+	}
+	switch {
+	case strings.Contains(start, "DUCK") && strings.Contains(start, "\x00\x00\x00"):
+		return errors.New("it is a DuckDB database; copy a table of it to Parquet")
+	case strings.Count(start, "\x00") > 8 || strings.HasPrefix(start, "PK\x03\x04"):
+		return errors.New(`it is not text, Parquet, xlsx or SQLite. For UTF-16 without a byte-order mark, set encoding to "utf-16le"`)
+	}
+	return nil
+}
+
+func holdsJSON(extension, text string, opts Options) bool {
+	switch extension {
+	case ".json", ".jsonl", ".ndjson", ".geojson":
 		return true
-	case ".csv", ".tsv":
+	case ".csv", ".tsv", ".md":
 		return false
 	}
 	return opts.Delimiter == "" && strings.IndexAny(strings.TrimSpace(text), "[{") == 0
@@ -119,12 +157,65 @@ func (t *Table) checkEncoding(text string) {
 	}
 }
 
+// decodeAll returns a file's text, and whether that is whole, which the text of a gzip file may not be.
+func (p *pass) decodeAll(file *os.File, size int64, final bool) (text string, whole bool, err error) {
+	name := p.table.opts.Encoding
+	encoding, err := htmlindex.Get(cmp.Or(name, "utf-8"))
+	if err != nil {
+		return "", false, fmt.Errorf(`the encoding %q is not known; use a name such as "windows-1252", "utf-16le" or "shift_jis"`, name)
+	}
+	content, err := readBytes(file, size)
+	if err != nil {
+		return "", false, err
+	}
+	var summing safe.Group
+	defer summing.Wait()
+	raw := content
+	summing.Go(func() { _, _ = p.Write(raw) })
+	whole = true
+	if p.compressed = isGzip(bytes.NewReader(raw)); p.compressed {
+		if content, whole, err = Unpack(bytes.NewReader(raw), int64(len(raw))); err != nil {
+			return "", false, err
+		}
+	}
+	p.length = int64(len(content))
+	if encoding == unicode.UTF8 && len(content) > 3 && utf8.Valid(content) {
+		// Nothing else has these bytes, and a copy would double the time and the memory.
+		p.decoder = transform.NewWriter(&p.decoded, encoding.NewDecoder())
+		return strings.TrimPrefix(unsafe.String(&content[0], len(content)), "\uFEFF"), whole, nil
+	}
+	p.decoder = transform.NewWriter(&p.decoded, unicode.BOMOverride(encoding.NewDecoder()))
+	text, err = p.transcode(bytes.NewReader(content), len(content), final)
+	return text, whole, err
+}
+
+// readBytes reads a file's parts at the same time, since most of the cost is in getting the memory.
+func readBytes(file *os.File, size int64) ([]byte, error) {
+	content, parts := make([]byte, size), partsFor(int(size))
+	counts, errs := make([]int, parts), make([]error, parts)
+	bound := func(i int) int64 { return size * int64(i) / int64(parts) }
+	eachPart(parts, func(i int) { counts[i], errs[i] = file.ReadAt(content[bound(i):bound(i+1)], bound(i)) })
+	for i, err := range errs {
+		if errors.Is(err, io.EOF) { // it has shrunk
+			return content[:bound(i)+int64(counts[i])], nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return content, nil
+}
+
 // decode returns the text of the file's bytes that have not been read, up to a size.
-func (p *pass) decode(file *os.File, size int64, final bool) (string, error) {
-	p.decoded.Grow(int(size - p.size))
+func (p *pass) decode(file *os.File, size int64) (string, error) {
+	p.length += size - p.size
+	return p.transcode(io.TeeReader(io.NewSectionReader(file, p.size, size-p.size), p), int(size-p.size), false)
+}
+
+func (p *pass) transcode(r io.Reader, size int, final bool) (string, error) {
+	p.decoded.Grow(size)
 	defer p.decoded.Reset()
 	// Given a limit, io.Copy takes no larger a buffer than it needs.
-	if _, err := io.Copy(p, io.LimitReader(io.NewSectionReader(file, p.size, size-p.size), size-p.size)); err != nil {
+	if _, err := io.Copy(p.decoder, io.LimitReader(r, int64(size))); err != nil {
 		return "", err
 	}
 	if whole := p.decoded.Len(); final {
@@ -136,14 +227,14 @@ func (p *pass) decode(file *os.File, size int64, final bool) (string, error) {
 	return p.decoded.String(), nil
 }
 
-// Write takes the file's next bytes.
+// Write takes note of the file's next bytes.
 func (p *pass) Write(b []byte) (int, error) {
 	p.size += int64(len(b))
 	p.sum = crc32.Update(p.sum, crc32.IEEETable, b)
 	p.first = append(p.first, b[:min(len(b), edgeBytes-len(p.first))]...)
 	p.last = append(p.last, b[max(0, len(b)-edgeBytes):]...)
 	p.last = p.last[max(0, len(p.last)-edgeBytes):]
-	return p.decoder.Write(b)
+	return len(b), nil
 }
 
 func (p *pass) edgesMatch(file *os.File) bool {

@@ -112,13 +112,15 @@ type Column struct {
 	Widest string `json:"-"`
 	// DecimalComma is set if its numbers are read with a decimal comma.
 	DecimalComma bool `json:"-"`
+	// Hidden is set if it is shown only when it is named.
+	Hidden bool `json:"-"`
 }
 
 // Columns describes the columns. A file that is still empty has none.
 func (t *Table) Columns() []Column {
 	columns := make([]Column, len(t.columns))
 	for i, c := range t.columns {
-		columns[i] = Column{Name: c.name, Type: c.reading.typ, Widest: excerpt.Start(c.widest, 80), DecimalComma: c.reading.decimal == ','}
+		columns[i] = Column{c.name, c.reading.typ, excerpt.Start(c.widest, 80), c.reading.decimal == ',', c.hidden}
 	}
 	return columns
 }
