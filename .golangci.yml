@@ -71,6 +71,7 @@ linters:
           deny:
             - pkg: github.com/easel/easel/internal/exthost
             - pkg: github.com/easel/easel/internal/tables
+            - pkg: github.com/easel/easel/internal/reader
             - pkg: github.com/easel/easel/internal/files
             - pkg: github.com/easel/easel/internal/export
             - pkg: github.com/easel/easel/internal/screenshot

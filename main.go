@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"github.com/easel/easel/internal/cli"
+	"github.com/easel/easel/internal/reader"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() {
+	reader.ServeIfAsked()
+	os.Exit(cli.Main())
+}

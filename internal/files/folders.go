@@ -51,6 +51,9 @@ type Folders struct {
 	links  *linkCache
 }
 
+// Places returns what [New] was given.
+func (f Folders) Places() Places { return f.places }
+
 // New returns the folders of a session.
 func New(p Places) Folders {
 	f := Folders{Base: p.Start, places: p, home: homeDir(), links: new(linkCache)}

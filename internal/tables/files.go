@@ -29,14 +29,14 @@ func (s *Service) withSource(named surface.Source, verify bool, use func(t *data
 	f := s.source(named)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.info == nil { // it has not been read yet
-		if info := f.folders.Stat(f.path); info != nil && info.Size() > s.limit/32 && info.Size() <= dataset.MaxBytes {
+	if f.info == nil && named.SQL == "" { // it has not been read yet
+		if info := f.folders.Stat(named.Path); info != nil && info.Size() > s.limit/32 && info.Size() <= dataset.MaxBytes {
 			s.loading.Lock()
 			defer s.loading.Unlock()
 			s.hold(named, f, info.Size())
 		}
 	}
-	stale := f.refresh(verify)
+	stale := s.refresh(f, verify)
 	s.hold(named, f, f.weight())
 	return use(f.shown(f.table(), verify), stale)
 }

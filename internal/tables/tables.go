@@ -31,6 +31,8 @@ type Service struct {
 	limit int64
 	// loading is held while a large file is first read, so that several at once cannot pass the limit.
 	loading sync.Mutex
+	// jobs has an element for each reader that is running.
+	jobs chan struct{}
 
 	mu       sync.Mutex
 	sources  map[surface.Source]*source
@@ -42,7 +44,7 @@ type Service struct {
 func New(s *session.Session, folders files.Folders, watcher *watch.Watcher) *Service {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Service{
-		session: s, folders: folders, watcher: watcher, ctx: ctx, cancel: cancel, limit: maxHeld,
+		session: s, folders: folders, watcher: watcher, ctx: ctx, cancel: cancel, limit: maxHeld, jobs: make(chan struct{}, maxJobs),
 		sources: map[surface.Source]*source{}, inlines: map[string]weak.Pointer[inline]{},
 	}
 }
@@ -63,7 +65,7 @@ func (s *Service) find(ref surface.Ref, typ string) (surface.Data, error) {
 	}
 	d, _ := n.Data()
 	if !d.Source.Inline() {
-		s.watcher.Follow(ref, n, "", func() watch.Probe { return probe(s.folders, d.Source) })
+		s.watcher.Follow(ref, n, "", func() watch.Probe { return s.probe(d.Source) })
 	}
 	return d, nil
 }
