@@ -4,7 +4,19 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, expectAccessible, test } from "./easel.js";
-import { button, buttonIn, card, form, INLINE, log, message, panel, stack, text } from "./nodes.js";
+import {
+  button,
+  buttonIn,
+  card,
+  form,
+  INLINE,
+  log,
+  message,
+  messageBox,
+  panel,
+  stack,
+  text,
+} from "./nodes.js";
 
 const PIXEL =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
@@ -52,7 +64,9 @@ test("three designs stand side by side, keys pick one, and the answer stays in v
     updates: [{ id: "bold", set: { content: "A bolder page" } }],
   });
   await expect(page.getByText("A bolder page")).toBeVisible();
-  await expect(role(page, "radio", "Dense")).toBeChecked();
+  await expect(role(page, "radio", "Dense")).not.toBeChecked();
+  await previews.first().click();
+  await expect(role(page, "radio", "Calm")).toBeChecked();
   await expectAccessible(page);
 
   await page.setViewportSize({ width: 360, height: 740 });
@@ -64,7 +78,7 @@ test("three designs stand side by side, keys pick one, and the answer stays in v
   await page.keyboard.press("Control+Enter");
   expect(await answer(easel)).toEqual({ design: "Bold" });
 
-  const answered = /^DesignBold\s*A bolder page\s*Answered/;
+  const answered = /^AnsweredChange answerDesignBold\s*A bolder page/;
   await expect(panel(page)).toHaveText(answered);
   await page.reload();
   await expect(panel(page)).toHaveText(answered);
@@ -86,7 +100,7 @@ test("three designs stand side by side, keys pick one, and the answer stays in v
   await expect(buttonIn(page, "Submit")).toBeVisible();
   await download.saveAs(info.outputPath("s.html"));
   await page.goto(pathToFileURL(info.outputPath("s.html")).href);
-  await expect(page.getByRole("main")).toHaveText(/^DesignLike 1, in green!Answered/);
+  await expect(page.getByRole("main")).toHaveText(/^Answered.*DesignLike 1, in green!$/);
   await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
 });
 
@@ -177,7 +191,7 @@ test("code is edited in an editor that loads on demand, and files are chosen, pa
   await easel.render("s", form("fix", query, files));
   const editor = role(page, "textbox", "Query");
   await expect(editor.getByText("select", { exact: true })).toHaveCSS("color", "rgb(115, 56, 201)");
-  await editor.fill("oops");
+  await editor.pressSequentially("oops");
   await buttonIn(page, "Reset").click();
   await page.keyboard.press("Control+End");
   await page.keyboard.type("\nlimit 2");
@@ -227,10 +241,12 @@ test("typed text outlasts the tab and the context, and choices do not outlast th
   await role(page, "checkbox", "sure").check();
   await role(page, "textbox", "Your answer").fill("Slowly");
   await role(page, "textbox", "why").fill("Unused");
+  await messageBox(page).fill("Half a thought");
   await page.close();
 
   const again = await context.newPage();
   await again.goto(link);
+  await expect(messageBox(again)).toHaveValue("Half a thought");
   await expect(role(again, "radio", "Other")).toBeChecked();
   await easel.render("s", drop("staging", "tonight"));
   await expect(role(again, "radio", "Other")).not.toBeChecked();
@@ -238,6 +254,7 @@ test("typed text outlasts the tab and the context, and choices do not outlast th
   await expect(role(again, "checkbox", "sure")).toBeChecked();
   await easel.render("s", drop("production", "tonight"));
   await expect(role(again, "checkbox", "sure")).not.toBeChecked();
+  await expect(role(again, "textbox", "Your answer")).toHaveValue("Slowly");
   await buttonIn(again, "Submit").click();
   expect(await answer(easel)).toEqual({ sure: false, how: "", why: "Unused" });
   await expect(buttonIn(again, "Change answer")).toBeVisible();

@@ -71,6 +71,7 @@ test("the script needed for the first paint is under 60 kB", async ({ easel, pag
   page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
   await easel.show("s", card("Checks", releaseForm, { type: "table", rows: [{ state: "passed" }] }));
   await expect(page.getByText("passed", { exact: true })).toBeVisible();
+  await expect(buttonIn(page, "Release")).toBeVisible();
   const sizes = (await Promise.all(scripts)).map((script) => gzipSync(script).length);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60_000);
 });

@@ -69,15 +69,18 @@ test("a question that is closed and asked again does not look answered", async (
   const question = asking("Delete staging?", form("why", { name: "reason", label: "Reason" }));
   await easel.show("q", question, INLINE);
   await page.getByLabel("Reason").fill("Unused");
-  for (const name of ["Submit", "Yes"]) {
+  for (const [name, sign] of [
+    ["Submit", buttonIn(page, "Change answer")],
+    ["Yes", mark(page, "Yes")],
+  ]) {
     await buttonIn(page, name).click();
     await easel.wait();
-    await expect(mark(page, name)).toBeVisible();
+    await expect(sign).toBeVisible();
     await easel.call("close_ui", { surface_id: "q" });
     await expect(buttonIn(page, name)).toBeHidden();
     await easel.render("q", question, INLINE);
     await expect(page.getByLabel("Reason")).toHaveValue("");
-    await expect(mark(page, name)).toHaveCount(0);
+    await expect(sign).toHaveCount(0);
   }
 });
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/mail"
 	"net/url"
 	"path/filepath"
@@ -213,12 +214,18 @@ func (f formField) within(measure, unit string) error {
 	return nil
 }
 
-// draftOfForm returns what the user has entered in a form, with long answers cut so that it fits in budget.
+// draftOfForm returns what the user has entered in a form's shown fields, with long answers cut so that it fits in budget.
 func draftOfForm(n *Node, entered members, budget int) jsonx.Object {
+	answers := members{}
+	for _, f := range n.fields["fields"].ForEach {
+		answers[f.Get("name").Str] = f.Get("default")
+	}
+	maps.Copy(answers, entered)
+	shown := shownFields(n, answers)
 	for longest := budget; longest >= 20; longest /= 2 {
 		values := jsonx.Object{}
-		for _, f := range n.fields["fields"].ForEach {
-			name := f.Get("name").Str
+		for _, f := range shown {
+			name := f["name"].Str
 			if v, ok := entered[name]; ok && len(v.Raw) > longest {
 				values = values.With(name, excerpt.Start(plainText(v), longest))
 			} else if ok {

@@ -34,7 +34,7 @@ func releaseForm() ui {
 		{"name": "start", "label": "Start", "type": "datetime", "required": true, "when": ui{"scheduled": true}},
 		{
 			"name": "query", "label": "Is this how you count conversion?", "step_title": "Measure", "type": "code", "language": "sql",
-			"default": "select design, avg(paid) as conversion\nfrom checkouts\nwhere started_at > now() - interval '7 days'\ngroup by design;",
+			"default": "select design, avg(paid) as rate\nfrom checkouts\nwhere started_at > now() - interval '7 days'\ngroup by design;",
 		},
 		{"name": "sketches", "label": "Anything to show me?", "type": "file"},
 	}})

@@ -41,9 +41,9 @@ export function Ask(props: Props) {
   const previews =
     props.previews ?? node.children?.map((text) => text.type === "text" && <Text node={text} />);
 
-  const read = (field: Field) => enteredIn(field, store.get(field), node.about);
+  const read = (field: Field) => enteredIn(field, store.get(field), node);
   const write = (field: Field, entered: Entered) =>
-    store.set(field, { ...entered, basis: basisOf(field, node.about) });
+    store.set(field, { ...entered, basis: basisOf(field, node) });
   const check = (field: Field) =>
     uploads.of(field.name).some(({ failure }) => !failure)
       ? "Wait until the files are attached, or remove them."
@@ -72,16 +72,18 @@ export function Ask(props: Props) {
   const bases = useRef(new Map<string, string | undefined>());
   useLayoutEffect(() => {
     const before = bases.current;
-    bases.current = new Map(node.fields.map((field) => [field.name, basisOf(field, node.about)]));
+    bases.current = new Map(node.fields.map((field) => [field.name, basisOf(field, node)]));
     for (const field of node.fields) {
       const draft = store.get(field);
-      if (draft?.basis !== undefined && draft.basis !== bases.current.get(field.name))
-        store.set(field, { ...read(field), answered: questionOf(field, node.about) });
+      if (draft?.basis === undefined || draft.basis === bases.current.get(field.name)) continue;
+      // What was typed under Other and never sent is still a draft.
+      const unsent = draft.other?.text && draft.answered === undefined;
+      store.set(field, { ...read(field), answered: unsent ? undefined : questionOf(field, node) });
     }
     const passed = steps.slice(0, at).flatMap(({ fields }) => fields);
     const changed = passed.find(({ name }) => before.get(name) !== bases.current.get(name));
     if (changed) setPlace({ step: stepOf(changed) });
-  }, [node.fields, node.about]);
+  }, [node]);
 
   const proceed = async () => {
     const invalid = (next ? steps[at]?.fields : shown)?.find(check);
@@ -95,14 +97,16 @@ export function Ask(props: Props) {
     for (const { field, draft } of submitted) {
       // What the user has typed since is a new draft.
       if (draft && draft === store.get(field))
-        store.set(field, { ...read(field), basis: draft.basis, answered: questionOf(field, node.about) });
+        store.set(field, { ...read(field), basis: draft.basis, answered: questionOf(field, node) });
     }
   };
 
-  const onSaved = (name: string, path: string) => {
+  const onSaved = (name: string, path: string, alone: boolean) => {
     const field = node.fields.find((each) => each.name === name && each.type === "file");
     if (field)
-      write(field, { value: field.max === "1" ? [path] : [...(read(field).value as string[]), path] });
+      write(field, {
+        value: alone && field.max === "1" ? [path] : [...(read(field).value as string[]), path],
+      });
   };
   const handlers = {
     proceed,
@@ -122,7 +126,7 @@ export function Ask(props: Props) {
   };
 
   return (
-    <form ref={form} class="ask" noValidate autocomplete="off" onSubmit={submit}>
+    <form ref={form} class="ask" tabIndex={-1} noValidate autocomplete="off" onSubmit={submit}>
       {steps.some(({ title }) => title) && <StepList steps={steps} at={at} />}
       {steps.map(({ id, fields }, i) => (
         <div key={id} class="step" hidden={i !== at}>

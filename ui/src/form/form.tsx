@@ -5,7 +5,8 @@ import type { FormNode } from "../components.gen";
 import { Icon } from "../icon";
 import { once } from "../once";
 import { useSession } from "../session/session";
-import { isSending, standingAnswer } from "../surface/answered";
+import { isQuestion, isSending, standingAnswer } from "../surface/answered";
+import { AnswerMark } from "../surface/button";
 import { useScope } from "../surface/scope";
 import type { FormValues } from "../wire";
 import { Answers } from "./answers";
@@ -49,7 +50,10 @@ export function Form({ node, children }: { node: FormNode; children: VNode[] }) 
     return taken;
   };
 
-  const shown = editing ? undefined : answer.value;
+  // A lone line of text on a surface that asks nothing is a box to use over and over, as for a search.
+  const asks = useComputed(() => isQuestion(session.surfaces.value.get(scope.id))).value;
+  const isBox = !asks && node.fields.length === 1 && node.fields[0]?.type === "text";
+  const shown = editing || isBox ? undefined : answer.value;
   // The focus would otherwise go with the fields, back to the start of the page.
   const hadFocus = panel.current?.contains(document.activeElement);
   useLayoutEffect(() => {
@@ -60,7 +64,6 @@ export function Form({ node, children }: { node: FormNode; children: VNode[] }) 
     <div ref={panel} class="form panel" tabIndex={shown ? -1 : undefined}>
       {shown ? (
         <>
-          <Answers details={shown.details} fields={node.fields} previews={children} />
           <p class="answers-state">
             <Icon name={shown.state === "held" ? "clock" : "check"} size={14} />
             {shown.state === "held" ? "Answered, and held" : "Answered"}
@@ -68,6 +71,7 @@ export function Form({ node, children }: { node: FormNode; children: VNode[] }) 
               Change answer
             </button>
           </p>
+          <Answers details={shown.details} fields={node.fields} previews={children} />
         </>
       ) : (
         <Ask
@@ -75,7 +79,15 @@ export function Form({ node, children }: { node: FormNode; children: VNode[] }) 
           store={store}
           previews={children}
           autoFocus={editing === "asked"}
-          mark={sending && <Icon name="clock" size={14} />}
+          mark={(sending || isBox) && <AnswerMark control={node.key} />}
+          actions={
+            answer.value &&
+            !isBox && (
+              <button type="button" class="button" {...once(() => setEditing(false))}>
+                Cancel
+              </button>
+            )
+          }
           onSubmit={submit}
         />
       )}

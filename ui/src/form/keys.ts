@@ -15,7 +15,7 @@ interface Handlers {
   attach(field: string, files: File[]): void;
 }
 
-/** Listens for what is typed, pasted or dropped in a form. While the focus is in nothing, the last form in view hears it. */
+/** Listens for what is typed, pasted or dropped in a form. While the focus is in nothing, the last form in view takes digits and files. */
 export function useFormEvents(ref: RefObject<HTMLFormElement | null>, handlers: RefObject<Handlers>): void {
   useLayoutEffect(() => {
     const form = ref.current as HTMLFormElement;
@@ -28,6 +28,8 @@ export function useFormEvents(ref: RefObject<HTMLFormElement | null>, handlers: 
       const target = event.target as Element;
       const command = event.ctrlKey || event.metaKey;
       if (event.key === "Enter" && command) {
+        // It may be the second of two presses that were meant for a box which has since gone.
+        if (!form.contains(target)) return;
         event.preventDefault();
         if (!event.repeat) handlers.current?.proceed();
       } else if (event.key === "Enter" && target instanceof HTMLInputElement) {

@@ -3,7 +3,7 @@ import { Icon } from "../icon";
 
 /** The fields that are in view together. */
 export interface Step {
-  /** The name of the field that begins it, whether or not that is shown. */
+  /** It stays the same while fields come and go. */
   id: string;
   title?: string;
   fields: Field[];
@@ -14,8 +14,11 @@ export function stepsOf(all: Field[], shown: Field[]): Step[] {
   const steps: Step[] = [];
   const isShown = new Set(shown);
   for (const field of all) {
-    if (field.step_title || steps.length === 0)
-      steps.push({ id: field.name, title: field.step_title, fields: [] });
+    const title = field.step_title;
+    if (title || steps.length === 0) {
+      const namesakes = steps.filter((step) => step.title === title).length;
+      steps.push({ id: `${namesakes} ${title ?? ""}`, title, fields: [] });
+    }
     if (isShown.has(field)) steps.at(-1)?.fields.push(field);
   }
   return steps;

@@ -16,7 +16,8 @@ export class Uploads {
 
   constructor(
     readonly transport: Transport,
-    readonly onSaved: (field: string, path: string) => void,
+    /** A file is `alone` if no other was handed over with it. */
+    readonly onSaved: (field: string, path: string, alone: boolean) => void,
   ) {}
 
   /** Reading them subscribes to them. */
@@ -40,7 +41,7 @@ export class Uploads {
     for (const { file, upload, stopped } of jobs) {
       try {
         const path = await this.transport.upload(file, stopped);
-        if (!stopped.aborted) this.onSaved(field, path);
+        if (!stopped.aborted) this.onSaved(field, path, files.length === 1);
         upload.dismiss();
       } catch (error) {
         upload.failure = (error as Error).message;

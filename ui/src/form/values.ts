@@ -1,7 +1,7 @@
 // What a form's fields hold, and what is wrong with that. These are hints as the user types: the server decides,
 // in internal/surface/form_answer.go.
 
-import type { Field } from "../components.gen";
+import type { Component, Field, FormNode } from "../components.gen";
 import { answerIn, type Draft, type Entered } from "../session/drafts";
 import type { FormValues } from "../wire";
 import { localTime, zonedTime } from "./moments";
@@ -9,18 +9,42 @@ import { localTime, zonedTime } from "./moments";
 export type Value = FormValues[string];
 
 /** Whether a field's answer means something only under its label and among its options, as typed text does not. */
-export function isChoice(field: Field): boolean {
+function isChoice(field: Field): boolean {
   return field.type === "checkbox" || field.type === "slider" || !!field.options;
 }
 
+/** What a field's form adds to its question. */
+type Around = Pick<FormNode, "about" | "children">;
+
+const digests = new WeakMap<Component, number>();
+
+/** An update may leave a component's members in another order than a reload does. */
+function inOrder(_: string, value: unknown): unknown {
+  return value?.constructor === Object ? Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)) : value;
+}
+
+/** A number that changes with a preview, which may be too large to keep. */
+function digestOf(preview?: Component): number | undefined {
+  if (preview && !digests.has(preview)) {
+    const text = JSON.stringify(preview, inOrder);
+    let digest = 0;
+    for (let i = 0; i < text.length; i++) digest = Math.imul(digest ^ text.charCodeAt(i), 0x01000193) + 1;
+    digests.set(preview, digest);
+  }
+  return preview && digests.get(preview);
+}
+
 /** What a choice is made under. A tick on "Drop staging" is no tick on "Drop production". */
-export function basisOf(field: Field, about?: string): string | undefined {
-  const options = field.options?.map(({ value, label, description }) => [value, label, description]);
+export function basisOf(field: Field, { about, children }: Around): string | undefined {
+  const options = field.options?.map((option) => ({
+    ...option,
+    preview: digestOf(children?.[option.preview ?? -1]),
+  }));
   return isChoice(field) ? JSON.stringify([field.label, options, field.other, about]) : undefined;
 }
 
 /** What a field asks. A submitted value stays in the field until the agent asks something else with it. */
-export function questionOf(field: Field, about?: string): string {
+export function questionOf(field: Field, { about }: Around): string {
   return JSON.stringify([field.label, field.default, about]);
 }
 
@@ -45,10 +69,10 @@ export function initialValue(field: Field): Value {
 }
 
 /** What a field holds: as much of the draft as still applies, or else its default. */
-export function enteredIn(field: Field, draft: Draft | undefined, about?: string): Entered {
+export function enteredIn(field: Field, draft: Draft | undefined, form: Around): Entered {
   const fresh = { value: initialValue(field) };
-  if (!draft || (draft.answered !== undefined && draft.answered !== questionOf(field, about))) return fresh;
-  if (draft.basis === basisOf(field, about) && fits(field, draft.value))
+  if (!draft || (draft.answered !== undefined && draft.answered !== questionOf(field, form))) return fresh;
+  if (draft.basis === basisOf(field, form) && fits(field, draft.value))
     return { value: draft.value, other: draft.other };
   return field.other && draft.other ? { ...fresh, other: { chosen: false, text: draft.other.text } } : fresh;
 }

@@ -17,7 +17,8 @@ export function useFocusGuard(frame: { current: HTMLIFrameElement | null }): () 
       tabbing = false;
     };
     const check = ({ target }: FocusEvent) => {
-      if (tabbing || !(target instanceof HTMLElement) || !target.matches("input, textarea, select")) return;
+      if (tabbing || !(target instanceof HTMLElement) || !target.matches("input, textarea, select, .editor"))
+        return;
       setTimeout(() => {
         if (document.activeElement !== frame.current) return;
         field.current = target;

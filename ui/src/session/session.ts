@@ -3,6 +3,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { Extensions } from "../canvas/state";
 import { Reviews } from "../review/state";
+import { slot } from "../storage";
 import { storedSignal } from "../stored-signal";
 import type {
   AgentStatus,
@@ -74,7 +75,11 @@ export class Session {
     readonly transport: Transport,
     readonly handover: Handover,
   ) {
+    // Each tab has a text of its own, and a new one starts with the last that was typed in any.
+    const last = slot<string>("localStorage", `message:${info.id}`);
     this.#composing = storedSignal("sessionStorage", `message:${info.id}`, "");
+    this.#composing.value ||= last.read() ?? "";
+    this.#composing.subscribe((text) => last.write(text || undefined));
     this.drafts = new Drafts(info.id, transport);
     this.outbox = new Outbox(info.id, transport, (refused, reason) => this.#refuse(refused, reason));
     this.reviews = new Reviews(this);

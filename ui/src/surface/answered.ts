@@ -4,6 +4,10 @@ import type { Component } from "../components.gen";
 import type { Session } from "../session/session";
 import type { MessageEntry, Surface } from "../wire";
 
+export function isQuestion(surface?: Surface): boolean {
+  return surface?.target === "inline" || !!surface?.waited;
+}
+
 /** Whether a control's message has yet to reach the server. */
 export function isSending({ outbox }: Session, surface: string, key: string): boolean {
   return outbox.pending.value.some(
@@ -29,7 +33,7 @@ export function standingOf(session: Session, id: string, key: string) {
   const answers = session.answers.value.get(id);
   const surface = answers && session.surfaces.value.get(id);
   if (!surface) return undefined;
-  const asks = surface.target === "inline" || surface.waited;
+  const asks = isQuestion(surface);
   const rivals = asks
     ? rowOf(surface, key).flatMap((each) => standingAnswer(session, id, each) ?? [])
     : [...answers.values()].filter(({ source }) => source?.revision === surface.revision);

@@ -1,7 +1,9 @@
 // Which rows of a long table are in view, and where the user has scrolled to.
 
-import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from "@tanstack/virtual-core";
-import { useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { useContext, useLayoutEffect, useMemo, useReducer, useRef } from "preact/hooks";
+import { ScopeContext } from "../surface/scope";
+import type * as Library from "./virtual";
 
 /** Of a row with one line, as in table.css. */
 export const ROW_HEIGHT = 35;
@@ -18,7 +20,22 @@ export interface Place {
   atEnd: boolean;
 }
 
-type List = Virtualizer<HTMLDivElement, HTMLElement>;
+type List = Library.Virtualizer<HTMLDivElement, HTMLElement>;
+
+const loaded = signal<typeof Library>();
+
+/** The library, once it has come. Until then a long table has no rows, and its surface is not painted. */
+function useLibrary(wanted: boolean): typeof Library | undefined {
+  const scope = useContext(ScopeContext);
+  useLayoutEffect(() => {
+    if (!wanted || loaded.peek()) return;
+    const loading = import("./virtual").then((library) => {
+      loaded.value = library;
+    });
+    scope?.holdPaint(loading);
+  }, [wanted]);
+  return loaded.value;
+}
 
 /**
  * Says which of `count` rows to draw in `scroller`, and how much space stands for the others: all of them
@@ -28,7 +45,12 @@ type List = Virtualizer<HTMLDivElement, HTMLElement>;
 export function useScroller(count: number, windowed: boolean, wraps: boolean, place: Place) {
   const scroller = useRef<HTMLDivElement>(null);
   const [, redraw] = useReducer((n: number, _: List) => n + 1, 0);
-  const options: ConstructorParameters<typeof Virtualizer<HTMLDivElement, HTMLElement>>[0] = {
+  const library = useLibrary(windowed);
+  const options = ({
+    elementScroll,
+    observeElementOffset,
+    observeElementRect,
+  }: typeof Library): Parameters<List["setOptions"]>[0] => ({
     count,
     enabled: windowed,
     overscan: 8,
@@ -43,51 +65,54 @@ export function useScroller(count: number, windowed: boolean, wraps: boolean, pl
     observeElementRect: (self, report) => observeElementRect(self, (rect) => rect.height && report(rect)),
     measureElement: (row, _, self) =>
       row.offsetHeight || (self.itemSizeCache.get(self.indexFromElement(row)) ?? ROW_HEIGHT),
-  };
-  const [list] = useState<List>(() => new Virtualizer(options));
-  list.setOptions(options);
-  // The row at the top holds still while those above it are measured.
-  list.shouldAdjustScrollPositionOnItemSizeChange = ({ index }) => index < place.row;
+  });
+  const list = useMemo(() => library && new library.Virtualizer(options(library)), [library]);
+  if (library && list) {
+    list.setOptions(options(library));
+    // The row at the top holds still while those above it are measured.
+    list.shouldAdjustScrollPositionOnItemSizeChange = ({ index }) => index < place.row;
+  }
   useLayoutEffect(() => {
-    list._willUpdate();
-    if (!windowed || !wraps) return;
+    list?._willUpdate();
+    if (!list || !windowed || !wraps) return;
     scroller.current?.querySelectorAll<HTMLElement>("[data-index]").forEach(list.measureElement);
     // Lets go of the rows that have left.
     list.measureElement(null);
   });
-  useLayoutEffect(() => list._didMount(), []);
+  useLayoutEffect(() => list?._didMount(), [list]);
   useLayoutEffect(() => {
     if (place.atEnd) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  }, [count]);
+  }, [count, list]);
 
-  const items = list.getVirtualItems();
+  const items = list?.getVirtualItems() ?? [];
   return {
     scroller,
     indexes: windowed ? items.map((item) => item.index) : Array.from({ length: count }, (_, i) => i),
     above: items[0]?.start ?? 0,
-    below: list.getTotalSize() - (items.at(-1)?.end ?? 0),
+    below: (list?.getTotalSize() ?? 0) - (items.at(-1)?.end ?? 0),
     /** Undoes the reset that comes with being moved in the document. */
     restore() {
       const element = scroller.current;
       if (!element) return;
-      element.scrollTop ||= list.scrollOffset ?? 0;
+      element.scrollTop ||= list?.scrollOffset ?? 0;
       element.scrollLeft ||= place.left;
     },
     /** Goes to the first row. The list is told at once, or `restore` would undo it before the scroll event. */
     rewind() {
       scroller.current?.scrollTo({ top: 0 });
+      if (!list) return;
       list.scrollOffset = 0;
       redraw(list);
     },
     /** The browser's own End would stop short, since rows grow as they are measured. Home matches it. */
     onKeyDown(event: KeyboardEvent) {
-      if (!windowed || (event.key !== "End" && event.key !== "Home")) return;
+      if (!list || !windowed || (event.key !== "End" && event.key !== "Home")) return;
       event.preventDefault();
       if (event.key === "End") list.scrollToEnd();
       else list.scrollToOffset(0);
     },
     onScroll({ scrollTop, scrollLeft, scrollHeight, clientHeight }: HTMLElement) {
-      const top = list.getVirtualItemForOffset(scrollTop);
+      const top = list?.getVirtualItemForOffset(scrollTop);
       place.row = top?.index ?? 0;
       place.inset = Math.min(scrollTop - (top?.start ?? 0), ROW_HEIGHT - 1);
       place.left = scrollLeft;

@@ -9,7 +9,7 @@ import { Selection } from "./selection";
 import { Strip } from "./strip";
 import { elementId, type Tab } from "./tab";
 
-const FIELD = "[role=tabpanel] :is(input, textarea, select, iframe, dialog, dialog *)";
+const FIELD = "[role=tabpanel] :is(input, textarea, select, [data-control], iframe, dialog, dialog *)";
 
 /** The tab strip and its panels. */
 export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
