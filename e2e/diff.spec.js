@@ -103,7 +103,7 @@ test("split is remembered, marks words, wraps, and copies one side's code", asyn
     ["new", 3, "package a\n\nconst tries = 5"],
   ]) {
     await lineOf(page, "a.go", 1, side)
-      .locator("> *")
+      .locator("> :last-child")
       .click({ position: { x: 23, y: 10 } });
     await lineOf(page, "a.go", last, side).click({ modifiers: ["Shift"], position: { x: 400, y: 10 } });
     await page.keyboard.press("ControlOrMeta+c");

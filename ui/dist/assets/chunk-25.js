@@ -1,2 +1,3 @@
 //# allFunctionsCalledOnLoad
-var t=r=>String(r).replace(/\B(?=(\d{3})+$)/g,","),n=(r,e)=>`${t(r)} ${e}${r===1?"":"s"}`;export{t as a,n as b};
+import{a as s,b as d}from"/assets/chunk-27.js";import{a as l}from"/assets/chunk-42.js";import{b as c}from"/assets/chunk-43.js";import{i as o}from"/assets/chunk-52.js";function b({text:n,language:t=""}){let i=t?d():void 0,e=c(n.length,p,[i,n,t]);function p(){let r=i?.(n,t);return{content:Array.isArray(r)?r.map((h,a)=>[a?`
+`:"",h]):l(n),tooLong:r==="too long"}}return o("div",{class:"code",dir:"ltr",children:[o("pre",{class:"code-block",tabIndex:0,children:o("code",{children:e?.content})}),o(s,{text:n,what:"code"}),e?.tooLong&&o("p",{class:"notice",children:"Shown without colours, since it or its lines are too long."})]})}export{b as a};

@@ -4,16 +4,8 @@ import { CopyButton } from "./copy";
 import { highlighter } from "./highlighter";
 import { inPieces } from "./long";
 
-interface Props {
-  text: string;
-  /** A name or a file extension. An unknown one stays plain. */
-  language?: string;
-  /** The key of the component that it is. */
-  component?: string;
-}
-
-/** A block of code with a Copy button. */
-export function Code({ text, language = "", component }: Props) {
+/** A block of code with a Copy button. `language` is a name or a file extension; an unknown one stays plain. */
+export function Code({ text, language = "" }: { text: string; language?: string }) {
   const highlight = language ? highlighter() : undefined;
   const drawn = usePaced(text.length, draw, [highlight, text, language]);
 
@@ -23,7 +15,7 @@ export function Code({ text, language = "", component }: Props) {
     return { content, tooLong: lines === "too long" };
   }
   return (
-    <div class="code" dir="ltr" data-key={component}>
+    <div class="code" dir="ltr">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <pre class="code-block" tabIndex={0}>
         <code>{drawn?.content}</code>

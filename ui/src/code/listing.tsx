@@ -3,13 +3,18 @@
 
 import "./code.css";
 import "./listing.css";
-import type { ComponentChild } from "preact";
+import type { ComponentChild, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { usePaced } from "../pace";
+import { useReview, useSpot, useTarget } from "../review/hooks";
+import { same } from "../same";
 import { useHighlighting } from "../surface/loading";
+import type { Spot } from "../wire";
 import { type Block, blocksOf } from "./blocks";
+import { lineButton, takesComments, useGutter } from "./gutter";
 import { highlighter } from "./highlighter";
 import { inPieces } from "./long";
+import { type Attention, hasLine, lastLine, type Note, Notes, notesIn, shadeOf } from "./notes";
 
 /** Code of so few blocks is drawn at once. Of longer code, only the first is. */
 const FEW_BLOCKS = 5;
@@ -22,11 +27,16 @@ interface Props {
   firstLine: number;
   /** Lines to point out and scroll to, by their numbers. */
   marked?: { first: number; last: number };
+  /** It is a block of code among other things: its lines have no numbers, and do not wrap. */
+  bare?: boolean;
 }
 
-export function Listing({ text, language, firstLine, marked }: Props) {
-  useHighlighting(true);
-  const highlight = highlighter();
+export function Listing({ text, language, firstLine, marked, bare }: Props) {
+  const highlights = !bare || !!language;
+  useHighlighting(highlights);
+  const highlight = highlights ? highlighter() : undefined;
+  const root = useRef<HTMLPreElement>(null);
+  const { notes, attention, commentable } = useComments(root, text, firstLine);
   const blocks = useMemo(() => blocksOf(text), [text]);
   const coloured = usePaced(text.length, () => ({ text, lines: highlight?.(text, language) }), [
     highlight,
@@ -44,24 +54,60 @@ export function Listing({ text, language, firstLine, marked }: Props) {
     return Array.isArray(all) ? all : undefined;
   }
   return (
-    <pre
-      class="listing"
-      dir="ltr"
-      style={{ "--digits": String(firstLine + last.start + last.lines.length - 1).length }}
-    >
-      <code>
-        {blocks.map((block, i) => (
-          <Lines
-            key={i}
-            {...{ block, colour, marked }}
-            first={firstLine + block.start}
-            eager={i === 0 || blocks.length <= FEW_BLOCKS}
-            colours={whole}
-          />
-        ))}
-      </code>
-    </pre>
+    <>
+      <pre
+        ref={root}
+        class={bare ? "code-block listing listing-bare" : "listing"}
+        // The keyboard must be able to scroll one that does not wrap.
+        tabIndex={bare ? 0 : -1}
+        dir="ltr"
+        style={{ "--digits": String(firstLine + last.start + last.lines.length - 1).length }}
+      >
+        <code>
+          {blocks.map((block, i) => (
+            <Lines
+              key={i}
+              {...{ block, colour, marked, notes, attention, commentable }}
+              first={firstLine + block.start}
+              eager={i === 0 || blocks.length <= FEW_BLOCKS}
+              colours={whole}
+            />
+          ))}
+        </code>
+      </pre>
+      {bare && whole === "too long" && blocks.length === 1 && (
+        <p class="notice">Shown without colours, since it or its lines are too long.</p>
+      )}
+    </>
   );
+}
+
+function useComments(root: RefObject<HTMLElement | null>, text: string, firstLine: number) {
+  const review = useReview();
+  const base = useSpot();
+  const draws = ({ line, pin, trail = [] }: Spot) => !!line && !pin && same(trail, base.trail ?? []);
+  useTarget({
+    draws,
+    reveal(place) {
+      const line =
+        draws(place) && root.current?.querySelector(`.listing-line[data-line="${lastLine(place)}"]`);
+      if (line) line.scrollIntoView({ block: "center" });
+    },
+  });
+  const lines = useMemo(() => text.split(/\r?\n/), [text]);
+  const chosen = useGutter<number>(root, {
+    lineOf: ({ dataset }) => Number(dataset.line),
+    between(anchor, head) {
+      const [line, endLine] = [Math.min(anchor, head), Math.max(anchor, head)];
+      const quote = lines.slice(line - firstLine, endLine - firstLine + 1).join("\n");
+      return { spot: { ...base, line, endLine }, quote };
+    },
+  });
+  return {
+    notes: notesIn(review, base.key).filter(({ spot }) => draws(spot)),
+    attention: { chosen: chosen.value?.spot, current: review?.current.value },
+    commentable: takesComments(review),
+  };
 }
 
 interface LinesProps extends Pick<Props, "marked"> {
@@ -72,13 +118,32 @@ interface LinesProps extends Pick<Props, "marked"> {
   colour(block: Block): ComponentChild[][] | undefined;
   /** It changes when `colour` has something else to give. */
   colours: unknown;
+  notes: Note[];
+  attention: Attention;
+  commentable: boolean;
 }
 
-function Lines({ block, first, eager, marked, colour, colours }: LinesProps) {
+function Lines({
+  block,
+  first,
+  eager,
+  marked,
+  colour,
+  colours,
+  attention,
+  commentable,
+  ...props
+}: LinesProps) {
   const element = useRef<HTMLSpanElement>(null);
   const [near, setNear] = useState(false);
   const wanted = !!marked && marked.first >= first && marked.first < first + block.lines.length;
-  const drawn = eager || near || wanted;
+  const touches = (spot: Spot) => lastLine(spot) >= first && (spot.line ?? 0) < first + block.lines.length;
+  const notes = props.notes.filter(({ spot }) => touches(spot));
+  const drawn = eager || near || wanted || notes.length > 0;
+  const shades =
+    notes.length > 0 || (attention.chosen && touches(attention.chosen))
+      ? block.lines.map((_, i) => shadeOf(notes, attention, (spot) => hasLine(spot, first + i)))
+      : [];
 
   useLayoutEffect(() => {
     if (drawn || !element.current) return;
@@ -100,21 +165,31 @@ function Lines({ block, first, eager, marked, colour, colours }: LinesProps) {
     return block.lines.map((line, i) => {
       const isMarked = marked && first + i >= marked.first && first + i <= marked.last;
       return (
-        <span class={isMarked ? "listing-line listing-marked" : "listing-line"} data-line={first + i}>
+        <span
+          key={i}
+          class={isMarked ? "listing-line listing-marked" : "listing-line"}
+          data-line={first + i}
+          data-shade={shades[i]}
+        >
+          {commentable && lineButton({ number: first + i, first: block.start + i === 0 })}
           {coloured?.[i] ?? inPieces(line)}
           {"\n"}
         </span>
       );
     });
-  }, [block, first, drawn, colours, marked?.first, marked?.last]);
+  }, [block, first, drawn, colours, marked?.first, marked?.last, shades.join()]);
+  const withNotes = (line: ComponentChild, i: number) => {
+    const own = notes.filter(({ spot }) => lastLine(spot) === first + i);
+    return own.length > 0 ? [line, <Notes key={`under ${i}`} notes={own} />] : line;
+  };
 
   return (
     <span
       ref={element}
-      class={eager || wanted ? "listing-block" : "listing-block listing-far"}
+      class={eager || wanted || notes.length > 0 ? "listing-block" : "listing-block listing-far"}
       style={{ "--lines": block.lines.length }}
     >
-      {content}
+      {notes.length > 0 && Array.isArray(content) ? content.flatMap(withNotes) : content}
     </span>
   );
 }

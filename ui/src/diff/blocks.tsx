@@ -3,8 +3,12 @@
 import type { VirtualItem } from "@tanstack/virtual-core";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { takesComments } from "../code/gutter";
 import { inPieces } from "../code/long";
+import { Notes } from "../code/notes";
 import type { DiffMatch } from "../wire";
+import { FileActions } from "./actions";
+import type { Comments } from "./comments";
 import type { Content } from "./content";
 import { chooseSide, copy } from "./copy";
 import { About, FileTitle, Gap } from "./file";
@@ -12,6 +16,7 @@ import type { Results } from "./find";
 import type { Block, Entry, Layout } from "./layout";
 import { stretchesOf } from "./lines";
 import type { Reading } from "./reading";
+import { useDiffKeys, usePointing } from "./reviewing";
 import { Lines } from "./rows";
 import { useWindow } from "./window";
 
@@ -20,14 +25,17 @@ interface Props {
   content: Content;
   reading: Reading;
   results?: Results;
+  comments: Comments;
   hold(loaded: Promise<unknown>): void;
 }
 
-export function Blocks({ layout, content, reading, results, hold }: Props) {
+export function Blocks({ layout, content, reading, results, comments, hold }: Props) {
   // Lines arrive through a draw of the whole, which keeps the user's place while they wrap.
   content.arrivals.value;
   content.failure.value;
-  const { scroller, items, below, onScroll, onKeyDown } = useWindow(layout, reading);
+  const { scroller, items, below, onScroll, onKeyDown } = useWindow(layout, reading, comments);
+  const attention = usePointing({ scroller, layout, content, reading });
+  useDiffKeys({ scroller, layout, content, reading });
   const blockOf = ({ index }: VirtualItem) => layout.blocks[index] as Block;
   useLayoutEffect(() => {
     const shown = content.show(items.map(blockOf));
@@ -50,6 +58,7 @@ export function Blocks({ layout, content, reading, results, hold }: Props) {
 
   function draw(block: Block, index: number): VNode {
     const { key } = block;
+    const own = block.entry && comments.get(block.entry.id);
     switch (block.kind) {
       case "notes":
         return (
@@ -63,6 +72,13 @@ export function Blocks({ layout, content, reading, results, hold }: Props) {
         return (
           <div key={key} class="diff-header" data-index={index}>
             <FileTitle entry={block.entry} reading={reading} />
+            <FileActions entry={block.entry} content={content} reading={reading} comments={own} />
+          </div>
+        );
+      case "comments":
+        return (
+          <div key={key} class="diff-under" data-index={index}>
+            <Notes notes={own?.top ?? []} />
           </div>
         );
       case "about":
@@ -77,9 +93,20 @@ export function Blocks({ layout, content, reading, results, hold }: Props) {
           />
         );
       case "gap":
-        return <Gap key={key} block={block} index={index} reading={reading} />;
+        return <Gap key={key} block={block} index={index} reading={reading} comments={own} />;
       case "lines":
-        return <Lines key={key} block={block} index={index} content={content} results={results} />;
+        return (
+          <Lines
+            key={key}
+            block={block}
+            index={index}
+            content={content}
+            results={results}
+            comments={own}
+            attention={attention}
+            commentable={takesComments(reading.review)}
+          />
+        );
     }
   }
 
@@ -113,7 +140,11 @@ export function Blocks({ layout, content, reading, results, hold }: Props) {
       <div style={{ paddingBottom: `${below}px` }}>
         {files.map(({ entry, above, children }) => (
           <div key={entry?.id ?? ""} style={{ paddingTop: `${above}px` }}>
-            <div class="diff-file" style={{ "--digits": entry ? digitsOf(entry) : 0 }}>
+            <div
+              class="diff-file"
+              data-start={entry && layout.starts.get(entry.id)}
+              style={{ "--digits": entry ? digitsOf(entry) : 0 }}
+            >
               {children}
             </div>
           </div>

@@ -1,8 +1,10 @@
 // Copying from a diff gives the code alone, with the lines between the selection's ends that are not drawn.
 
 import { writeClipboard } from "../clipboard";
+import { pointIn } from "../code/selection";
 import type { Content } from "./content";
-import { type Layout, type RowsBlock, rowsIn } from "./layout";
+import { positionOfRow } from "./drawn";
+import { type Layout, type Position, type RowsBlock, rowsIn } from "./layout";
 
 /** In the split view, a selection stays on the side where it starts. */
 export function chooseSide({ target, currentTarget, shiftKey, button }: PointerEvent): void {
@@ -23,11 +25,9 @@ export function copy(event: ClipboardEvent, scroller: HTMLElement, layout: Layou
   range.setEnd(...endOf(selection));
   if (!scroller.contains(range.commonAncestorContainer)) return;
 
-  const anchor =
-    selection.anchorNode instanceof Element ? selection.anchorNode : selection.anchorNode?.parentElement;
-  const column = anchor?.closest(".diff-pair > *")?.previousElementSibling === null ? 0 : 1;
+  const column = columnOf(selection);
   const drawn = scroller.querySelectorAll(
-    `.diff-lines > .diff-line > *, .diff-pair > :nth-child(${column + 1}) > *`,
+    `.diff-lines > .diff-line > :last-child, .diff-pair > :nth-child(${column + 1}) > :last-child`,
   );
   const selected = [...drawn].filter((code) => range.intersectsNode(code));
   const [first, last] = [selected[0], selected.at(-1)];
@@ -35,7 +35,7 @@ export function copy(event: ClipboardEvent, scroller: HTMLElement, layout: Layou
   const start = pointIn(first, range.startContainer, range.startOffset) ?? 0;
   const end = pointIn(last, range.endContainer, range.endOffset);
 
-  const [from, to] = [positionOf(first), positionOf(last)];
+  const [from, to] = [first, last].map(positionOfRow) as [Position, Position];
   const blocks = layout.blocks
     .slice(from.index, to.index + 1)
     .filter((block): block is RowsBlock => block.kind === "lines");
@@ -66,17 +66,9 @@ function endOf(selection: Selection): [Node, number] {
   return [endContainer, endOffset];
 }
 
-/** How many of a line's characters come before a point, if it is in that line. */
-function pointIn(code: Element, node: Node, offset: number): number | undefined {
-  if (!code.contains(node)) return undefined;
-  const before = new Range();
-  before.setStart(code, 0);
-  before.setEnd(node, offset);
-  return before.toString().length;
-}
-
-function positionOf(code: Element) {
-  const row = code.closest(".diff-lines > *") as Element;
-  const block = row.parentElement as HTMLElement;
-  return { index: Number(block.dataset.index), row: [...block.children].indexOf(row) };
+/** The column of the split view that a selection starts in. */
+export function columnOf(selection: Selection | null): 0 | 1 {
+  const node = selection?.anchorNode;
+  const anchor = node instanceof Element ? node : node?.parentElement;
+  return anchor?.closest(".diff-pair > *")?.previousElementSibling === null ? 0 : 1;
 }

@@ -7,11 +7,14 @@ import type { ComponentChildren, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { grouped, plural } from "../count";
 import { useSession } from "../session/session";
+import { FileActions, Progress } from "./actions";
 import { Blocks } from "./blocks";
+import { commentsOn } from "./comments";
 import type { Content } from "./content";
 import { Counts, FileTitle } from "./file";
 import { FindBar, type Results } from "./find";
 import { prefersSplit, type Reading } from "./reading";
+import { useThreads } from "./reviewing";
 import { FileTree } from "./tree";
 
 /** The least width for the split view, and for the tree beside the lines. */
@@ -69,7 +72,16 @@ function Panel({ content, reading, root, room, hold = () => {}, children }: Pane
   // One side of a file that is new or deleted would be blank.
   const canSplit = room.split && hasLines && only?.file.status !== "added" && only?.file.status !== "deleted";
   const split = canSplit && prefersSplit.value;
-  const layout = useMemo(() => computed(() => reading.layOut(content, split)), [content, split]).value;
+  const commented = useMemo(() => commentsOn(content, reading.review), [content]);
+  const layout = useMemo(() => {
+    // Comments under lines are no part of the layout, so it waits for this list to change.
+    const atTop = computed(() =>
+      JSON.stringify([...commented.value].flatMap(([id, { top }]) => (top[0] ? id : []))),
+    );
+    return computed(() => reading.layOut(content, split, new Set(JSON.parse(atTop.value))));
+  }, [content, split]).value;
+  const comments = commented.value;
+  useThreads(content, reading, comments);
   const tree = entries.length > 1 && (reading.showTree.value ?? room.tree);
   useLayoutEffect(() => {
     reading.showTree.value = undefined;
@@ -116,11 +128,15 @@ function Panel({ content, reading, root, room, hold = () => {}, children }: Pane
             <Counts {...summary} />
             {hidden > 0 && <span class="diff-remark"> · {grouped(hidden)} private, not counted</span>}
             {listed < entries.length && <span class="diff-remark"> · {grouped(listed)} shown</span>}
-            {summary.about && <span class="diff-remark diff-compared">{summary.about}</span>}
+            {!tree && <Progress entries={entries} reading={reading} brief />}
+            {summary.about && (entries.length > 0 || !content.held.since) && (
+              <span class="diff-remark diff-compared">{summary.about}</span>
+            )}
           </p>
         )}
         {children}
         <div class="diff-tools">
+          {only && <FileActions entry={only} {...{ content, reading }} comments={comments.get(only.id)} />}
           {entries.length > 1 && <Toggle name="Files" on={tree} set={reading.showTree} />}
           {canSplit && <Toggle name="Split" on={split} set={prefersSplit} />}
           {(summary.canIgnoreSpace || reading.ignoreSpace.value) && (
@@ -149,13 +165,14 @@ function Panel({ content, reading, root, room, hold = () => {}, children }: Pane
       )}
       <Failure content={content} reading={reading} />
       <div class="diff-body" data-beside={room.tree}>
-        {tree && <FileTree entries={entries} reading={reading} onGo={onGo} />}
+        {tree && <FileTree {...{ entries, reading, comments, onGo }} />}
         {layout.blocks.length > 0 && (
           <Blocks
             layout={layout}
             content={content}
             reading={reading}
             results={results?.content === content ? results : undefined}
+            comments={comments}
             hold={hold}
           />
         )}
@@ -165,7 +182,8 @@ function Panel({ content, reading, root, room, hold = () => {}, children }: Pane
   );
 }
 
-function emptyText({ summary }: Content): string {
+function emptyText({ summary, held }: Content): string {
+  if (held.since) return "No changes since your review.";
   return summary.notes?.length ? "No changed files." : "No changes.";
 }
 

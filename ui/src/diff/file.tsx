@@ -5,6 +5,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { grouped, plural } from "../count";
 import { useSession } from "../session/session";
 import type { DiffFile } from "../wire";
+import { type FileComments, notesUnder, threadsIn } from "./comments";
 import type { Content } from "./content";
 import type { Entry, RowsBlock } from "./layout";
 import type { Side } from "./lines";
@@ -161,7 +162,12 @@ function Picture({
 }
 
 /** Unchanged lines that are folded away. */
-export function Gap({ block, index, reading }: { block: RowsBlock } & Pick<Props, "index" | "reading">) {
+export function Gap({
+  block,
+  index,
+  reading,
+  comments,
+}: { block: RowsBlock; comments?: FileComments } & Pick<Props, "index" | "reading">) {
   const { entry, stretch } = block;
   const { newLines } = entry.file;
   const count = block.to - block.from;
@@ -185,6 +191,11 @@ export function Gap({ block, index, reading }: { block: RowsBlock } & Pick<Props
       {text}
     </button>
   );
+  const hidden = threadsIn(notesUnder(block, comments).map(({ note }) => note));
+  function showHidden({ currentTarget }: MouseEvent): void {
+    (currentTarget as HTMLElement).closest<HTMLElement>(".diff-scroller")?.focus({ preventScroll: true });
+    for (const spot of hidden) reading.unfoldAround(entry, spot);
+  }
   const all = plural(count, "unchanged line");
   return (
     <div class="diff-gap" data-index={index}>
@@ -196,6 +207,11 @@ export function Gap({ block, index, reading }: { block: RowsBlock } & Pick<Props
         </>
       ) : (
         <span>{count > 0 ? all : "⋯"}</span>
+      )}
+      {hidden.length > 0 && newLines && (
+        <button type="button" onClick={showHidden}>
+          Show {plural(hidden.length, "comment")}
+        </button>
       )}
       {block.to === stretch.length && stretch.heading && <code>{stretch.heading}</code>}
     </div>

@@ -39,7 +39,7 @@ export interface RowsBlock {
 
 export type Block =
   | RowsBlock
-  | { kind: "header" | "about"; key: string; entry: Entry }
+  | { kind: "header" | "comments" | "about"; key: string; entry: Entry }
   | { kind: "notes"; key: string; entry?: undefined };
 
 export interface Layout {
@@ -58,6 +58,8 @@ export interface Choices {
   isFolded(entry: Entry): boolean;
   /** The unchanged lines that the user has unfolded, by a file's id. */
   unfolded: ReadonlyMap<string, LineRange[]>;
+  /** The ids of the files that have comments at their top. */
+  commented?: ReadonlySet<string>;
 }
 
 export function entriesOf({ files }: DiffSummary): Entry[] {
@@ -79,6 +81,7 @@ export function layOut({ files, notes }: DiffSummary, listed: Entry[], choices: 
     starts.set(id, blocks.length);
     if (headers) blocks.push({ kind: "header", key: `header ${id}`, entry });
     if (choices.isFolded(entry)) continue;
+    if (choices.commented?.has(id)) blocks.push({ kind: "comments", key: `comments ${id}`, entry });
     if (file.hunks.length === 0 || file.image || file.notes?.length)
       blocks.push({ kind: "about", key: `about ${id}`, entry });
     for (const stretch of stretchesOf(file, entry.index)) addStretch(blocks, entry, stretch, choices);
@@ -169,7 +172,8 @@ export function locateLine(layout: Layout, entry: Entry, line: number): Position
   return positionOf(layout, entry, hunk && [hunk, line - (hunk.first ?? 0)]);
 }
 
-function positionOf(
+/** Where a line of a stretch is, or else its file's start. */
+export function positionOf(
   { blocks, starts }: Layout,
   { id }: Entry,
   line?: [Stretch, number],
@@ -184,4 +188,21 @@ function positionOf(
     if (row < block.to) return { index, row: block.kind === "gap" ? 0 : row - block.from };
   }
   return { index: start, row: 0 };
+}
+
+/** The first line of the nearest change after or before a row. Folded files are passed over. */
+export function nextChange({ blocks }: Layout, from: Position, by: 1 | -1) {
+  for (let index = from.index; blocks[index]; index += by) {
+    const block = blocks[index] as Block;
+    if (block.kind !== "lines") continue;
+    const { entry, stretch, split } = block;
+    const starts = stretch.runs
+      .filter(({ removed, added }) => removed + added > 0)
+      .map((run) => ({ offset: run.offset + run.same, row: (split ? run.splitRow : run.offset) + run.same }))
+      .filter(({ row }) => row >= block.from && row < block.to)
+      .filter(({ row }) => index !== from.index || (row - block.from - from.row) * by > 0);
+    const start = starts.at(by > 0 ? 0 : -1);
+    if (start) return { entry, row: [stretch, start.offset] as [Stretch, number] };
+  }
+  return undefined;
 }

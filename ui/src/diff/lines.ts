@@ -134,6 +134,23 @@ function runAt({ runs }: Stretch, offset: number): Run {
   return runs.findLast((run) => run.offset <= offset) as Run;
 }
 
+export function cellAt(stretch: Stretch, offset: number): Cell {
+  const run = runAt(stretch, offset);
+  return cellOf(run, offset - run.offset);
+}
+
+/** Where the line with a number on one side is, if the diff has it. */
+export function findLine(stretches: Stretch[], side: Side, number: number): [Stretch, number] | undefined {
+  for (const stretch of stretches) {
+    const run = stretch.runs.findLast((run) => run[side] <= number);
+    if (!run) continue;
+    const index = number - run[side];
+    if (index >= run.same + (side === "old" ? run.removed : run.added)) continue;
+    return [stretch, run.offset + index + (side === "new" && index >= run.same ? run.removed : 0)];
+  }
+  return undefined;
+}
+
 /** The row that shows one of a stretch's lines. */
 export function rowAt(stretch: Stretch, split: boolean, offset: number): number {
   if (!split) return offset;

@@ -3,13 +3,17 @@
 import "./rows.css";
 import type { ComponentChild } from "preact";
 import { useMemo } from "preact/hooks";
+import { lineButton } from "../code/gutter";
+import { type Attention, hasLine, type Note, Notes, shadeOf } from "../code/notes";
 import { grouped } from "../count";
-import type { DiffLine, DiffMatch } from "../wire";
+import type { DiffLine, DiffMatch, Spot } from "../wire";
 import { partsOf, type Token } from "./colors";
+import { type FileComments, notesUnder } from "./comments";
 import type { Content } from "./content";
 import type { Results } from "./find";
 import { type RowsBlock, rowsIn } from "./layout";
 import type { Cell, Side } from "./lines";
+import { spotOfFile } from "./spots";
 
 const TAGS = { added: "ins", removed: "del", same: "span" } as const;
 
@@ -18,32 +22,62 @@ interface Props {
   index: number;
   content: Content;
   results?: Results;
+  comments?: FileComments;
+  attention: Attention;
+  /** Each line has a button to comment on it. */
+  commentable: boolean;
 }
 
-export function Lines({ block, index, content, results }: Props) {
+export function Lines({ block, index, content, results, comments, attention, commentable }: Props) {
   const { stretch, split, entry } = block;
   const pieces = useMemo(() => content.piecesOf([block]), [block]);
   const arrived = pieces.map(({ lines, colours }) => (colours ? 2 : lines ? 1 : 0)).join();
+  const cells = useMemo(() => rowsIn(block), [block]);
 
-  function draw(cell: Cell | undefined, side: Side): ComponentChild {
+  /** In the unified view, an unchanged line is on both sides. */
+  function shade(cell: Cell | undefined, side: Side) {
+    const isIn = (spot: Spot) =>
+      (!split || spot.side === side) && hasLine(spot, cell?.[spot.side ?? side]) && isInFile(spot);
+    return shadeOf(comments?.inline.map(({ note }) => note) ?? [], attention, isIn);
+  }
+  function isInFile({ side, path = "", repeat }: Spot): boolean {
+    const own = spotOfFile(content, entry, side);
+    return path === own.path && repeat === own.repeat;
+  }
+  const shades = useMemo(
+    () =>
+      comments || attention.chosen
+        ? cells.map((row) => row.map((cell, i) => shade(cell, i ? "new" : "old")))
+        : [],
+    [block, comments, attention],
+  );
+
+  function draw(cell: Cell | undefined, side: Side, row: number): ComponentChild {
     if (!cell) return <div class="diff-line" data-kind="blank" />;
     const { lines, colours, from } = content.pieceAt(stretch, cell.offset);
     const line = lines?.[cell.offset - from];
     const matches = stretch.first === undefined ? [] : results?.at(entry.index, stretch.first + cell.offset);
     // The split view has an unchanged line twice, and the current match is on its new side.
     const current = cell.kind === "same" && side === "old" ? undefined : results?.current;
-    const numbers: Partial<Cell> = stretch.unnumbered ? {} : cell;
     const Tag = TAGS[cell.kind];
     return (
       <div
+        key={split ? side : row}
         class="diff-line"
         data-kind={cell.kind}
         data-path={entry.file.path}
         data-side={side}
-        data-line={numbers[side]}
-        data-old={split ? undefined : numbers.old}
-        data-new={split ? undefined : numbers.new}
+        data-line={stretch.unnumbered ? undefined : cell[side]}
+        data-old={cell.old}
+        data-new={cell.new}
+        data-shade={shades[row]?.[split && side === "new" ? 1 : 0]}
       >
+        {commentable &&
+          lineButton({
+            number: cell[side],
+            column: split ? side : undefined,
+            description: side === "old" ? "Old side" : undefined,
+          })}
         <Tag data-remark={line && remarkOn(line)}>
           {line && marked(line, colours?.[cell.offset - from], matches ?? [], current)}
         </Tag>
@@ -53,25 +87,48 @@ export function Lines({ block, index, content, results }: Props) {
 
   const rows = useMemo(
     () =>
-      rowsIn(block).map(([left, right]) =>
+      cells.map(([left, right], row) =>
         split ? (
-          <div class="diff-pair">
-            {draw(left, "old")}
-            {draw(right, "new")}
+          <div key={row} class="diff-pair">
+            {draw(left, "old", row)}
+            {draw(right, "new", row)}
           </div>
         ) : (
-          draw(left, left?.kind === "removed" ? "old" : "new")
+          draw(left, left?.kind === "removed" ? "old" : "new", row)
         ),
       ),
-    [block, arrived, results],
+    [block, arrived, results, shades.flat().some(Boolean) && shades.join()],
   );
-  return useMemo(
-    () => (
-      <div class="diff-lines" data-index={index} aria-busy={arrived.includes("0") || undefined}>
-        {rows}
+  return useMemo(() => {
+    const notes = notesUnder(block, comments);
+    const withNotes = (line: ComponentChild, at: number) => {
+      const own = notes.flatMap(({ note, row }) => (row === at ? note : []));
+      return own.length > 0 ? [line, <Under key={`under ${at}`} notes={own} split={split} />] : line;
+    };
+    return (
+      <div
+        class="diff-lines"
+        data-index={index}
+        data-unnumbered={stretch.unnumbered}
+        aria-busy={arrived.includes("0") || undefined}
+      >
+        {notes.length > 0 ? rows.flatMap(withNotes) : rows}
       </div>
-    ),
-    [rows, index],
+    );
+  }, [rows, index, comments]);
+}
+
+/** In the split view, comments stand under their own side. */
+function Under({ notes, split }: { notes: Note[]; split: boolean }) {
+  const columns = split
+    ? ["old", "new"].map((side) => notes.filter(({ spot }) => spot.side === side))
+    : [notes];
+  return (
+    <div class="diff-under" data-split={split}>
+      {columns.map((notes) => (
+        <Notes notes={notes} />
+      ))}
+    </div>
   );
 }
 

@@ -2,6 +2,9 @@
 
 import "./tree.css";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Icon } from "../icon";
+import { Progress, ThreadCount } from "./actions";
+import type { Comments } from "./comments";
 import { Counts } from "./file";
 import { type TreeRow, treeRows } from "./folders";
 import type { Entry } from "./layout";
@@ -13,7 +16,14 @@ const AHEAD = 8;
 
 const LETTERS = { added: "A", deleted: "D", modified: "M", renamed: "R", copied: "C", conflicted: "!" };
 
-export function FileTree({ entries, reading, onGo }: { entries: Entry[]; reading: Reading; onGo(): void }) {
+interface Props {
+  entries: Entry[];
+  reading: Reading;
+  comments: Comments;
+  onGo(): void;
+}
+
+export function FileTree({ entries, reading, comments, onGo }: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const filter = reading.filter.value;
@@ -74,6 +84,13 @@ export function FileTree({ entries, reading, onGo }: { entries: Entry[]; reading
     keys[event.key]?.();
   }
 
+  /** A folder counts the comments that it hides. */
+  function notesOf({ key, entry }: TreeRow) {
+    if (entry) return comments.get(entry.id)?.all;
+    const inside = closed.has(key) ? entries.filter(({ file }) => `/${file.path}`.startsWith(key)) : [];
+    return inside.flatMap(({ id }) => comments.get(id)?.all ?? []);
+  }
+
   // Rows have one height, so those in view follow from the scroll position. The active one is always drawn.
   const near = (index: number) => index >= first - AHEAD && index < first + innerHeight / ROW_HEIGHT + AHEAD;
   const drawn = [...rows.entries()].filter(([index]) => near(index) || index === active);
@@ -90,6 +107,7 @@ export function FileTree({ entries, reading, onGo }: { entries: Entry[]; reading
           reading.filter.value = currentTarget.value;
         }}
       />
+      <Progress entries={entries} reading={reading} />
       {rows.length > 0 && (
         <div
           ref={scroller}
@@ -120,7 +138,15 @@ export function FileTree({ entries, reading, onGo }: { entries: Entry[]; reading
               style={{ "--index": index, "--level": row.level }}
               onClick={() => choose(row)}
             >
-              <span>{row.name}</span> {row.entry && <Counts {...row.entry.file} />}
+              <span>{row.name}</span> <ThreadCount notes={notesOf(row)} />
+              {row.entry &&
+                (reading.isViewed(row.entry) ? (
+                  <span class="diff-seen" role="img" aria-label="viewed">
+                    <Icon name="check" size={14} />
+                  </span>
+                ) : (
+                  <Counts {...row.entry.file} />
+                ))}
             </div>
           ))}
         </div>

@@ -9,6 +9,7 @@ import {
   Virtualizer,
 } from "@tanstack/virtual-core";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { absorbGrowth, coveredIn, elementAt, heightsOfComments, rowAtTop } from "./drawn";
 import {
   type Block,
   estimatedHeight,
@@ -17,11 +18,22 @@ import {
   locate,
   locateLine,
   type Position,
+  positionOf,
   spotAt,
 } from "./layout";
 import type { Goal, Place, Reading } from "./reading";
 
 type List = Virtualizer<HTMLDivElement, HTMLElement>;
+
+interface LastDraw {
+  layout?: Layout;
+  comments?: unknown;
+  /** Those of the comments that were drawn. */
+  heights: Map<Element, number>;
+  scrolledTo?: number;
+  berth?: Element | null;
+  width?: number;
+}
 
 /** A diff of up to this many pixels is drawn whole, so that it can be printed. */
 const WHOLE = 4000;
@@ -51,12 +63,11 @@ function useRedraw(): () => void {
   }, []);
 }
 
-export function useWindow(layout: Layout, reading: Reading) {
+/** `comments` is anything that changes when those among the lines do. */
+export function useWindow(layout: Layout, reading: Reading, comments: unknown) {
   const scroller = useRef<HTMLDivElement>(null);
   const redraw = useRedraw();
-  const last = useRef<{ layout?: Layout; scrolledTo?: number; berth?: Element | null; width?: number }>(
-    {},
-  ).current;
+  const last = useRef<LastDraw>({ heights: new Map() }).current;
   const { blocks } = layout;
   const element = scroller.current;
   const kept = element && last.layout ? inUse(element, last.layout, layout) : [];
@@ -87,8 +98,12 @@ export function useWindow(layout: Layout, reading: Reading) {
   // The elements are still those of the last draw, so this is where the user is looking. But a redraw that moves
   // the diff to another berth resets its scroll position, and a new width has already wrapped the lines anew.
   const moved = element?.closest(".berth") !== last.berth || element?.clientWidth !== last.width;
-  if (element?.clientHeight && last.layout && !moved) reading.place = placeIn(element, last.layout, list);
-  const atEnd = !!element && last.layout === layout && element.scrollTop > 0 && isAtEnd(element);
+  if (element?.clientHeight && last.layout && !moved) {
+    absorbGrowth(element, last.heights);
+    reading.place = placeIn(element, last.layout, list);
+  }
+  const steady = last.layout === layout && last.comments === comments;
+  const atEnd = !!element && steady && element.scrollTop > 0 && isAtEnd(element);
   const goal = reading.goal.value;
   const place = (goal && placeOf(goal, layout, element, last.layout)) ?? carriedOver(reading.place, layout);
 
@@ -109,6 +124,8 @@ export function useWindow(layout: Layout, reading: Reading) {
     const element = scroller.current as HTMLDivElement;
     const changed = last.layout !== layout;
     last.layout = layout;
+    last.comments = comments;
+    last.heights = heightsOfComments(element);
     last.berth = element.closest(".berth");
     last.width = element.clientWidth;
     list._willUpdate();
@@ -125,9 +142,10 @@ export function useWindow(layout: Layout, reading: Reading) {
       redraw();
     }
     reading.place = place;
+    if (goal?.focus && row) focusLine(row as HTMLElement);
     if (goal) reading.goal.value = undefined;
     else if (changed) follow();
-    element.querySelectorAll<HTMLElement>("[data-index]").forEach(list.measureElement);
+    element.querySelectorAll<HTMLElement>(".diff-file > [data-index]").forEach(list.measureElement);
     // Lets go of the blocks that have left.
     list.measureElement(null);
   });
@@ -149,7 +167,7 @@ export function useWindow(layout: Layout, reading: Reading) {
     /** The browser's own End would stop short, since blocks grow as they are measured. Home matches it. */
     onKeyDown(event: KeyboardEvent) {
       if (event.key !== "End" && event.key !== "Home") return;
-      if (event.shiftKey) return;
+      if (event.shiftKey || (event.target as Element).closest(".diff-under")) return;
       event.preventDefault();
       scroller.current?.scrollTo({ top: event.key === "End" ? scroller.current.scrollHeight : 0 });
     },
@@ -200,36 +218,28 @@ function topIn(scroller: HTMLElement, element: Element): number {
   return box.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
 }
 
-function elementAt(scroller: HTMLElement, { index, row }: Position): Element | undefined {
-  const block = scroller.querySelector(`[data-index="${index}"]`);
-  return block?.matches(".diff-lines") ? block.children[row] : (block ?? undefined);
+/** An export's lines have no buttons, so there the row itself is the cursor. */
+function focusLine(row: HTMLElement): void {
+  const button = [...row.querySelectorAll("button")].at(-1);
+  if (!button) row.tabIndex = -1;
+  (button ?? row).focus({ preventScroll: true });
 }
 
 /** The first row that no header covers. */
 function placeIn(scroller: HTMLElement, layout: Layout, list: List): Place | undefined {
   if (scroller.scrollTop === 0) return undefined;
-  const below = (layout.headers ? HEIGHTS.header : 0) + 1;
-  const y = scroller.getBoundingClientRect().top + below;
-  const spans = (element: Element) => {
-    const { top, bottom } = element.getBoundingClientRect();
-    return top <= y && y < bottom;
-  };
   const at = (position: Position, inset: number) => ({
     layout,
     position,
     spot: spotAt(layout, position),
     inset,
   });
-
-  const block = [...scroller.querySelectorAll<HTMLElement>("[data-index]")].find(spans);
-  if (!block) {
-    // The user has jumped to where nothing is drawn yet.
-    const item = list.getVirtualItemForOffset(scroller.scrollTop + below);
-    return item && at({ index: item.index, row: 0 }, item.start - scroller.scrollTop);
-  }
-  const row = block.matches(".diff-lines") ? Math.max([...block.children].findIndex(spans), 0) : 0;
-  const position = { index: Number(block.dataset.index), row };
-  return at(position, topIn(scroller, elementAt(scroller, position) ?? block));
+  const position = rowAtTop(scroller, layout);
+  const row = position && elementAt(scroller, position);
+  if (row) return at(position, topIn(scroller, row));
+  // The user has jumped to where nothing is drawn yet.
+  const item = list.getVirtualItemForOffset(scroller.scrollTop + coveredIn(layout));
+  return item && at({ index: item.index, row: 0 }, item.start - scroller.scrollTop);
 }
 
 /** The same place in another layout. If its file is gone, the next one takes over. */
@@ -237,6 +247,9 @@ function carriedOver(place: Place | undefined, layout: Layout): Place | undefine
   if (!place || place.layout === layout) return place;
   const { spot, layout: old } = place;
   if (!spot) return layout.blocks[0] && { ...place, layout };
+  const was = old.blocks[place.position.index];
+  const index = was?.kind === "comments" ? layout.blocks.findIndex(({ key }) => key === was.key) : -1;
+  if (index >= 0) return { ...place, layout, position: { index, row: 0 } };
   const position = locate(layout, spot);
   if (position) {
     const sameKind =
@@ -252,13 +265,23 @@ function carriedOver(place: Place | undefined, layout: Layout): Place | undefine
 }
 
 /** A file goes to the top. A line stays where it is if that is in view, and otherwise goes above the middle. */
-function placeOf({ entry, line }: Goal, layout: Layout, scroller: HTMLElement | null, drawn?: Layout) {
-  const position = line === undefined ? locate(layout, entry) : locateLine(layout, entry, line);
+function placeOf(
+  goal: Goal,
+  layout: Layout,
+  scroller: HTMLElement | null,
+  drawn?: Layout,
+): Place | undefined {
+  const { entry, line } = goal;
+  const position = line === undefined ? positionOf(layout, entry, goal.row) : locateLine(layout, entry, line);
   if (!position || !scroller) return undefined;
   const place: Place = { layout, position, spot: spotAt(layout, position), inset: 0 };
-  if (line === undefined) return place;
-  const row = drawn === layout && elementAt(scroller, position);
-  const top = row ? topIn(scroller, row) : -1;
+  const topOf = (row?: Element | false) => (row ? topIn(scroller, row) : -1);
+  if (line === undefined && !goal.row) {
+    const index = drawn?.starts.get(entry.id) ?? -1;
+    const top = goal.unlessInView ? topOf(elementAt(scroller, { index, row: 0 })) : -1;
+    return top > 0 && top < scroller.clientHeight / 2 ? { ...place, inset: top } : place;
+  }
+  const top = topOf(drawn === layout && elementAt(scroller, position));
   const inView = top >= HEIGHTS.header && top < scroller.clientHeight - 2 * HEIGHTS.row;
   return { ...place, inset: inView ? top : Math.max(Math.round(scroller.clientHeight / 3), HEIGHTS.header) };
 }

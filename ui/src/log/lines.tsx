@@ -1,6 +1,9 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { lineButton } from "../code/gutter";
+import { Notes } from "../code/notes";
 import type { LogLine, LogSpan } from "../wire";
 import { colorsOf } from "./colors";
+import { useComments } from "./comments";
 import type { LogReader } from "./reader";
 import { scaleOf } from "./viewport";
 
@@ -15,6 +18,7 @@ export function Lines({ reader, name, height }: Props) {
   const shown = reader.shown.value;
   const current = reader.hit.value?.at;
   const scroller = useRef<HTMLDivElement>(null);
+  const comments = useComments(scroller, reader);
   const onScroll = () => {
     if (viewport.notice()) void reader.load();
   };
@@ -22,8 +26,20 @@ export function Lines({ reader, name, height }: Props) {
   if (scroller.current?.scrollTop) onScroll();
   useLayoutEffect(() => {
     viewport.scroller = scroller.current;
+    viewport.writing = comments.writing;
     viewport.restore(shown);
+    // Comments change their own height.
+    const resized = new ResizeObserver(() => {
+      onScroll();
+      viewport.restore();
+    });
+    for (const notes of scroller.current?.querySelectorAll(".line-notes") ?? []) resized.observe(notes);
+    return () => resized.disconnect();
   });
+  useLayoutEffect(() => {
+    if (viewport.pinned && shown && comments.writing.length === 0 && shown.end < shown.size)
+      void reader.load();
+  }, [comments.writing.length]);
   useLayoutEffect(() => {
     const resized = new ResizeObserver(() => viewport.restore());
     resized.observe(scroller.current as Element);
@@ -45,6 +61,7 @@ export function Lines({ reader, name, height }: Props) {
   }, []);
 
   function onKeyDown(event: KeyboardEvent) {
+    if ((event.target as Element).closest(".line-notes")) return;
     if (event.shiftKey || (event.key !== "Home" && event.key !== "End")) return;
     // The browser would animate these, through lines that are not there.
     event.preventDefault();
@@ -68,6 +85,10 @@ export function Lines({ reader, name, height }: Props) {
       style={{ maxHeight: height && `${height}px`, "--digits": Math.max(digits, 3) }}
       onScroll={onScroll}
       onKeyDown={onKeyDown}
+      // The line cursor stays in view.
+      onFocusIn={({ target }) => {
+        if ((target as Element).matches(".line-button:focus-visible")) viewport.following.value = false;
+      }}
       // The browser scrolls on another thread, and keeping to the end meanwhile would undo it.
       onWheel={({ deltaY, ctrlKey, currentTarget }) => {
         if (deltaY < 0 && !ctrlKey && currentTarget.scrollTop > 0) viewport.following.value = false;
@@ -77,15 +98,33 @@ export function Lines({ reader, name, height }: Props) {
       }}
     >
       <div style={{ height: `${(shown?.start ?? 0) * scale}px` }} />
-      {lines.map((line) => (
-        <Row key={`${shown?.edition} ${line.at}`} line={line} current={line.at === current} />
-      ))}
+      {lines.flatMap((line) => {
+        const key = `${shown?.edition} ${line.at}`;
+        const notes = comments.under(line.at);
+        const row = (
+          <Row
+            key={key}
+            line={line}
+            current={line.at === current}
+            shade={comments.shade(line.at)}
+            commentable={comments.commentable}
+          />
+        );
+        return notes.length > 0 ? [row, <Notes key={`under ${key}`} notes={notes} />] : row;
+      })}
       <div style={{ height: `${shown ? (shown.size - shown.end) * scale : 0}px` }} />
     </div>
   );
 }
 
-function Row({ line, current }: { line: LogLine; current: boolean }) {
+interface RowProps {
+  line: LogLine;
+  current: boolean;
+  shade?: string;
+  commentable: boolean;
+}
+
+function Row({ line, current, shade, commentable }: RowProps) {
   // Most lines come again with each answer.
   return useMemo(
     () => (
@@ -94,11 +133,13 @@ function Row({ line, current }: { line: LogLine; current: boolean }) {
         data-at={line.at}
         data-line={line.number}
         aria-current={current || undefined}
+        data-shade={shade}
       >
+        {commentable && !line.continued && lineButton({ number: line.number })}
         {line.spans.length > 0 ? line.spans.map(drawn) : <br />}
       </div>
     ),
-    [JSON.stringify(line), current],
+    [JSON.stringify(line), current, shade],
   );
 }
 

@@ -141,8 +141,15 @@ export class LogReader {
       this.restarted.value = false;
       this.hit.value = undefined;
     });
-    this.viewport.restore();
+    this.viewport.restore(undefined, true);
     void this.load();
+  }
+
+  /** Goes to the line that starts at an offset. */
+  async reveal(at: number): Promise<void> {
+    this.viewport.goTo(at);
+    this.viewport.restore();
+    await this.load();
   }
 
   /** The whole log as plain text. An export has only its lines, and so has a log whose file is gone. */

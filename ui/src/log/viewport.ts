@@ -33,6 +33,8 @@ export class Viewport {
   scroller: HTMLElement | null = null;
   /** A button of the mouse is down on the lines, so a selection may be about to begin. */
   pressed = false;
+  /** The keys of the notes that the user is writing in. */
+  writing: string[] = [];
   #shown?: LogWindow;
   #place: Place = { at: 0, top: 0 };
   /** The last position that is known. Any other is the user's doing. */
@@ -55,9 +57,21 @@ export class Viewport {
     return [...rows.slice(0, 1), ...rows.slice(-1)];
   }
 
+  /** Whether a box is open and in view, where it must stay. */
+  get #isWriting(): boolean {
+    const { scroller } = this;
+    return this.writing.some((key) => {
+      const note = scroller?.querySelector<HTMLElement>(`[data-note="${CSS.escape(key)}"]`);
+      if (!note || !scroller) return false;
+      const [view, own] = [scroller.getBoundingClientRect(), note.getBoundingClientRect()];
+      // One that has just opened under the last line in view is about to be scrolled to.
+      return own.bottom > view.top && own.top < view.bottom + 2 * LINE_HEIGHT;
+    });
+  }
+
   /** Whether it keeps to the end at present. */
   get pinned(): boolean {
-    return this.following.peek() && !this.pressed && this.#selected().length === 0;
+    return this.following.peek() && !this.pressed && this.#selected().length === 0 && !this.#isWriting;
   }
 
   /** The lines to ask for. Those that are selected stay, or the selection would be lost. */
@@ -82,10 +96,16 @@ export class Viewport {
     if (!shown || !this.scroller?.clientHeight || this.scroller.scrollTop === this.#scrollTop) return false;
     const { scrollTop, clientHeight } = this.scroller;
     this.#scrollTop = scrollTop;
-    this.following.value = this.#atBottom(this.scroller);
-    this.away.value = !this.following.peek();
+    this.away.value = !this.#atBottom(this.scroller);
+    // A box only interrupts following, though the view moves to make room for it.
+    this.following.value = !this.away.peek() || (this.following.peek() && this.#isWriting);
     const [above, below] = this.#measure(this.scroller, shown);
     const near = (MARGIN * LINE_HEIGHT) / 2;
+    // What has the focus is about to go with its line.
+    const focused = this.scroller.querySelector(":focus")?.getBoundingClientRect();
+    const view = this.scroller.getBoundingClientRect();
+    if (focused && (focused.bottom < view.top - near || focused.top > view.bottom + near))
+      this.scroller.focus({ preventScroll: true });
     return (
       scaleOf(shown) > 0 &&
       ((shown.start > 0 && scrollTop < above + near) ||
@@ -103,7 +123,10 @@ export class Viewport {
     const rows = this.#rows;
     const last = rows.at(-1);
     const [above, below] = [rows[0]?.offsetTop ?? 0, last ? last.offsetTop + last.offsetHeight : 0];
-    const row = rows.find(({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > scrollTop);
+    // Comments can fill the view after the last row.
+    const row =
+      rows.find(({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > scrollTop) ??
+      (shown.end === shown.size ? last : undefined);
     const scale = scaleOf(shown) || 1;
     if (scrollTop === 0) this.#place = { at: 0, top: 0 };
     else if (!row) this.#place = { at: shown.end + Math.round((scrollTop - below) / scale), top: 0 };
@@ -123,13 +146,13 @@ export class Viewport {
   }
 
   /** Scrolls to the end, or else to where the user was. Call it whenever the lines or their size have changed. */
-  restore(shown = this.#shown): void {
+  restore(shown = this.#shown, toEnd = false): void {
     const scroller = this.scroller;
     if (shown && this.#shown && shown.edition !== this.#shown.edition) this.following.value = true;
     const anew = shown?.edition !== this.#shown?.edition;
     this.#shown = shown;
     if (!shown || !scroller?.clientHeight) return;
-    const pinned = anew || this.pinned;
+    const pinned = anew || toEnd || this.pinned;
     const top = pinned ? scroller.scrollHeight - scroller.clientHeight : this.#topOf(shown);
     // Setting it ends a smooth scroll, so it is left alone if it is right.
     if (Math.abs(top - scroller.scrollTop) >= 1) scroller.scrollTop = top;

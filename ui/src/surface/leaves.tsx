@@ -1,9 +1,8 @@
-import { Code } from "../code/code";
 import type { BadgeNode, ListNode, ProgressNode, TextNode } from "../components.gen";
 import { lazy } from "../lazy";
 import { isPlain, markdown } from "../markdown/entry";
-import { useHighlighting } from "./loading";
 
+const Snippet = lazy(async () => (await import("../code/snippet")).Snippet);
 const TextDocument = lazy(async () => (await import("../document/text")).TextDocument);
 
 /** The start of a link's or a picture's address that may be a file's. */
@@ -13,7 +12,7 @@ export function Text({ node }: { node: TextNode }) {
   const { variant, content, source } = node;
   if (source || (variant === "body" && NAMES_FILE.test(content))) return <TextDocument node={node} />;
   if (variant === "body") return markdown(content, node.key);
-  if (variant === "code") return <Listing node={node} />;
+  if (variant === "code") return <Snippet node={node} />;
   const Tag = variant === "caption" || !content.trim() ? "p" : "h2";
   return (
     <Tag class={`text-${variant}`} data-key={node.key} dir="auto">
@@ -26,11 +25,6 @@ export function Text({ node }: { node: TextNode }) {
 export function isSimpleText({ variant, content, source }: TextNode): boolean {
   if (source) return false;
   return variant === "body" ? isPlain(content) : variant !== "code";
-}
-
-function Listing({ node: { key, content, language } }: { node: TextNode }) {
-  useHighlighting(!!language);
-  return <Code text={content} language={language} component={key} />;
 }
 
 export function Badge({ node }: { node: BadgeNode }) {

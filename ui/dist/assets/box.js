@@ -1,0 +1,2 @@
+//# allFunctionsCalledOnLoad
+import{b as a,c as b}from"./chunk-29.js";import"./chunk-30.js";import"/assets/chunk-31.js";import"/assets/chunk-32.js";import"/assets/chunk-44.js";import"/assets/chunk-45.js";import"/assets/chunk-46.js";import"/assets/chunk-47.js";import"/assets/chunk-48.js";import"/assets/chunk-49.js";import"/assets/chunk-50.js";import"/assets/chunk-51.js";import"/assets/chunk-52.js";export{b as CommentBox,a as isComposing};

@@ -1,0 +1,2 @@
+//# allFunctionsCalledOnLoad
+import{g as o}from"/assets/chunk-51.js";import{g as e}from"/assets/chunk-52.js";var c=e(null),r=e(null);function p(){let t=o(r);if(!t)throw new Error("component drawn outside a surface");return t}export{c as a,r as b,p as c};
