@@ -55,15 +55,17 @@ linters:
             - pkg: github.com/easel/easel/internal/mcpserver
             - pkg: github.com/easel/easel/internal/chat
             - pkg: github.com/easel/easel/internal/bridge
+            - pkg: github.com/easel/easel/internal/planhook
         use-cases:
           files:
             - "**/internal/**"
-            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest,app,web,mcpserver,chat,bridge,page,tools,turn}/**"
+            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest,app,web,mcpserver,chat,bridge,planhook,page,tools,turn,verdict}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/page
             - pkg: github.com/easel/easel/internal/tools
             - pkg: github.com/easel/easel/internal/turn
+            - pkg: github.com/easel/easel/internal/verdict
         services:
           files:
             - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,realpath,upload,credential}/**"

@@ -1,81 +1,10 @@
 // Each agent in its interactive terminal UI, connected by `easel setup`.
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { button, buttonIn, clicked, INLINE, log, stack, text } from "../nodes.js";
 import { agents, claude, codex, copilot, gemini, opencode } from "./agents.js";
 import { expect, test } from "./fixtures.js";
-
-/**
- * For each agent: the answers to its first-run questions, the settings files that setup edits, what it
- * shows when it is ready, the step that setup leaves to the user, how it reads a file, and what a hook may
- * rewrite of that.
- */
-const habits = {
-  claude: {
-    answers: ({ project }) => ({
-      ".claude.json": {
-        hasCompletedOnboarding: true,
-        hasSeenAutoDefaultNudge: true,
-        customApiKeyResponses: { approved: ["scripted"] },
-        projects: { [project]: { hasTrustDialogAccepted: true } },
-      },
-      ".claude/settings.json": { permissions: { defaultMode: "default" } },
-    }),
-    edited: [".claude/settings.json"],
-    ready: /❯/,
-    // It takes a prompt before its servers have connected.
-    async connected({ model, terminal }) {
-      const greet = (line) => terminal.enter(line, model.on(line, { say: "Hello." }));
-      for (let n = 1; !(await greet(`Greeting ${n}`)).tool("render_ui"); n++) expect(n).toBeLessThan(20);
-    },
-    open: (file_path) => ({ call: "Read", args: { file_path } }),
-    rewrites: { args: true, result: false },
-  },
-  codex: {
-    answers: ({ project }, read) => ({
-      ".codex/config.toml": `${read(".codex/config.toml")}\n# Mine\n[projects."${project}"]\ntrust_level = "trusted"\n`,
-    }),
-    edited: [".codex/config.toml", ".codex/hooks.json"],
-    ready: /›/,
-    open: (path) => ({ call: "exec_command", args: { cmd: `cat ${path}` } }),
-    rewrites: { args: false, result: true },
-    manual: "trust Easel's hooks",
-    async inside(terminal) {
-      await terminal.shows(/Trust all/i);
-      terminal.press("Down", "Enter");
-      await expect.poll(() => terminal.screen).not.toMatch(/Trust all/i);
-    },
-  },
-  gemini: {
-    edited: [".gemini/settings.json"],
-    ready: /Type your message/,
-    open: (file_path) => ({ call: "read_file", args: { file_path } }),
-    rewrites: { args: true, result: true },
-  },
-  opencode: {
-    edited: [".config/opencode/opencode.json"],
-    ready: /Ask anything/,
-    open: (filePath) => ({ call: "read", args: { filePath } }),
-    rewrites: { args: true, result: true },
-  },
-  copilot: {
-    answers: ({ project }) => ({ ".copilot/config.json": { trustedFolders: [project] } }),
-    edited: [".copilot/mcp-config.json"],
-    ready: /❯/,
-    // It takes a prompt before its extensions have loaded.
-    async connected({ sandbox }) {
-      const logs = join(sandbox.home, ".copilot/logs");
-      const logged = () =>
-        readdirSync(logs)
-          .map((name) => readFileSync(join(logs, name), "utf8"))
-          .join();
-      await expect.poll(logged, { timeout: 60_000 }).toContain("=== ready ===");
-    },
-    manual: "copilot config experimental true",
-    before: (sandbox) => sandbox.run(["copilot", "config", "experimental", "true"]),
-  },
-};
+import { habits, install, launch, readHome } from "./habits.js";
 
 const extension = `import { joinSession } from "@github/copilot-sdk/extension";
 const session = await joinSession({
@@ -99,13 +28,9 @@ session.on("assistant.message", ({ data }) => session.log("Heard: " + data.conte
 for (const agent of agents) {
   const title = agent === gemini ? "has its turn held for a click" : "is woken by a click";
   test(`${agent.name} ${title}, after easel setup`, async ({ sandbox, model, terminal, page }) => {
-    const { answers, edited, ready, connected, manual, before, inside, open, rewrites } = habits[agent.id];
-    const read = (name) =>
-      existsSync(join(sandbox.home, name)) ? readFileSync(join(sandbox.home, name), "utf8") : undefined;
-    sandbox.install(agent, model.url);
-    for (const [name, content] of Object.entries(answers?.(sandbox, read) ?? {})) {
-      sandbox.write(join(sandbox.home, name), content);
-    }
+    const { edited, manual, open, rewrites } = habits[agent.id];
+    const read = (name) => readHome(sandbox, name);
+    install(agent, { sandbox, model });
     // Copilot CLI would run this itself.
     if (agent !== copilot)
       sandbox.write(join(sandbox.home, ".copilot/extensions/party/extension.mjs"), extension);
@@ -120,11 +45,7 @@ for (const agent of agents) {
 
     const steps = (await sandbox.run(["easel", "setup", agent.id])).match(/^Left for you to do.*/gm) ?? [];
     expect(steps).toEqual(manual ? [expect.stringContaining(manual)] : []);
-    await before?.(sandbox);
-    await terminal.start([agent.id]);
-    await inside?.(terminal);
-    await terminal.shows(ready);
-    await connected?.({ sandbox, model, terminal });
+    await launch(agent, { sandbox, model, terminal });
 
     const tones = stack(text("Which tone?"), button("Formal", "tone"), button("Casual", "tone"));
     const click = clicked("tones", "tone", "Formal");

@@ -34,6 +34,7 @@ type Agent struct {
 	TrustAdvice string
 
 	Bridge   Bridge
+	Plans    Plans
 	Chat     Chat
 	Settings Settings
 }
@@ -70,6 +71,16 @@ type Bridge struct {
 	RunsExtensions bool
 }
 
+// Plans describes the hook by which its plans can be reviewed.
+type Plans struct {
+	// Event is the one in which it asks for a plan's approval, or "" if it has none.
+	Event string
+	// After is the next that can carry an approval's comments, if Event cannot. Tool is the one that both are about, if any.
+	After, Tool string
+	// Advice tells the user what to expect, with or without a hook.
+	Advice string
+}
+
 // Chat says how to run the agent under the Agent Client Protocol.
 type Chat struct {
 	// Command is the agent's own program, or an adapter for it.
@@ -97,13 +108,21 @@ func All() []Agent {
 	return []Agent{{
 		ID: "claude", Name: "Claude Code", Client: "claude-code", ToolPrefix: "mcp__easel__",
 		MaxWait: 110 * time.Second, ResultBudget: 30_000, ConversationVariable: "CLAUDE_CODE_SESSION_ID",
-		Bridge:   Bridge{OneShot: []string{"-p", "--print"}, Pauses: true},
+		Bridge: Bridge{OneShot: []string{"-p", "--print"}, Pauses: true},
+		Plans: Plans{
+			Event: "PermissionRequest", After: "PostToolUse", Tool: "ExitPlanMode",
+			Advice: "Claude Code's plans open in Easel. Your verdict there answers its dialog.",
+		},
 		Chat:     Chat{[]string{"claude-agent-acp"}, npm + "@agentclientprotocol/claude-agent-acp", "claude-agent-acp --cli auth login"},
 		Settings: Settings{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Servers: ".claude.json", Options: "settings.json"},
 	}, {
 		ID: "codex", Name: "Codex", Client: "codex", ToolPrefix: "mcp__easel__",
 		MaxWait: 25 * time.Second, CallLimit: 5 * time.Minute, ResultBudget: 10_000,
-		Bridge:   Bridge{Route: ByQueue, OneShot: []string{"exec", "e", "review"}, Pauses: true},
+		Bridge: Bridge{Route: ByQueue, OneShot: []string{"exec", "e", "review"}, Pauses: true},
+		Plans: Plans{
+			Event: "Stop", After: "UserPromptSubmit",
+			Advice: "Codex's plans open in Easel. No hook can end its plan mode, so after you approve one, confirm it in the terminal.",
+		},
 		Chat:     Chat{[]string{"codex-acp"}, npm + "@agentclientprotocol/codex-acp", "codex-acp cli login"},
 		Settings: Settings{Variable: "CODEX_HOME", Default: ".codex", Servers: "config.toml", Hooks: "hooks.json"},
 	}, {
@@ -112,21 +131,33 @@ func All() []Agent {
 		TrustAdvice: "Gemini CLI uses MCP servers only in folders that you trust: start `gemini` there, and trust the folder " +
 			"when it asks or with /permissions.",
 		Bridge: Bridge{Route: ByHolding},
-		Chat:   Chat{[]string{"gemini", "--acp"}, npm + "@google/gemini-cli", "gemini"},
+		Plans: Plans{
+			Event: "BeforeTool", After: "AfterTool", Tool: "exit_plan_mode",
+			Advice: "Gemini CLI's plans open in Easel. No hook can skip its dialog, so after you approve one, confirm it in the terminal.",
+		},
+		Chat: Chat{[]string{"gemini", "--acp"}, npm + "@google/gemini-cli", "gemini"},
 		Settings: Settings{
 			Variable: "GEMINI_CLI_HOME", Below: ".gemini", Servers: "settings.json", Options: "settings.json", Hooks: "settings.json",
 		},
 	}, {
 		ID: "opencode", Name: "OpenCode", Client: "opencode", ToolPrefix: "easel_",
 		MaxWait: usualWait, ResultBudget: 30_000,
-		Bridge:   Bridge{OneShot: []string{"run"}, PerFolder: true, NodeModules: true},
+		Bridge: Bridge{OneShot: []string{"run"}, PerFolder: true, NodeModules: true},
+		Plans: Plans{
+			Advice: "OpenCode has no hook for plans. Ask it to \"put the plan up for review\", which its skill explains, " +
+				"or run `easel review PLAN.md`.",
+		},
 		Chat:     Chat{[]string{"opencode", "acp"}, npm + "opencode-ai", "opencode auth login"},
 		Settings: Settings{Variable: "XDG_CONFIG_HOME", Default: ".config", Below: "opencode", Servers: "opencode.json"},
 	}, {
 		ID: "copilot", Name: "Copilot CLI", Client: "copilot", ToolPrefix: "easel-",
 		MaxWait: usualWait, ResultBudget: 18_000, ConversationVariable: "COPILOT_AGENT_SESSION_ID",
 		Bridge: Bridge{OneShot: []string{"-p", "--prompt"}, Observes: true, Forks: true, NodeModules: true, RunsExtensions: true},
-		Chat:   Chat{[]string{"copilot", "--acp"}, npm + "@github/copilot", "copilot login"},
+		Plans: Plans{
+			Event:  "exit_plan_mode.requested",
+			Advice: "Copilot CLI's plans open in Easel. Your verdict there answers its dialog.",
+		},
+		Chat: Chat{[]string{"copilot", "--acp"}, npm + "@github/copilot", "copilot login"},
 		// Easel itself makes Copilot's folder, for extensions.
 		Settings: Settings{
 			Variable: "COPILOT_HOME", Default: ".copilot", Marker: "config.json", Servers: "mcp-config.json", Options: "settings.json",

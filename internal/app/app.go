@@ -17,6 +17,7 @@ import (
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/tools"
 	"github.com/easel/easel/internal/turn"
+	"github.com/easel/easel/internal/verdict"
 )
 
 // Options configure an [App].
@@ -33,6 +34,8 @@ type Options struct {
 	AnyPort bool
 	// NoOpen keeps the browser from being opened.
 	NoOpen bool
+	// File, if set, is one file that surfaces may show wherever it lies.
+	File string
 	// HTMLNetwork lets html components reach the network.
 	HTMLNetwork bool
 	// Chrome names the browser that capture_ui drives. By default one is looked for.
@@ -97,6 +100,7 @@ func Start(opts Options) (*App, error) {
 	if opts.Bridge != nil {
 		cfg := *opts.Bridge
 		cfg.Home, cfg.Dir, cfg.Turn = opts.Extensions.Home, opts.Extensions.Dir, a.join
+		cfg.Verdicts = func() *verdict.Service { return a.Current().Verdicts }
 		if a.bridge, err = bridge.Listen(cfg); err != nil { // the tools still work
 			s.warn(fmt.Sprintf("A click will not wake the agent, because Easel could not %v.", err))
 		}

@@ -27,7 +27,7 @@ func (a *App) openFirst() (*OpenSession, error) {
 	var links *store.Info
 	for _, l := range list {
 		agentID, isChat := chat.Owner(a.opts.Project, l.Name)
-		if isChat != (a.opts.Chat != nil) {
+		if isChat != (a.opts.Chat != nil) || l.ForReview() {
 			continue
 		}
 		if isChat && !l.Running && l.Err == nil && !a.opts.scripted() {

@@ -75,7 +75,7 @@ func foldersOf(opts Options, st *store.Store) files.Folders {
 	}
 	return files.New(files.Places{
 		Start: runtime.Dir, Project: discover.ProjectRoot(runtime.Dir), Workspace: workspaceDir(runtime, st.Info().ID),
-		Temp: temp, Named: runtime.AllowedDirs, State: []string{runtime.Home, opts.Project.StateDir()},
+		Temp: temp, Named: runtime.AllowedDirs, File: opts.File, State: []string{runtime.Home, opts.Project.StateDir()},
 	})
 }
 

@@ -133,7 +133,23 @@ func (s *OpenSession) stopServing() (err error) {
 
 // Show opens the browser, the first time that it is called, unless a tab is connected. The page must be served.
 func (s *OpenSession) Show() {
-	if s.shown.Swap(true) || s.opts.NoOpen {
+	if !s.shown.Swap(true) {
+		s.openUnless(s.Session.AwaitPage)
+	}
+}
+
+// Summon serves the page, and opens the browser unless a tab with the owner's link is connected.
+func (s *OpenSession) Summon() error {
+	if _, err := s.Link(); err != nil {
+		return err
+	}
+	s.shown.Store(true)
+	s.openUnless(s.Session.AwaitOwner)
+	return nil
+}
+
+func (s *OpenSession) openUnless(connected func(context.Context) bool) {
+	if s.opts.NoOpen {
 		return
 	}
 	s.mu.Lock()
@@ -142,7 +158,7 @@ func (s *OpenSession) Show() {
 	// Nothing waits for this goroutine: some launchers return only when the browser exits.
 	safe.Go(func() {
 		defer cancel()
-		if s.Session.AwaitPage(ctx) || s.ctx.Err() != nil {
+		if connected(ctx) || s.ctx.Err() != nil {
 			return
 		}
 		if err := browser.OpenURL(s.ownerLink()); err != nil {

@@ -20,6 +20,7 @@ import (
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/tools"
 	"github.com/easel/easel/internal/turn"
+	"github.com/easel/easel/internal/verdict"
 	"github.com/easel/easel/internal/web"
 	"github.com/easel/easel/ui"
 )
@@ -29,6 +30,8 @@ type OpenSession struct {
 	Session *session.Session
 	Host    *exthost.Host
 	Turn    *turn.Dispatcher
+	// Verdicts puts things up for review in the session.
+	Verdicts *verdict.Service
 
 	opts    Options
 	store   *store.Store
@@ -108,10 +111,11 @@ func (s *OpenSession) build(a *App) (err error) {
 		Session: s.Session, Host: s.Host, Turn: s.Turn, Page: s, Chrome: s.opts.Chrome,
 		Files: s.content.Files, Tables: s.content.Tables, Documents: s.content.documents, Reviews: s.content.Reviews,
 	}
+	s.Verdicts = &verdict.Service{Turn: s.Turn, Tools: s.tools, Summon: s.Summon}
 	pages := &page.Service{Session: s.Session, Host: s.Host, Turn: s.Turn, Content: s.content.Content}
 	if s.opts.Chat != nil {
 		s.chat, err = chat.New(chat.Config{
-			Options: *s.opts.Chat, Turn: s.Turn, Store: s.store, Project: s.opts.Project,
+			Options: *s.opts.Chat, Turn: s.Turn, Verdicts: s.Verdicts, Store: s.store, Project: s.opts.Project,
 			Dir: runtime.Dir, Home: a.opts.Extensions.Home, Version: s.opts.Version,
 			Switch: func(name string, next chat.Options) error { return a.switchChat(s, name, next) },
 		})

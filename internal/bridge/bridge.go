@@ -12,6 +12,8 @@ package bridge
 
 import (
 	"encoding/json"
+
+	"github.com/easel/easel/internal/verdict"
 )
 
 // The types of an [Event]. Installed bridges outlive the Easel that wrote them, so these never change.
@@ -31,6 +33,8 @@ const (
 	// Next waits for a message to submit, and Report says what became of it.
 	Next   = "next"
 	Report = "settle"
+	// Plan puts the plan in its text up for review, and waits for the verdict.
+	Plan = "plan"
 )
 
 // An Event is what a bridge reports or asks. js/easel/client.mjs has the same fields.
@@ -62,6 +66,8 @@ type Answer struct {
 	Conversation string `json:"conversation,omitempty"`
 	// Context is for the model, and must not pass for the user's words.
 	Context string `json:"context,omitempty"`
+	// Verdict is the user's on a plan, if they gave one.
+	Verdict *verdict.Verdict `json:"verdict,omitempty"`
 	// Deny is why the tool must not run.
 	Deny string `json:"deny,omitempty"`
 	// Arguments replace those of the tool call.

@@ -12,6 +12,7 @@ import (
 	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/safe"
+	"github.com/easel/easel/internal/verdict"
 )
 
 const (
@@ -40,23 +41,34 @@ type Client struct {
 
 // Send reports an event. Whatever goes wrong, the answer is merely empty.
 func (c Client) Send(ctx context.Context, e Event) Answer {
+	answer, _ := c.send(ctx, e)
+	return answer
+}
+
+// Review has a plan reviewed in the agent's session, if a server is found. The verdict is nil if the user gave none.
+func (c Client) Review(ctx context.Context, p verdict.Plan) (_ *verdict.Verdict, found bool) {
+	answer, found := c.send(ctx, Event{Type: Plan, Conversation: p.Conversation, Text: p.Text})
+	return answer.Verdict, found
+}
+
+func (c Client) send(ctx context.Context, e Event) (_ Answer, found bool) {
 	if c.Inert {
-		return Answer{}
+		return Answer{}, false
 	}
 	var unclaimed []beacon
 	for _, b := range c.find(ctx, map[string]time.Duration{Start: startTime, Next: listenTime}[e.Type]) {
 		answer, status := post(ctx, b, e, "")
 		if status == http.StatusOK {
-			return answer
+			return answer, true
 		} else if status == statusUnclaimed && b.Dir == c.Dir {
 			unclaimed = append(unclaimed, b)
 		}
 	}
 	if len(unclaimed) != 1 || e.Subagent || e.Type == Leave {
-		return Answer{}
+		return Answer{}, false
 	}
-	answer, _ := post(ctx, unclaimed[0], e, claimParameter)
-	return answer
+	answer, status := post(ctx, unclaimed[0], e, claimParameter)
+	return answer, status == http.StatusOK
 }
 
 // find returns the owner's servers, waiting a while for there to be one. An owner that serves several

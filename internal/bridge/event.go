@@ -15,6 +15,7 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/turn"
+	"github.com/easel/easel/internal/verdict"
 )
 
 func (s *Server) handle(ctx context.Context, e Event) (a Answer, err error) {
@@ -51,6 +52,8 @@ func (s *Server) handle(ctx context.Context, e Event) (a Answer, err error) {
 		a = s.next(ctx)
 	case Report:
 		s.report(e)
+	case Plan:
+		a.Verdict = s.cfg.Verdicts().ForHook(ctx, verdict.Plan{Conversation: e.Conversation, Text: e.Text})
 	}
 	a.Present, a.Watched = true, d.Host.Watched()
 	return a, nil

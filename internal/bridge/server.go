@@ -17,6 +17,7 @@ import (
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/turn"
+	"github.com/easel/easel/internal/verdict"
 )
 
 // maxEventBytes bounds an event, whose largest part is a tool's arguments or result.
@@ -30,6 +31,8 @@ type Config struct {
 	Home, Dir string
 	// Turn returns the way to the agent in a conversation's session, or for "" in the present one.
 	Turn func(conversation string) (*turn.Dispatcher, error)
+	// Verdicts returns the way to ask for one in the present session.
+	Verdicts func() *verdict.Service
 
 	// Hold is how long a turn is held open for an answer; by default [HoldTime].
 	Hold time.Duration

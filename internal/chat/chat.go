@@ -20,6 +20,7 @@ import (
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/turn"
+	"github.com/easel/easel/internal/verdict"
 )
 
 // Options are what the user asks of a chat.
@@ -43,9 +44,10 @@ func (o Options) Spec() (acp.Spec, bool) {
 // Config configures a [Chat].
 type Config struct {
 	Options
-	Turn    *turn.Dispatcher
-	Store   *store.Store
-	Project store.Project
+	Turn     *turn.Dispatcher
+	Verdicts *verdict.Service
+	Store    *store.Store
+	Project  store.Project
 	// Dir is where the agent works, and Home is Easel's state folder.
 	Dir, Home string
 	Version   string

@@ -23,6 +23,8 @@ const handlerWait = 300 * time.Millisecond
 type question struct {
 	page.Permission
 	seq int64
+	// plan is the text of the plan that it asks to have approved, if it does.
+	plan string
 	// closed is closed when the fields have their last values.
 	closed chan struct{}
 }
@@ -54,6 +56,12 @@ func (l listener) Permit(ctx context.Context, asked acp.Question) string {
 	c.responded()
 	t, conn := c.track(asked.Tool), c.connection
 	q := &question{Permission: page.Permission{Tool: c.viewOf(t, true), Options: asked.Options}}
+	if q.option(acp.AllowOnce).ID != "" {
+		q.plan = t.plan()
+	}
+	if q.plan != "" {
+		q.Tool.Content, q.Tool.Input = []acp.Content{{Type: "text", Text: q.plan}}, ""
+	}
 	t.asked = true
 	c.beforeTool(t)
 	request := t.permissionRequest()
@@ -155,6 +163,9 @@ func (c *Chat) decide(ctx context.Context, conn *connection, q *question, check 
 	for {
 		select {
 		case <-show:
+			if q.plan != "" {
+				defer c.reviewPlan(ctx, q)()
+			}
 			c.pose(conn, q)
 		case v := <-verdicts:
 			c.overrule(conn, q, v)
@@ -187,13 +198,13 @@ func (c *Chat) pose(conn *connection, q *question) {
 	c.questions[q.seq] = q
 }
 
-// overrule answers a question for an extension, unless that would allow more than this one call.
+// overrule answers a question for an extension, unless that would allow more than this one call, or approve a plan.
 func (c *Chat) overrule(conn *connection, q *question, v extension.Verdict) (concluded bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	option := q.option(acp.RejectOnce)
 	if v.Approved {
-		if option = q.option(acp.AllowOnce); option.ID == "" {
+		if option = q.option(acp.AllowOnce); option.ID == "" || q.plan != "" {
 			return false
 		}
 	}

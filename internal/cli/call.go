@@ -134,7 +134,9 @@ func runningSession(project store.Project, name string) (store.Info, error) {
 	if err != nil {
 		return store.Info{}, err
 	}
-	list = slices.DeleteFunc(list, func(l store.Listing) bool { return !l.Running || l.Name != cmp.Or(name, l.Name) })
+	list = slices.DeleteFunc(list, func(l store.Listing) bool {
+		return !l.Running || l.Name != cmp.Or(name, l.Name) || name == "" && l.ForReview()
+	})
 	switch {
 	case len(list) == 1:
 		return list[0].Info, list[0].Err

@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -44,8 +45,10 @@ func Main() int {
 	})
 	runChat(root)
 	root.AddCommand(chatCommand(), mcpCommand(), demoCommand(), serveCommand(), callCommand(), setupCommand(),
-		doctorCommand(), bridgeCommand(), openCommand(), sessionsCommand(), exportCommand(), extCommand())
-	if err := root.ExecuteContext(ctx); err != nil {
+		doctorCommand(), bridgeCommand(), openCommand(), sessionsCommand(), exportCommand(), extCommand(), reviewCommand(), planHookCommand())
+	if err := root.ExecuteContext(ctx); errors.Is(err, errNotApproved) {
+		return notApprovedStatus
+	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "easel:", err)
 		return 1
 	}

@@ -24,8 +24,15 @@ type sessionFlags struct {
 	opts app.Options
 }
 
-func addSessionFlags(cmd *cobra.Command) *sessionFlags {
+// addSessionFlags gives a command the named flags, or else all.
+func addSessionFlags(cmd *cobra.Command, only ...string) *sessionFlags {
 	f := newSessionFlags()
+	if all := f.set; len(only) > 0 {
+		f.set = pflag.NewFlagSet(all.Name(), pflag.ContinueOnError)
+		for _, name := range only {
+			f.set.AddFlag(all.Lookup(name))
+		}
+	}
 	cmd.Flags().AddFlagSet(f.set)
 	return f
 }

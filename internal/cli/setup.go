@@ -33,6 +33,7 @@ func setupCommand() *cobra.Command {
 	}
 	dryRun := cmd.Flags().Bool("dry-run", false, "say what would change, and change nothing")
 	remove := cmd.Flags().Bool("remove", false, "take away what setup has added")
+	reviewPlans := cmd.Flags().Bool("review-plans", false, "open the agent's plans in Easel for review; with --remove, stop only that")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts, err := located(cmd, app.Options{})
 		if err != nil {
@@ -43,7 +44,12 @@ func setupCommand() *cobra.Command {
 			return err
 		}
 		out := cmd.OutOrStdout()
+		if cmd.Flags().Changed("review-plans") {
+			machine.ReviewPlans = new(*reviewPlans && !*remove)
+		}
 		switch {
+		case machine.ReviewPlans != nil && (len(args) == 0 || args[0] == "other"):
+			return errors.New("--review-plans needs one of the agents that `easel setup` lists; with any other, run `easel review PLAN.md`")
 		case *remove && (len(args) == 0 || args[0] == "other"):
 			return errors.New("name the agent to remove Easel from; `easel setup` lists them")
 		case len(args) == 0:
@@ -57,9 +63,62 @@ func setupCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("%w; for any other MCP client, run `easel setup other`", err)
 		}
+		if *remove && *reviewPlans {
+			return stopReviewingPlans(cmd, machine, agent, *dryRun)
+		}
 		return setUp(cmd, machine, agent, *remove, *dryRun)
 	}
 	return cmd
+}
+
+// takeSteps carries a plan out, or with dryRun only says what that would change.
+func takeSteps(cmd *cobra.Command, machine setup.Machine, plan *setup.Plan, dryRun bool) error {
+	out := cmd.OutOrStdout()
+	report := func(step setup.Step) {
+		verb := "Set up"
+		switch {
+		case dryRun && step.Removes:
+			verb = "Would remove"
+		case dryRun:
+			verb = "Would set up"
+		case step.Removes:
+			verb = "Removed"
+		}
+		where := machine.Short(step.Path)
+		if step.Via != "" {
+			where += ", with `" + step.Via + "`"
+		}
+		fmt.Fprintf(out, "%s the %s: %s\n", verb, step.Part, where)
+		if step.Part == setup.Registration && !step.Removes {
+			for _, name := range slices.Sorted(maps.Keys(machine.Pinned)) {
+				fmt.Fprintf(out, "  with %s=%s\n", name, machine.Pinned[name])
+			}
+		}
+	}
+	if !dryRun {
+		return plan.Apply(cmd.Context(), report)
+	}
+	for _, step := range plan.Steps {
+		report(step)
+	}
+	return nil
+}
+
+func stopReviewingPlans(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, dryRun bool) error {
+	plan, err := machine.Plan(agent, false)
+	if err != nil {
+		return fmt.Errorf("%w. Nothing was changed", err)
+	}
+	plan.Steps = slices.DeleteFunc(plan.Steps, func(step setup.Step) bool { return step.Part != setup.PlanHook })
+	if len(plan.Steps) == 0 {
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s has no plan hook. Nothing was changed.\n", agent.Name)
+		return err
+	}
+	if err := takeSteps(cmd, machine, plan, dryRun); err != nil || dryRun {
+		return err
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "\n%s's plans stay in its terminal, from its next start.\n", agent.Name)
+	return err
 }
 
 func setUp(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, remove, dryRun bool) error {
@@ -68,35 +127,9 @@ func setUp(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, remove
 	if err != nil {
 		return fmt.Errorf("%w. Nothing was changed", err)
 	}
-	verb := "Set up"
-	switch {
-	case dryRun && remove:
-		verb = "Would remove"
-	case dryRun:
-		verb = "Would set up"
-	case remove:
-		verb = "Removed"
-	}
-	report := func(step setup.Step) {
-		where := machine.Short(step.Path)
-		if step.Via != "" {
-			where += ", with `" + step.Via + "`"
-		}
-		fmt.Fprintf(out, "%s the %s: %s\n", verb, step.Part, where)
-		if step.Part == setup.Registration && !remove {
-			for _, name := range slices.Sorted(maps.Keys(machine.Pinned)) {
-				fmt.Fprintf(out, "  with %s=%s\n", name, machine.Pinned[name])
-			}
-		}
-	}
-	if dryRun {
-		for _, step := range plan.Steps {
-			report(step)
-		}
-	} else if err := plan.Apply(cmd.Context(), report); err != nil {
+	if err := takeSteps(cmd, machine, plan, dryRun); err != nil {
 		return err
 	}
-
 	switch {
 	case len(plan.Steps) == 0 && remove:
 		fmt.Fprintf(out, "%s has nothing of Easel's. Nothing was changed.\n", agent.Name)
@@ -111,6 +144,9 @@ func setUp(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, remove
 	}
 	if remove {
 		return nil
+	}
+	if machine.ReviewPlans != nil && *machine.ReviewPlans && (!dryRun || !plan.ReviewsPlans) {
+		fmt.Fprintln(out, agent.Plans.Advice)
 	}
 	if _, err := exec.LookPath(agent.ID); err != nil {
 		fmt.Fprintf(out, "Note that `%s` is not on your PATH.\n", agent.ID)
@@ -141,6 +177,8 @@ func listAgents(out io.Writer, machine setup.Machine) error {
 			status = "has the tools, but no bridge"
 		case err != nil || len(plan.Steps) > 0 || len(plan.Manual) > 0:
 			status = "needs attention; see `easel doctor`"
+		case plan.ReviewsPlans:
+			status = "set up, with plans reviewed"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\n", agent.ID, agent.Name, status)
 	}

@@ -32,6 +32,8 @@ type Places struct {
 	Temp           []string
 	// Named are those that the user has allowed by name.
 	Named []string
+	// File, if set, is one file that may be shown wherever it lies, even among the hidden ones of the home folder.
+	File string
 	// State holds Easel's tokens, trust and log.
 	State []string
 }
@@ -137,6 +139,9 @@ func (f Folders) open(given string) (*os.File, error) {
 	}
 	if err != nil {
 		return nil, unopened(given, path, err)
+	}
+	if f.places.File != "" && target == destination(f.places.File) {
+		return f.openRegular(given, filepath.Dir(target), filepath.Base(target))
 	}
 	for _, dir := range f.allowed {
 		if dir, err = realpath.Of(dir); err != nil {

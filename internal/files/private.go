@@ -55,7 +55,8 @@ func (f Folders) privacy(path string) reason {
 		return secretName
 	}
 	home, workspace, state, exempt := statAll(f.home), statAll(f.places.Workspace), statAll(f.places.State...), statAll(f.exempt...)
-	var hidden, inWorkspace, inExempt bool
+	var hidden, inWorkspace bool
+	inExempt := f.isNamedFile(path)
 	for at := path; ; at = filepath.Dir(at) {
 		name := filepath.Base(at)
 		info, _ := os.Stat(at)
@@ -72,6 +73,19 @@ func (f Folders) privacy(path string) reason {
 		}
 		hidden, inWorkspace, inExempt = strings.HasPrefix(name, "."), inWorkspace || workspace.has(info), inExempt || exempt.has(info)
 	}
+}
+
+// isNamedFile reports whether a path is that of [Places.File] itself, and not of what that links to.
+func (f Folders) isNamedFile(path string) bool {
+	place := func(path string) string { return filepath.Join(destination(filepath.Dir(path)), filepath.Base(path)) }
+	return f.places.File != "" && (place(path) == place(f.places.File) || sameEntry(path, f.places.File))
+}
+
+// sameEntry allows for a file system that takes a name in any case.
+func sameEntry(a, b string) bool {
+	infoA, _ := os.Lstat(a)
+	infoB, _ := os.Lstat(b)
+	return strings.EqualFold(a, b) && infoA != nil && infoB != nil && os.SameFile(infoA, infoB)
 }
 
 // destination is the real path of a file that need not exist: it also follows a link that leads to nothing.

@@ -71,6 +71,8 @@ type ToolCall struct {
 type Permission struct {
 	Tool    ToolCall     `json:"tool"`
 	Options []acp.Option `json:"options"`
+	// Plan is the id of the surface on which the plan that it asks about is reviewed.
+	Plan string `json:"plan,omitempty"`
 	// Chosen is the id of an option.
 	Chosen string `json:"chosen,omitempty"`
 	// By is the id of the extension that chose, if the user did not, and Reason is what it said.

@@ -62,7 +62,7 @@ func (w *waiter) listens() bool { return w.Audience == Agent && !w.Background &&
 
 func (s *Session) updateAgent() {
 	status := AgentStatus{Name: s.agent.Name, State: s.turn}
-	if slices.ContainsFunc(s.waiters, (*waiter).listens) {
+	if slices.ContainsFunc(s.waiters, func(w *waiter) bool { return w.listens() || w.Audience == Submitter }) {
 		status.State = Listening
 	}
 	s.setAgent(status)

@@ -138,6 +138,8 @@ type Message struct {
 	// Files and Command are those of a [Typed].
 	Files   []string
 	Command bool
+	// Approval is set if it lets an agent act on its plan.
+	Approval bool
 	// Extension is the id of the extension that sent it.
 	Extension string
 }
@@ -145,6 +147,7 @@ type Message struct {
 func (e *entry) message() Message {
 	return Message{
 		Entry: e.Entry, Body: cmp.Or(e.Body, e.Summary), Text: e.text(), Files: e.Files, Command: e.Command, Extension: e.extension(),
+		Approval: e.Approval,
 	}
 }
 
@@ -168,6 +171,9 @@ const (
 	Received
 	// Unknown means that the reader may have seen it. It goes back to the inbox, marked as redelivered.
 	Unknown
+	// PassedOn means that a [Submitter] has acted on it, and has no way to tell the agent. It goes to the agent's
+	// inbox, whatever becomes of its surface.
+	PassedOn
 )
 
 // Written shows the messages as delivered ahead of [Batch.Finish], for a reader that would die with this
@@ -182,6 +188,8 @@ func (b *Batch) Finish(outcome Outcome) {
 		switch {
 		case outcome == Received:
 			e.State, e.Reason = Delivered, ""
+		case outcome == PassedOn:
+			e.State, e.Reason, e.Audience, e.Confirmed = Waiting, "", Agent, true
 		case e.Reason != "" || e.State == Delivered:
 			e.State, e.Reason = Held, cmp.Or(e.Reason, ReasonRestart)
 		}

@@ -209,6 +209,9 @@ func (s *Session) Resend(request string, seq int64) error {
 		e := *old
 		e.State, e.After, e.Redelivered = Waiting, 0, old.Redelivered || old.State == Delivered
 		e.Confirmed, e.Sending = false, false
+		if e.Audience == Submitter { // which has had its one verdict
+			e.Audience = s.latest(e.surface()).Audience
+		}
 		if d := s.surfaces[e.surface()]; d != nil && d.overtook(&e) {
 			e.State, e.Reason = Held, ReasonQuestion
 		}

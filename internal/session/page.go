@@ -55,18 +55,32 @@ func (p *Page) Disconnect() {
 }
 
 // AwaitPage reports whether a page is connected, or connects before ctx ends.
-func (s *Session) AwaitPage(ctx context.Context) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for !s.anyPageSeen() && ctx.Err() == nil {
-		s.await(ctx)
-	}
-	return s.anyPageSeen()
+func (s *Session) AwaitPage(ctx context.Context) bool { return s.awaitPages(ctx, s.anyPageSeen) }
+
+// AwaitOwner is [Session.AwaitPage] for a page that has the owner's link.
+func (s *Session) AwaitOwner(ctx context.Context) bool {
+	return s.awaitPages(ctx, func() bool { return s.anyPage(func(p *Page) bool { return p.owner && !p.unseen }) })
 }
 
-func (s *Session) anyPageSeen() bool {
+// AwaitNoPage reports whether no page is connected, or the last one goes before ctx ends.
+func (s *Session) AwaitNoPage(ctx context.Context) bool {
+	return s.awaitPages(ctx, func() bool { return !s.anyPageSeen() })
+}
+
+func (s *Session) awaitPages(ctx context.Context, met func() bool) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for !met() && ctx.Err() == nil {
+		s.await(ctx)
+	}
+	return met()
+}
+
+func (s *Session) anyPageSeen() bool { return s.anyPage(func(p *Page) bool { return !p.unseen }) }
+
+func (s *Session) anyPage(match func(*Page) bool) bool {
 	for p := range s.pages {
-		if !p.unseen {
+		if match(p) {
 			return true
 		}
 	}

@@ -38,12 +38,7 @@ func (s *Session) AwaitPaint(ctx context.Context, f Surface) bool {
 }
 
 func (s *Session) anyPageAnswers() bool {
-	for p := range s.pages {
-		if !p.silent {
-			return true
-		}
-	}
-	return false
+	return s.anyPage(func(p *Page) bool { return !p.silent })
 }
 
 // Painted records that the page has drawn a revision.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/surface"
@@ -71,6 +72,9 @@ func (s *Session) Revise(by Audience, id string, revise func(surface.Tree) (surf
 		s.mu.Unlock()
 		if err != nil {
 			return Surface{}, err
+		}
+		if d.Audience == Submitter {
+			return Surface{}, fault.New(fault.InvalidArgument, "Surface %q cannot be changed while it waits for the user's verdict.", id)
 		}
 		r, err := revise(d.Root)
 		if err != nil {

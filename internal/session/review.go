@@ -44,3 +44,24 @@ func (s *Session) SendReview(request string, r Review) error {
 		return e, err
 	})
 }
+
+// EndReview has a surface that a [Submitter] drew ask for a verdict no more. Further comments on it go to the agent.
+// It does nothing, and returns false, if the surface has been replaced or closed since.
+func (s *Session) EndReview(drawn Surface) (_ Surface, ended bool, _ error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	d := s.surfaces[drawn.ID]
+	if d == nil || d.Revision != drawn.Revision {
+		return Surface{}, false, nil
+	}
+	f := d.Surface
+	f.Review, f.Plan, f.Audience, f.Conversation = false, false, Agent, s.conversation
+	f.succeed(d.Surface)
+	data := f.encode()
+	if err := s.saveWith(s.replacing(surfaceKind, f.ID, data), s.holdAnswers(f)); err != nil {
+		return Surface{}, false, err
+	}
+	s.surfaces[f.ID] = &drawing{Surface: f, journal: journal{room: len(data)}, drafts: d.drafts, replacedAt: d.replacedAt}
+	s.publish(surfaceDrawn.encode(data))
+	return f, true, nil
+}

@@ -23,6 +23,8 @@ type Audience string
 const (
 	Agent Audience = ""
 	Shell Audience = "shell"
+	// Submitter is a command, hook or permission request that has put a surface up for one verdict.
+	Submitter Audience = "submitter"
 )
 
 // A Session is safe for concurrent use.
@@ -106,7 +108,7 @@ func (s *Session) Place(stored int64) int64 {
 
 // conversationOf returns the conversation that an audience is in now.
 func (s *Session) conversationOf(a Audience) string {
-	if a == Shell {
+	if a != Agent {
 		return s.run
 	}
 	return s.conversation

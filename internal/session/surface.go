@@ -120,6 +120,8 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 	f.Drawn = f.Revision
 	if by == Shell && f.Waited && s.abandoned(&old) {
 		f.Reworded, f.Asked = f.Revision, f.Revision
+	} else if by == Submitter { // no earlier verdict counts, even one on the same words
+		f.Asked = f.Revision
 	}
 	// A question asked again belongs after the user's answer, where the user is now looking.
 	if f.Target != old.Target || f.Target == surface.Inline && s.timeline.lastMessage > old.Seq {

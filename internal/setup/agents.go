@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -28,7 +29,7 @@ func (p *Plan) claude(dir string) {
 		remove: []string{"mcp", "remove", "--scope", "user", serverName},
 	})
 	// Claude Code loads a plugin that lies among the user's skills.
-	plugin := bridge.Plugin(p.agent, "bridge.mjs", p.bridgeCommand())
+	plugin := bridge.Plugin(p.agent, "bridge.mjs", p.hookCommand(bridgeCommand))
 	files := fileSet{
 		".claude-plugin/plugin.json": indented(object{"name": "easel", "description": "Lets a click on the Easel page start a turn"}),
 		"hooks/hooks.json":           indented(object{"modules": []string{"./bridge.mjs"}}),
@@ -38,10 +39,11 @@ func (p *Plan) claude(dir string) {
 	}
 	p.install(Bridge, filepath.Join(dir, "skills"), "easel", files)
 	p.skills(dir)
+	settings := filepath.Join(dir, p.agent.Settings.Options)
+	p.planHooks(settings, inSeconds)
 	if p.remove && len(p.Steps) == 0 {
 		return // any approvals are the user's own
 	}
-	settings := filepath.Join(dir, p.agent.Settings.Options)
 	p.switchedOff(readSetting(settings, "disableAllHooks").Bool(), Bridge, settings, `"disableAllHooks"`)
 	p.editJSON(Approval, settings, func(d *document) error {
 		for _, tool := range p.machine.DisplayTools {
@@ -78,7 +80,9 @@ func (p *Plan) codex(dir string) {
 	hooks := filepath.Join(dir, p.agent.Settings.Hooks)
 	before := len(p.Steps)
 	p.hooks(hooks, func(h bridge.Hook) object { return object{"timeout": h.Timeout.Seconds()} })
-	if len(p.Steps) > before || !strings.Contains(settings.Get("hooks.state").Raw, "hooks.json:stop:") {
+	untrusted := len(p.Steps) > before
+	p.planHooks(hooks, inSeconds)
+	if untrusted || p.ReviewsPlans && len(p.Steps) > before || !strings.Contains(settings.Get("hooks.state").Raw, "hooks.json:stop:") {
 		p.Manual = append(p.Manual, "Start Codex and trust Easel's hooks, when it asks or with /hooks.")
 	}
 	p.skills(dir)
@@ -96,6 +100,13 @@ func (p *Plan) gemini(dir string) {
 			name = "Easel: waiting for your answer in the browser" // Gemini CLI shows this while the hook runs
 		}
 		return object{"name": name, "timeout": h.Timeout.Milliseconds()}
+	})
+	p.planHooks(filepath.Join(dir, p.agent.Settings.Hooks), func(timeout time.Duration, waits bool) object {
+		name := "Easel: comments on the plan"
+		if waits {
+			name = "Easel: review the plan in your browser"
+		}
+		return object{"name": name, "timeout": timeout.Milliseconds()}
 	})
 	p.skills(dir)
 	var policy bytes.Buffer
@@ -115,7 +126,7 @@ func (p *Plan) opencode(dir string) {
 	}
 	p.register(registry{path: config, list: "mcp", env: "environment", defaults: object{"type": "local"}, oneLine: true})
 	p.switchedOff(readSetting(config, "mcp.easel.enabled").Type == gjson.False, Registration, config, `"enabled": false`)
-	plugins, files := filepath.Join(dir, "plugins"), bridge.Plugin(p.agent, "easel.js", p.bridgeCommand())
+	plugins, files := filepath.Join(dir, "plugins"), bridge.Plugin(p.agent, "easel.js", p.hookCommand(bridgeCommand))
 	modules := fileSet{}
 	for name, data := range files {
 		if module, ok := strings.CutPrefix(name, "easel/"); ok {
@@ -140,7 +151,9 @@ func (p *Plan) copilot(dir string) {
 		},
 		remove: []string{"mcp", "remove", serverName},
 	})
-	p.install(Bridge, filepath.Join(dir, "extensions"), discover.BridgeName, bridge.Plugin(p.agent, discover.EntryName, p.bridgeCommand()))
+	extensions := filepath.Join(dir, "extensions")
+	p.planCommand(filepath.Join(extensions, discover.BridgeName, "easel", "plans.json"))
+	p.install(Bridge, extensions, discover.BridgeName, bridge.Plugin(p.agent, discover.EntryName, p.hookCommand(bridgeCommand)))
 	p.skills(dir)
 	settings := filepath.Join(dir, p.agent.Settings.Options)
 	p.switchedOff(readSetting(settings, `disabledMcpServers.#(=="easel")`).Exists(), Registration, settings, `"easel" in "disabledMcpServers"`)

@@ -14,21 +14,38 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 )
 
-// hooks installs the agent's command hooks, each with the members that its agent wants beside the command.
+const bridgeCommand = "bridge"
+
+// hooks installs the bridge's command hooks, each with the members that its agent wants beside the command.
 func (p *Plan) hooks(path string, members func(bridge.Hook) object) {
-	line := shellLine(p.bridgeCommand(), runtime.GOOS)
+	var hooks []commandHook
+	for _, h := range bridge.Hooks(p.agent) {
+		hooks = append(hooks, commandHook{event: h.Name, members: members(h)})
+	}
+	p.commandHooks(Bridge, path, bridgeCommand, !p.remove, hooks)
+}
+
+type commandHook struct {
+	// matcher names a tool, if it is not for all.
+	event, matcher string
+	members        object
+}
+
+// commandHooks has some events run one of Easel's commands, or not run it.
+func (p *Plan) commandHooks(part Part, path, name string, wanted bool, hooks []commandHook) {
+	line := shellLine(p.hookCommand(name), runtime.GOOS)
 	ours := func(hook any) bool {
 		command := gjson.GetBytes(jsonx.Marshal(hook), "command").Str
-		return command == line || strings.Contains(command, " bridge "+p.agent.ID) && strings.Contains(strings.ToLower(command), "easel")
+		return command == line || strings.Contains(command, " "+name+" "+p.agent.ID) && strings.Contains(strings.ToLower(command), "easel")
 	}
-	p.editJSON(Bridge, path, func(d *document) error {
-		for _, h := range bridge.Hooks(p.agent) {
+	p.editJSON(part, path, func(d *document) error {
+		for _, h := range hooks {
 			var hook object
-			if !p.remove {
+			if wanted {
 				hook = object{"type": "command", "command": line}
-				maps.Copy(hook, members(h))
+				maps.Copy(hook, h.members)
 			}
-			if err := d.hook([]string{"hooks", h.Name}, ours, hook); err != nil {
+			if err := d.hook([]string{"hooks", h.event}, h.matcher, ours, hook); err != nil {
 				return err
 			}
 		}

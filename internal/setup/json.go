@@ -212,7 +212,7 @@ func (d *document) include(path []string, element string, wanted bool) error {
 
 // hook makes the groups of hooks at a path have one of ours, or none if it is nil. A new group goes last,
 // since Codex remembers the user's trust in each by its place.
-func (d *document) hook(path []string, ours func(hook any) bool, hook object) error {
+func (d *document) hook(path []string, matcher string, ours func(hook any) bool, hook object) error {
 	if groups := d.find(path); groups != nil {
 		for g, group := range listOf(groups).items {
 			hooks := descend(group.value, []string{"hooks"})
@@ -238,8 +238,11 @@ func (d *document) hook(path []string, ours func(hook any) bool, hook object) er
 		return nil
 	}
 	groups, err := d.container(path, '[')
-	if err == nil {
-		d.add(groups, len(path), "", object{"hooks": []any{hook}})
+	if group := (object{"hooks": []any{hook}}); err == nil {
+		if matcher != "" {
+			group["matcher"] = matcher
+		}
+		d.add(groups, len(path), "", group)
 	}
 	return err
 }

@@ -37,9 +37,10 @@ func (p *Plan) serverCommand() []string {
 	return []string{p.machine.Program, "mcp", "--bridge", p.agent.ID}
 }
 
-// bridgeCommand needs the registration's variables: a bridge must look where the server is.
-func (p *Plan) bridgeCommand() []string {
-	command := []string{p.machine.Program, "bridge", p.agent.ID}
+// hookCommand returns how the agent runs one of Easel's commands for hooks. It needs the registration's variables: a
+// hook must look where the server is.
+func (p *Plan) hookCommand(name string) []string {
+	command := []string{p.machine.Program, name, p.agent.ID}
 	if home := p.Variables["EASEL_HOME"]; home != "" {
 		command = append(command, "--home", home)
 	}

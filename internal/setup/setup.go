@@ -36,6 +36,8 @@ type Machine struct {
 	Passed []string
 	// DisplayTools are the tools to approve in advance.
 	DisplayTools []string
+	// ReviewPlans, if set, says whether the agent's plans are to open for review. By default that stays as it is.
+	ReviewPlans *bool
 }
 
 // A Part is one of the things that connect an agent.
@@ -45,6 +47,7 @@ type Part string
 const (
 	Registration Part = "MCP server"
 	Bridge       Part = "bridge"
+	PlanHook     Part = "plan hook"
 	Skill        Part = "skill"
 	Approval     Part = "approval of display tools"
 )
@@ -54,6 +57,8 @@ type Step struct {
 	Part Part
 	// Path is the file or folder that changes.
 	Path string
+	// Removes is set if it takes the part away.
+	Removes bool
 	// Via is the agent's own command that makes the change, if one does.
 	Via   string
 	apply func(context.Context) error
@@ -66,6 +71,8 @@ type Plan struct {
 	Registered bool
 	// Plain is set if that is a registration by hand, which expects no bridge.
 	Plain bool
+	// ReviewsPlans is set if the agent has the plan hook, or is to get it.
+	ReviewsPlans bool
 	// Variables are those of the registration.
 	Variables map[string]string
 	// Manual are the steps that only the user can take.
@@ -95,6 +102,9 @@ func (m Machine) Plan(agent agents.Agent, remove bool) (*Plan, error) {
 	map[string]func(dir string){
 		"claude": p.claude, "codex": p.codex, "gemini": p.gemini, "opencode": p.opencode, "copilot": p.copilot,
 	}[agent.ID](agent.Settings.Folder(m.Home, m.Getenv))
+	for i, step := range p.Steps {
+		p.Steps[i].Removes = remove || step.Part == PlanHook && !p.ReviewsPlans
+	}
 	return p, p.err
 }
 

@@ -39,6 +39,7 @@ type Project struct {
 var (
 	unsafeInName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
 	validName    = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9._-]{0,62}[A-Za-z0-9_-])?$`)
+	reviewName   = regexp.MustCompile(`^review-.*-[0-9a-f]{8}$`)
 	madeUpName   = regexp.MustCompile(`^\d{4}-\d\d-\d\d-[a-z2-7]{4}$`)
 )
 
@@ -105,6 +106,14 @@ func (l Listing) Resumable() bool { return !l.Running && time.Since(l.Used) <= r
 
 // Named reports whether the user chose the session's name.
 func (l Listing) Named() bool { return !madeUpName.MatchString(l.Name) }
+
+// ReviewName returns the name of the session in which a subject is reviewed with no agent. The label is for people.
+func ReviewName(label, subject string) string {
+	return fmt.Sprintf("review-%.40s-%.4x", unsafeInName.ReplaceAllString(label, "-"), sha256.Sum256([]byte(subject)))
+}
+
+// ForReview reports whether the session has a [ReviewName], and so is no agent's to take up.
+func (l Listing) ForReview() bool { return reviewName.MatchString(l.Name) }
 
 // Peek returns a session's records of one kind, whether or not it is running. One that cannot be read has none.
 func (p Project) Peek(name, kind string) []Record {

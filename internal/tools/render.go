@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -42,11 +43,7 @@ In the result, "repairs" lists slips that were put right, and "problems" errors 
 }
 
 func render(ctx context.Context, c *call) (result, error) {
-	draw, err := surface.Parse(c.args, c.Files.Base)
-	if err != nil {
-		return result{}, err
-	}
-	sources, err := c.checkFiles(ctx, surface.Tree{}, draw.Root)
+	draw, sources, err := c.Prepare(ctx, c.args)
 	if err != nil {
 		return result{}, err
 	}
@@ -54,7 +51,6 @@ func render(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	draw.Content = c.contentOf(draw.Root, sources)
 	drawn, err := c.Session.Draw(c.Audience, draw)
 	if err != nil {
 		return result{}, err
@@ -76,11 +72,23 @@ func render(ctx context.Context, c *call) (result, error) {
 	return r, nil
 }
 
+// Prepare reads render_ui's arguments, checks the files that they name, and reports on those.
+func (s *Service) Prepare(ctx context.Context, arguments json.RawMessage) (draw *surface.Draw, sources []any, err error) {
+	if draw, err = surface.Parse(arguments, s.Files.Base); err != nil {
+		return nil, nil, err
+	}
+	if sources, err = s.checkFiles(ctx, surface.Tree{}, draw.Root); err != nil {
+		return nil, nil, err
+	}
+	draw.Content = s.contentOf(draw.Root, sources)
+	return draw, sources, nil
+}
+
 // contentOf returns a digest that changes with the files and documents that a tree quotes, or "" if there are none.
-func (c *call) contentOf(t surface.Tree, sources []any) string {
+func (s *Service) contentOf(t surface.Tree, sources []any) string {
 	var states []byte
 	for _, file := range t.Quoted() {
-		if info := c.Files.From(file.Dir).Stat(file.Path); info != nil {
+		if info := s.Files.From(file.Dir).Stat(file.Path); info != nil {
 			states = fmt.Appendln(states, info.Size(), info.ModTime().UnixNano())
 		}
 	}
@@ -103,21 +111,21 @@ func answersOthers(messages []session.Message, id string) bool {
 
 // checkFiles looks at the images, data and documents that a tree names anew, before anything is committed, and reports
 // on its sources. What it named before is left out, so that a file which is gone blocks no update.
-func (c *call) checkFiles(ctx context.Context, before, after surface.Tree) ([]any, error) {
+func (s *Service) checkFiles(ctx context.Context, before, after surface.Tree) ([]any, error) {
 	known := before.Images()
 	for _, image := range after.Images() {
 		if slices.Contains(known, image) {
 			continue
 		}
-		if err := c.Files.From(image.Dir).CheckImage(image.Path); err != nil {
+		if err := s.Files.From(image.Dir).CheckImage(image.Path); err != nil {
 			return nil, err
 		}
 	}
-	data, err := c.Tables.Check(tables.Changed(before, after))
+	data, err := s.Tables.Check(tables.Changed(before, after))
 	if err != nil {
 		return nil, err
 	}
-	reports, err := c.Documents.Check(ctx, before, after)
+	reports, err := s.Documents.Check(ctx, before, after)
 	for _, report := range data {
 		reports = append(reports, report)
 	}

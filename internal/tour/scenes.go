@@ -35,7 +35,7 @@ func (t *tour) scenes() []scene {
 		{"dashboard", "A live dashboard", showDashboard},
 		{"table", "A big table", showTable},
 		{"form", "A form", showForm},
-		{"review", "A code review", showReview},
+		{"code_review", "A code review", showReview},
 		{"html", "Custom HTML", showHTML},
 		{"progress", "A running job", showJob},
 	}
@@ -97,7 +97,14 @@ func (t *tour) answer(ctx context.Context, m message) error {
 		comment = "Nothing was published, but an agent would now have this:"
 	case profileAction:
 		return t.profile(ctx, gjson.Get(m.answer, "rows.0"))
+	case reviewAction:
+		return t.answerReview(ctx, m)
 	}
+	return t.quote(ctx, comment, m)
+}
+
+// quote shows a message as an agent gets it.
+func (t *tour) quote(ctx context.Context, comment string, m message) error {
 	// Indented, it is a block of code whatever it holds.
 	return t.say(ctx, comment+"\n\n    "+strings.ReplaceAll(m.text, "\n", "\n    "))
 }

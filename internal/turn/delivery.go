@@ -22,6 +22,8 @@ const (
 	Delivered = session.Received
 	// Unknown means that the agent may have seen it. Its messages go again, marked as redelivered.
 	Unknown = session.Unknown
+	// PassedOn means that a verdict has had its effect, and that the agent has yet to read it.
+	PassedOn = session.PassedOn
 )
 
 // A Delivery is text on its way to the agent: messages, context, or both. The front calls [Delivery.Prepare],

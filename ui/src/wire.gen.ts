@@ -191,7 +191,9 @@ export type AnyEntry = {
 /** An Audience is who drew a surface, and so who reads the messages that come from it. */
 export type Audience =
   | ""
-  | "shell";
+  | "shell"
+  /** Submitter is a command, hook or permission request that has put a surface up for one verdict. */
+  | "submitter";
 
 /** A Bin is how many rows lie between two bounds, which are as a clause takes them. */
 export type Bin = {
@@ -1176,6 +1178,8 @@ export type PendingInstall = InstallPlan & {
 export type Permission = {
   tool: ToolCall;
   options: PermissionOption[];
+  /** Plan is the id of the surface on which the plan that it asks about is reviewed. */
+  plan?: string;
   /** Chosen is the id of an option. */
   chosen?: string;
   /** By is the id of the extension that chose, if the user did not, and Reason is what it said. */

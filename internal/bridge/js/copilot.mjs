@@ -1,9 +1,10 @@
 // Easel's bridge for Copilot CLI, as an extension. Remove it with `easel setup copilot --remove`.
 // It only listens: Copilot CLI would ask the user, at each start, about an extension that has hooks.
 
+import { readFile } from "node:fs/promises";
 import { joinSession } from "@github/copilot-sdk/extension";
 import { connect } from "./easel/client.mjs";
-import { run } from "./easel/spawn.mjs";
+import { run, runCommand } from "./easel/spawn.mjs";
 
 /** @type {Awaited<ReturnType<typeof joinSession>> | undefined} */
 let session;
@@ -46,6 +47,31 @@ session.on((event) => {
   } else if (event.type === "session.idle") {
     void easel.report({ type: "turn_end", text: reply, failed: event.data.aborted });
     reply = "";
+  }
+});
+
+// A plan is reviewed while Copilot CLI's own dialog is open, and the first answer counts.
+session.on("exit_plan_mode.requested", async ({ type, data: { requestId, planContent } }) => {
+  const answered = new AbortController();
+  const here = await joined;
+  const stop = here.on("exit_plan_mode.completed", ({ data }) => {
+    if (data.requestId === requestId) answered.abort();
+  });
+  try {
+    const { command } = JSON.parse(await readFile(new URL("./easel/plans.json", import.meta.url), "utf8"));
+    const event = JSON.stringify({ hook_event_name: type, session_id: here.sessionId, plan: planContent });
+    const { approved, feedback } = JSON.parse(await runCommand(command, event, { signal: answered.signal }));
+    if (typeof approved !== "boolean") return;
+    const { success } = await here.rpc.ui.handlePendingExitPlanMode({
+      requestId,
+      response: approved ? { approved, selectedAction: "interactive" } : { approved, feedback },
+    });
+    // An approval has no room for comments, so they join the turn as a message.
+    if (success && approved && feedback) await here.send({ prompt: feedback, mode: "immediate" });
+  } catch {
+    // Plans are not reviewed here, or Easel is gone. The dialog stays.
+  } finally {
+    stop();
   }
 });
 

@@ -1,6 +1,7 @@
 import { useId } from "preact/hooks";
 import { Code } from "../code/code";
 import { Markdown } from "../markdown/markdown";
+import { useSession } from "../session/session";
 import type { PermissionEntry, PermissionOption } from "../wire";
 import { Action, OwnerHint } from "./action";
 import { Fold } from "./fold";
@@ -31,9 +32,19 @@ const VERDICTS = {
 export function Question({ entry: { seq, data } }: { entry: PermissionEntry }) {
   const { tool } = data;
   const heading = useId();
+  const { surfaces } = useSession();
+  const reviewed = data.plan ? surfaces.value.get(data.plan) : undefined;
   const command = commandOf(tool);
   const options = data.options.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
   const input = () => <Code text={tool.input ?? ""} language="json" />;
+  const content = () =>
+    tool.content?.map((part, index) =>
+      part.type === "text" ? (
+        <Explanation text={part.text ?? ""} />
+      ) : (
+        <div class="chat-output">{drawContent(part, seq, index)}</div>
+      ),
+    );
   // Arguments are folded away only where what they amount to is already shown.
   const explained =
     command || tool.content?.some(({ type }) => type === "diff") || tool.kind === "switch_mode";
@@ -41,15 +52,18 @@ export function Question({ entry: { seq, data } }: { entry: PermissionEntry }) {
   return (
     // biome-ignore lint/a11y/useSemanticElements: it has no fields
     <div class="chat-card chat-question panel" role="group" aria-labelledby={heading}>
-      <h2 id={heading}>{QUESTIONS[tool.kind] ?? "Use this tool?"}</h2>
-      {titleOf(tool) !== command && <p class="chat-subject">{titleOf(tool)}</p>}
+      <h2 id={heading}>
+        {data.plan ? "Go ahead with this plan?" : (QUESTIONS[tool.kind] ?? "Use this tool?")}
+      </h2>
+      {!data.plan && titleOf(tool) !== command && <p class="chat-subject">{titleOf(tool)}</p>}
       {command && <pre class="chat-subject">{command}</pre>}
-      {tool.content?.map((part, index) =>
-        part.type === "text" ? (
-          <Explanation text={part.text ?? ""} />
-        ) : (
-          <div class="chat-output">{drawContent(part, seq, index)}</div>
-        ),
+      {reviewed?.plan ? (
+        <>
+          <p>Comment on it and give your verdict in the tab “{reviewed.title}”, or answer here.</p>
+          <Fold summary="The plan">{content}</Fold>
+        </>
+      ) : (
+        content()
       )}
       {tool.input && (explained ? <Fold summary="Arguments">{input}</Fold> : input())}
       <OwnerHint />
@@ -77,12 +91,12 @@ export function wasRejected(entry: PermissionEntry): boolean {
 
 /** How a permission request ended. */
 export function Verdict({ entry }: { entry: PermissionEntry }) {
-  const { tool, by, reason } = entry.data;
+  const { tool, by, reason, plan } = entry.data;
   const kind = chosenKind(entry);
   return (
     <p class="chat-quiet chat-verdict">
       {kind ? VERDICTS[kind] : "Not answered"}
-      {by && ` by ${by}`}: <code>{commandOf(tool) ?? titleOf(tool)}</code>
+      {by && ` by ${by}`}: {plan ? "the plan" : <code>{commandOf(tool) ?? titleOf(tool)}</code>}
       {reason && ` (${reason})`}
     </p>
   );

@@ -47,6 +47,7 @@ function surfaceTab(session: Session, surface: Surface): Tab {
     title: surface.title,
     seq: surface.seq,
     revision: surface.revision,
+    summons: surface.plan,
     content: <SurfaceView surface={surface} />,
     tools: (
       <ExportButton key={surface.id} surface={surface.id} class="tab-tool">
