@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -10,12 +11,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// An amount is a number as a person writes it: "$1,200", "(4.50)", "4.2 GB" or "11m 04s". ui/src/table/values.ts
-// reads the commonest of these in inline tables.
+// An amount is a number as a person writes it: "$1,200", "(4.50)", "4.2 GB" or "11m 04s".
 type amount struct {
 	value float64
-	// unit is the size of its unit, in seconds, bytes or ones.
-	unit float64
+	// unit and currency are as typed. What a unit means is up to the column's [scale].
+	unit, currency string
 	// shows is the decimal separator that its spelling implies, eitherSeparator, or 0 if it has no separator.
 	shows byte
 }
@@ -36,7 +36,7 @@ func parseAmount(cell string, decimal byte) (amount, bool) {
 	if !isASCII(s) {
 		s = strings.ReplaceAll(strings.ReplaceAll(norm.NFKC.String(s), "−", "-"), "’", "'")
 	}
-	negative, money := false, false
+	negative, currency := false, ""
 	if len(s) > 2 && s[0] == '(' && s[len(s)-1] == ')' {
 		s, negative = s[1:len(s)-1], true
 	}
@@ -44,7 +44,7 @@ func parseAmount(cell string, decimal byte) (amount, bool) {
 		s, negative = s[1:], negative || s[0] == '-'
 	}
 	if s != "" && !isDigit(s[0]) {
-		if s, money = cutCurrency(s); money {
+		if currency, s = cutCurrency(s); currency != "" {
 			s = strings.TrimPrefix(s, " ")
 			if rest, ok := strings.CutPrefix(s, "-"); ok {
 				s, negative = rest, true
@@ -56,10 +56,11 @@ func parseAmount(cell string, decimal byte) (amount, bool) {
 	case !ok || rest == "" || rest == "." && a.shows == 0:
 	case rest == "-":
 		negative = true
+	case rest[0] == ':':
+		a, ok = parseClock(s)
 	default:
-		unit := strings.TrimSuffix(strings.TrimPrefix(rest, " "), " ago")
-		if isUnit(unit) {
-			a.unit = unitSize(unit, money || unit == "B" && a.value != math.Trunc(a.value)) // there are no half bytes
+		if unit := strings.TrimSuffix(strings.TrimPrefix(rest, " "), " ago"); isUnit(unit) {
+			a.unit, a.currency = cutCurrencyEnd(unit)
 		} else {
 			a, ok = parseDuration(s)
 		}
@@ -67,22 +68,63 @@ func parseAmount(cell string, decimal byte) (amount, bool) {
 	if negative {
 		a.value = -a.value
 	}
+	a.currency = cmp.Or(currency, a.currency)
 	return a, ok && math.Abs(a.value) < maxAmount
 }
 
-// cutCurrency removes a currency's sign or code from the start of s.
-func cutCurrency(s string) (rest string, ok bool) {
-	if c, size := utf8.DecodeRuneInString(s); unicode.Is(unicode.Sc, c) {
-		return s[size:], true
+// plainNumber reads a cell like -12.5, as programs write most, several times faster than [parseAmount].
+func plainNumber(cell string) (float64, bool) {
+	s := strings.TrimPrefix(cell, "-")
+	if s == "" || len(s) > 15 {
+		return 0, false
 	}
-	if s[0]-'A' < 26 {
-		for _, code := range [...]string{"USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD", "US$", "R$", "A$", "C$"} {
-			if rest, ok = strings.CutPrefix(s, code); ok {
-				return rest, true
-			}
+	var n int64
+	point := -1
+	for i := range len(s) {
+		switch c := s[i]; {
+		case isDigit(c):
+			n = n*10 + int64(c-'0')
+		case c == '.' && point < 0 && i+1 < len(s):
+			point = i
+		default:
+			return 0, false
 		}
 	}
-	return s, false
+	if len(s) < len(cell) {
+		n = -n
+	}
+	if point < 0 {
+		return float64(n), true
+	}
+	return float64(n) / math.Pow10(len(s)-1-point), true
+}
+
+var currencyCodes = [...]string{
+	"USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD", "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "BRL", "MXN", "ZAR",
+	"KRW", "SGD", "HKD", "US$", "CA$", "NZ$", "HK$", "R$", "A$", "C$",
+}
+
+// cutCurrency removes a currency's sign or code from the start of s.
+func cutCurrency(s string) (currency, rest string) {
+	if c, size := utf8.DecodeRuneInString(s); unicode.Is(unicode.Sc, c) {
+		return s[:size], s[size:]
+	}
+	for i := 0; s[0]-'A' < 26 && i < len(currencyCodes); i++ {
+		if rest, ok := strings.CutPrefix(s, currencyCodes[i]); ok {
+			return currencyCodes[i], rest
+		}
+	}
+	return "", s
+}
+
+// cutCurrencyEnd splits a unit such as "k€".
+func cutCurrencyEnd(unit string) (rest, currency string) {
+	for i := range unit {
+		if currency, after := cutCurrency(unit[i:]); after == "" {
+			return unit[:i], currency
+		}
+	}
+	return unit, ""
 }
 
 // maxAmount leaves room for units and sums, so that none is infinite.
@@ -119,7 +161,6 @@ func cutNumber(s string, decimal byte) (a amount, rest string, ok bool) {
 		return a, "", false
 	}
 
-	a.unit = 1
 	fraction := 0
 	mayGroup := run == 3 && before > 0 && (grouping != 0 || before <= 3 && digits[0] != '0')
 	switch {
@@ -179,69 +220,47 @@ func isUnit(s string) bool {
 	})
 }
 
-func unitSize(unit string, money bool) float64 {
-	switch {
-	case money && (strings.EqualFold(unit, "b") || strings.EqualFold(unit, "bn")):
-		return 1e9
-	case money && unit == "m":
-		return 1e6
-	}
-	if size := seconds(unit); size != 0 {
-		return size
-	}
-	prefix, binary := strings.CutSuffix(strings.TrimRight(unit, "Bb"), "i")
-	power := strings.Index("KMGT", strings.Replace(prefix, "k", "K", 1)) + 1
-	switch {
-	case len(prefix) != 1 || power == 0:
-		return 1
-	case binary:
-		return math.Pow(1024, float64(power))
-	}
-	return math.Pow(1000, float64(power))
-}
-
-// seconds returns the length of a unit of time, and 0 for any other word.
-func seconds(unit string) float64 {
-	switch unit {
-	case "ns":
-		return 1e-9
-	case "us", "μs":
-		return 1e-6
-	case "ms":
-		return 1e-3
-	case "s":
-		return 1
-	case "m", "min", "mins", "minute", "minutes":
-		return 60
-	case "h", "hr", "hrs", "hour", "hours":
-		return 3600
-	case "d", "day", "days":
-		return 86_400
-	case "week", "weeks":
-		return 604_800
-	case "month", "months":
-		return 2_629_800
-	case "year", "years":
-		return 31_557_600
-	}
-	return 0
-}
-
 // parseDuration reads a time in several units, such as "1h 5m", as seconds.
 func parseDuration(s string) (amount, bool) {
-	total := amount{unit: 1}
+	total := amount{unit: "s"}
 	for s != "" {
 		part, rest, ok := cutNumber(s, '.')
 		rest = strings.TrimPrefix(rest, " ")
-		s = strings.TrimLeft(rest, "dhimns")
-		size := seconds(rest[:len(rest)-len(s)])
-		if !ok || size == 0 {
+		s = strings.TrimLeftFunc(rest, unicode.IsLetter)
+		unit := rest[:len(rest)-len(s)]
+		if unit == "m" {
+			unit = "min"
+		}
+		m := measureOf(unit)
+		if !ok || m.kind != duration {
 			return amount{}, false
 		}
-		total.value += part.value * size
-		s = strings.TrimPrefix(s, " ")
+		total.value += part.value * m.size
+		s = strings.TrimLeft(s, ", ")
 	}
 	return total, true
+}
+
+// parseClock reads a time like 58:10 or 1:02:03.5, in the unit of its last part.
+func parseClock(s string) (amount, bool) {
+	n, width := leadingInt(s)
+	a := amount{value: float64(n)}
+	for _, unit := range [...]string{twoPartClock, threePartClock} {
+		rest, ok := strings.CutPrefix(s[width:], ":")
+		if !ok {
+			break
+		}
+		if n, width = leadingInt(rest); width != 2 || n > 59 {
+			return a, false
+		}
+		a.value, a.unit, s = a.value*60+float64(n), unit, rest
+	}
+	if s = s[width:]; s == "" {
+		return a, a.unit != ""
+	}
+	fraction, ok := plainNumber(s)
+	a.value += fraction
+	return a, ok && s[0] == '.' && a.unit != ""
 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }

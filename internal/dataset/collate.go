@@ -13,7 +13,9 @@ func appendFolded(dst []byte, s string) []byte {
 		c := s[i]
 		if c >= utf8.RuneSelf {
 			for _, r := range norm.NFKD.String(strings.ToLower(s[i:])) {
-				if r < 0x300 || r > 0x36f {
+				if plain := baseLetters(r); plain != "" {
+					dst = append(dst, plain...)
+				} else if r < 0x300 || r > 0x36f {
 					dst = utf8.AppendRune(dst, r)
 				}
 			}
@@ -26,6 +28,47 @@ func appendFolded(dst []byte, s string) []byte {
 	}
 	return dst
 }
+
+// baseLetters returns what a letter sorts as, if Unicode does not take it apart into that and an accent.
+func baseLetters(r rune) string {
+	switch r {
+	case 'æ':
+		return "ae"
+	case 'đ', 'ð':
+		return "d"
+	case 'ə':
+		return "e"
+	case 'ħ':
+		return "h"
+	case 'ı':
+		return "i"
+	case 'ł':
+		return "l"
+	case 'ŋ':
+		return "n"
+	case 'ø':
+		return "o"
+	case 'œ':
+		return "oe"
+	case 'ß':
+		return "ss"
+	case 'ŧ':
+		return "t"
+	case 'þ':
+		return "th"
+	case 'ς':
+		return "σ"
+	case 'ґ':
+		return "г"
+	case 'є':
+		return "е"
+	case 'і':
+		return "и"
+	}
+	return ""
+}
+
+func folded(s string) string { return string(appendFolded(nil, s)) }
 
 // asciiOrder is how a browser orders what is neither a digit nor a letter. x/text/collate would give the
 // same, and the order of other scripts too, but takes seconds for a million cells.

@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"cmp"
+	"math"
+	"net/netip"
 	"strings"
 )
 
@@ -15,8 +17,11 @@ const (
 	Date   Type = "date"
 )
 
-// sampleSize is how many rows of each batch are looked at to tell the columns' types.
-const sampleSize = 1000
+// Of each batch of rows, the first few and an even spread of the rest are looked at to tell the columns' types.
+const (
+	sampleHead = 50
+	sampleSize = 1000
+)
 
 type column struct {
 	name string
@@ -28,70 +33,94 @@ type column struct {
 	// versioned is set if its numbers are versions. It is then text, and says nothing of the file's decimals.
 	versioned bool
 	reading   reading
+
+	// These are made when a query first needs them.
+	vectors    map[reading]*vector
+	dictionary *dictionary
 }
 
 // evidence is what a column's cells have shown about it so far.
 type evidence struct {
-	filled, numbers, dates int
+	filled, numbers, dates, timesOfDay int
 	// points and commas count the numbers that can be read with only that decimal separator, and
 	// dayFirst and monthFirst the dates that can be read in only that order.
 	points, commas, dayFirst, monthFirst int
 	// These are examples: of cells that can be read in two ways, and of ones that cannot be read.
 	openNumber, openDate, openYear, notNumber, notDate string
-	// unit is the size of the numbers' unit, or -1 if they have several.
-	unit float64
-	// serials counts the numbers that a spreadsheet would show as dates of our time, and serial is one of them.
-	serials  int
-	serial   string
-	versions versionEvidence
-	widest   string
-}
-
-// A reading is how a column's cells become values.
-type reading struct {
-	typ       Type
-	decimal   byte
-	order     string
-	unit      float64
-	versioned bool
+	// zoned and unzoned are examples of times with a zone, and without.
+	zoned, unzoned string
+	// least and most bound the numbers other than 0.
+	least, most float64
+	// padded is set by a number like 007, and long by one with more digits than a float keeps.
+	padded, long bool
+	amounts      unitEvidence
+	versions     versionEvidence
+	widest       string
 }
 
 func (e *evidence) observe(cell string) {
 	if len(cell) > len(e.widest) {
 		e.widest = cell
 	}
-	if isBlank(cell) || isMissing(cell) {
+	if isBlank(cell) || isMissing(cell) || isTotalLabel(cell) {
 		return
 	}
 	e.filled++
-	if a, ok := parseAmount(cell, '.'); ok {
-		e.numbers++
-		e.versions.observe(cell)
-		if a.value >= firstSerial && a.value < lastSerial {
-			e.serials, e.serial = e.serials+1, cmp.Or(e.serial, cell)
-		}
-		e.notDate = cmp.Or(e.notDate, cell)
-		switch a.shows {
-		case '.':
-			e.points++
-		case ',':
-			e.commas++
-		case eitherSeparator:
-			e.openNumber = cmp.Or(e.openNumber, cell)
-		}
-		if e.unit = cmp.Or(e.unit, a.unit); e.unit != a.unit {
-			e.unit = -1
-		}
+	if a, ok := parseAmount(cell, '.'); ok && !isAddress(cell) {
+		e.observeAmount(a, cell)
 		return
 	}
 	e.notNumber = cmp.Or(e.notNumber, cell)
-	d, ok := scanDate(cell)
-	if !ok {
-		e.notDate = cmp.Or(e.notDate, cell)
+	if d, ok := scanDate(cell); ok {
+		e.observeDate(d, cell)
 		return
 	}
+	if _, ok := timeOfDay(cell); ok {
+		e.timesOfDay++
+	}
+	e.notDate = cmp.Or(e.notDate, cell)
+}
+
+// isAddress reports whether a cell is like 10.100.200.250, which is seldom a number with its thousands grouped.
+func isAddress(cell string) bool {
+	if strings.Count(cell, ".") != 3 {
+		return false
+	}
+	_, err := netip.ParseAddr(cell)
+	return err == nil
+}
+
+func (e *evidence) observeAmount(a amount, cell string) {
+	e.numbers++
+	e.versions.observe(cell)
+	e.amounts.observe(a, cell)
+	e.notDate = cmp.Or(e.notDate, cell)
+	if a.value != 0 {
+		e.least, e.most = min(cmp.Or(e.least, a.value), a.value), max(cmp.Or(e.most, a.value), a.value)
+	}
+	e.padded = e.padded || len(cell) > 1 && cell[0] == '0' && isDigit(cell[1])
+	e.long = e.long || math.Abs(a.value) >= maxExact && a.shows == 0 && !strings.ContainsAny(cell, "eE")
+	switch a.shows {
+	case '.':
+		e.points++
+	case ',':
+		e.commas++
+	case eitherSeparator:
+		e.openNumber = cmp.Or(e.openNumber, cell)
+	}
+}
+
+// maxExact is where floats start to skip integers.
+const maxExact = 1 << 53
+
+func (e *evidence) observeDate(d date, cell string) {
 	if e.dates++; d.mayStartWithYear() {
 		e.openYear = cmp.Or(e.openYear, cell)
+	}
+	if d.hasZone {
+		e.zoned = cmp.Or(e.zoned, cell)
+	} else if d.hasClock {
+		e.unzoned = cmp.Or(e.unzoned, cell)
 	}
 	switch d.shows() {
 	case "dmy":
@@ -103,40 +132,80 @@ func (e *evidence) observe(cell string) {
 	}
 }
 
+func (e *evidence) mostly(n int) bool { return n*5 > e.filled*3 }
+
 func (e *evidence) typ() Type {
 	switch {
-	case e.numbers*5 > e.filled*3:
+	case e.mostly(e.numbers):
 		return Number
-	case e.dates*5 > e.filled*3:
+	case e.mostly(e.dates):
 		return Date
 	}
 	return Text
 }
 
+// typeOf returns the type that a cell has when taken alone.
+func typeOf(cell string) Type {
+	var e evidence
+	e.observe(cell)
+	return e.typ()
+}
+
 // infer updates the columns' readings with the rows from a position on.
 func (t *Table) infer(from int) {
-	fresh := t.rows[from:]
-	cells := make([]string, len(t.columns))
-	for i, n := 0, min(len(fresh), sampleSize); i < n; i++ {
-		t.syntax.split(fresh[int64(i)*int64(len(fresh)-1)/int64(max(n-1, 1))], cells)
-		for j, c := range t.columns {
-			c.observe(cells[j])
-		}
+	if from == len(t.rows) && from > 0 {
+		return
 	}
+	if from < 2 { // only the second row tells whether the first has units
+		for _, c := range t.columns {
+			c.evidence = evidence{}
+		}
+		t.aside = aside{units: t.startsWithUnits()}
+		from = t.aside.count()
+	}
+	t.sample(from)
 	for _, c := range t.columns {
 		c.versioned = t.holdsVersions(c)
 	}
 	// One cell anywhere can decide what the sample left open.
 	for j, c := range t.columns {
-		for i := 0; len(fresh) > sampleSize && i < len(fresh) && (t.decimalOpen(c) || t.orderOpen(c)); i++ {
-			c.observe(t.syntax.cell(fresh[i], j))
+		for i := from; len(t.rows)-from > sampleSize && i < len(t.rows) && t.undecided(c); {
+			for end := min(i+sampleSize, len(t.rows)); i < end; i++ {
+				c.observe(t.cell(i, j))
+			}
 		}
 	}
 	all := t.pooled()
 	for _, c := range t.columns {
 		if r := t.readingOf(c, all); r != c.reading {
-			c.reading, t.views, t.plots = r, recent[*view]{}, recent[*plotter]{}
+			c.reading, c.vectors, t.matches = r, nil, recent[*match]{}
 		}
+	}
+	t.views, t.plots = recent[*view]{}, recent[Plot]{}
+	t.findTotals()
+}
+
+func (t *Table) undecided(c *column) bool {
+	return c.filled == 0 && c.declared == "" || t.decimalOpen(c) || t.orderOpen(c)
+}
+
+// sample has the columns observe some of the rows from a position on, always with the last.
+func (t *Table) sample(from int) {
+	cells, count := make([]string, len(t.columns)), len(t.rows)-from
+	totals := false
+	for i := range min(count, sampleSize) {
+		row := from + i
+		if count > sampleSize && i > sampleHead {
+			row = from + sampleHead + int(int64(i-sampleHead)*int64(count-1-sampleHead)/(sampleSize-1-sampleHead))
+		}
+		t.syntax.split(t.rows[row], cells)
+		for j, c := range t.columns {
+			c.observe(cells[j])
+		}
+		totals = totals || totalLabel(cells) != ""
+	}
+	if totals {
+		t.collectTotals(from)
 	}
 }
 
@@ -144,6 +213,7 @@ func (t *Table) infer(from int) {
 func (t *Table) pooled() (all evidence) {
 	for _, c := range t.columns {
 		switch typ := c.typ(); {
+		case c.declared != "":
 		case typ == Number && !c.versioned:
 			all.points, all.commas = all.points+c.points, all.commas+c.commas
 		case typ == Date:
@@ -154,11 +224,22 @@ func (t *Table) pooled() (all evidence) {
 }
 
 func (t *Table) readingOf(c *column, all evidence) reading {
-	r := reading{typ: c.typ(), decimal: '.', order: "mdy", unit: c.unit, versioned: c.versioned}
-	if c.versioned {
-		r.typ = Text
+	r := reading{typ: cmp.Or(c.declared, c.typ()), decimal: '.', order: "mdy"}
+	var strays int
+	switch r.scale, strays = c.amounts.scale(c.name); {
+	case c.versioned:
+		r.typ, r.form = Text, versions
+	case r.typ == Text && c.mostly(c.timesOfDay):
+		r.form = timesOfDay
+	case r.typ == Number && c.declared == "" && !c.mostly(c.numbers-strays):
+		r.typ = Text // as are the seats 12A, 12B and 12C
+	case r.typ == Number:
+		if r.form = c.dateForm(); r.form != usual {
+			r.typ = Date
+		}
 	}
 	switch lean := cmp.Or(c.commas-c.points, all.commas-all.points); {
+	case c.declared == Number:
 	case t.opts.Decimal != "":
 		r.decimal = t.opts.Decimal[0]
 	case c.commas == 0 && t.plainPoint(c):
@@ -174,6 +255,50 @@ func (t *Table) readingOf(c *column, all evidence) reading {
 	return r
 }
 
+// dateForm returns how a column's numbers stand for dates, if both its name and their size say that they do.
+func (c *column) dateForm() form {
+	if c.least < firstSerial || len(c.amounts.units)+len(c.amounts.currencies) > 0 ||
+		named(c.name, "id count total sum per by elapsed duration cpu wall latency") || strings.Contains(loose(c.name), "todate") {
+		return usual
+	}
+	days := named(c.name, "date dates datetime timestamp datum fecha") || endsIn(c.name, "at on") ||
+		isAmong(loose(c.name), "day week month created updated modified")
+	_, firstIsDay := compactDays.millis(c.least)
+	_, lastIsDay := compactDays.millis(c.most)
+	switch {
+	case days && c.most < lastSerial:
+		return serialDays
+	case days && firstIsDay && lastIsDay && c.least > 1900_00_00 && c.most < 2200_00_00:
+		return compactDays
+	}
+	// The years 1973 to 2100 or, under a name that durations have too, 2010 to 2040.
+	from, to := 1e8, 4.1e9
+	if !days && !named(c.name, "ts epoch unix unixtime mtime ctime atime") {
+		if from, to = 1.26e9, 2.21e9; !named(c.name, "time t when start end started finished created updated modified expires") {
+			return usual
+		}
+	}
+	for f := unixSeconds; f <= unixNanos; f, from, to = f+1, from*1e3, to*1e3 {
+		if c.least >= from && c.most < to {
+			return f
+		}
+	}
+	return usual
+}
+
+// labels reports whether a column's numbers name things, so that the distances between them mean nothing.
+func (c *column) labels() bool {
+	return c.reading.typ == Number && (c.padded || c.long || endsIn(c.name, "id code zip postcode status port pr issue sku pid"))
+}
+
+// zone returns UTC if the column's times are converted to that.
+func (c *column) zone() string {
+	if c.reading.typ == Date && (c.zoned != "" || c.reading.form >= unixSeconds) {
+		return "UTC"
+	}
+	return ""
+}
+
 // delimiter returns what separates the cells, and 0 for JSON.
 func (t *Table) delimiter() byte {
 	d, _ := t.syntax.(dialect)
@@ -187,7 +312,7 @@ func (t *Table) plainPoint(c *column) bool {
 
 // decimalOpen reports whether nothing says how to read a column's numbers like 1,234.
 func (t *Table) decimalOpen(c *column) bool {
-	if t.opts.Decimal != "" || c.openNumber == "" || c.typ() != Number || c.versioned || t.plainPoint(c) {
+	if t.opts.Decimal != "" || c.openNumber == "" || c.declared != "" || c.typ() != Number || c.versioned || t.plainPoint(c) {
 		return false
 	}
 	all := t.pooled()
@@ -196,63 +321,9 @@ func (t *Table) decimalOpen(c *column) bool {
 
 // orderOpen reports whether nothing says how to read a column's dates like 01/02/2026.
 func (t *Table) orderOpen(c *column) bool {
-	if t.opts.DateOrder != "" || c.openDate == "" || c.typ() != Date {
+	if t.opts.DateOrder != "" || c.openDate == "" || c.declared != "" || c.typ() != Date {
 		return false
 	}
 	all := t.pooled()
 	return all.dayFirst+all.monthFirst == 0
-}
-
-// number returns a cell's amount. A unit that the whole column has is left as it is, so 5 ms is 5.
-func (r reading) number(cell string) (float64, bool) {
-	a, ok := parseAmount(cell, r.decimal)
-	if a.unit == r.unit {
-		return a.value, ok
-	}
-	if r.unit > 0 {
-		a.unit /= r.unit
-	}
-	return a.value * a.unit, ok
-}
-
-// value returns a cell's place on its column's scale: its amount, its time in milliseconds since the epoch, or
-// its rank as a version.
-func (r reading) value(cell string) (float64, bool) {
-	switch {
-	case r.typ == Number:
-		return r.number(cell)
-	case r.versioned:
-		parts, ok := parseVersion(cell)
-		return float64(parts[0])*1e8 + float64(parts[1])*1e4 + float64(parts[2]), ok
-	case r.typ == Date:
-		if d, ok := scanDate(cell); ok {
-			return d.millis(r.order)
-		}
-	}
-	return 0, false
-}
-
-// isBlank reports whether a cell is empty, or holds one of the usual marks for "no value".
-func isBlank(cell string) bool {
-	switch cell = strings.TrimSpace(cell); cell {
-	case "", "-", "–", "—":
-		return true
-	}
-	return len(cell) == 3 && strings.EqualFold(cell, "n/a")
-}
-
-// isMissing reports whether a cell is a program's word for "no value". Among names it may be one, so it is not blank.
-func isMissing(cell string) bool {
-	switch cell {
-	case "NA", "NaN", "nan", "NaT", "NULL", "null", "None", "#N/A", `\N`:
-		return true
-	}
-	return false
-}
-
-// typeOf returns the type that a cell has when taken alone.
-func typeOf(cell string) Type {
-	var e evidence
-	e.observe(cell)
-	return e.typ()
 }

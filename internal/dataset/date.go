@@ -1,8 +1,10 @@
 package dataset
 
 import (
+	"math"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -16,23 +18,76 @@ type date struct {
 	// dotted and dashed say what follows its first number.
 	dotted, dashed bool
 	// clock is the time of day, less the zone's offset.
-	clock    time.Duration
-	hasClock bool
+	clock             time.Duration
+	hasClock, hasZone bool
 }
 
 // eitherOrder marks a date like 01/02/2026.
 const eitherOrder = "?"
 
-// A spreadsheet keeps a date as a count of days. These are the counts for 1970 and 2070.
-const firstSerial, lastSerial = 25569, 62094
+const (
+	millisPerMinute = 60_000
+	millisPerHour   = 60 * millisPerMinute
+	millisPerDay    = 24 * millisPerHour
+)
 
-// serialDate returns the day that a spreadsheet means by a count.
-func serialDate(days float64) string {
-	return time.Date(1970, 1, 1+int(days)-firstSerial, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+// plainDate reads a cell like 2026-01-31 or 2026-01-31T09:05:00.25Z, as programs write most, many times faster than [scanDate].
+func plainDate(s string) (float64, bool) {
+	if len(s) < 10 || s[4] != '-' || s[7] != '-' {
+		return 0, false
+	}
+	two := func(i int) int {
+		if !isDigit(s[i]) || !isDigit(s[i+1]) {
+			return -1e5
+		}
+		return int(s[i]-'0')*10 + int(s[i+1]-'0')
+	}
+	days, ok := epochDay(two(0)*100+two(2), two(5), two(8))
+	if len(s) == 10 || !ok {
+		return float64(days) * millisPerDay, ok
+	}
+	if len(s) < 19 || s[10] != 'T' && s[10] != ' ' || s[13] != ':' || s[16] != ':' {
+		return 0, false
+	}
+	hour, minute, second := two(11), two(14), two(17)
+	clock := time.Duration(hour*3600+minute*60+second) * time.Second
+	fraction, rest := cutFraction(s[19:])
+	return float64(days)*millisPerDay + float64(clock+fraction)/1e6,
+		uint(hour) < 24 && uint(minute) < 60 && uint(second) < 60 && (rest == "" || rest == "Z")
 }
+
+// epochDay returns the days from 1970 to a date, and whether the calendar has that date.
+func epochDay(year, month, day int) (int, bool) {
+	before := [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
+	if year < 1 || month < 1 || month > 12 || day < 1 {
+		return 0, false
+	}
+	start, end := before[month-1], before[month]
+	if year%4 == 0 && (year%100 != 0 || year%400 == 0) {
+		start, end = start+min(month/3, 1), end+min(month/2, 1)
+	}
+	const daysTo1970 = 719_162
+	y := year - 1
+	return y*365 + y/4 - y/100 + y/400 + start + day - 1 - daysTo1970, start+day <= end
+}
+
+func timeOf(millis float64) time.Time { return time.UnixMicro(int64(math.Round(millis * 1e3))).UTC() }
+
+// isoTime writes milliseconds since the epoch in ISO 8601, with no zone.
+func isoTime(millis float64, dayOnly bool) string {
+	if dayOnly {
+		return timeOf(millis).Format(time.DateOnly)
+	}
+	return timeOf(millis).Format("2006-01-02T15:04:05.999999")
+}
+
+func isMidnight(millis float64) bool { return millis == math.Floor(millis/millisPerDay)*millisPerDay }
 
 // scanDate takes a cell apart, and reports whether it is a date in any order.
 func scanDate(cell string) (d date, ok bool) {
+	if strings.HasSuffix(cell, "Time)") {
+		cell, _, _ = strings.Cut(cell, " (") // JavaScript spells out the zone after its offset
+	}
 	if len(cell) < len("1/2/26") || len(cell) > longestValue {
 		return d, false
 	}
@@ -40,11 +95,14 @@ func scanDate(cell string) (d date, ok bool) {
 		switch c := s[0]; {
 		case isDigit(c):
 			s, ok = d.cutNumber(s)
-		case isLetter(c):
-			s, ok = d.cutWord(s)
-		case c >= utf8.RuneSelf:
-			mark, size := utf8.DecodeRuneInString(s)
-			s, ok = s[size:], strings.ContainsRune("年月日년월일\u00a0", mark)
+		case c >= utf8.RuneSelf || isLetter(c):
+			if mark, size := utf8.DecodeRuneInString(s); strings.ContainsRune("年月日년월일\u00a0\u202f", mark) {
+				s = s[size:]
+			} else {
+				s, ok = d.cutWord(s)
+			}
+		case (c == '+' || c == '-') && d.hasClock && !d.hasZone && isOffset(s[1:]):
+			s = d.cutOffset(s) // git puts the year between the clock and the offset
 		default:
 			d.dotted = d.dotted || c == '.' && d.count == 1
 			d.dashed = d.dashed || c == '-' && d.count == 1
@@ -88,12 +146,8 @@ func (d *date) cutClock(s string) (rest string, ok bool) {
 	if d.hasClock || fields[0] > 24 || fields[1] > 59 || fields[2] > 60 {
 		return "", false
 	}
-	if len(s) > 1 && (s[0] == '.' || s[0] == ',') && isDigit(s[1]) {
-		s = s[1:]
-		for place := time.Second / 10; s != "" && isDigit(s[0]); s, place = s[1:], place/10 {
-			d.clock += time.Duration(s[0]-'0') * place
-		}
-	}
+	fraction, s := cutFraction(s)
+	d.clock += fraction
 	// Recent locale data puts a narrow no-break space before AM and PM.
 	s = strings.TrimPrefix(strings.TrimPrefix(s, " "), "\u202f")
 	if len(s) >= 2 && s[1]|0x20 == 'm' && (s[0]|0x20 == 'a' || s[0]|0x20 == 'p') {
@@ -104,7 +158,37 @@ func (d *date) cutClock(s string) (rest string, ok bool) {
 	}
 	d.hasClock = true
 	d.clock += time.Duration(fields[0]*3600+fields[1]*60+fields[2]) * time.Second
-	return d.cutOffset(strings.TrimPrefix(strings.TrimPrefix(s, "GMT"), "UTC")), true
+	if strings.HasPrefix(s, "GMT") || strings.HasPrefix(s, "UTC") {
+		s, d.hasZone = s[3:], true
+	}
+	return d.cutOffset(s), true
+}
+
+// cutFraction reads the fraction of a second at the start of s, if it has one.
+func cutFraction(s string) (fraction time.Duration, rest string) {
+	if len(s) < 2 || s[0] != '.' && s[0] != ',' || !isDigit(s[1]) {
+		return 0, s
+	}
+	s = s[1:]
+	for place := time.Second / 10; s != "" && isDigit(s[0]); s, place = s[1:], place/10 {
+		fraction += time.Duration(s[0]-'0') * place
+	}
+	return fraction, s
+}
+
+// isOffset reports whether s is like 0100 or 01:00, and so is no year.
+func isOffset(s string) bool {
+	return (len(s) == 4 || len(s) == 5 && s[2] == ':') && s[:2] <= "14"
+}
+
+// timeOfDay reads a cell like 9:05 PM.
+func timeOfDay(cell string) (millis float64, ok bool) {
+	if len(cell) < len("9:05am") || cell[len(cell)-1]|0x20 != 'm' || !strings.Contains(cell[:3], ":") {
+		return 0, false
+	}
+	var d date
+	rest, ok := d.cutClock(cell)
+	return float64(d.clock) / 1e6, ok && rest == ""
 }
 
 func (d *date) cutOffset(s string) string {
@@ -123,35 +207,34 @@ func (d *date) cutOffset(s string) string {
 	if s[0] == '-' {
 		offset = -offset
 	}
-	d.clock -= offset
+	d.clock, d.hasZone = d.clock-offset, true
 	return rest
 }
 
 func (d *date) cutWord(s string) (rest string, ok bool) {
-	end := 1
-	for end < len(s) && isLetter(s[end]) {
-		end++
-	}
-	word, rest := s[:end], s[end:]
+	rest = strings.TrimLeftFunc(s, func(c rune) bool { return unicode.In(c, unicode.L, unicode.Mn) })
+	word := s[:len(s)-len(rest)]
 	switch word {
-	case "T", "Z", "at", "st", "nd", "rd", "th":
+	case "":
+		return "", false
+	case "T", "at", "st", "nd", "rd", "th", "of", "er", "de", "del", "um", "à", "г", "r", "º":
 		return rest, d.count > 0
 	}
-	abbreviates := func(name string) bool {
-		return len(word) >= 3 && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
-	}
-	for month := time.January; month <= time.December && d.month == 0; month++ {
-		if abbreviates(month.String()) {
-			d.month = month
-			return rest, true
+	if hours, known := zoneOffset(word); known && d.hasClock {
+		if !d.hasZone {
+			d.clock, d.hasZone = d.clock-time.Duration(hours)*time.Hour, true
 		}
+		return rest, true
 	}
-	for day := time.Sunday; day <= time.Saturday; day++ {
-		if abbreviates(day.String()) {
-			return rest, true
-		}
+	var buf [longestValue]byte
+	switch month, known := dateWords()[string(appendFolded(buf[:0], word))]; {
+	case known && month == 0:
+		return rest, true
+	case known && (d.month == 0 || d.month == time.March): // "mar" is also Tuesday
+		d.month = month
+		return rest, true
 	}
-	// A zone's abbreviation does not say its offset, so the time is taken as typed.
+	// Other abbreviations stand for several zones, so the time is taken as typed.
 	return rest, d.hasClock && len(word) <= 5 && word == strings.ToUpper(word)
 }
 
@@ -178,11 +261,8 @@ func (d *date) mayStartWithYear() bool {
 // millis returns the time since the epoch. The order matters only where the date leaves that open.
 func (d *date) millis(order string) (float64, bool) {
 	year, month, day, ok := d.calendar(order)
-	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	if !ok || month < 1 || month > 12 || day < 1 || day > 28 && t.Day() != day {
-		return 0, false
-	}
-	return float64(t.Unix())*1e3 + float64(d.clock)/1e6, true
+	days, exists := epochDay(year, month, day)
+	return float64(days)*millisPerDay + float64(d.clock)/1e6, ok && exists
 }
 
 func (d *date) calendar(order string) (year, month, day int, ok bool) {

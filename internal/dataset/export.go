@@ -11,12 +11,11 @@ import (
 
 var signedNumber = regexp.MustCompile(`^[-+]\p{Sc}?\.?\d[\d.,]*(?:e[-+]?\d+)?%?$`)
 
-// inert puts an apostrophe before a cell that a spreadsheet would run as a formula. ui/src/table/delimited.ts
-// does the same for inline tables.
+// inert puts an apostrophe before a cell that a spreadsheet would run as a formula. Signs alone, such as "-", are none.
 func inert(cell string) string {
 	start := strings.TrimLeftFunc(cell, unicode.IsSpace)
 	if start == "" || isDigit(start[0]) || isLetter(start[0]) || strings.IndexAny(start, "=+-@＝＋－＠") != 0 ||
-		signedNumber.MatchString(cell) {
+		strings.Trim(start, "-+ ") == "" || signedNumber.MatchString(cell) {
 		return cell
 	}
 	return "'" + cell
@@ -25,8 +24,14 @@ func inert(cell string) string {
 // Export returns a function that writes the rows that a query picks now, under a header, with cells as typed
 // and a delimiter between them. The function may run while the table changes.
 func (t *Table) Export(q Query, header []string, delimiter rune) func(io.Writer) error {
-	order, count := t.order(q)
-	order = slices.Clone(order)
+	order, count := t.Window(q, 0, len(t.rows))
+	if !q.Narrows() {
+		order = append(order, t.aside.footer...)
+		if t.aside.units {
+			order = slices.Insert(order, 0, 0)
+		}
+		count = len(order)
+	}
 	rows, syntax, all := t.rows, t.syntax, make([]string, len(t.columns))
 	return func(w io.Writer) error {
 		out := csv.NewWriter(w)
@@ -40,7 +45,7 @@ func (t *Table) Export(q Query, header []string, delimiter rune) func(io.Writer)
 				out.Flush()
 				return out.Error()
 			}
-			syntax.split(rows[rowAt(order, i)], all)
+			syntax.split(rows[order[i]], all)
 			record = appendChosen(record[:0], all, q.Columns)
 		}
 	}

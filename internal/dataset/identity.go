@@ -3,11 +3,12 @@ package dataset
 import (
 	"encoding/json"
 	"hash/fnv"
-	"io"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/jsonx"
 )
 
 // A row's id is a digest of its content, a dot, and the count of equal rows above it. So it follows the row
@@ -60,13 +61,33 @@ func id(digest uint64, above int) string {
 }
 
 func (t *Table) digested() []uint64 {
-	sum := fnv.New64a()
-	for _, row := range t.rows[len(t.digests):] {
-		sum.Reset()
-		_, _ = io.WriteString(sum, row) // a hash takes all it is given
-		t.digests = append(t.digests, sum.Sum64())
-	}
+	from := len(t.digests)
+	t.digests = extended(t.digests, len(t.rows))
+	inParallel(spans(from, len(t.rows)), func(_ int, s span) {
+		sum := fnv.New64a()
+		var row []byte
+		for i := s.from; i < s.to; i++ {
+			sum.Reset()
+			row = append(row[:0], t.rows[i]...)
+			_, _ = sum.Write(row) // a hash takes all it is given
+			t.digests[i] = sum.Sum64()
+		}
+	})
 	return t.digests
+}
+
+// Record returns a row as the JSON object that goes into a message.
+func (t *Table) Record(row int) json.RawMessage {
+	if r, ok := t.syntax.(recorder); ok {
+		if record := r.record(t.rows[row]); record != nil {
+			return record
+		}
+	}
+	var record jsonx.Object
+	for i, value := range t.Values(row) {
+		record = record.With(t.columns[i].name, value)
+	}
+	return jsonx.Marshal(record)
 }
 
 // Values returns a row's cells in every column: strings as typed or, where the row is JSON, the values that it has.

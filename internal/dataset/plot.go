@@ -6,27 +6,10 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
-
-	"github.com/easel/easel/internal/excerpt"
 )
-
-// A Chart says what to plot, by the names of columns.
-type Chart struct {
-	// Kind is line, area, bar, scatter or pie.
-	Kind string
-	X    string
-	// Y may be empty if the rows are counted.
-	Y []string
-	// Series, if set, splits the rows by its cells.
-	Series string
-	// Aggregate is sum, avg, min, max or count, over the rows that share an x. Without one, the rows of a
-	// category are added up, and on any other scale each row is a point.
-	Aggregate string
-}
 
 // A Plot is a chart's series.
 type Plot struct {
@@ -66,285 +49,301 @@ type Series struct {
 	// Points each have an x, a y or nil for a gap, and the x cell as typed. By the plot's scale, x is an index into
 	// the categories, a number, or milliseconds since the epoch. A time without a zone is read as UTC.
 	// A bucket's label is where it starts, and it also has where the next does, both as a clause takes them.
-	Points [][3]any `json:"points" ts:"[x: number, y: number | null, label: string, before?: string][]"`
+	Points [][]any `json:"points" ts:"[x: number, y: number | null, label: string, before?: string][]"`
 }
 
-// More than this cannot be told apart on a screen.
-const (
-	maxSeries = 24
-	maxSlices = 12
-	maxBars   = 600
-	maxPoints = 2000
-	maxLabel  = 200
-)
-
-// A point stands for one row, or for all that share its x.
+// A point stands for one row, or for all that share its place.
 type point struct {
 	x, y float64 // y is NaN for a gap
-	// row is the first of its rows, and count how many had a y.
-	row, count uint32
+	// at is its row, or else its place's slot.
+	at uint64
 }
 
-// A track gathers the points of one series.
-type track struct {
-	name   string
-	points []point
-	byX    map[float64]int // nil unless rows are aggregated
-}
+// otherSlot is that of a pie's smallest slices together.
+const otherSlot = math.MaxUint64
 
-// A plotter gathers a chart's points, from the rows that it has not seen yet.
-type plotter struct {
-	chart     Chart
-	x, series int
-	ys        []int
-	// categorical is set if x is drawn as categories, although its cells may still have values to order them by.
-	categorical bool
-
-	seen       int
-	categories map[string]float64 // for cells that are text, by first appearance
-	tracks     []*track
-	groups     map[string]int // where the tracks of each series cell start
-	// unplaced and surplus count the rows that are left out: for their x, and for their series.
-	unplaced, surplus int
-	summed            bool
-}
-
-// CheckChart returns what keeps a chart from being plotted, without plotting it.
-func (t *Table) CheckChart(c Chart) error {
-	_, err := t.newPlotter(c)
-	return err
-}
-
-func (t *Table) newPlotter(c Chart) (p *plotter, err error) {
-	p = &plotter{chart: c, series: -1, categories: map[string]float64{}, groups: map[string]int{}}
-	if p.x, err = t.Index(c.X); err != nil {
-		return nil, err
-	}
-	if c.Series != "" {
-		if p.series, err = t.Index(c.Series); err != nil {
-			return nil, err
-		}
-	}
-	for _, name := range c.Y {
-		y, err := t.Index(name)
-		if err != nil {
-			return nil, err
-		}
-		if column := t.columns[y]; c.Aggregate != "count" && column.numbers == 0 && column.filled > 0 {
-			return nil, fmt.Errorf(`the column %q has no numbers, but cells like %q; to count rows, set aggregate to "count"`,
-				column.name, excerpt.Start(column.notNumber, 40))
-		}
-		p.ys = append(p.ys, y)
-	}
-	if len(p.ys) == 0 {
-		p.ys, p.chart.Aggregate = []int{-1}, "count"
-	}
-	p.categorical = c.Kind == "bar" || c.Kind == "pie" || t.columns[p.x].reading.typ == Text
-	return p, nil
-}
-
-// Plot returns a chart's series. Long ones are thinned, and keep their peaks.
-func (t *Table) Plot(c Chart) (Plot, error) {
+// Plot returns a chart's series over the rows that pass some clauses. Long ones are thinned, and keep their peaks.
+// The caller must not change them.
+func (t *Table) Plot(c Chart, clauses ...Clause) (Plot, error) {
+	out := Plot{Scale: "category", Categories: []string{}, Series: []Series{}}
 	if len(t.columns) == 0 {
-		return Plot{Scale: "category", Categories: []string{}, Series: []Series{}}, nil
+		return out, nil
 	}
-	fresh, err := t.newPlotter(c)
-	if err != nil {
-		return Plot{}, err
+	p, err := t.newPlotter(c)
+	if err == nil {
+		p.out = out
+		key := fmt.Sprintf("%#v %#v", c, clauses)
+		if !slices.Contains(t.plots.keys, key) {
+			err = p.prepare()
+		}
+		if err == nil {
+			out = t.plots.get(key, func() Plot { return p.plot(t.passing(clauses)) })
+		}
 	}
-	p := t.plots.get(fmt.Sprintf("%q %d %d %d", c, fresh.x, fresh.series, fresh.ys), func() *plotter { return fresh })
-	cells := make([]string, len(t.columns))
-	for ; p.seen < len(t.rows); p.seen++ {
-		t.syntax.split(t.rows[p.seen], cells)
-		p.add(t, cells)
-	}
-	return p.plot(t), nil
+	return out, err
 }
 
-func (p *plotter) add(t *Table, cells []string) {
-	x, ok := p.place(t.columns[p.x].reading, cells[p.x])
-	if !ok {
-		p.unplaced++
+func (p *plotter) note(format string, args ...any) {
+	p.out.Notes = append(p.out.Notes, fmt.Sprintf(format, args...))
+}
+
+func (p *plotter) plot(rows bitset) Plot {
+	t, out := p.table, &p.out
+	x := t.columns[p.x]
+	out.Rows, out.X, out.XUnit, out.Zone = rows.count(), x.name, t.unit(p.x), x.zone()
+	series := p.chooseSeries(rows)
+	if p.eachRow() {
+		p.plotRows(rows, series)
+	} else {
+		p.plotGroups(rows, series)
+	}
+	for i, y := range p.ys {
+		if p.Aggregate == "count" || i > 0 && t.unit(y) != out.Unit {
+			out.Unit = ""
+			break
+		}
+		out.Unit = t.unit(y)
+	}
+	out.Notes = append(out.Notes, t.assumptions(p.used())...)
+	out.Note = strings.Join(out.Notes, " ")
+	return *out
+}
+
+func (p *plotter) used() []int {
+	used := append([]int{p.x}, p.ys...)
+	if p.series >= 0 {
+		used = append(used, p.series)
+	}
+	return used
+}
+
+// ChartColumns returns the positions of the columns that a chart reads.
+func (t *Table) ChartColumns(c Chart) []int {
+	if p, err := t.newPlotter(c); err == nil {
+		return p.used()
+	}
+	return nil
+}
+
+// chooseSeries adds the series to the plot, and returns the grouper that numbers their cells. If there are too many,
+// it removes the rows of those that have the fewest.
+func (p *plotter) chooseSeries(rows bitset) grouper {
+	a := p.seriesAxis
+	if a == nil {
+		p.addSeries(nil)
+		return grouper{1, func([]uint32, []uint64) {}}
+	}
+	p.out.SeriesColumn = a.name
+	most := max(maxSeries/max(len(p.ys), 1), 1)
+	if p.Kind == "heatmap" {
+		most = maxHeatmapRows
+	}
+	found := p.table.groups(rows, []grouper{a.grouper}, nil)
+	count := len(found)
+	if count > most {
+		slices.SortStableFunc(found, func(a, b group) int { return cmp.Compare(b.rows, a.rows) })
+		found = found[:most]
+		slices.SortFunc(found, func(a, b group) int { return cmp.Compare(a.key, b.key) })
+		p.note("Only the %d series with the most rows are drawn, of %s.", most, counted(count))
+	}
+	numbers := slices.Repeat([]uint32{math.MaxUint32}, int(a.grouper.size))
+	for i, g := range found {
+		numbers[g.key] = uint32(i)
+		p.addSeries(new(a.place(g.key)))
+	}
+	// From here on a word leads straight to its series.
+	slots := make([]uint32, len(a.slots))
+	for code, slot := range a.slots {
+		slots[code] = numbers[slot]
+	}
+	if d := a.dictionary; count > most {
+		for row, code := range d.codes {
+			if slots[code] == math.MaxUint32 {
+				rows.remove(row)
+			}
+		}
+	}
+	return byCode(a.dictionary, slots, max(len(found), 1))
+}
+
+// addSeries adds a series for each y, of the rows at a place of the series column or of all.
+func (p *plotter) addSeries(at *place) {
+	for j := range p.width() {
+		var parts []string
+		s := Series{Points: [][]any{}}
+		if at != nil {
+			parts, s.Value = append(parts, at.label), at.cell
+		}
+		if len(p.ys) > 1 || len(p.ys) == 1 && at == nil {
+			parts = append(parts, p.table.columns[p.ys[j]].name)
+		}
+		s.Name = cmp.Or(strings.Join(parts, " · "), "count")
+		p.out.Series = append(p.out.Series, s)
+	}
+}
+
+// width is how many series each cell of the series column has.
+func (p *plotter) width() int { return max(len(p.ys), 1) }
+
+func (p *plotter) setScale(xs []float64) {
+	if p.out.Scale = "number"; p.table.columns[p.x].reading.typ == Date {
+		p.out.Scale, p.out.Days = "time", allMidnights(xs)
+	}
+}
+
+// plotRows makes a point of each row.
+func (p *plotter) plotRows(rows bitset, series grouper) {
+	t, x := p.table, p.table.columns[p.x]
+	if p.xValues != nil {
+		before := rows.count()
+		t.narrow(rows, []condition{{tests: []test{t.within(p.x, math.Inf(-1), math.Inf(1))}}})
+		p.noteUnplaced(before - rows.count())
+	}
+	if count := rows.count(); p.Limit > 0 && count > p.Limit {
+		by := &Sort{p.x, p.Descending}
+		if p.sortBy >= 0 || p.sortBy == byAllYs {
+			by.Column = p.ys[max(p.sortBy, 0)]
+		}
+		rows = t.limited(rows, p.Limit, by)
+		p.noteLimit(p.Limit, count, "rows")
+	}
+	tracks, unreadable := make([][]point, len(p.out.Series)), make([]uint32, len(p.ys))
+	keys, slots := make([]uint64, batchRows), make([]uint64, batchRows)
+	for i := 0; p.series < 0 && i < len(tracks); i++ {
+		tracks[i] = make([]point, 0, rows.count())
+	}
+	visit := func(batch []uint32) {
+		clear(keys)
+		clear(slots)
+		if series.assign(batch, keys); p.xValues == nil {
+			p.xAxis.grouper.assign(batch, slots)
+		}
+		for i, row := range batch {
+			pt := point{x: float64(slots[i]), at: slots[i]}
+			if p.xValues != nil {
+				pt.x, pt.at = p.xValues[row], uint64(row)
+			}
+			for j, values := range p.yValues {
+				track := &tracks[int(keys[i])*len(p.ys)+j]
+				pt.y = values[row]
+				*track, unreadable[j] = append(*track, pt), unreadable[j]+uint32(oneIf(isUnreadable(pt.y)))
+			}
+		}
+	}
+	if p.xValues == nil || p.inOrder(rows) {
+		rows.batches(span{0, len(t.rows)}, visit)
+	} else {
+		for batch := range slices.Chunk(t.sorter(Sort{Column: p.x}).sorted(rows.list()), batchRows) {
+			visit(batch)
+		}
+	}
+	for j, n := range unreadable {
+		p.out.Notes = append(p.out.Notes, t.unreadableNote(p.ys[j], int(n))...)
+	}
+	if p.xValues == nil {
+		for _, track := range tracks {
+			slices.SortStableFunc(track, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+		}
+		p.emit(p.thinned(tracks), p.xAxis.place)
 		return
 	}
-	tracks := p.tracksOf(t, cells)
-	if tracks == nil {
-		p.surplus++
-	}
-	for i, track := range tracks {
-		y, column := 1.0, p.ys[i]
-		switch {
-		case column < 0:
-		case p.chart.Aggregate == "count":
-			if isBlank(cells[column]) {
-				y = 0
+	p.setScale(p.xValues)
+	p.emit(p.thinned(tracks), func(row uint64) place { return place{label: x.labelOf(t.cell(int(row), p.x), p.xValues[row])} })
+}
+
+// inOrder reports whether x never falls along some rows, as in a log.
+func (p *plotter) inOrder(rows bitset) bool {
+	last := math.Inf(-1)
+	for row, x := range p.xValues {
+		if rows.has(row) {
+			if x < last {
+				return false
 			}
-		default:
-			if y, ok = t.columns[column].reading.number(cells[column]); !ok {
-				y = math.NaN()
-			}
+			last = x
 		}
-		p.fold(track, x, y)
+	}
+	return true
+}
+
+func (p *plotter) noteUnplaced(rows int) {
+	if rows > 0 {
+		p.note("Rows left out for want of a readable %s: %s.", p.out.X, counted(rows))
 	}
 }
 
-// place returns where a cell lies along the x axis.
-func (p *plotter) place(r reading, cell string) (float64, bool) {
-	x, ok := r.value(cell)
-	if ok || !p.categorical {
-		return x, ok
+func (p *plotter) noteLimit(shown, all int, what string) {
+	order := "in the order drawn"
+	if p.sortBy != unsorted {
+		order = fmt.Sprintf("by %s %s", direction(p.Descending), p.Sort)
 	}
-	if x, ok = p.categories[cell]; !ok {
-		x = maxAmount * 1e10 * float64(len(p.categories)+1) // after any value
-		p.categories[cell] = x
-	}
-	return x, true
+	p.note("The first %s of %s %s, %s.", counted(shown), counted(all), what, order)
 }
 
-// tracksOf returns a row's track for each y column, or nil if there are too many series.
-func (p *plotter) tracksOf(t *Table, cells []string) []*track {
-	group := ""
-	if p.series >= 0 {
-		group = cells[p.series]
+func (p *plotter) thinned(tracks [][]point) [][]point {
+	before := total(tracks)
+	switch p.Kind {
+	case "scatter":
+		tracks = thinCloud(tracks)
+	case "bar":
+		tracks = thinLines(tracks, maxBars)
+	case "line", "area":
+		tracks = thinLines(tracks, maxPoints)
 	}
-	start, ok := p.groups[group]
-	if !ok {
-		if start = len(p.tracks); start >= maxSeries {
-			return nil
-		}
-		p.groups[group] = start
-		for _, y := range p.ys {
-			track := &track{name: p.name(t, group, y)}
-			if p.chart.Aggregate != "" || p.categorical && p.chart.Kind != "scatter" {
-				track.byX = map[float64]int{}
-			}
-			p.tracks = append(p.tracks, track)
-		}
+	if after := total(tracks); after < before {
+		p.note("Thinned to %s of %s points, with the peaks kept.", counted(after), counted(before))
 	}
-	return p.tracks[start : start+len(p.ys)]
+	return tracks
 }
 
-func (p *plotter) name(t *Table, group string, y int) string {
-	var parts []string
-	if p.series >= 0 {
-		parts = append(parts, label(group))
-	}
-	if y >= 0 && (p.series < 0 || len(p.ys) > 1) {
-		parts = append(parts, t.columns[y].name)
-	}
-	return cmp.Or(strings.Join(parts, " · "), "count")
-}
-
-func label(cell string) string { return cmp.Or(excerpt.Start(cell, maxLabel), "(blank)") }
-
-// fold adds the current row's y to a track.
-func (p *plotter) fold(tr *track, x, y float64) {
-	i, ok := tr.byX[x]
-	if !ok {
-		i = len(tr.points)
-		tr.points = append(tr.points, point{x: x, y: math.NaN(), row: uint32(p.seen)})
-		if tr.byX != nil {
-			tr.byX[x] = i
+// emit gives the series their points. Among categories, an x only says which comes first.
+func (p *plotter) emit(tracks [][]point, placeOf func(at uint64) place) {
+	out := &p.out
+	var xs []float64
+	if out.Scale == "category" {
+		slots := map[float64]uint64{}
+		for _, pt := range slices.Concat(tracks...) {
+			slots[pt.x] = pt.at
+		}
+		xs = slices.Sorted(maps.Keys(slots))
+		for _, x := range xs {
+			at := placeOf(slots[x])
+			out.Categories, out.Values = append(out.Categories, at.label), append(out.Values, at.cell)
 		}
 	}
-	if math.IsNaN(y) {
-		return
-	}
-	pt := &tr.points[i]
-	switch pt.count++; {
-	case pt.count == 1:
-		pt.y = y
-	case p.chart.Aggregate == "min":
-		pt.y = min(pt.y, y)
-	case p.chart.Aggregate == "max":
-		pt.y = max(pt.y, y)
-	case p.chart.Aggregate == "avg":
-		pt.y += (y - pt.y) / float64(pt.count)
-	default:
-		pt.y += y
-		p.summed = p.chart.Aggregate == ""
-	}
-}
-
-func (p *plotter) plot(t *Table) Plot {
-	out := Plot{Scale: "number", Categories: []string{}, Series: []Series{}, Rows: len(t.rows)}
-	if t.columns[p.x].reading.typ == Date {
-		out.Scale = "time"
-	}
-	shown, notes := p.shown()
-	labelOf := func(pt point) string {
-		if pt.count == otherSlice {
-			return "Other"
-		}
-		return label(t.syntax.cell(t.rows[pt.row], p.x))
-	}
-	var places []float64
-	if p.categorical {
-		all := map[float64]point{}
-		for _, pt := range slices.Backward(slices.Concat(shown...)) {
-			all[pt.x] = pt
-		}
-		out.Scale, places = "category", slices.Sorted(maps.Keys(all))
-		for _, x := range places {
-			out.Categories = append(out.Categories, labelOf(all[x]))
-		}
-	}
-	for i, points := range shown {
-		s := Series{Name: p.tracks[i].name, Points: make([][3]any, len(points))}
-		for j, pt := range points {
-			s.Points[j] = [3]any{pt.x, nil, labelOf(pt)}
-			if p.categorical {
-				s.Points[j][0], _ = slices.BinarySearch(places, pt.x)
+	for i, points := range tracks {
+		for _, pt := range points {
+			at := placeOf(pt.at)
+			drawn := []any{pt.x, nil, at.label}
+			if xs != nil {
+				drawn[0], _ = slices.BinarySearch(xs, pt.x)
 			}
 			if !math.IsNaN(pt.y) && !math.IsInf(pt.y, 0) {
-				s.Points[j][1] = rounded(pt)
+				drawn[1] = pt.y
 			}
+			if at.before != "" {
+				drawn = append(drawn, at.before)
+			}
+			out.Series[i].Points = append(out.Series[i].Points, drawn)
 		}
-		out.Series = append(out.Series, s)
 	}
-	out.Note = strings.Join(notes, " ")
-	return out
 }
 
-// shown returns the points of each track that are drawn, in order of x, and notes on what is not.
-func (p *plotter) shown() (shown [][]point, notes []string) {
-	byX := func(a, b point) int { return cmp.Compare(a.x, b.x) }
-	for _, tr := range p.tracks {
-		points := tr.points
-		if !slices.IsSortedFunc(points, byX) {
-			if tr.byX != nil {
-				points = slices.Clone(points) // the track finds its points by position
+// Listed returns the plot's points in the order drawn, as [x, y], or [x, y, series] if there are several.
+// An x is its label, or a time in ISO 8601.
+func (p *Plot) Listed() (rows [][]any) {
+	for _, s := range p.Series {
+		for _, pt := range s.Points {
+			row := []any{pt[2], pt[1], s.Name}
+			if p.Scale == "time" {
+				iso := isoTime(pt[0].(float64), p.Days)
+				if row[0] = iso; p.Zone != "" && !p.Days {
+					row[0] = iso + "Z"
+				}
 			}
-			slices.SortFunc(points, func(a, b point) int { return cmp.Or(byX(a, b), cmp.Compare(a.row, b.row)) })
+			rows = append(rows, row[:2+min(len(p.Series)-1, 1)])
 		}
-		shown = append(shown, points)
 	}
-	before := total(shown)
-	switch p.chart.Kind {
-	case "pie":
-		shown = largestSlices(shown)
-	case "scatter":
-		shown = thinCloud(shown)
-	case "bar":
-		shown = thinLines(shown, maxBars)
-	default:
-		shown = thinLines(shown, maxPoints)
-	}
-	if after := total(shown); after < before && p.chart.Kind == "pie" {
-		notes = append(notes, "The smallest slices are added up as Other.")
-	} else if after < before {
-		notes = append(notes, fmt.Sprintf("Thinned to %s of %s points, with the peaks kept.", counted(after), counted(before)))
-	}
-	if p.summed {
-		notes = append(notes, fmt.Sprintf("Rows with the same %s are added up.", p.chart.X))
-	}
-	if p.unplaced > 0 {
-		notes = append(notes, fmt.Sprintf("Rows left out for want of a readable %s: %s.", p.chart.X, counted(p.unplaced)))
-	}
-	if p.surplus > 0 {
-		notes = append(notes, fmt.Sprintf("Only the first %d series are drawn.", len(p.tracks)))
-	}
-	return shown, notes
+	return rows
 }
 
 func total(tracks [][]point) (n int) {
@@ -355,12 +354,3 @@ func total(tracks [][]point) (n int) {
 }
 
 func counted(n int) string { return humanize.Comma(int64(n)) }
-
-// rounded returns a point's y without the error that adding fractions leaves, as in 0.30000000000000004.
-func rounded(pt point) float64 {
-	if pt.count < 2 || pt.y == math.Trunc(pt.y) {
-		return pt.y
-	}
-	y, _ := strconv.ParseFloat(strconv.FormatFloat(pt.y, 'g', 14, 64), 64)
-	return y
-}

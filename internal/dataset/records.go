@@ -1,10 +1,11 @@
 package dataset
 
 import (
+	"errors"
 	"iter"
 	"math"
 	"strconv"
-	"time"
+	"strings"
 )
 
 // Records yields the values of each row in some columns, as a database takes them: nil, an int64, a float64 or a
@@ -12,7 +13,11 @@ import (
 func (t *Table) Records(columns []int) iter.Seq[[]any] {
 	return func(yield func([]any) bool) {
 		cells, values := make([]string, len(t.columns)), make([]any, len(columns))
-		for _, row := range t.rows {
+		data := t.without(t.aside.totals)
+		for at, row := range t.rows {
+			if !data.has(at) {
+				continue
+			}
 			t.syntax.split(row, cells)
 			for i, j := range columns {
 				values[i] = t.columns[j].reading.plain(cells[j])
@@ -24,17 +29,22 @@ func (t *Table) Records(columns []int) iter.Seq[[]any] {
 	}
 }
 
-// plain returns a cell as [Table.Records] has it.
-func (r reading) plain(cell string) any {
+// plain returns a cell as [Table.Records] has it. A date that is written as a number stays one, as a query expects.
+func (r *reading) plain(cell string) any {
 	value, ok := r.value(cell)
+	if r.countsTime() {
+		value, ok = r.number(cell)
+	}
 	switch {
-	case cell == "" || r.typ != Text && (isBlank(cell) || isMissing(cell)):
+	case cell == "" || r.typ != Text && r.lacks(cell):
 		return nil
-	case !ok || r.typ == Text:
+	case !ok || r.typ == Text || r.typ == Number && losesDigits(cell):
 		return cell
-	case r.typ == Date:
-		return isoTime(value, math.Mod(value, 86_400_000) == 0)
-	case value == math.Trunc(value) && math.Abs(value) < 1<<53:
+	case r.typ == Date && !r.countsTime():
+		return isoTime(value, isMidnight(value) && !strings.Contains(cell, ":"))
+	case value != math.Trunc(value):
+		return value
+	case math.Abs(value) < maxExact:
 		return int64(value)
 	}
 	if n, err := strconv.ParseInt(cell, 10, 64); err == nil {
@@ -43,11 +53,15 @@ func (r reading) plain(cell string) any {
 	return value
 }
 
-// isoTime writes milliseconds since the epoch in ISO 8601, with no zone.
-func isoTime(millis float64, dayOnly bool) string {
-	t := time.UnixMicro(int64(math.Round(millis * 1e3))).UTC()
-	if dayOnly {
-		return t.Format(time.DateOnly)
+// losesDigits reports whether a database's numbers cannot hold a cell: 007, an integer past 64 bits, or a long fraction.
+func losesDigits(cell string) bool {
+	if len(cell) <= 18 && cell[0] != '0' {
+		return false
 	}
-	return t.Format("2006-01-02T15:04:05.999999")
+	digits := strings.TrimPrefix(cell, "-")
+	if strings.Trim(digits, "0123456789") == "." {
+		return len(strings.Trim(strings.Replace(digits, ".", "", 1), "0")) > 17
+	}
+	_, err := strconv.ParseInt(cell, 10, 64)
+	return errors.Is(err, strconv.ErrRange) || err == nil && len(cell) > 1 && cell[0] == '0'
 }

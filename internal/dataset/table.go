@@ -1,12 +1,12 @@
 // Package dataset reads tables from files as people save them, follows those files as they change, and
 // sorts, filters, plots and exports their rows.
 //
-// A row is kept as the text that it was written with, and is split into cells only when they are needed. A
-// cell is shown as typed; its column decides how it is read as a number or a date. Where that, or the file's
-// layout, could be read in two ways, the [Summary] says so and names the option that decides it.
+// A row is kept as the text that it was written with, and a cell is shown as typed. Its column decides how it is read as
+// a number or a date. Where that, or the file's layout, could be read in two ways, the [Summary] says so.
 //
-// Whatever is derived from the rows is extended, not rebuilt, when rows are appended. Nothing here is safe
-// for concurrent use, except the function that [Table.Export] returns.
+// The first query that needs a column turns it into a [vector] of values or a [dictionary] of codes. Those are kept, and
+// extended when rows are appended, so every later filter, sort and sum is a scan of arrays on all cores. Nothing here is
+// safe for concurrent use, except the function that [Table.Export] returns.
 package dataset
 
 import (
@@ -75,14 +75,17 @@ type Table struct {
 	strayQuote bool
 	warnings   Warnings
 
+	aside   aside
 	digests []uint64
+	// matches are extended when rows are appended, whereas views and plots are dropped.
+	matches recent[*match]
 	views   recent[*view]
-	plots   recent[*plotter]
+	plots   recent[Plot]
 }
 
 // Inline returns a table with the named columns, for [Table.Append] to fill.
-func Inline(names []string) *Table {
-	t := &Table{syntax: jsonRows{}}
+func Inline(names []string, opts Options) *Table {
+	t := &Table{syntax: jsonRows{}, opts: opts}
 	for _, name := range names {
 		t.columns = append(t.columns, &column{name: name})
 	}
@@ -98,8 +101,28 @@ func (t *Table) Append(rows string) {
 	t.infer(before)
 }
 
-// Len returns the number of rows.
-func (t *Table) Len() int { return len(t.rows) }
+// Len returns the number of rows, apart from those of totals and units.
+func (t *Table) Len() int { return len(t.rows) - t.aside.count() }
+
+// Has reports whether there is a row at a position.
+func (t *Table) Has(row int) bool { return row >= 0 && row < len(t.rows) }
+
+// Weight returns the bytes that are kept beside the rows' text to answer queries.
+func (t *Table) Weight() int64 {
+	n := 8*cap(t.digests) + len(t.matches.values)*len(t.rows)/8
+	for _, c := range t.columns {
+		for _, v := range c.vectors {
+			n += 8 * cap(v.values)
+		}
+		if d := c.dictionary; d != nil {
+			n += 4*cap(d.codes) + 16*cap(d.words) + 8*len(d.slots)
+		}
+	}
+	for _, v := range t.views.values {
+		n += 8*len(v.rows) + 4*cap(v.order)
+	}
+	return int64(n)
+}
 
 // Unfinished reports whether the file ends in a half-written row, which is not among the rows yet.
 func (t *Table) Unfinished() bool { return t.unfinished != "" }
@@ -131,14 +154,19 @@ func (t *Table) Index(name string) (int, error) {
 	if i := slices.IndexFunc(t.columns, func(c *column) bool { return c.name == name }); i >= 0 {
 		return i, nil
 	}
-	spacing := strings.NewReplacer(" ", "", "_", "", "-", "")
-	loose := func(s string) string { return spacing.Replace(string(appendFolded(nil, s))) }
 	if i := slices.IndexFunc(t.columns, func(c *column) bool { return loose(c.name) == loose(name) }); i >= 0 {
 		return i, nil
 	}
 	return -1, fmt.Errorf(`there is no column %q; the columns are "%s"`,
 		excerpt.Start(name, 60), excerpt.Start(strings.Join(t.names(), `", "`), 600))
 }
+
+// loose returns a name without its case, accents and spacing.
+func loose(name string) string {
+	return string(slices.DeleteFunc(appendFolded(nil, name), func(c byte) bool { return c == ' ' || c == '_' || c == '-' }))
+}
+
+func (t *Table) cell(row, column int) string { return t.syntax.cell(t.rows[row], column) }
 
 func (t *Table) names() []string {
 	names := make([]string, len(t.columns))
@@ -206,7 +234,7 @@ type recent[V any] struct {
 	values []V
 }
 
-const maxRecent = 6
+const maxRecent = 12
 
 func (r *recent[V]) get(key string, create func() V) V {
 	var value V

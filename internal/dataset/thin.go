@@ -84,27 +84,3 @@ func thinCloud(tracks [][]point) [][]point {
 	}
 	return thinned
 }
-
-// otherSlice is the count of the point that stands for a pie's smallest slices.
-const otherSlice = math.MaxUint32
-
-// largestSlices keeps each track's largest points, and adds up the rest in one more.
-func largestSlices(tracks [][]point) [][]point {
-	kept := slices.Clone(tracks)
-	for i, points := range tracks {
-		if len(points) <= maxSlices {
-			continue
-		}
-		points = slices.Clone(points)
-		slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(b.y, a.y) })
-		other := point{x: math.MaxFloat64, count: otherSlice}
-		for _, pt := range points[maxSlices-1:] {
-			if !math.IsNaN(pt.y) {
-				other.y += pt.y
-			}
-		}
-		kept[i] = append(points[:maxSlices-1], other)
-		slices.SortFunc(kept[i], func(a, b point) int { return cmp.Compare(a.x, b.x) })
-	}
-	return kept
-}

@@ -61,6 +61,6 @@ var versionName = regexp.MustCompile(`(?i:(\b|_)version|^ver\.?|^release)$|[a-z]
 
 // holdsVersions reports whether a column's numbers are to be read as versions.
 func (t *Table) holdsVersions(c *column) bool {
-	return c.typ() == Number && c.versions.possible() &&
+	return c.declared == "" && c.typ() == Number && c.versions.possible() &&
 		(versionName.MatchString(c.name) || t.opts.Decimal != "." && c.versions.countsPastNine())
 }

@@ -1,20 +1,28 @@
 package dataset
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
-	"sort"
+	"strings"
 )
 
 // A Query picks a table's rows, and puts them in order.
 type Query struct {
-	// Columns are the positions of the columns that are shown.
+	// Columns are the positions of the columns that are shown, and Labels what they are called, if that is known.
 	Columns []int
-	// Filter passes a row if each of its words is in one of those cells, whatever their case and accents.
+	Labels  []string
+	Clauses []Clause
+	// Limit, if set, keeps that many of the rows that pass the clauses: the first in the order of LimitBy.
+	Limit   int
+	LimitBy *Sort
+	// Filter is the text of a Filter box, which narrows those further. See [Table.Search].
 	Filter string
 	// Sort is nil for the file's own order.
 	Sort *Sort
+}
+
+// Narrows reports whether a query may leave out rows.
+func (q Query) Narrows() bool {
+	return len(q.Clauses) > 0 || q.Limit > 0 || strings.TrimSpace(q.Filter) != ""
 }
 
 // A Sort orders rows by one column: numbers or dates if it has that type, then text, then blanks. Equal
@@ -26,93 +34,82 @@ type Sort struct {
 
 // A view is the answer to a query.
 type view struct {
+	rows  bitset
+	count int
+	// order has the first rows of a sort, as many as have been asked for or more.
 	order []uint32
-	// seen is how many of the table's rows it accounts for.
-	seen int
 }
 
-// Window returns the positions of up to n rows from a start among those that a query picks, and the count of all.
-func (t *Table) Window(q Query, start, n int) (rows []int, count int) {
-	order, count := t.order(q)
-	start = min(max(start, 0), count)
-	for i := start; i < start+min(n, count-start); i++ {
-		rows = append(rows, rowAt(order, i))
-	}
-	return rows, count
-}
-
-// rowAt returns the row at a place in an order. A nil order is the file's own.
-func rowAt(order []uint32, i int) int {
-	if order == nil {
-		return i
-	}
-	return int(order[i])
-}
-
-func (t *Table) order(q Query) (order []uint32, count int) {
-	words := bytes.Fields(appendFolded(nil, q.Filter))
-	if len(words) == 0 && q.Sort == nil {
-		return nil, len(t.rows)
-	}
-	v := t.views.get(fmt.Sprint(q.Columns, words, q.Sort), func() *view { return &view{} })
-	// Merging reads some twenty cells for each new row, so for many a fresh start is quicker.
-	if q.Sort != nil && len(t.rows)-v.seen > 8+v.seen/32 {
-		*v = view{}
-	}
-	fresh := t.matching(v.seen, q.Columns, words)
-	v.seen = len(t.rows)
-	if q.Sort == nil {
-		v.order = append(v.order, fresh...)
-	} else {
-		s := t.sorter(*q.Sort)
-		v.order = merge(v.order, s.sorted(fresh), s)
-	}
-	return v.order, len(v.order)
-}
-
-// matching returns the rows from a position on that have all the words.
-func (t *Table) matching(from int, columns []int, words [][]byte) []uint32 {
-	var rows []uint32
-	if len(words) == 0 {
-		rows = make([]uint32, 0, len(t.rows)-from)
-	}
-	var text []byte
-	cells := make([]string, len(t.columns))
-	lacks := func(word []byte) bool { return !bytes.Contains(text, word) }
-	for i := from; i < len(t.rows); i++ {
-		if len(words) > 0 {
-			t.syntax.split(t.rows[i], cells)
-			text = text[:0]
-			for _, j := range columns {
-				if j >= 0 {
-					text = append(appendFolded(text, cells[j]), '\t')
-				}
-			}
+func (t *Table) view(q Query) *view {
+	key := fmt.Sprintf("%d %q %#v %d %v %q %v", q.Columns, q.Labels, q.Clauses, q.Limit, q.LimitBy, q.Filter, q.Sort)
+	return t.views.get(key, func() *view {
+		rows := t.without(t.aside.footer) // subtotals make sense for as long as the rows around them stay
+		if q.Narrows() || q.Sort != nil {
+			rows = t.limited(t.passing(q.Clauses), q.Limit, q.LimitBy)
+			t.narrow(rows, t.Search(q).conditions)
 		}
-		if !slices.ContainsFunc(words, lacks) {
-			rows = append(rows, uint32(i))
-		}
+		return &view{rows: rows, count: rows.count()}
+	})
+}
+
+// limited returns the first n of some rows, or all for 0.
+func (t *Table) limited(rows bitset, n int, by *Sort) bitset {
+	if n == 0 || n >= rows.count() {
+		return rows
+	}
+	first := rows.slice(0, n)
+	if by != nil {
+		first = t.sorter(*by).leading(rows, n)[:n]
+	}
+	clear(rows)
+	for _, row := range first {
+		rows.add(int(row))
 	}
 	return rows
 }
 
-// merge adds later rows to an order. Both are sorted.
-func merge(order, later []uint32, s sorter) []uint32 {
-	if len(order) == 0 {
-		return later
+// Window returns the positions of up to n rows from a start among those that a query picks, and the count of all.
+func (t *Table) Window(q Query, start, n int) (rows []int, count int) {
+	v := t.view(q)
+	start = min(max(start, 0), v.count)
+	end := start + min(max(n, 0), v.count-start)
+	var picked []uint32
+	if q.Sort == nil {
+		picked = v.rows.slice(start, end-start)
+	} else if start < end {
+		if len(v.order) < end {
+			v.order = t.sorter(*q.Sort).leading(v.rows, end)
+		}
+		picked = v.order[start:end]
 	}
-	end := len(order)
-	order = append(order, later...)
-	var key, other []byte
-	for i, row := range slices.Backward(later) {
-		var group, otherGroup int
-		key, group = s.appendKey(key[:0], row)
-		at := sort.Search(end, func(j int) bool {
-			other, otherGroup = s.appendKey(other[:0], order[j])
-			return otherGroup > group || otherGroup == group && bytes.Compare(other, key) > 0
-		})
-		copy(order[at+i+1:], order[at:end])
-		order[at+i], end = row, at
+	for _, row := range picked {
+		rows = append(rows, int(row))
 	}
-	return order
+	return rows, v.count
 }
+
+// Count returns how many rows a query picks.
+func (t *Table) Count(q Query) int { return t.view(q).count }
+
+// Notes say what a query leaves out or takes for granted, other than by its filters.
+func (t *Table) Notes(q Query) []string {
+	notes := t.assumptions(q.Columns)
+	if all := t.Count(Query{Clauses: q.Clauses}); q.Limit > 0 && all > q.Limit {
+		by := ""
+		if q.LimitBy != nil {
+			by = fmt.Sprintf(", by %s %s", direction(q.LimitBy.Descending), t.columns[q.LimitBy.Column].name)
+		}
+		notes = append(notes, fmt.Sprintf("The first %s of %s rows%s.", counted(q.Limit), counted(all), by))
+	}
+	return notes
+}
+
+func direction(descending bool) string {
+	if descending {
+		return "falling"
+	}
+	return "rising"
+}
+
+// Picks reports whether a query picks the row at a position.
+func (t *Table) Picks(q Query, row int) bool { return t.view(q).rows.has(row) }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/easel/easel/internal/dataset"
+	"github.com/easel/easel/internal/jsonx"
 )
 
 func TestCellsSortByTheirValues(t *testing.T) {
@@ -24,13 +25,34 @@ func TestCellsSortByTheirValues(t *testing.T) {
 		"day first": {"31/12/2025", "02/01/2026", "01/02/2026", "13/02/2026"},
 		"versions":  {"1.2.0", "1.9.1", "1.10.0", "2.0.0"},
 		"text":      {"_x", "apple", "Apple", "Éclair", "file2", "File10", "zebra"},
+		"accounts":  {"(4.50)", "EUR 5", "90", "1 234"},
+		"US dates":  {"12/30/25", "1/31/26", "10/2/26"},
+		"letters":   {"Æbelø", "Đorđe", "Eva", "Lena", "Łukasz", "Marta", "Øystein", "Paul", "Straße", "Stuart", "Zoe"},
+		"addresses": {"9.9.9.9", "10.0.0.2", "10.0.0.10", "10.100.200.250", "192.168.1.1", "192.168.100.101"},
+		"clocks":    {"0:59", "9:05.5", "58:10", "1:02:03", "100:00:00"},
+		"AM and PM": {"12:05 AM", "9:05 AM", "12:00 PM", "1:00 PM"},
+		"weights":   {"900 mg", "300 g", "1 lb", "2 kg"},
+		"git":       {"Wed Dec 31 09:00:00 2025 +0100", "Fri Jan 2 08:30:00 2026 +0100", "Fri Jan 2 03:00:00 2026 -0500", "Mon Feb 2 10:00:00 2026 +0100"},
+		"programs": {
+			"Thu Jan  1 09:00:00 CET 2026", "Thu, 01 Jan 2026 08:30:00 GMT", "Thu Jan 01 2026 01:00:00 GMT-0800 (Pacific Standard Time)",
+			"2026-01-01 09:30:00 +0000 UTC", "01/Jan/2026:10:00:00 +0000",
+		},
+		"languages": {
+			"1er janvier 2026", "1 février 2026", "mar. 3 mars 2026", "4. März 2026", "2 de abril de 2026", "5 мая 2026 г.", "15 août 2026",
+			"1 października 2026", "24 dic 2026",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			descending := slices.Clone(ascending)
 			slices.Reverse(descending)
-			table := read(t, "a.tsv", "a\nn/a\n"+strings.Join(descending, "\n")+"\n", dataset.Options{Delimiter: "\t"})
-			same(t, append(ascending, "n/a"), shown(table, dataset.Query{Sort: &dataset.Sort{}}))
-			same(t, append(descending, "n/a"), shown(table, dataset.Query{Sort: &dataset.Sort{Descending: true}}))
+			inline := dataset.Inline([]string{"a"}, dataset.Options{})
+			for _, cell := range append([]string{"n/a"}, descending...) {
+				inline.Append(string(jsonx.Marshal([][]string{{cell}})))
+			}
+			for _, table := range []*dataset.Table{inline, lines(t, "a|n/a|"+strings.Join(descending, "|"))} {
+				same(t, append(ascending, "n/a"), shown(table, dataset.Query{Sort: &dataset.Sort{}}))
+				same(t, append(descending, "n/a"), shown(table, dataset.Query{Sort: &dataset.Sort{Descending: true}}))
+			}
 		})
 	}
 }
@@ -78,6 +100,59 @@ func TestFilterWantsEveryWordInAShownColumn(t *testing.T) {
 	}
 }
 
+func TestFilterBoxComparesColumns(t *testing.T) {
+	table := lines(t, "state;unit price;day;took;note|active;$300;2026-01-31 23:00;90s;at 12:30|inactive;$1,200;2026-02-01;2m;--force|"+
+		"failed;;2025-12-31;5s;-5 or so")
+	for filter, want := range map[string]string{
+		"state:active": "[0]", "STATE:act": "[0 1]", "state:active,failed": "[0 2]", "-state:active": "[1 2]", "state!=failed": "[0 1]",
+		"state=act": "[]", "state>b": "[1 2]", "unit_price>300": "[1]", `"unit price" >= 300`: "[0 1]", "Cost:<1k": "[0]", "cost:": "[2]",
+		"cost=1,200": "[1]", "took>1m": "[0 1]", "day>2026-01-31": "[1]", "day<=2026-01-31": "[0 2]", "day:2026-01": "[0]", "day:2026": "[0 1]",
+		"12:30": "[0]", "--force": "[1]", "-5": "[2]", "-active": "[2]", `"or so"`: "[2]", `"so or"`: "[]", "active took<100": "[0]",
+		"took>":     "[0 1 2] took> is not applied: it needs a value after >.",
+		"took>soon": `[0 1 2] took>soon is not applied: "soon" is not a number.`,
+		"size>3":    `[] There is no column "size", so that is searched as text.`,
+	} {
+		q := dataset.Query{Columns: everyColumn(table), Labels: []string{"State", "Cost", "Day", "Took", "Note"}, Filter: filter}
+		rows, _ := table.Window(q, 0, 9)
+		if got := strings.TrimSpace(fmt.Sprint(rows, " ", table.Search(q).Hint)); got != want {
+			t.Errorf("%s: got %s, want %s", filter, got, want)
+		}
+	}
+}
+
+func TestTotalsStayOutOfSortsAndFilters(t *testing.T) {
+	table := lines(t, "k;n|;kg|a;2|b;1|Subtotal;3|c;4|Total;7")
+	all := func(q dataset.Query) []int {
+		rows, _ := table.Window(q, 0, 9)
+		return rows
+	}
+	same(t, 3, table.Len())
+	same(t, []int{1, 2, 3, 4}, all(dataset.Query{}))
+	same(t, []int{4, 1, 2}, all(dataset.Query{Sort: &dataset.Sort{Column: 1, Descending: true}}))
+	same(t, []int{2, 4}, all(dataset.Query{Clauses: []dataset.Clause{{Values: []string{"a"}, Exclude: true}}}))
+	var out strings.Builder
+	check(t, table.Export(dataset.Query{Columns: []int{1}}, []string{"n"}, '\t')(&out))
+	same(t, "n\nkg\n2\n1\n3\n4\n7\n", out.String())
+}
+
+func TestRankingOrdersAsASortDoes(t *testing.T) {
+	table := lines(t, "v|5|-|soon|1|5.0|9")
+	same(t, dataset.Ranking{Ranks: []int{1, 4, 3, 0, 1, 2}, Tails: []int{3, 4}}, table.Ranking([]int{0, 1, 2, 3, 4, 5}, 0))
+}
+
+func TestDistribution(t *testing.T) {
+	text := "n;k|;x|many;"
+	for i := range 20 {
+		text += fmt.Sprintf("|%d;%c", i*i, "abb"[i%3])
+	}
+	table := lines(t, text)
+	d := table.Distribution(dataset.Query{}, 0, "")
+	same(t, []any{22, 1, 21, 1, "0", "90.5", "361", 123.5}, []any{d.Rows, d.Missing, d.Distinct, d.Unreadable, d.Min, d.Median, d.Max, *d.Mean})
+	same(t, dataset.Bin{From: "0", Before: "20", Count: 5}, d.Bins[0])
+	same(t, "[{b 13} {a 7} {x 1} { 1}]", fmt.Sprint(table.Distribution(dataset.Query{}, 1, "").Values))
+	same(t, "[{a 2}]", fmt.Sprint(table.Distribution(dataset.Query{Filter: "n<10"}, 1, "A").Values))
+}
+
 func TestIDsFollowRowsAndTellTwinsApart(t *testing.T) {
 	ids := read(t, "a.csv", "a,b\nx,1\ny,2\nx,1\nz,3\n", dataset.Options{}).IDs([]int{2, 1, 3})
 	later := read(t, "a.csv", "a,b\r\nnew,0\r\nx,1\r\nx,1\r\nz,4\r\ny,2\r\n", dataset.Options{})
@@ -85,9 +160,9 @@ func TestIDsFollowRowsAndTellTwinsApart(t *testing.T) {
 }
 
 func TestExportKeepsFormulasAsText(t *testing.T) {
-	table := dataset.Inline([]string{"a"})
-	table.Append(`[["=1+1"],["\t@SUM(A1)"],["-2+3"],["＝1"],[-5],["+1.5%"],["a,\"b\""]]`)
+	table := dataset.Inline([]string{"a"}, dataset.Options{})
+	table.Append(`[["-"],["=1+1"],["\t@SUM(A1)"],["-2+3"],["＝1"],[-5],["+1.5%"],["a,\"b\""]]`)
 	var out strings.Builder
 	check(t, table.Export(dataset.Query{Columns: []int{0}}, []string{"=head"}, ',')(&out))
-	same(t, []string{"'=head", "'=1+1", "'\t@SUM(A1)", "'-2+3", "'＝1", "-5", "+1.5%", `"a,""b"""`, ""}, strings.Split(out.String(), "\r\n"))
+	same(t, []string{"'=head", "-", "'=1+1", "'\t@SUM(A1)", "'-2+3", "'＝1", "-5", "+1.5%", `"a,""b"""`, ""}, strings.Split(out.String(), "\r\n"))
 }
