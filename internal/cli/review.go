@@ -83,11 +83,11 @@ func review(cmd *cobra.Command, s *app.OpenSession, subject subject) (approved b
 	if err != nil {
 		return false, err
 	}
-	draw, reports, err := s.Verdicts.Prepare(ctx, verdict.Subject{Surface: "review", Title: subject.title, Component: component})
+	draw, found, err := s.Verdicts.Prepare(ctx, verdict.Subject{Surface: "review", Title: subject.title, Component: component})
 	if err != nil {
 		return false, subject.refused(fault.From(err))
 	}
-	for _, report := range reports {
+	for _, report := range found.Sources {
 		if r, ok := report.(diff.Report); ok && r.Files == 0 {
 			return false, subject.empty(r)
 		}

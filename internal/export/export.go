@@ -91,6 +91,7 @@ func (s Source) File(ctx context.Context, surfaceID string) (File, error) {
 		e.addAnswers(f)
 	}
 	for _, f := range surfaces {
+		e.keepView(f)
 		root, err := e.embed(ctx, f.ID, f.Root.Root())
 		if err != nil {
 			return File{}, err

@@ -60,6 +60,8 @@ type Client struct {
 	page    *session.Page
 	replies chan Reply
 	slow    errgroup.Group
+	// lingering is closed when the last ordered request that was left running has ended. It is nil if none was.
+	lingering chan struct{}
 }
 
 // Connect adds a page, whose first event is a snapshot. The caller must call [Client.Close].
@@ -92,6 +94,29 @@ func (c *Client) Next(ctx context.Context) ([][]byte, error) {
 	}
 }
 
+// behind reports whether an ordered request is still running.
+func (c *Client) behind() bool {
+	select {
+	case <-c.lingering:
+		return false
+	default:
+		return c.lingering != nil
+	}
+}
+
+// enqueue serves an ordered request after those before it, and lets queries and reports pass meanwhile.
+func (c *Client) enqueue(serve func() error) {
+	before, done := c.lingering, make(chan struct{})
+	c.lingering = done
+	c.slow.Go(func() error {
+		defer close(done)
+		if before != nil {
+			<-before
+		}
+		return serve()
+	})
+}
+
 // Handle serves one request, or starts to if it is slow. It fails only if the message is no request at all.
 func (c *Client) Handle(ctx context.Context, message []byte) error {
 	r := request{Client: c, body: message}
@@ -111,6 +136,8 @@ func (c *Client) Handle(ctx context.Context, message []byte) error {
 		r.reply(ctx, nil, nil)
 	case h.needsOwner && c.role != Owner:
 		r.reply(ctx, nil, session.ErrNotOwner)
+	case !h.slow && r.ID != "" && (c.behind() || h.lingers != nil && h.lingers(message)):
+		c.enqueue(serve)
 	case !h.slow:
 		return serve()
 	case !c.slow.TryGo(serve):

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/easel/easel/internal/fault"
 )
 
@@ -29,6 +31,8 @@ type handler struct {
 	params, result reflect.Type
 	// slow is set if it may take its time. It then runs beside later requests, and the others in order.
 	slow bool
+	// lingers, if set, tells a request that must keep its place in the order, but takes too long for the socket to wait.
+	lingers func(body []byte) bool
 	// needsOwner is set if it agrees to something in the user's name, which the link that the agent sees cannot.
 	needsOwner bool
 	needsChat  bool
@@ -92,6 +96,14 @@ func report[Params any](run func(request, Params)) handler {
 		run(r, p)
 		return nil
 	})
+}
+
+// readingRows marks the handler of acts, since one on a table's rows checks them against the whole file.
+func (h handler) readingRows() handler {
+	h.lingers = func(body []byte) bool {
+		return gjson.GetBytes(body, "rows").Exists() || gjson.GetBytes(body, "edits").Exists()
+	}
+	return h
 }
 
 func (h handler) forOwner() handler {

@@ -56,7 +56,7 @@ type (
 // id arrives, even across restarts, so the page repeats it until it has a reply.
 func sessionRequests() map[string]handler {
 	return map[string]handler{
-		"act":          ordered(request.act),
+		"act":          ordered(request.act).readingRows(),
 		"say":          ordered(func(r request, p text) error { return r.Session.Say(r.ID, session.Typed{Text: p.Text}) }),
 		"resend":       ordered(func(r request, p entryRef) error { return r.Session.Resend(r.ID, p.Seq) }),
 		"release":      ordered(func(r request, p heldRef) error { return r.Session.Release(p.Seq, p.Reason) }),
@@ -73,6 +73,9 @@ func sessionRequests() map[string]handler {
 }
 
 func (r request) act(p Act) error {
+	if len(p.Edits) > 0 {
+		p.Rows = &surface.RowAct{IDs: surface.EditedRows(p.Edits)}
+	}
 	if rows := p.Rows; rows != nil {
 		rows.Rows, rows.Err = r.Tables.Pick(surface.Ref{Surface: p.Surface, Key: p.Key}, rows.IDs)
 	}

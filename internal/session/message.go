@@ -141,7 +141,7 @@ func (s *Session) Act(request, surfaceID string, revision int, act surface.Act) 
 
 // answer returns the entry for a message from a surface, held if it may not go at once.
 func (s *Session) answer(d *drawing, key string, revision int, m surface.Message) (entry, error) {
-	e := entry{Body: m.Headline, Envelope: m.Envelope, Entry: Entry{
+	e := entry{Body: m.Headline, Envelope: s.withFilters(d, m.Envelope), Entry: Entry{
 		Origin: m.Origin, Summary: m.Summary, Details: m.Details, State: Waiting, Audience: d.Audience,
 		Source: &Source{Surface: d.ID, Key: key, Revision: d.answered(revision)},
 	}}

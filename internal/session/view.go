@@ -57,6 +57,15 @@ func (s *Session) View(surfaceID string) surface.View {
 	return s.views[surfaceID]
 }
 
+// withFilters adds a surface's active filters to the envelope of a message from it. The caller holds the mutex.
+func (s *Session) withFilters(d *drawing, envelope json.RawMessage) json.RawMessage {
+	filters := d.Root.Filters(s.views[d.ID])
+	if len(filters) == 0 {
+		return envelope
+	}
+	return jsonx.Marshal(jsonx.Members(envelope).With("filters", filters))
+}
+
 // withoutView adds to some records the one that removes a surface's view, if it has one.
 func (s *Session) withoutView(id string, records []store.Record) []store.Record {
 	if _, ok := s.views[id]; ok {

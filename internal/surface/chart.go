@@ -2,7 +2,9 @@ package surface
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -24,11 +26,11 @@ var chartKind = kind{
 		field{
 			name: "series", shape: columnNameShape, aliases: "group_by group color_by split_by hue", doc: "a line for each value of this column",
 		},
-		field{
-			name: "aggregate", aliases: "agg aggregation", shape: oneOf("sum total", "avg mean average", "min minimum", "max maximum", "count"),
-		},
-		field{name: "filter", shape: boolShape, aliases: "cross_filter crossfilter brush", doc: "a click or drag filters the rest"},
-		field{name: "bucket", shape: textShape}, field{name: "sort", shape: recordOf(&sortRecord)}, limitField,
+		aggregateField,
+		field{name: "bucket", shape: bucketShape, aliases: "bin_width bin_size interval granularity time_unit"},
+		field{name: "sort", shape: hinted(recordOf(&sortRecord), "as table"), aliases: "sort_by order_by"},
+		limitField,
+		field{name: "filter", shape: crossFilterShape, aliases: "cross_filter crossfilter brush", doc: "a click or drag filters the rest"},
 		field{name: "stacked", shape: boolShape, aliases: "stack"},
 		field{name: "x_label", shape: textShape, aliases: "x_title x_axis_label x_axis_title", quiet: true},
 		field{name: "y_label", shape: textShape, aliases: "y_title y_axis_label y_axis_title unit", quiet: true},
@@ -40,26 +42,63 @@ var chartKind = kind{
 	synonyms: map[string]object{
 		"plot": nil, "graph": nil, "linechart": nil, "barchart": {"kind": "bar"}, "areachart": {"kind": "area"},
 		"scatterchart": {"kind": "scatter"}, "scatterplot": {"kind": "scatter"}, "piechart": {"kind": "pie"}, "pie": {"kind": "pie"},
+		"histogram": {"kind": "histogram"}, "heatmap": {"kind": "heatmap"},
 	},
 	reshape:    reshapeChart,
 	state:      3,
 	grows:      "rows",
 	incidental: "height rows",
 	act:        actOnChart,
-	meaning:    by("action", "context", "source", "sql", "sources", "sheet", "table", dirField, "x", "y", "series", "aggregate"),
+	meaning:    by("action", "context", "source", "sql", "sources", "sheet", "table", dirField, "x", "y", "series", "aggregate", "bucket"),
 	path:       "source",
 	data:       dataOfChart,
 	needs:      always(Charts),
-	notes: "aggregate combines the rows that share an x; count needs no y. For a histogram, put the values in bins and draw bars. " +
+	notes: `aggregate combines the rows that share an x, or a bucket of it; count needs no y. For the top ten, send sort {"key":<y>,` +
+		`"descending":true} and limit 10. A histogram counts x in bins. A heatmap has x across, series down, and y as the colour. ` +
 		sourceNotes,
 	example: `{"type":"chart","kind":"bar","x":"day","y":["passed","failed"],"stacked":true,"rows":[{"day":"Mon","passed":9,` +
 		`"failed":1}]}`,
 }
 
+var aggregateField = field{
+	name: "aggregate", aliases: "agg aggregation", shape: oneOf("sum total", "avg mean average", "min minimum", "max maximum", "count"),
+}
+
 var (
+	bucketShape = shape{
+		typescript: "string", hint: "minute..year|number", detail: "minute|hour|day|week|month|quarter|year|number", read: readBucket,
+	}
+	crossFilterShape = shape{typescript: "boolean", hint: "bool", read: readCrossFilter}
 	columnNameShape  = shape{typescript: "string", read: readColumnName}
 	columnNamesShape = shape{typescript: "string[]", hint: "string|[string]", read: readColumnNames}
 )
+
+// readBucket reads a period of time, or a width.
+func readBucket(r *reader, at string, v gjson.Result) any {
+	if width, err := strconv.ParseFloat(scalarText(v), 64); err == nil && width > 0 && !math.IsInf(width, 0) {
+		return strconv.FormatFloat(width, 'f', -1, 64)
+	} else if v.Raw == "0" {
+		return nil
+	}
+	periods := oneOf("minute minutes min 1min", "hour hours hourly 1h", "day days daily date 1d", "week weeks weekly 1w",
+		"month months monthly 1mo", "quarter quarters quarterly", "year years yearly annual 1y")
+	if period := periods.read(&reader{}, at, v); period != nil {
+		return period
+	}
+	r.refuse(at, "%s is not one of %s, or a width above 0", clip(v.Raw), strings.ReplaceAll(periods.hint, "|", ", "))
+	return nil
+}
+
+func readCrossFilter(r *reader, at string, v gjson.Result) any {
+	if readBool(&reader{}, at, v) != nil {
+		return readBool(r, at, v)
+	}
+	if !isEmpty(v) {
+		r.refuse(at, `is true or false, and lets the user filter by a click. To draw only the rows of %s, send "sql" with a WHERE, `+
+			"or leave out the others", clip(v.Raw))
+	}
+	return nil
+}
 
 // readColumnName also takes the object with which charting libraries name a column.
 func readColumnName(r *reader, at string, v gjson.Result) any {
@@ -90,6 +129,7 @@ func readColumnNames(r *reader, at string, v gjson.Result) any {
 func finishChart(r *reader, at string, o object) {
 	r.clamp(at, o, "height", 80, 2000)
 	before := r.faultCount
+	placeColumns(r, at, o)
 	if rows, _ := o["rows"].(gjson.Result); rows.IsArray() && len(rows.Array()) == 0 && len(o.list("columns")) == 0 {
 		o["columns"] = namedColumns(o) // the rows are yet to be appended
 	}
@@ -102,12 +142,37 @@ func finishChart(r *reader, at string, o object) {
 		r.refuse(at, `chart needs "x", the column along its axis`)
 	}
 	if o["y"] == nil {
-		if o["aggregate"] == nil {
+		if o["aggregate"] == nil && o["kind"] != "histogram" {
 			r.repair(at, `has no "y", so it counts the rows`)
-		} else if o["aggregate"] != "count" {
+		} else if o["aggregate"] != nil && o["aggregate"] != "count" {
 			r.refuse(at, `chart needs "y", the column to take the %s of`, o["aggregate"])
 		}
 		o["y"], o["aggregate"] = []any{}, "count"
+	}
+}
+
+// placeColumns moves the columns that other libraries name in other fields, and reads a sort that is only a direction.
+func placeColumns(r *reader, at string, o object) {
+	ys, _ := o["y"].([]any)
+	switch {
+	case len(ys) != 1:
+	case o["kind"] == "histogram" && (o["x"] == nil || o["x"] == ys[0]) && (o["aggregate"] == nil || o["aggregate"] == "count"):
+		o["x"] = ys[0]
+		delete(o, "y")
+	case o["kind"] == "heatmap" && o["series"] == nil && o["aggregate"] == "count":
+		r.repair(at, `read "y" as "series", the rows of the heatmap`)
+		o["series"] = ys[0]
+		delete(o, "y")
+	}
+	sort, _ := o["sort"].(object)
+	if key := sort.text("key"); among(key, "asc ascending desc descending") {
+		r.repair(join(at, "sort"), `read %q as a sort by "y"`, key)
+		sort["key"], sort["descending"] = "y", among(key, "desc descending")
+	} else if key, minus := strings.CutPrefix(key, "-"); minus {
+		sort["key"], sort["descending"] = key, true
+	}
+	if o["kind"] == "histogram" && (sort != nil || o["limit"] != nil) {
+		r.refuse(at, `a histogram draws all its bins in order; to sort or limit them, set kind to "bar", with a "bucket"`)
 	}
 }
 
@@ -166,6 +231,9 @@ func fitColumns(r *reader, at string, o object) {
 	}
 	if o["x"] == nil {
 		candidates := slices.Concat(words, numbers)
+		if o["kind"] == "histogram" {
+			candidates = slices.Concat(numbers, words)
+		}
 		if len(candidates) == 0 {
 			r.refuse(at, `chart needs "x", the key of the rows along its axis`)
 			return
@@ -174,7 +242,7 @@ func fitColumns(r *reader, at string, o object) {
 		numbers = slices.DeleteFunc(numbers, func(key any) bool { return key == o["x"] })
 		r.repair(at, `took %q for the missing "x"`, clip(o.text("x")))
 	}
-	if ys == nil && o["aggregate"] != "count" && len(numbers) > 0 {
+	if ys == nil && o["aggregate"] != "count" && o["kind"] != "histogram" && len(numbers) > 0 {
 		r.repair(at, `took the numeric keys for the missing "y"`)
 		o["y"] = numbers
 	}
@@ -203,7 +271,10 @@ func actOnChart(n *Node, act Act) (answer, error) {
 
 func dataOfChart(n *Node) Data {
 	d := dataOf(n)
-	d.Chart = &Chart{Kind: n.text("kind"), X: n.text("x"), Series: n.text("series"), Aggregate: n.text("aggregate")}
+	d.Chart = &Chart{
+		Kind: n.text("kind"), X: n.text("x"), Series: n.text("series"), Aggregate: n.text("aggregate"), Bucket: n.text("bucket"),
+		Sort: d.Sort.Key, Descending: d.Sort.Descending, Limit: d.Limit, Stacked: n.fields["stacked"].Bool(),
+	}
 	for _, y := range n.fields["y"].ForEach {
 		d.Chart.Y = append(d.Chart.Y, y.Str)
 	}

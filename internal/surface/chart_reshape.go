@@ -11,6 +11,7 @@ import (
 
 // reshapeChart takes the layouts of Chart.js, Plotly, ECharts and Recharts.
 func reshapeChart(r *reader, at string, given []member) []member {
+	nameHeatmapColumns(r, at, given)
 	rest := slices.Clone(given)
 	if data, ok := takeMember(&rest, "data"); ok && data.value.IsObject() && data.value.Get("labels").IsArray() {
 		given = append(rest, membersOf(data.value)...)
@@ -45,6 +46,18 @@ func reshapeChart(r *reader, at string, given []member) []member {
 		given[i].name = "y"
 	}
 	return given
+}
+
+// nameHeatmapColumns takes the heatmap of other libraries, whose y names its rows and which has another field for the colour.
+func nameHeatmapColumns(r *reader, at string, given []member) {
+	find := func(names string) int {
+		return slices.IndexFunc(given, func(m member) bool { return among(m.name, names) && m.value.Type == gjson.String })
+	}
+	kind, y, colour := find("kind"), find("y"), find("value z color fill")
+	if kind >= 0 && among(given[kind].value.Str, "heatmap") && y >= 0 && colour >= 0 && find("series") < 0 {
+		r.repair(at, `read "y" as "series", the rows of the heatmap, and %q as "y"`, given[colour].name)
+		given[y].name, given[colour].name = "series", "y"
+	}
 }
 
 func isColumnChoice(m member) bool { return among(m.name, "x y") }

@@ -62,11 +62,12 @@ func TestAnErrorCarriesTheExampleOfTheFaultyComponent(t *testing.T) {
 
 func TestAFieldThatWouldChangeWhatIsShownIsNeverDropped(t *testing.T) {
 	for fields, refused := range map[string]bool{
-		`"type":"table","limit":10`:                   true,
+		`"type":"table","limit":10`:                   false,
 		`"type":"table","filter":{"state":"failed"}`:  true,
 		`"type":"chart","x":"a","where":"n > 1"`:      true,
-		`"type":"chart","x":"a","sortBy":"n"`:         true,
-		`"type":"chart","x":"a","kind":"histogram"`:   true,
+		`"type":"chart","x":"a","sortBy":"n"`:         false,
+		`"type":"chart","x":"a","kind":"histogram"`:   false,
+		`"type":"chart","x":"a","kind":"radar"`:       true,
 		`"type":"table","sort":"n"`:                   false,
 		`"type":"table","filter":true,"striped":true`: false,
 	} {

@@ -85,7 +85,7 @@ func (e *editor) set(at string, path []*Node, set gjson.Result) {
 func (e *editor) append(at string, path []*Node, list gjson.Result) {
 	n := lastOf(path)
 	grows := n.kind.grows
-	if grows == "" {
+	if _, hasRows := n.Data(); grows == "" || grows == "rows" && !hasRows {
 		e.refuse(at, `a %s has no text, rows, items or children to add to; use "set" with any of %s`, n.kind.name, n.kind.fieldNames())
 		return
 	}

@@ -19,6 +19,14 @@ func finishFilters(r *reader, at string, o object) {
 	}
 }
 
+// FilterFields returns the keys of the columns that all of t's filters components offer.
+func (t Tree) FilterFields() (keys []string) {
+	for n := range t.root.all {
+		keys = append(keys, n.FilterFields()...)
+	}
+	return keys
+}
+
 // FilterFields returns the keys of the columns that a filters component offers.
 func (n *Node) FilterFields() (keys []string) {
 	if n.kind.name == "filters" {

@@ -28,16 +28,16 @@ type members map[string]gjson.Result
 
 // A rowList is a run of rows and those that came before it, so that adding some never copies the rest.
 type rowList struct {
-	before *rowList
-	run    string // JSON arrays, separated by commas
+	before, first *rowList
+	run           string // JSON arrays, separated by commas
 	// count and size include those before.
 	count, size int
 }
 
 func newRowList(before *rowList, added gjson.Result) *rowList {
 	l := &rowList{before: before, run: elements(added), count: int(added.Get("#").Int()), size: len(added.Raw)}
-	if before != nil {
-		l.count, l.size = l.count+before.count, l.size+before.size
+	if l.first = l; before != nil {
+		l.first, l.count, l.size = before.first, l.count+before.count, l.size+before.size
 	}
 	return l
 }

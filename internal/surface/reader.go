@@ -139,7 +139,8 @@ func membersOf(v gjson.Result) []member {
 }
 
 // selecting names the fields with which models choose or order what is shown. To leave one out would mislead.
-const selecting = "limit top top_n max_rows offset head tail filter filters where query sql sort sort_by order_by group_by bins"
+const selecting = "limit top top_n max_rows offset head tail filter filters where query sql sort sort_by order_by group_by bins " +
+	"nbins bin bin_count bucket aggregate having distinct top_k take skip exclude normalize cumulative"
 
 // isEmpty reports whether a value asks for nothing, or only turns a control on or off, as "filter": true does.
 func isEmpty(v gjson.Result) bool {

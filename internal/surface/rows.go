@@ -54,20 +54,48 @@ func finishRows(r *reader, at string, o object) {
 
 func inferColumns(rows []gjson.Result) []object {
 	var columns []object
-	seen := map[string]bool{}
+	seen, parents := map[string]bool{}, map[string]bool{}
 	for _, row := range rows {
 		if !row.IsObject() {
 			continue
 		}
-		row.ForEach(func(key, _ gjson.Result) bool {
-			if !seen[key.Str] {
-				seen[key.Str] = true
-				columns = append(columns, object{"key": key.Str, "label": key.Str})
+		descend(row, "", func(key string, value gjson.Result) (deeper bool) {
+			if deeper = isRecord(key, value); !deeper && !seen[key] {
+				columns = append(columns, object{"key": key, "label": key})
 			}
-			return true
+			seen[key] = seen[key] || !deeper
+			parents[key] = parents[key] || deeper
+			return deeper
 		})
 	}
-	return columns
+	// A parent that is null in some rows is shown by its keys alone.
+	return slices.DeleteFunc(columns, func(c object) bool { return parents[c.text("key")] && !filled(rows, c.text("key")) })
+}
+
+// filled reports whether some row has a plain value under a dotted key.
+func filled(rows []gjson.Result, wanted string) (found bool) {
+	for _, row := range rows {
+		descend(row, "", func(key string, value gjson.Result) bool {
+			found = found || key == wanted && value.Type != gjson.Null && !value.IsObject()
+			return isRecord(key, value)
+		})
+	}
+	return found
+}
+
+// descend visits an object's members under their dotted keys, and the members of those for which visit returns true.
+func descend(v gjson.Result, prefix string, visit func(key string, value gjson.Result) (deeper bool)) {
+	v.ForEach(func(name, value gjson.Result) bool {
+		if key := prefix + name.Str; visit(key, value) {
+			descend(value, key+".", visit)
+		}
+		return true
+	})
+}
+
+// isRecord reports whether a value is an object with members, and near enough to the top to give a column for each.
+func isRecord(key string, value gjson.Result) bool {
+	return value.IsObject() && strings.Contains(value.Raw, ":") && strings.Count(key, ".") < 4
 }
 
 // A grid lays rows out under their columns.
@@ -75,16 +103,24 @@ type grid struct {
 	r       *reader
 	at      string
 	columns []object
-	exact   map[string]int // by key
-	near    map[string]int // by folded key or label
-	filled  []bool         // the columns that some row has
-	hidden  []string       // some keys that no column shows
+	exact   map[string]int  // by key
+	near    map[string]int  // by folded key or label
+	parents map[string]bool // the starts of dotted keys
+	entered map[string]bool // those under which some row has an object
+	filled  []bool          // the columns that some row has
+	hidden  []string        // some keys that no column shows
 	arrays  bool
 }
 
 func newGrid(r *reader, at string, columns []object) *grid {
 	g := &grid{r: r, at: at, columns: columns, exact: map[string]int{}, near: map[string]int{}, filled: make([]bool, len(columns))}
+	g.parents, g.entered = map[string]bool{}, map[string]bool{}
 	for i, c := range columns {
+		for end, letter := range c.text("key") {
+			if letter == '.' {
+				g.parents[c.text("key")[:end]] = true
+			}
+		}
 		g.exact[c.text("key")] = i
 		g.near[fold(c.text("label"))] = i
 	}
@@ -128,12 +164,20 @@ func (g *grid) place(i int, row gjson.Result, cells []gjson.Result) {
 		return
 	}
 	var strays []member
-	row.ForEach(func(key, value gjson.Result) bool {
-		if j, ok := g.exact[key.Str]; ok {
+	descend(row, "", func(key string, value gjson.Result) bool {
+		j, shown := g.exact[key]
+		if shown {
 			cells[j] = value
-		} else {
-			strays = append(strays, member{key.Str, value})
+			if dot := strings.LastIndexByte(key, '.'); dot >= 0 && g.entered[key[:dot]] {
+				g.columns[j]["nested"] = true
+			}
+		} else if !g.parents[key] {
+			strays = append(strays, member{key, value})
 		}
+		if !value.IsObject() || !g.parents[key] {
+			return false
+		}
+		g.entered[key] = true
 		return true
 	})
 	for _, m := range strays {

@@ -132,7 +132,7 @@ func finishData(r *reader, at string, o object) {
 		return
 	case !hasSource(o):
 		for _, f := range sourceFields {
-			if o[f.name] != nil {
+			if o[f.name] != nil && f.name != "decimal" && f.name != "date_order" {
 				r.repair(at, "ignored %q, which is for a source", f.name)
 				delete(o, f.name)
 			}

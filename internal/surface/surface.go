@@ -82,6 +82,14 @@ func (t Tree) Find(key string) *Node {
 	return nil
 }
 
+// WithID returns the component with an id, or nil.
+func (t Tree) WithID(id string) *Node {
+	if path := t.root.pathTo("id", id); path != nil {
+		return lastOf(path)
+	}
+	return nil
+}
+
 // String returns the tree's JSON.
 func (t Tree) String() string {
 	var out strings.Builder

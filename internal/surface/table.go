@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -22,11 +23,12 @@ var tableKind = kind{
 	telltale: "rows",
 	state:    3,
 	grows:    "rows",
-	act:      actOnRows,
-	meaning:  by("source", "sql", "sources", "sheet", "table", dirField, "row_actions", "selectable"),
+	act:      actOnTable,
+	meaning:  tableMeaning,
 	path:     "source",
 	data:     dataOf,
 	notes: "The user can sort, filter and download it. With selectable, a row action also takes all the ticked rows. " +
+		"Changes to editable columns come back together as {edits}; no file is written. limit keeps the first rows by sort. " +
 		sourceNotes,
 	example: `{"type":"table","columns":["job",{"key":"secs","label":"Seconds"}],"rows":[{"job":"lint","secs":41}],` +
 		`"row_actions":[{"label":"Rerun","action":"rerun"}]}`,
@@ -38,6 +40,7 @@ var columnRecord = record{name: "Column", shorthand: "key", finish: labelBy("key
 	{name: "format", shape: formatShape, aliases: "type render"},
 	{name: "colors", shape: colorsShape, aliases: "colours color_map badge_colors", quiet: true},
 	{name: "editable", shape: boolShape, aliases: "edit", quiet: true},
+	{name: "nested", shape: boolShape, quiet: true, doc: "set by Easel"},
 }}
 
 var sortRecord = record{name: "Sort", shorthand: "key", fields: []field{
@@ -128,4 +131,26 @@ func tableIdentity(n *Node) (keys []any) {
 	return keys
 }
 
-var limitField = field{name: "limit", shape: numberShape}
+func tableMeaning(n *Node) []any {
+	meaning := by("source", "sql", "sources", "sheet", "table", dirField, "row_actions", "selectable")(n)
+	for _, c := range dataOf(n).Columns {
+		if c.Editable {
+			meaning = append(meaning, c.Key)
+		}
+	}
+	return meaning
+}
+
+var limitField = field{name: "limit", shape: shape{typescript: "number", hint: "number", read: readLimit}, aliases: "max_rows head"}
+
+// readLimit reads a count. Models that must fill in every field write 0 for none.
+func readLimit(r *reader, at string, v gjson.Result) any {
+	n, ok := readNumber(r, at, v).(float64)
+	if ok && (n < 0 || n != math.Trunc(n)) {
+		r.refuse(at, "must be a whole number above 0, not %s", clip(v.Raw))
+	}
+	if n < 1 {
+		return nil
+	}
+	return min(n, math.MaxInt32)
+}

@@ -41,6 +41,11 @@ type Row struct {
 	Number int
 	// Cells is a JSON object.
 	Cells json.RawMessage
+	// ID is the one that it was asked for by, and Editable has the text of its editable cells by their keys.
+	ID       string
+	Editable map[string]string
+	// Hidden is set if the user's filters hide it.
+	Hidden bool
 }
 
 // A RowAct is a row action, on one row or on the selection.
@@ -57,7 +62,10 @@ type RowAct struct {
 
 const maxRowDetails = 10
 
-func actOnRows(n *Node, given Act) (answer, error) {
+func actOnTable(n *Node, given Act) (answer, error) {
+	if len(given.Edits) > 0 {
+		return actOnCells(n, given)
+	}
 	table, act := n.fields, given.Rows
 	actions := table["row_actions"].Array()
 	if len(actions) == 0 && table["selectable"].Bool() {
@@ -73,9 +81,11 @@ func actOnRows(n *Node, given Act) (answer, error) {
 	m := Message{Origin: "button", Summary: action.Get("label").Str}
 	envelope := jsonx.Object{}.With("button_label", m.Summary).Unless("table_id", table["id"].Str)
 	var rows []json.RawMessage
-	var numbers []int
+	var numbers, hidden []int
 	for _, row := range act.Rows {
-		rows, numbers = append(rows, row.Cells), append(numbers, row.Number)
+		if rows, numbers = append(rows, row.Cells), append(numbers, row.Number); row.Hidden {
+			hidden = append(hidden, row.Number)
+		}
 		if len(m.Details) < maxRowDetails {
 			m.Details = append(m.Details, Detail{"Row " + strconv.Itoa(row.Number), briefRow(row)})
 		}
@@ -83,7 +93,11 @@ func actOnRows(n *Node, given Act) (answer, error) {
 	if more := len(rows) - len(m.Details); more > 0 {
 		m.Details = append(m.Details, Detail{"…", fmt.Sprintf("%d more", more)})
 	}
-	return answer{m, action.Map(), jsonx.Object{}.With("rows", rows), envelope.With("row_numbers", numbers)}, nil
+	if envelope = envelope.With("row_numbers", numbers); len(hidden) > 0 {
+		envelope = envelope.With("hidden_by_filter", hidden)
+		m.Details = append(m.Details, Detail{"Hidden by the filter", fmt.Sprintf("%d of these %d", len(hidden), len(rows))})
+	}
+	return answer{m, action.Map(), jsonx.Object{}.With("rows", rows), envelope}, nil
 }
 
 func briefRow(row Row) string {
@@ -94,11 +108,4 @@ func briefRow(row Row) string {
 		}
 	}
 	return excerpt.Start(strings.Join(cells, " · "), 120)
-}
-
-// An Edit is the text that the user gave one cell, in the row with an id and the column with a key.
-type Edit struct {
-	ID    string `json:"id"`
-	Key   string `json:"key"`
-	Value string `json:"value"`
 }

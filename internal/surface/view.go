@@ -1,6 +1,13 @@
 package surface
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/easel/easel/internal/excerpt"
+	"github.com/easel/easel/internal/jsonx"
+)
 
 // A View is how the user is looking at the data of one surface.
 type View struct {
@@ -49,6 +56,59 @@ type Order struct {
 type Sort struct {
 	Key        string `json:"key"`
 	Descending bool   `json:"descending"`
+}
+
+// SortOf returns the sort that a table is shown in, or nil.
+func (v TableView) SortOf(d Data) *Sort {
+	if o := v.Order; o != nil && *cmp.Or(o.InsteadOf, &Sort{}) == d.Sort {
+		return o.Sort
+	}
+	if d.Sort.Key == "" {
+		return nil
+	}
+	return &d.Sort
+}
+
+// What an agent is told of filters is cut to this.
+const (
+	maxToldFilters = 20
+	maxToldValues  = 30
+	maxToldText    = 200
+)
+
+// Filters describes the filters that are active on t to an agent: the surface's, then the text in each table's Filter box.
+func (t Tree) Filters(v View) (told []jsonx.Object) {
+	cut := func(text string) string { return excerpt.Start(text, maxToldText) }
+	for _, c := range t.Active(v.Filters) {
+		o := jsonx.Object{}.With("column", cut(c.Column))
+		if len(c.Values) > 0 {
+			var values []string
+			for _, value := range c.Values[:min(len(c.Values), maxToldValues)] {
+				values = append(values, cut(value))
+			}
+			if o = o.With("values", values); len(values) < len(c.Values) {
+				o = o.With("more_values", len(c.Values)-len(values))
+			}
+		}
+		o = o.Unless("from", cut(c.From)).Unless("to", cut(c.To)).Unless("before", cut(c.Before)).Unless("contains", cut(c.Contains))
+		if len(o) > 1 && c.Exclude {
+			o = o.With("exclude", true)
+		}
+		if len(o) > 1 {
+			told = append(told, o)
+		}
+	}
+	if len(v.Tables) > 0 {
+		for _, d := range t.Data() {
+			if text := strings.TrimSpace(v.Tables[d.Key].Filter); text != "" {
+				told = append(told, jsonx.Object{}.With("table", cmp.Or(d.ID, d.Title, d.Source.Name(), "rows")).With("filter", cut(text)))
+			}
+		}
+	}
+	if more := len(told) - maxToldFilters; more > 0 {
+		told = append(told[:maxToldFilters], jsonx.Object{}.With("more_filters", more))
+	}
+	return told
 }
 
 // Active returns the filters that were set by a component which t still has.

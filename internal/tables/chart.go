@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/easel/easel/internal/dataset"
+	"github.com/easel/easel/internal/surface"
 )
 
 // A Series is what a chart draws.
@@ -22,20 +23,33 @@ func (s *Service) Series(q Filtered) (Series, error) {
 		return Series{}, err
 	}
 	var series Series
-	err = s.with(d, false, func(t *dataset.Table, stale error) error {
+	filters := s.active(q)
+	err = s.with(d, q.certain, func(t *dataset.Table, stale error) error {
+		var unfit error
 		if t != nil {
-			if plot, err := t.Plot(dataset.Chart(*d.Chart)); err != nil {
-				series.Problem = fmt.Sprintf("The data has changed: %v.", err)
-			} else {
-				series.Plot = &plot
+			// A chart goes on showing what its own filter leaves out, so that the user can choose again.
+			clauses, unfiltered := clausesFor(t, filters, func(c surface.Clause) bool { return c.By == q.Key })
+			chart := dataset.Chart(*d.Chart)
+			var plot dataset.Plot
+			if plot, unfit = t.Plot(chart, clauses...); unfit == nil {
+				series.Plot, series.Reading = &plot, Reading{doubts(t.Warnings(t.ChartColumns(chart))), unfiltered}
 			}
 		}
-		if isGone(stale) {
-			series.Problem = filepath.Base(d.Source.Name()) + " is gone. The chart carries on when the file is back."
-		} else if stale != nil {
-			series.Problem = stale.Error()
-		}
+		series.Problem = problem(d, stale, unfit)
 		return nil
 	})
 	return series, err
+}
+
+// problem words why a chart's or a metric's numbers are out of date or missing, if they are.
+func problem(d surface.Data, stale, unfit error) string {
+	switch {
+	case isGone(stale):
+		return fmt.Sprintf("%s is gone. The %s carries on when the file is back.", filepath.Base(d.Source.Name()), d.Type)
+	case stale != nil:
+		return stale.Error()
+	case unfit != nil:
+		return fmt.Sprintf("The data has changed: %v.", unfit)
+	}
+	return ""
 }

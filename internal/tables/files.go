@@ -17,10 +17,7 @@ func (s *Service) source(named surface.Source) *source {
 		s.sources[named] = f
 	}
 	f.wanted = time.Now()
-	if !s.sweeping && s.ctx.Err() == nil {
-		s.sweeping = true
-		s.sweeper.Go(s.sweep)
-	}
+	s.startSweeping()
 	return f
 }
 

@@ -1,14 +1,12 @@
 package tables_test
 
 import (
-	"runtime/debug"
 	"testing"
 
 	"github.com/easel/easel/internal/easeltest"
 )
 
 func TestWindowFollowsInlineRows(t *testing.T) {
-	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // so that the table of one step is there for the next
 	agent := easeltest.Connect(t, easeltest.Start(t, easeltest.Options(t)), easeltest.Client{})
 	page := easeltest.Open(t, agent.Draw(`{"surface_id":"s","component":{"type":"table","id":"t","rows":[{"n":10}]}}`))
 	for _, step := range []struct{ update, want string }{

@@ -9,14 +9,14 @@ import (
 const (
 	// maxHeld is how much the rows of all files may take, by the estimate of [source.weight].
 	maxHeld = 512 << 20
-	// rowOverhead is what a row takes beside its text: its place in the table and in a sorted view, and its digest.
-	rowOverhead = 32
+	// rowOverhead is what a row takes beside its text.
+	rowOverhead = 16
 )
 
 // weight estimates the bytes that a source holds. The caller holds its mutex.
 func (f *source) weight() int64 {
 	if t := f.table(); t != nil {
-		return f.size + rowOverhead*int64(t.Len())
+		return f.size + rowOverhead*int64(t.Len()) + t.Weight()
 	}
 	return 0
 }

@@ -12,6 +12,23 @@ type Metric struct {
 
 // Metric computes a metric's figure.
 func (s *Service) Metric(q Filtered) (Metric, error) {
-	_, err := s.find(q.Ref, "metric")
-	return Metric{}, err
+	d, err := s.find(q.Ref, "metric")
+	if err != nil {
+		return Metric{}, err
+	}
+	var m Metric
+	filters := s.active(q)
+	err = s.with(d, q.certain, func(t *dataset.Table, stale error) error {
+		var unfit error
+		if t != nil {
+			clauses, unfiltered := clausesFor(t, filters, nil)
+			var figure dataset.Figure
+			if figure, unfit = t.Figure(d.Metric.Y, d.Metric.Aggregate, clauses...); unfit == nil {
+				m.Figure, m.Reading = &figure, Reading{doubts(t.Warnings(columnsOf(d, t))), unfiltered}
+			}
+		}
+		m.Problem = problem(d, stale, unfit)
+		return nil
+	})
+	return m, err
 }

@@ -11,7 +11,15 @@ import (
 // grace keeps a file that no surface names, for the call that has checked it and has yet to commit.
 const grace = 5 * time.Second
 
-// sweep lets go of the sources that no surface names, for as long as there are any.
+// startSweeping starts the sweep unless it runs. The caller holds the mutex.
+func (s *Service) startSweeping() {
+	if !s.sweeping && s.ctx.Err() == nil {
+		s.sweeping = true
+		s.sweeper.Go(s.sweep)
+	}
+}
+
+// sweep lets go of the sources and inline rows that no surface has, for as long as there are any.
 func (s *Service) sweep() {
 	tick := time.NewTicker(grace)
 	defer tick.Stop()
@@ -22,10 +30,11 @@ func (s *Service) sweep() {
 			return
 		case <-tick.C:
 		}
-		named := known.update(s.session.Surfaces())
+		named, drawn := known.update(s.session.Surfaces())
 		s.mu.Lock()
 		maps.DeleteFunc(s.sources, func(key surface.Source, f *source) bool { return !named[key] && time.Since(f.wanted) > grace })
-		more = len(s.sources) > 0
+		maps.DeleteFunc(s.inlines, func(id surface.RowsID, in *inline) bool { return !drawn[id] && time.Since(in.wanted) > grace })
+		more = len(s.sources)+len(s.inlines) > 0
 		s.sweeping = more
 		s.mu.Unlock()
 	}
@@ -35,25 +44,22 @@ func (s *Service) sweep() {
 type namedSources map[string]treeSources
 
 type treeSources struct {
-	tree    surface.Tree
-	sources []surface.Source
+	tree surface.Tree
+	data []surface.Data
 }
 
-func (n *namedSources) update(surfaces []session.Surface) map[surface.Source]bool {
-	open, all := namedSources{}, map[surface.Source]bool{}
+func (n *namedSources) update(surfaces []session.Surface) (map[surface.Source]bool, map[surface.RowsID]bool) {
+	open, sources, inline := namedSources{}, map[surface.Source]bool{}, map[surface.RowsID]bool{}
 	for _, f := range surfaces {
 		known := (*n)[f.ID]
 		if known.tree != f.Root {
-			known = treeSources{tree: f.Root}
-			for _, d := range f.Root.Data() {
-				known.sources = append(known.sources, d.Source)
-			}
+			known = treeSources{f.Root, f.Root.Data()}
 		}
 		open[f.ID] = known
-		for _, source := range known.sources {
-			all[source] = true
+		for _, d := range known.data {
+			sources[d.Source], inline[d.RowsID()] = true, true
 		}
 	}
 	*n = open
-	return all
+	return sources, inline
 }

@@ -2,35 +2,14 @@ package tables
 
 import (
 	"io"
+	"slices"
+	"strconv"
 
 	"github.com/easel/easel/internal/dataset"
 	"github.com/easel/easel/internal/excerpt"
+	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/surface"
 )
-
-// Filtered names a component, and the active filters of its surface.
-type Filtered struct {
-	surface.Ref
-	Filters []surface.Clause `json:"filters,omitempty"`
-}
-
-// A Query is the filters and order that the user has given a table.
-type Query struct {
-	Filtered
-	// Filter is the text in its Filter box.
-	Filter string        `json:"filter,omitempty"`
-	Sort   *surface.Sort `json:"sort,omitempty"`
-	// Hidden has the keys of columns that the Filter box does not search, and that downloads leave out. A window has them.
-	Hidden []string `json:"hidden,omitempty"`
-}
-
-// A Reading says how rows were read and chosen.
-type Reading struct {
-	// Doubts say what could be read in another way.
-	Doubts []string `json:"doubts,omitempty"`
-	// Unfiltered has the columns of the active filters that these rows do not have, and so are not filtered by.
-	Unfiltered []string `json:"unfiltered,omitempty"`
-}
 
 // A Window is a run of a table's rows.
 type Window struct {
@@ -69,13 +48,34 @@ type Column struct {
 const maxCellBytes = 4000
 
 // Window returns up to n of a table's rows from a start, among those that a query picks.
-func (s *Service) Window(q Query, start, n int) (Window, error) {
+func (s *Service) Window(q Query, start, n int) (w Window, err error) {
+	err = s.withWindow(q, func(head Window, d surface.Data, t *dataset.Table, r resolved) {
+		if w, w.Start = head, max(start, 0); t == nil {
+			return
+		}
+		rows, _ := t.Window(r.Query, start, n)
+		for _, row := range rows {
+			w.Rows, w.Numbers = append(w.Rows, clipped(t.Cells(row, r.columns), maxCellBytes)), append(w.Numbers, row+1)
+		}
+		for _, cells := range append(w.Totals, w.Units) {
+			clipped(cells, maxCellBytes)
+		}
+		if d.Acts {
+			w.IDs = t.IDs(rows)
+		}
+	})
+	return w, err
+}
+
+// withWindow calls use with all of a window but its rows. The table is nil if its file has never been read.
+func (s *Service) withWindow(q Query, use func(Window, surface.Data, *dataset.Table, resolved)) error {
 	d, err := s.find(q.Ref, "table")
 	if err != nil {
-		return Window{}, err
+		return err
 	}
-	w := Window{Columns: []Column{}, Rows: [][]string{}, Start: max(start, 0), State: "live"}
-	err = s.with(d, false, func(t *dataset.Table, stale error) error {
+	filters := s.active(q.Filtered)
+	return s.with(d, q.certain, func(t *dataset.Table, stale error) error {
+		w, r := Window{Columns: []Column{}, Rows: [][]string{}, State: "live"}, resolved{}
 		switch {
 		case isGone(stale):
 			w.State = "gone"
@@ -84,83 +84,68 @@ func (s *Service) Window(q Query, start, n int) (Window, error) {
 		case t.Unfinished():
 			w.State = "writing"
 		}
-		if t == nil {
-			return nil
-		}
-		if err := fits(d, t); err != nil && stale == nil {
-			w.Problem = "The file has changed: " + err.Error() + "."
-		}
-		if !d.Source.Inline() {
-			for _, a := range t.Summary().Ambiguities {
-				w.Doubts = append(w.Doubts, a.Message)
+		if t != nil {
+			if err := fits(d, t); err != nil && stale == nil {
+				w.Problem = "The file has changed: " + err.Error() + "."
 			}
+			r = resolve(q, filters, d, t)
+			w.describe(t, r)
 		}
-		query, shown := resolve(q, d, t)
-		all := t.Columns()
-		for i, at := range query.Columns {
-			w.Columns = append(w.Columns, Column{Key: shown[i].Key})
-			if at >= 0 {
-				w.Columns[i] = Column{shown[i].Key, all[at].Type, all[at].Type == dataset.Number, all[at].Widest, all[at].DecimalComma}
-			}
-		}
-		var rows []int
-		rows, w.Count = t.Window(query, start, n)
-		for _, row := range rows {
-			w.Rows = append(w.Rows, clipped(t.Cells(row, query.Columns)))
-		}
-		if w.Total = t.Len(); d.Acts {
-			w.IDs = t.IDs(rows)
-		}
+		use(w, d, t, r)
 		return nil
 	})
-	return w, err
 }
 
-func clipped(cells []string) []string {
+func (w *Window) describe(t *dataset.Table, r resolved) {
+	all := t.Columns()
+	for i, at := range r.columns {
+		w.Columns = append(w.Columns, Column{Key: r.shown[i].Key, Type: dataset.Text})
+		if at >= 0 {
+			w.Columns[i] = Column{r.shown[i].Key, all[at].Type, all[at].Type == dataset.Number, all[at].Widest, all[at].DecimalComma}
+		}
+	}
+	w.Reading, w.Hint = Reading{doubts(t.Warnings(r.columns)), r.unfiltered}, t.Search(r.Query).Hint
+	w.Count, w.Notes = t.Count(r.Query), t.Notes(r.Query)
+	w.Total = max(t.Count(dataset.Query{Limit: r.Limit}), w.Count)
+	if !r.Narrows() {
+		w.Total = w.Count
+	}
+	units, totals := t.Aside()
+	if units >= 0 {
+		w.Units = t.Cells(units, r.columns)
+	}
+	for i := 0; i < len(totals) && !r.Narrows(); i++ {
+		w.Totals = append(w.Totals, t.Cells(totals[i], r.columns))
+	}
+}
+
+func clipped(cells []string, most int) []string {
 	for i, cell := range cells {
-		cells[i] = excerpt.Start(cell, maxCellBytes)
+		cells[i] = excerpt.Start(cell, most)
 	}
 	return cells
 }
 
-// resolve returns a query in the table's own terms, and the columns that are shown.
-func resolve(q Query, d surface.Data, t *dataset.Table) (dataset.Query, []surface.Column) {
-	shown := d.Columns
-	if len(shown) == 0 {
-		for _, c := range t.Columns() {
-			shown = append(shown, surface.Column{Key: c.Name, Label: c.Name})
-		}
+// withTable calls use with a table's rows, which may be the last that could be read, and with the active filters.
+func (s *Service) withTable(q Query, use func(surface.Data, *dataset.Table, []surface.Clause) error) error {
+	d, err := s.find(q.Ref, "table")
+	if err != nil {
+		return err
 	}
-	query := dataset.Query{Filter: q.Filter}
-	for i, c := range shown {
-		at, err := i, error(nil)
-		if len(d.Columns) > 0 {
-			at, err = t.Index(c.Key) // a column that the file has lost is empty
+	filters := s.active(q.Filtered)
+	return s.with(d, q.certain, func(t *dataset.Table, stale error) error {
+		if t == nil {
+			return stale
 		}
-		query.Columns = append(query.Columns, at)
-		if err == nil && q.Sort != nil && q.Sort.Key == c.Key {
-			query.Sort = &dataset.Sort{Column: at, Descending: q.Sort.Descending}
-		}
-	}
-	return query, shown
+		return use(d, t, filters)
+	})
 }
 
 // Export returns a function that writes all of a table's rows that a query picks, with a delimiter between the cells.
 func (s *Service) Export(q Query, delimiter rune) (write func(io.Writer) error, err error) {
-	d, err := s.find(q.Ref, "table")
-	if err != nil {
-		return nil, err
-	}
-	err = s.with(d, false, func(t *dataset.Table, stale error) error {
-		if t == nil {
-			return stale
-		}
-		query, shown := resolve(q, d, t)
-		header := make([]string, len(shown))
-		for i, c := range shown {
-			header[i] = c.Label
-		}
-		write = t.Export(query, header, delimiter)
+	err = s.withTable(q, func(d surface.Data, t *dataset.Table, filters []surface.Clause) error {
+		r := resolve(q, filters, d, t)
+		write = t.Export(r.Query, r.Labels, delimiter)
 		return nil
 	})
 	return write, err
@@ -175,32 +160,27 @@ type FullRow struct {
 	Cells  []string `json:"cells"`
 }
 
-// Row returns the row with an id.
-func (s *Service) Row(ref surface.Ref, id string) (FullRow, error) {
-	_, err := s.find(ref, "table")
-	return FullRow{}, err
-}
-
-// Ticked says what has become of some rows that the user ticked or edited.
-type Ticked struct {
-	// Missing has the ids that no row has any more, and Hidden those of the rows that do not pass the filters.
-	Missing []string `json:"missing"`
-	Hidden  []string `json:"hidden"`
-}
-
-// Ticked looks up the rows with some ids.
-func (s *Service) Ticked(q Query, ids []string) (Ticked, error) {
-	missing, err := s.Missing(q.Ref, ids)
-	return Ticked{append([]string{}, missing...), []string{}}, err
-}
-
-// A Saved is a table as an export holds it.
-type Saved struct {
-	// Window has the rows that pass the frozen filters, as many as fit, in the order of the source and uncut.
-	Window Window `json:"window"`
-	// Orders has the order of each of the window's columns.
-	Orders []dataset.Ranking `json:"orders"`
-	// Frozen has the terms of the Filter box that name a column, which were applied, and Filter the plain words, which were not.
-	Frozen []string `json:"frozen,omitempty"`
-	Filter string   `json:"filter,omitempty"`
+// Row returns the row with an id, or with a number.
+func (s *Service) Row(ref surface.Ref, id string) (full FullRow, err error) {
+	err = s.withTable(Query{Filtered: Filtered{Ref: ref}}, func(d surface.Data, t *dataset.Table, _ []surface.Clause) error {
+		number, err := strconv.Atoi(id)
+		if err != nil {
+			number = t.Find([]string{id})[0] + 1
+		}
+		if !t.Has(number - 1) {
+			return fault.New(surface.CodeControlChanged, "This row has changed or gone.")
+		}
+		r, all := resolve(Query{}, nil, d, t), t.Columns()
+		for j, c := range all {
+			if !c.Hidden && !slices.Contains(r.columns, j) {
+				r.columns, r.shown = append(r.columns, j), append(r.shown, surface.Column{Key: c.Name, Label: c.Name})
+			}
+		}
+		full = FullRow{Number: number, Cells: t.Cells(number-1, r.columns)}
+		for _, c := range r.shown {
+			full.Keys, full.Labels = append(full.Keys, c.Key), append(full.Labels, c.Label)
+		}
+		return nil
+	})
+	return full, err
 }

@@ -1,4 +1,4 @@
-// Package tables connects a session's tables and charts to their rows, which are inline or in a file.
+// Package tables connects a session's tables, charts, metrics and filters to their rows, which are inline or in a file.
 //
 // A file is read when a call names it or a page asks for its rows, and is let go of once no surface names
 // it, or others need the room.
@@ -9,9 +9,9 @@ package tables
 import (
 	"context"
 	"sync"
-	"weak"
 
 	"github.com/easel/easel/internal/dataset"
+	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
@@ -37,7 +37,7 @@ type Service struct {
 	mu       sync.Mutex
 	sources  map[surface.Source]*source
 	sweeping bool
-	inlines  map[string]weak.Pointer[inline]
+	inlines  map[surface.RowsID]*inline
 }
 
 // New returns a service that holds nothing yet. The caller must call [Service.Close].
@@ -45,7 +45,7 @@ func New(s *session.Session, folders files.Folders, watcher *watch.Watcher) *Ser
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Service{
 		session: s, folders: folders, watcher: watcher, ctx: ctx, cancel: cancel, limit: maxHeld, jobs: make(chan struct{}, maxJobs),
-		sources: map[surface.Source]*source{}, inlines: map[string]weak.Pointer[inline]{},
+		sources: map[surface.Source]*source{}, inlines: map[surface.RowsID]*inline{},
 	}
 }
 
@@ -63,7 +63,10 @@ func (s *Service) find(ref surface.Ref, typ string) (surface.Data, error) {
 	if err != nil {
 		return surface.Data{}, err
 	}
-	d, _ := n.Data()
+	d, ok := n.Data()
+	if !ok {
+		return d, fault.New(surface.CodeControlChanged, "This %s has no rows.", typ)
+	}
 	if !d.Source.Inline() {
 		s.watcher.Follow(ref, n, "", func() watch.Probe { return s.probe(d.Source) })
 	}
@@ -74,7 +77,7 @@ func (s *Service) find(ref surface.Ref, typ string) (surface.Data, error) {
 // stale says why, and the rows are the last that could be, or nil.
 func (s *Service) with(d surface.Data, verify bool, use func(t *dataset.Table, stale error) error) error {
 	if d.Source.Inline() {
-		in := s.inline(d.Key)
+		in := s.inline(d)
 		in.mu.Lock()
 		defer in.mu.Unlock()
 		in.catchUp(d)

@@ -11,7 +11,6 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
-	"github.com/easel/easel/internal/tables"
 	"github.com/easel/easel/internal/turn"
 )
 
@@ -43,7 +42,7 @@ In the result, "repairs" lists slips that were put right, and "problems" errors 
 }
 
 func render(ctx context.Context, c *call) (result, error) {
-	draw, sources, err := c.Prepare(ctx, c.args)
+	draw, found, err := c.Prepare(ctx, c.args)
 	if err != nil {
 		return result{}, err
 	}
@@ -55,7 +54,7 @@ func render(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	r := c.drawn(ctx, drawn, link, draw.Repairs, sources)
+	r := c.drawn(ctx, drawn, link, draw.Repairs, found)
 	if draw.Wait {
 		var wait session.Wait
 		if c.Audience == session.Shell {
@@ -73,15 +72,15 @@ func render(ctx context.Context, c *call) (result, error) {
 }
 
 // Prepare reads render_ui's arguments, checks the files that they name, and reports on those.
-func (s *Service) Prepare(ctx context.Context, arguments json.RawMessage) (draw *surface.Draw, sources []any, err error) {
+func (s *Service) Prepare(ctx context.Context, arguments json.RawMessage) (draw *surface.Draw, found Findings, err error) {
 	if draw, err = surface.Parse(arguments, s.Files.Base); err != nil {
-		return nil, nil, err
+		return nil, Findings{}, err
 	}
-	if sources, err = s.checkFiles(ctx, surface.Tree{}, draw.Root); err != nil {
-		return nil, nil, err
+	if found, err = s.checkFiles(ctx, surface.Tree{}, draw.Root); err != nil {
+		return nil, Findings{}, err
 	}
-	draw.Content = s.contentOf(draw.Root, sources)
-	return draw, sources, nil
+	draw.Content = s.contentOf(draw.Root, found.Sources)
+	return draw, found, nil
 }
 
 // contentOf returns a digest that changes with the files and documents that a tree quotes, or "" if there are none.
@@ -109,39 +108,48 @@ func answersOthers(messages []session.Message, id string) bool {
 	return len(clicks) > 0 && !slices.ContainsFunc(clicks, func(m session.Message) bool { return m.Source.Surface == id })
 }
 
+// Findings are the reports on a tree's sources, and the notes on what its tables and charts skip, merge or assume.
+type Findings struct {
+	Sources []any
+	Notes   []string
+}
+
 // checkFiles looks at the images, data and documents that a tree names anew, before anything is committed, and reports
 // on its sources. What it named before is left out, so that a file which is gone blocks no update.
-func (s *Service) checkFiles(ctx context.Context, before, after surface.Tree) ([]any, error) {
+func (s *Service) checkFiles(ctx context.Context, before, after surface.Tree) (Findings, error) {
 	known := before.Images()
 	for _, image := range after.Images() {
 		if slices.Contains(known, image) {
 			continue
 		}
 		if err := s.Files.From(image.Dir).CheckImage(image.Path); err != nil {
-			return nil, err
+			return Findings{}, err
 		}
 	}
-	data, err := s.Tables.Check(tables.Changed(before, after))
+	data, err := s.Tables.Check(before, after)
 	if err != nil {
-		return nil, err
+		return Findings{}, err
 	}
 	reports, err := s.Documents.Check(ctx, before, after)
-	for _, report := range data {
+	for _, report := range data.Reports {
 		reports = append(reports, report)
 	}
-	return reports, err
+	return Findings{reports, data.Notes}, err
 }
 
 // drawn shows a new revision to the user, and returns the result that says so.
-func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string, sources []any) result {
+func (c *call) drawn(ctx context.Context, f session.Surface, link string, repairs []string, found Findings) result {
 	c.Page.Show()
 	r := result{about: f.ID, fields: jsonx.Object{}.
 		With("surface_id", f.ID).
 		With("revision", f.Revision).
 		With("painted", c.Session.AwaitPaint(ctx, f)).
 		Unless("page", link)}
-	if len(sources) > 0 {
-		r.fields = r.fields.With("sources", sources)
+	if len(found.Sources) > 0 {
+		r.fields = r.fields.With("sources", found.Sources)
+	}
+	if len(found.Notes) > 0 {
+		r.fields = r.fields.With("notes", found.Notes)
 	}
 	if len(repairs) > 0 {
 		r.fields = r.fields.With("repairs", repairs)

@@ -37,14 +37,14 @@ func update(ctx context.Context, c *call) (result, error) {
 		return c.reply(u, link)
 	}
 	var revision surface.Revision
-	var sources []any
+	var found Findings
 	var drawn session.Surface
 	revise := func() (err error) {
 		drawn, err = c.Session.Revise(c.Audience, u.ID, func(t surface.Tree) (_ surface.Revision, err error) {
 			if revision, err = u.Revise(t); err != nil {
 				return revision, err
 			}
-			sources, err = c.checkFiles(ctx, t, revision.Tree)
+			found, err = c.checkFiles(ctx, t, revision.Tree)
 			return revision, err
 		})
 		return err
@@ -57,7 +57,7 @@ func update(ctx context.Context, c *call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	return c.drawn(ctx, drawn, link, revision.Repairs, sources), nil
+	return c.drawn(ctx, drawn, link, revision.Repairs, found), nil
 }
 
 // reply answers comments and changes nothing else, so the surface keeps its revision, and may even be closed.

@@ -49,7 +49,7 @@ type Subject struct {
 }
 
 // Prepare checks a subject, and returns its drawing with the reports on the files that it names.
-func (s *Service) Prepare(ctx context.Context, subject Subject) (*surface.Draw, []any, error) {
+func (s *Service) Prepare(ctx context.Context, subject Subject) (*surface.Draw, tools.Findings, error) {
 	return s.Tools.Prepare(ctx, jsonx.Marshal(jsonx.Object{}.
 		With("surface_id", subject.Surface).With("title", subject.Title).With("target", surface.Canvas).With("review", true).
 		With("component", subject.Component.With("id", "subject"))))

@@ -17,6 +17,7 @@ export interface Column {
   format?: "number" | "badge" | "link";
   colors?: Record<string, "default" | "success" | "warning" | "error" | "info">;
   editable?: boolean;
+  nested?: boolean;
 }
 
 export interface Sort {
@@ -106,13 +107,25 @@ export interface MetricNode extends Node {
   type: "metric";
   label: string;
   value?: string;
-  y?: string;
-  source?: string;
   unit?: string;
   delta?: string;
   color: "default" | "success" | "warning" | "error" | "info";
   progress?: number;
   caption?: string;
+  y?: string;
+  aggregate?: "sum" | "avg" | "min" | "max" | "count";
+  columns?: Column[];
+  rows?: (string | number | boolean | null)[][];
+  source?: string;
+  sql?: string;
+  sources?: unknown;
+  sheet?: string;
+  table?: string;
+  delimiter?: string;
+  header_row?: number;
+  decimal?: "." | ",";
+  date_order?: "dmy" | "mdy" | "ymd";
+  encoding?: string;
 }
 
 export interface ButtonNode extends Control {
@@ -153,10 +166,10 @@ export interface ChartNode extends Control {
   y: string[];
   series?: string;
   aggregate?: "sum" | "avg" | "min" | "max" | "count";
-  filter?: boolean;
   bucket?: string;
   sort?: Sort;
   limit?: number;
+  filter?: boolean;
   stacked?: boolean;
   x_label?: string;
   y_label?: string;
