@@ -72,6 +72,7 @@ linters:
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/exthost
+            - pkg: github.com/easel/easel/internal/dialog
             - pkg: github.com/easel/easel/internal/tables
             - pkg: github.com/easel/easel/internal/reader
             - pkg: github.com/easel/easel/internal/files

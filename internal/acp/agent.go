@@ -17,12 +17,14 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/dialog"
 	"github.com/easel/easel/internal/proc"
 	"github.com/easel/easel/internal/safe"
 )
@@ -39,6 +41,8 @@ type Listener interface {
 	Update(Update)
 	// Permit returns the id of the option that was chosen, or "" if the question was called off.
 	Permit(context.Context, Question) string
+	// Elicit returns the user's answer, or why the question cannot be shown.
+	Elicit(context.Context, Elicitation) (dialog.Result, error)
 }
 
 // Config configures an [Agent].
@@ -46,6 +50,8 @@ type Config struct {
 	Dir      string
 	Version  string // Easel's
 	Listener Listener
+
+	env []string // added to the agent's
 }
 
 // An Agent is safe for concurrent use.
@@ -62,6 +68,8 @@ type Agent struct {
 	log     tail
 	can     sdk.AgentCapabilities
 	workers safe.Group
+	// asides has the listener of each side conversation, by its id.
+	asides sync.Map
 }
 
 // Launch starts an agent. It fails with a [Failure], and otherwise the caller must call [Agent.Initialize], and
@@ -108,7 +116,7 @@ func (a *Agent) launch() error {
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = a.cfg.Dir, childIn, childOut, &a.log
 	// The agent may also be set up to start `easel mcp`, which must then stay out of the way.
 	cmd.Env = append(cmd.Environ(), "EASEL_CHAT=1")
-	cmd.Env = append(cmd.Env, bypassProxy(os.Getenv)...)
+	cmd.Env = slices.Concat(cmd.Env, bypassProxy(os.Getenv), a.cfg.env)
 	if a.process, err = proc.Start(cmd); err != nil {
 		in.Close()
 		out.Close()
@@ -135,8 +143,9 @@ func bypassProxy(getenv func(string) string) []string {
 // Initialize greets the agent, and learns what it can do.
 func (a *Agent) Initialize(ctx context.Context) error {
 	hello, err := request[sdk.InitializeResponse](ctx, a, sdk.AgentMethodInitialize, sdk.InitializeRequest{
-		ProtocolVersion: sdk.ProtocolVersionNumber,
-		ClientInfo:      &sdk.Implementation{Name: "easel", Title: new("Easel"), Version: a.cfg.Version},
+		ProtocolVersion:    sdk.ProtocolVersionNumber,
+		ClientCapabilities: sdk.ClientCapabilities{Elicitation: &sdk.ElicitationCapabilities{Form: &sdk.ElicitationFormCapabilities{}}},
+		ClientInfo:         &sdk.Implementation{Name: "easel", Title: new("Easel"), Version: a.cfg.Version},
 	})
 	switch {
 	case err != nil:
@@ -167,7 +176,8 @@ func (a *Agent) read(forward io.WriteCloser) {
 		}
 		switch method := gjson.Get(line, "method").Str; {
 		case method == sdk.ClientMethodSessionUpdate:
-			a.cfg.Listener.Update(readUpdate(gjson.Get(line, "params")))
+			u := readUpdate(gjson.Get(line, "params"))
+			a.listener(u.Conversation).Update(u)
 		case method == "$/cancel_request" || gjson.Get(line, "id").Exists():
 			if _, err := io.WriteString(forward, line+"\n"); err != nil {
 				return
@@ -181,14 +191,17 @@ func (a *Agent) read(forward io.WriteCloser) {
 
 // handle answers the agent's requests. It reads files and runs commands by its own means.
 func (a *Agent) handle(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
-	if method != sdk.ClientMethodSessionRequestPermission {
-		return nil, sdk.NewMethodNotFound(method)
+	switch method {
+	case sdk.ClientMethodElicitationCreate:
+		return a.elicit(ctx, gjson.ParseBytes(params))
+	case sdk.ClientMethodSessionRequestPermission:
+		q, outcome := readQuestion(gjson.ParseBytes(params)), object{"outcome": "cancelled"}
+		if option := a.listener(q.Conversation).Permit(ctx, q); option != "" {
+			outcome = object{"outcome": "selected", "optionId": option}
+		}
+		return object{"outcome": outcome}, nil
 	}
-	outcome := object{"outcome": "cancelled"}
-	if option := a.cfg.Listener.Permit(ctx, readQuestion(gjson.ParseBytes(params))); option != "" {
-		outcome = object{"outcome": "selected", "optionId": option}
-	}
-	return object{"outcome": outcome}, nil
+	return nil, sdk.NewMethodNotFound(method)
 }
 
 func request[Result any](ctx context.Context, a *Agent, method string, params any) (Result, error) {
@@ -231,8 +244,8 @@ func (a *Agent) Stop() {
 type input struct {
 	io.WriteCloser
 	writing, failed atomic.Bool
-	// prompted is called once a prompt has been written.
-	prompted atomic.Pointer[func()]
+	// prompted has, by conversation, the function to call once its prompt has been written.
+	prompted sync.Map
 }
 
 func (in *input) Write(p []byte) (int, error) {
@@ -242,7 +255,9 @@ func (in *input) Write(p []byte) (int, error) {
 	if err != nil {
 		in.failed.Store(true)
 	} else if gjson.GetBytes(p, "method").Str == sdk.AgentMethodSessionPrompt {
-		(*in.prompted.Load())()
+		if written, ok := in.prompted.LoadAndDelete(gjson.GetBytes(p, "params.sessionId").Str); ok {
+			written.(func())()
+		}
 	}
 	return n, err
 }

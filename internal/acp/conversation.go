@@ -112,7 +112,7 @@ type Outcome struct {
 // Prompt runs a turn, and calls written once the whole prompt is in the agent's input.
 // The agent can go on after any error but a [Failure].
 func (a *Agent) Prompt(ctx context.Context, id string, p Prompt, written func()) (Outcome, error) {
-	a.in.prompted.Store(&written)
+	a.in.prompted.Store(id, written)
 	blocks := []sdk.ContentBlock{sdk.TextBlock(p.Text)}
 	if a.can.PromptCapabilities.Image {
 		for _, image := range p.Images {

@@ -10,10 +10,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// The categories of a [Setting] that every client knows.
+// The categories of a [Setting] that mean something to Easel.
 const (
-	Mode  = "mode"
-	Model = "model"
+	Mode   = "mode"
+	Model  = "model"
+	Effort = "thought_level"
+	// Collaboration is where Codex has its plan mode, apart from what it may do.
+	Collaboration = "collaboration_mode"
 )
 
 // A Setting is a choice that the agent offers.

@@ -15,6 +15,7 @@ const Custom = "custom"
 type Spec struct {
 	ID, Name string
 	agents.Chat
+	Bare agents.Bare
 	// Serve stands in for the command, for a scripted agent inside this process. It returns when its input ends.
 	Serve func(in io.Reader, out io.Writer)
 	// Opener is a prompt that begins each conversation, for an agent that speaks first.
@@ -24,7 +25,7 @@ type Spec struct {
 // Presets returns the agents that Easel knows by name.
 func Presets() (specs []Spec) {
 	for _, a := range agents.All() {
-		specs = append(specs, Spec{ID: a.ID, Name: a.Name, Chat: a.Chat})
+		specs = append(specs, Spec{ID: a.ID, Name: a.Name, Chat: a.Chat, Bare: a.Bare})
 	}
 	return specs
 }

@@ -36,6 +36,7 @@ type Agent struct {
 	Bridge   Bridge
 	Plans    Plans
 	Chat     Chat
+	Bare     Bare
 	Settings Settings
 }
 
@@ -89,6 +90,14 @@ type Chat struct {
 	Install, Login string
 }
 
+// Bare says how to take the agent's own tools and MCP servers away, for a side conversation of the chat.
+type Bare struct {
+	// Meta is the _meta of session/new, in JSON.
+	Meta string
+	// Args and Env are for a process that serves nothing else.
+	Args, Env []string
+}
+
 // Settings says where the agent keeps the user's settings.
 type Settings struct {
 	// The folder is Below the one that Variable names, or else below Default in the user's home.
@@ -114,6 +123,7 @@ func All() []Agent {
 			Advice: "Claude Code's plans open in Easel. Your verdict there answers its dialog.",
 		},
 		Chat:     Chat{[]string{"claude-agent-acp"}, npm + "@agentclientprotocol/claude-agent-acp", "claude-agent-acp --cli auth login"},
+		Bare:     Bare{Meta: `{"claudeCode":{"options":{"tools":[],"strictMcpConfig":true,"persistSession":false}}}`},
 		Settings: Settings{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Servers: ".claude.json", Options: "settings.json"},
 	}, {
 		ID: "codex", Name: "Codex", Client: "codex", ToolPrefix: "mcp__easel__",

@@ -106,7 +106,7 @@ func (s *OpenSession) build(a *App) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Turn = turn.New(turn.Config{Session: s.Session, Host: s.Host, Mode: s.opts.mode(), Resumed: s.store.Resumed()})
+	s.Turn = turn.New(turn.Config{Session: s.Session, Host: s.Host, Mode: s.opts.mode(), Resumed: s.store.Resumed(), Sample: a.MCP.Sample})
 	s.tools = &tools.Service{
 		Session: s.Session, Host: s.Host, Turn: s.Turn, Page: s, Chrome: s.opts.Chrome,
 		Files: s.content.Files, Tables: s.content.Tables, Documents: s.content.documents, Reviews: s.content.Reviews,

@@ -66,6 +66,8 @@ type Chat struct {
 	cancel  context.CancelFunc
 	workers safe.Group
 	jobs    queue
+	// asides has a value for each side conversation that is running.
+	asides chan struct{}
 
 	mu sync.Mutex
 	// toolsURL is empty until [Chat.Start].
@@ -87,7 +89,7 @@ type Chat struct {
 func New(cfg Config) (*Chat, error) {
 	c := &Chat{
 		cfg: cfg, session: cfg.Turn.Session, host: cfg.Turn.Host, turn: cfg.Turn, jobs: queue{ready: make(chan struct{}, 1)},
-		state: page.ChatState{Status: page.Choosing}, conversation: &conversation{Key: rand.Text()},
+		state: page.ChatState{Status: page.Choosing}, conversation: &conversation{Key: rand.Text()}, asides: make(chan struct{}, maxAsides),
 	}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.connection = newConnection(c.ctx, nil)

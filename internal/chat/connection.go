@@ -30,8 +30,9 @@ type connection struct {
 	markEnded func()
 	previous  <-chan struct{}
 
-	// agent is nil until the conversation is open.
-	agent *acp.Agent
+	// agent is nil until the conversation is open, and opened is closed once it also has its settings.
+	agent  *acp.Agent
+	opened chan struct{}
 	transcript
 	// connected is set once the agent has reached Easel's tools, briefed once it has Easel's instructions, and
 	// prompted once it has had a turn.
@@ -47,6 +48,7 @@ func newConnection(ctx context.Context, previous <-chan struct{}) *connection {
 	ended := make(chan struct{})
 	conn := &connection{
 		ended: ended, markEnded: func() { close(ended) }, previous: previous, transcript: newTranscript(), allowed: map[string]bool{},
+		opened: make(chan struct{}),
 	}
 	conn.alive, conn.end = context.WithCancel(ctx)
 	return conn
@@ -92,6 +94,7 @@ func (c *Chat) run(conn *connection, spec acp.Spec) error {
 	if err := c.connect(conn.alive, a); err != nil {
 		return err
 	}
+	close(conn.opened)
 
 	running, cancel := context.WithCancel(conn.alive)
 	var watcher safe.Group

@@ -173,7 +173,11 @@ func (c *Chat) list(ctx context.Context) (list []acp.Conversation, sessions map[
 		return nil, nil, err
 	}
 	list, sessions = []acp.Conversation{}, map[string]string{}
+	asides := map[string]bool{}
 	for _, l := range stored {
+		for _, r := range c.cfg.Project.Peek(l.Name, asideRecord) {
+			asides[r.ID] = true
+		}
 		for _, v := range storedConversations(c.cfg.Project, l.Name) {
 			if v.Agent == agentID && v.Used != 0 && sessions[v.ID] == "" {
 				list, sessions[v.ID] = append(list, v.listing()), l.Name
@@ -186,7 +190,7 @@ func (c *Chat) list(ctx context.Context) (list []acp.Conversation, sessions map[
 			return nil, nil, fault.New(codeAgentRefused, "%s could not list its conversations: %v", a.Name, err)
 		}
 		for _, v := range listed {
-			if v.Title = titleOf(v.Title); sessions[v.ID] == "" {
+			if v.Title = titleOf(v.Title); sessions[v.ID] == "" && !asides[v.ID] {
 				list = append(list, v)
 			}
 		}

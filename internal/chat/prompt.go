@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/easel/easel/internal/acp"
@@ -106,9 +105,7 @@ func (c *Chat) prompt(ctx context.Context, a *acp.Agent, t *activeTurn, p acp.Pr
 	var model string
 	if err := c.during(ctx, func() {
 		c.endLive(stopped || err != nil)
-		if i := slices.IndexFunc(c.settings, func(s acp.Setting) bool { return s.Category == acp.Model }); i >= 0 {
-			model = c.settings[i].Current
-		}
+		model = c.current(acp.Model)
 	}); err != nil {
 		return false, err
 	}

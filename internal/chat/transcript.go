@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"strconv"
 	"strings"
@@ -26,6 +27,8 @@ type transcript struct {
 	text      *stream
 	tools     map[string]*tool
 	questions map[int64]*question
+	// dialogs cancel the agent's own questions.
+	dialogs []context.CancelFunc
 	// plan is the seq of this turn's.
 	plan int64
 	// announced is closed and replaced whenever the agent announces a call of one of Easel's tools.
@@ -209,6 +212,7 @@ func usersWords(prompt string) string { return strings.TrimSpace(added.ReplaceAl
 func (c *Chat) endLive(interrupted bool) {
 	c.endText(interrupted)
 	c.closeQuestions()
+	c.cancelDialogs()
 	for _, t := range c.tools {
 		if !t.Done() {
 			e := c.toolEntry(t)

@@ -140,6 +140,7 @@ func (c *Chat) Stop() {
 	c.active.stop()
 	c.active.delivery.Stopped()
 	c.closeQuestions()
+	c.cancelDialogs()
 	c.session.EndWaits()
 	c.state.Status = page.Stopping
 	c.publish()

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/easel/easel/internal/acp"
+	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/session"
@@ -33,39 +34,17 @@ func (c *Chat) Say(request string, p page.Prompt) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.session.Seen(request) {
-		return nil
+	name, _ := exthost.SplitCommand(p.Text)
+	if slices.ContainsFunc(c.commands, func(own acp.Command) bool { return own.Name == name }) {
+		typed.Command = true
+		return c.session.Say(request, typed)
 	}
-	command, args := c.commandIn(p.Text)
-	typed.Command, typed.Handled = command.Name != "", command.Extension != ""
-	if err := c.session.Say(request, typed); err != nil {
-		return err
-	}
-	if typed.Handled && c.ctx.Err() == nil {
-		c.workers.Go(func() {
-			if err := c.host.Extensions.RunCommand(c.ctx, command.Name, args); err != nil && c.ctx.Err() == nil {
-				c.notify(session.Error, "", err.Error())
-			}
-		})
-	}
-	return nil
+	// Until the agent has said which commands it has, any may be one. Other text may begin with a slash, as a path does.
+	typed.Command = c.commands == nil && commandLike.MatchString(name)
+	return c.host.Say(request, typed)
 }
 
-var commandLike = regexp.MustCompile(`^/[\w:-]+$`)
-
-// commandIn returns the command that a text begins with, or one with no name. Other text may begin with a slash, as a path does.
-func (c *Chat) commandIn(text string) (command acp.Command, args string) {
-	if !strings.HasPrefix(text, "/") {
-		return command, ""
-	}
-	word, all := strings.Fields(text)[0], c.allCommands()
-	if i := slices.IndexFunc(all, func(known acp.Command) bool { return "/"+known.Name == word }); i >= 0 {
-		command = all[i]
-	} else if c.commands == nil && commandLike.MatchString(word) {
-		command.Name = word[1:] // the agent has yet to say which commands it has
-	}
-	return command, strings.TrimSpace(text[len(word):])
-}
+var commandLike = regexp.MustCompile(`^[\w:-]+$`)
 
 // attach saves images in the workspace, where they outlast a restart and an agent that takes none can read them.
 func (c *Chat) attach(typed *session.Typed, images []page.PastedImage) error {

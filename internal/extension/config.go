@@ -2,6 +2,7 @@ package extension
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"io"
 	"os"
@@ -76,6 +77,12 @@ type Host interface {
 	Abort() error
 	// History returns the conversation so far.
 	History() []Event
+	// AgentState says what is known of the agent.
+	AgentState() AgentState
+	// Ask waits for the user to answer a dialog, or for ctx to end, and returns the result for the extension.
+	Ask(context.Context, Dialog) (result any, err error)
+	// Query has a model answer a question outside the conversation. It passes on the answer's pieces as they come.
+	Query(ctx context.Context, question string, chunk func(string)) (answer string, err error)
 	// Changed reports that some of the Manager's answers are new. Calls do not overlap.
 	Changed(Change)
 }

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/canvas"
@@ -35,6 +37,11 @@ type extension struct {
 	checked  time.Time
 	// large is set if its code has too many files to compare before each call.
 	large atomic.Bool
+	// dialogs counts those that wait for the user, and answered is when the latest ended.
+	dialogs  atomic.Int32
+	answered atomic.Pointer[time.Time]
+	// queries outlasts a process, so that one that crashes in a loop gets no more side questions for it.
+	queries *rate.Limiter
 
 	found   finding
 	status  Status

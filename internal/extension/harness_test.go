@@ -3,6 +3,7 @@ package extension_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -44,15 +45,19 @@ func newWorld(t testing.TB) *world {
 	return w
 }
 
+func officialSDK(t *testing.T) string {
+	path, err := filepath.Abs("../../node_modules/@github/copilot-sdk")
+	must(t, err)
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("run npm ci first: %v", err)
+	}
+	return path
+}
+
 // eachSDK runs a test with our modules, and with the official package in their place.
 func eachSDK(t *testing.T, test func(*testing.T, *world)) {
 	t.Parallel()
-	official, err := filepath.Abs("../../node_modules/@github/copilot-sdk")
-	must(t, err)
-	if _, err := os.Stat(official); err != nil {
-		t.Fatalf("run npm ci first: %v", err)
-	}
-	for name, path := range map[string]string{"embedded": "", "official": official} {
+	for name, path := range map[string]string{"embedded": "", "official": officialSDK(t)} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t)
@@ -97,7 +102,8 @@ func (w *world) start() {
 		w.Close(w.ctx())
 	}
 	relay := new(struct{ canvas.Observer })
-	w.host, w.canvases = new(host), canvas.NewRegistry(canvas.Config{Observer: relay})
+	w.host = &host{dialogs: make(chan extension.Dialog), results: make(chan object)}
+	w.canvases = canvas.NewRegistry(canvas.Config{Observer: relay})
 	w.canvases.Restore(w.restore)
 	w.cfg.Host, w.cfg.Canvases = w.host, w.canvases
 	m := extension.New(w.cfg)
@@ -180,6 +186,10 @@ func (w *world) awaitLog(name, text string) {
 type host struct {
 	mu   sync.Mutex
 	seen record
+	// dialogs takes each dialog, and results gives the answers.
+	dialogs chan extension.Dialog
+	results chan object
+	agent   extension.AgentState
 }
 
 type record struct {
@@ -223,6 +233,26 @@ func (h *host) Abort() error { return h.note(func(r *record) { r.aborts++ }) }
 
 func (h *host) History() []extension.Event {
 	return []extension.Event{{Type: "user.message", Data: map[string]string{"content": "earlier"}}}
+}
+
+func (h *host) AgentState() extension.AgentState { return h.agent }
+
+func (h *host) Ask(ctx context.Context, d extension.Dialog) (any, error) {
+	h.dialogs <- d
+	select {
+	case result := <-h.results:
+		return result, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (h *host) Query(_ context.Context, question string, chunk func(string)) (string, error) {
+	if question == "fail" {
+		return "", errors.New("the model is away")
+	}
+	chunk("Because.")
+	return "Because.", nil
 }
 
 func (h *host) Changed(c extension.Change) {

@@ -201,7 +201,7 @@ func (e *extension) hookOn(ctx context.Context, hook string, input object) (gjso
 // missed its deadline is skipped until that call returns, so that it delays the session only once.
 func (e *extension) consult(ctx context.Context, callback, method string, params object) (gjson.Result, *run) {
 	m := e.m
-	ctx, cancel := context.WithTimeoutCause(ctx, m.cfg.HookTimeout, errOverdue)
+	ctx, cancel := e.withDeadline(ctx, m.cfg.HookTimeout)
 	defer cancel()
 	r, err := e.acquire(ctx, CodeUnavailable, false)
 	if err != nil {

@@ -64,7 +64,7 @@ func (r *run) admit() {
 		"startTime":     m.started.UTC().Format(time.RFC3339),
 		"capabilities": object{
 			"extensions": true,
-			"ui":         object{"canvases": true, "elicitation": false, "mcpApps": false},
+			"ui":         object{"canvases": true, "elicitation": true, "mcpApps": false},
 		},
 		"openCanvases":                m.readyInstances(),
 		"grantedEnvironmentVariables": e.grantedEnv(),

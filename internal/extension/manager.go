@@ -16,6 +16,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/extension/node"
 	"github.com/easel/easel/internal/fault"
@@ -173,7 +175,7 @@ func (m *Manager) rescan(then func() error) (err error) {
 			e := known[f.ID]
 			if e == nil {
 				log := &node.Log{Path: filepath.Join(m.cfg.LogDir, string(f.Source)+"-"+f.Name+".log")}
-				e = &extension{m: m, id: f.ID, name: f.Name, log: log, revoked: make(chan struct{})}
+				e = &extension{m: m, id: f.ID, name: f.Name, log: log, revoked: make(chan struct{}), queries: rate.NewLimiter(queryRate, queryBurst)}
 			}
 			delete(known, f.ID)
 			delete(m.departed, f.Dir)

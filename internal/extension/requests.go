@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
@@ -68,7 +67,8 @@ func (r *run) handle(req rpc.Request) {
 	case "session.getMessages":
 		r.reply(req, object{"events": append([]Event{}, m.cfg.Host.History()...)}, nil)
 	case "session.canvas.open", "session.canvas.action.invoke", "session.canvas.close", "session.abort",
-		"session.extensions.reload", "session.extensions.enable", "session.extensions.disable":
+		"session.extensions.reload", "session.extensions.enable", "session.extensions.disable",
+		"session.ui.elicitation", "session.ui.ephemeralQuery":
 		r.acted()
 		select {
 		case r.slots <- struct{}{}:
@@ -88,7 +88,12 @@ func (r *run) handle(req rpc.Request) {
 			r.reply(req, result, nil)
 			return
 		}
-		r.conn.Reply(req, nil, &rpc.Error{Code: rpc.MethodNotFound, Message: req.Method + " is not supported by Easel."})
+		refusal := unsupported(req.Method)
+		if !r.refused[refusal] && len(r.refused) < maxRequests {
+			r.refused[refusal] = true
+			r.ext.log.Printf("%s", refusal)
+		}
+		r.conn.Reply(req, nil, &rpc.Error{Code: rpc.MethodNotFound, Message: refusal})
 	}
 }
 
@@ -111,39 +116,7 @@ func describeThrow(code, message string) string {
 	return message
 }
 
-// query answers a method that only reads, or returns nil if there is none of that name.
-func (m *Manager) query(method string) any {
-	started := m.started.UTC().Format(time.RFC3339)
-	switch method {
-	case "session.canvas.list":
-		return object{"canvases": m.cfg.Canvases.Catalog()}
-	case "session.canvas.listOpen":
-		return object{"openCanvases": m.readyInstances()}
-	case "session.extensions.list":
-		return object{"extensions": briefly(m.List())}
-	case "session.permissions.paths.list":
-		return object{"primary": m.cfg.Dir, "directories": append([]string{m.cfg.Dir}, m.cfg.AllowedDirs...)}
-	case "session.metadata.snapshot":
-		return object{
-			"sessionId": m.cfg.SessionID, "startTime": started, "modifiedTime": time.Now().UTC().Format(time.RFC3339),
-			"workingDirectory": m.cfg.Dir, "workspacePath": m.scopes.Workspace(), "clientName": "easel",
-			"isRemote": false, "alreadyInUse": false, "currentMode": "interactive", "sessionLimits": nil,
-		}
-	case "account.getQuota":
-		// Easel has no account, and so no quota.
-		return object{"quotaSnapshots": object{}}
-	case "session.usage.getMetrics":
-		// Easel calls no model, so it has spent nothing.
-		return object{
-			"sessionStartTime": started, "totalUserRequests": m.prompts.Load(), "modelMetrics": object{},
-			"totalPremiumRequestCost": 0, "totalApiDurationMs": 0, "lastCallInputTokens": 0, "lastCallOutputTokens": 0,
-			"codeChanges": object{"linesAdded": 0, "linesRemoved": 0, "filesModifiedCount": 0, "filesModified": []string{}},
-		}
-	}
-	return nil
-}
-
-// command serves a method that may wait for an extension, even for this one.
+// command serves a method that may wait for the user, a model or an extension, even for this one.
 func (r *run) command(req rpc.Request) (any, error) {
 	m, ctx := r.m, r.ctx
 	m.mu.Lock()
@@ -175,6 +148,10 @@ func (r *run) command(req rpc.Request) (any, error) {
 		return nil, m.cfg.Canvases.Close(ctx, gjson.GetBytes(req.Params, "instanceId").Str)
 	case "session.extensions.reload":
 		return nil, m.Reload(ctx, "")
+	case "session.ui.elicitation":
+		return r.elicit(req.Params)
+	case "session.ui.ephemeralQuery":
+		return r.consultModel(req.Params)
 	case "session.abort":
 		return object{"success": true}, m.cfg.Host.Abort()
 	default:

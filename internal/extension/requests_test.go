@@ -63,6 +63,9 @@ func TestSessionRPC(t *testing.T) {
 			{[]any{"rpc.metadata.snapshot"}, "value.workingDirectory", w.cfg.Dir},
 			{[]any{"rpc.permissions.paths.list"}, "value.primary", w.cfg.Dir},
 			{[]any{"rpc.usage.getMetrics"}, "value.totalUserRequests", "0"},
+			{[]any{"rpc.mode.get"}, "value", "interactive"},
+			{[]any{"rpc.model.list"}, "error", "session.model.list is not supported by Easel: only Easel's chat knows"},
+			{[]any{"rpc.mode.set", object{"mode": "autopilot"}}, "error", "session.mode.set is not supported by Easel: the agent's mode"},
 			{[]any{"getEvents"}, "value.0.data.content", "earlier"},
 			{[]any{"abort"}, "value", ""},
 			{[]any{"connection.sendRequest", "account.getQuota", object{}}, "value.quotaSnapshots", "{}"},
@@ -77,14 +80,45 @@ func TestSessionRPC(t *testing.T) {
 		equal(t, w.host.read().attached, []string{"[1]"})
 		equal(t, w.host.read().aborts, 1)
 
-		if w.cfg.SDKPath == "" { // the official SDK has every method, and so gets the refusal above
-			_, err := w.try(w.ctx(), "absent", nil)
-			wantFault(t, err, canvas.CodeHandlerError, "session.rpc.sessions is not supported by Easel")
+		w.host.agent = extension.AgentState{
+			Known: true, Mode: "plan", Model: "small", Models: []extension.Model{{ID: "small", Name: "Small"}},
+			Plan: []extension.Step{{Title: "Read", Status: "done"}, {Title: "Fix", Status: "pending"}},
+		}
+		for method, want := range map[string]string{
+			"mode.get": `"plan"`, "model.getCurrent": `{"modelId":"small"}`, "model.list": `{"list":[{"id":"small","name":"Small"}]}`,
+			"plan.read": `{"content":"- [x] Read\n- [ ] Fix\n","exists":true,"path":null}`,
+		} {
+			equal(t, w.call("rpc."+method).Get("value").Raw, want)
 		}
 
 		_, err := w.try(w.ctx(), "call", []any{"rpc.extensions.reload"})
 		wantFault(t, err, canvas.CodeProviderUnavailable, "reloaded")
 		equal(t, w.act("echo", 1).Raw, "1")
+	})
+}
+
+func TestSessionRPCHasTheOfficialMethods(t *testing.T) {
+	t.Parallel()
+	ours, official := newWorld(t), newWorld(t)
+	official.cfg.SDKPath = officialSDK(t)
+	ours.startProbe()
+	official.startProbe()
+	methods := ours.act("methods", nil)
+	equal(t, methods.Value(), official.act("methods", nil).Value())
+	equal(t, len(methods.Array()), 266)
+}
+
+func TestOnlyARefusalMayGoUncaught(t *testing.T) {
+	eachSDK(t, func(t *testing.T, w *world) {
+		w.startProbe()
+		before := w.inspect("probe").PID
+		w.act("uncaught", nil)
+		equal(t, w.inspect("probe").PID, before)
+		contains(t, w.inspect("probe").LogTail, "session.skills.reload is not supported by Easel")
+
+		_, err := w.try(w.ctx(), "reject", nil)
+		wantFault(t, err, canvas.CodeProviderUnavailable)
+		w.awaitLog("probe", "nobody catches this")
 	})
 }
 

@@ -52,7 +52,8 @@ type run struct {
 	asked       bool   // it has tried to join
 	logs, sends *rate.Limiter
 	muted       bool
-	slots       chan struct{} // one for each request in progress
+	refused     map[string]bool // the refusals that are in the log
+	slots       chan struct{}   // one for each request in progress
 
 	pid     int
 	held    *heldJoin // a join that waits for the user
@@ -70,7 +71,7 @@ func newRun(e *extension) *run {
 		m: e.m, ext: e, found: e.found, done: make(chan struct{}), revoked: e.revoked,
 		logs: rate.NewLimiter(logRate, logBurst), sends: rate.NewLimiter(sendRate, sendBurst),
 		slots:   make(chan struct{}, maxRequests),
-		pending: map[string]chan json.RawMessage{}, overdue: map[string]bool{},
+		pending: map[string]chan json.RawMessage{}, overdue: map[string]bool{}, refused: map[string]bool{},
 	}
 	r.ctx, r.cancel = context.WithCancelCause(e.m.ctx)
 	return r

@@ -235,7 +235,7 @@ func (m *Manager) ask(ctx context.Context, extensionID, what, opening, closing s
 	if err != nil {
 		return gjson.Result{}, nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, m.cfg.ToolTimeout, errOverdue)
+	ctx, cancel := e.withDeadline(ctx, m.cfg.ToolTimeout)
 	defer cancel()
 	r, err := e.acquire(ctx, CodeUnavailable, false)
 	if err == nil {

@@ -1,7 +1,7 @@
 // Package exthost joins extensions to a session.
 //
-// It gives each open canvas a tab, an origin and a place in the store, shows what extensions log, and runs
-// their hooks around tool calls. What they send to the agent goes through package turn.
+// It gives each open canvas a tab, an origin and a place in the store, shows what extensions log and ask, and runs
+// their slash commands and their hooks around tool calls. What they send to the agent goes through package turn.
 package exthost
 
 import (
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/easel/easel/internal/canvas"
+	"github.com/easel/easel/internal/dialog"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/extension/install"
 	"github.com/easel/easel/internal/session"
@@ -22,10 +23,11 @@ const startupWait = 2 * time.Second
 
 // What pages are told. Each follows every snapshot, and comes again whenever it changes.
 const (
-	catalogChanged    session.Topic[[]canvas.Canvas]   = "catalog"
-	extensionsChanged session.Topic[[]Listing]         = "extensions"
-	canvasesChanged   session.Topic[[]Tab]             = "canvases"
-	installsChanged   session.Topic[[]install.Pending] = "installs"
+	catalogChanged    session.Topic[[]canvas.Canvas]     = "catalog"
+	extensionsChanged session.Topic[[]Listing]           = "extensions"
+	canvasesChanged   session.Topic[[]Tab]               = "canvases"
+	installsChanged   session.Topic[[]install.Pending]   = "installs"
+	commandsChanged   session.Topic[[]extension.Command] = "commands"
 )
 
 // A Page is where the user sees the session.
@@ -54,10 +56,13 @@ type Host struct {
 	Extensions *extension.Manager
 	Canvases   *canvas.Registry
 	Installs   *Installs
+	// Dialogs has the extensions' questions for the user, and the agent's own.
+	Dialogs *dialog.Service
 
 	cfg          Config
 	panels       *panels
 	runtime      *runtimeHost
+	commands     commands
 	readyBy      time.Time
 	offerVersion atomic.Int64
 }
@@ -72,6 +77,7 @@ func New(cfg Config) (*Host, error) {
 	runtime.SessionID, runtime.Canvases, runtime.Host = cfg.Store.Info().ID, h.Canvases, h.runtime
 	h.Extensions = extension.New(runtime)
 	h.Installs = newInstalls(h)
+	h.Dialogs = dialog.New(cfg.Session, h.reveal)
 	h.panels.events = h.Extensions.CanvasEvents()
 	if err := h.panels.restore(); err != nil {
 		return nil, err
@@ -79,6 +85,8 @@ func New(cfg Config) (*Host, error) {
 	// A page that outlived an earlier process must learn even that there is nothing.
 	catalogChanged.Publish(cfg.Session, h.Canvases.Catalog())
 	h.publishExtensions()
+	h.publishCommands()
+	h.commands.ctx, h.commands.cancel = context.WithCancel(context.Background())
 	return h, nil
 }
 
@@ -100,6 +108,8 @@ func (h *Host) Ready(ctx context.Context) {
 // Close ends every extension. Open canvases stay in the store, and come back with the session.
 func (h *Host) Close() {
 	h.Installs.close()
+	h.commands.close()
+	h.Dialogs.Close()
 	h.panels.close()
 	h.Extensions.Close(context.Background())
 }

@@ -1,8 +1,12 @@
 package exthost
 
 import (
+	"context"
 	"encoding/json"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/dialog"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/session"
 )
@@ -15,6 +19,8 @@ type Agent interface {
 	Tell(extensionID, text string)
 	Abort() error
 	History() []extension.Event
+	AgentState() extension.AgentState
+	Query(ctx context.Context, question string, chunk func(string)) (answer string, err error)
 }
 
 // SetAgent connects the extensions to the agent. Call it before [Host.Start].
@@ -42,9 +48,21 @@ func (r *runtimeHost) Report(t extension.Trouble) {
 	r.Tell(t.ExtensionID, "It "+t.Message)
 }
 
+func (r *runtimeHost) Ask(ctx context.Context, d extension.Dialog) (any, error) {
+	fields, err := dialog.Fields(gjson.ParseBytes(d.Schema))
+	if err != nil {
+		return nil, err
+	}
+	asker := dialog.Asker{Name: d.ExtensionName, Extension: d.ExtensionID}
+	return r.host.Dialogs.Ask(ctx, asker, dialog.Question{Message: d.Message, Fields: fields})
+}
+
 func (r *runtimeHost) Changed(change extension.Change) {
 	if change.List {
 		r.host.publishExtensions()
+	}
+	if change.Commands {
+		r.host.publishCommands()
 	}
 	if change.SystemMessage {
 		r.host.offerVersion.Add(1)
@@ -55,6 +73,15 @@ func (r *runtimeHost) Changed(change extension.Change) {
 // Serve serves the page. It goes before anything that stores the session, which `easel open` takes to be served.
 func (h *Host) Serve() error {
 	_, err := h.cfg.Page.Origin()
+	return err
+}
+
+// reveal brings the page before the user.
+func (h *Host) reveal() error {
+	err := h.Serve()
+	if err == nil {
+		h.cfg.Page.Show()
+	}
 	return err
 }
 

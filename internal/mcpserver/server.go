@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -36,6 +37,8 @@ type Server struct {
 	// receipts has the receipt of each call on the standard streams by its *mcp.RequestExtra, the one thing
 	// that the SDK passes from a transport to a handler.
 	receipts sync.Map
+	// client is the one on the standard streams, if there is one.
+	client atomic.Pointer[mcp.ServerSession]
 
 	mu      sync.Mutex
 	offered []string // the names under which extensions' tools are listed

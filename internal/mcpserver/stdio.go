@@ -36,9 +36,14 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		in: bufio.NewReaderSize(in, 64<<10), out: out, receipts: &s.receipts,
 		incoming: make(chan jsonrpc.Message), done: make(chan struct{}), calls: map[jsonrpc.ID]*mcp.RequestExtra{},
 	}
-	// The end of input cancels the calls in flight, where the end of Run's context would wait for them.
+	// The end of input cancels the calls in flight, where closing the session would wait for them.
 	defer context.AfterFunc(ctx, t.stopReading)()
-	return s.mcp.Run(context.WithoutCancel(ctx), t)
+	client, err := s.mcp.Connect(context.WithoutCancel(ctx), t, nil)
+	if err != nil {
+		return err
+	}
+	s.client.Store(client)
+	return client.Wait()
 }
 
 // stdio is a transport. Where the SDK's would hang up on a line that is too long, too deep or not a

@@ -17,6 +17,7 @@ var handlers = sync.OnceValue(func() map[string]handler {
 	all := map[string]handler{}
 	for _, group := range []map[string]handler{
 		sessionRequests(), dataRequests(), fileRequests(), logRequests(), diffRequests(), extensionRequests(), chatRequests(),
+		dialogRequests(),
 		reviewRequests(),
 	} {
 		maps.Copy(all, group)

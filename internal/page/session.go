@@ -57,7 +57,7 @@ type (
 func sessionRequests() map[string]handler {
 	return map[string]handler{
 		"act":          ordered(request.act).readingRows(),
-		"say":          ordered(func(r request, p text) error { return r.Session.Say(r.ID, session.Typed{Text: p.Text}) }),
+		"say":          ordered(func(r request, p text) error { return r.Host.Say(r.ID, session.Typed{Text: p.Text}) }),
 		"resend":       ordered(func(r request, p entryRef) error { return r.Session.Resend(r.ID, p.Seq) }),
 		"release":      ordered(func(r request, p heldRef) error { return r.Session.Release(p.Seq, p.Reason) }),
 		"withdraw":     ordered(func(r request, p entryRef) error { return r.Reviews.Withdraw(p.Seq) }),

@@ -36,7 +36,7 @@ var (
 	events = []string{"session.Snapshot", "session.Delta", "session.SurfaceClosed", "page.Reply"}
 	others = []string{
 		"session.Entry", "web.hello", "page.Download", "page.ToolCall", "page.Permission", "page.Boundary", "acp.Plan",
-		"export.contents", "export.chart", "diff.Exported",
+		"export.contents", "export.chart", "diff.Exported", "dialog.Dialog",
 	}
 	limits = map[string]string{
 		"CLOSE_UNAUTHORIZED":   "web.closeUnauthorized",
@@ -81,6 +81,7 @@ var renamed = map[string]string{
 	"mockup.Query": "MockupQuery", "textfile.Picture": "TextPicture", "textfile.Query": "TextQuery",
 	"dataset.Type": "ColumnType", "dataset.Count": "ValueCount", "surface.Sort": "RowSort", "surface.Order": "UserOrder",
 	"surface.Edit": "CellEdit", "surface.View": "SurfaceView", "tables.Metric": "MetricData", "tables.Saved": "SavedTable",
+	"dialog.Action": "DialogAction", "dialog.Asker": "DialogAsker", "extension.Command": "ExtensionCommand",
 	"tables.Query": "RowQuery", "surface.Ref": "ComponentRef", "tables.Series": "ChartData", "tables.Window": "RowWindow",
 }
 

@@ -25,6 +25,8 @@ type Config struct {
 	Mode    Mode
 	// Resumed is set if the session was stored before this process opened it.
 	Resumed bool
+	// Sample has the model of the MCP client answer a prompt, if the client offers that.
+	Sample func(ctx context.Context, prompt string) (string, error)
 }
 
 // A Driver is a front that runs the agent itself, and so can do more for extensions.
@@ -33,6 +35,10 @@ type Driver interface {
 	Stop()
 	// History returns the conversation so far.
 	History() []extension.Event
+	// AgentState returns the agent's mode, model and plan.
+	AgentState() extension.AgentState
+	// Aside has the agent answer a prompt outside the conversation, and passes on the answer's pieces as they come.
+	Aside(ctx context.Context, prompt string, chunk func(string)) (string, error)
 }
 
 // A Dispatcher takes one session's messages to its agent. It is safe for concurrent use.

@@ -6,6 +6,7 @@ import type { Entry, Schema } from "./wire";
 /** What the page may ask, by type. */
 export interface Requests {
   act: { params: Act; result: undefined };
+  answer_dialog: { params: DialogAnswer; result: undefined };
   answer_permission: { params: PermissionAnswer; result: undefined };
   call_extension_tool: { params: ToolInvocation; result: ToolResult };
   choose_agent: { params: AgentRef; result: undefined };
@@ -88,6 +89,7 @@ export type ServerEvent =
   | { type: "extensions"; extensions: ExtensionInfo[] }
   | { type: "canvases"; canvases: CanvasInstance[] }
   | { type: "installs"; installs: PendingInstall[] }
+  | { type: "commands"; commands: ExtensionCommand[] }
   /** ChatChanged comes only from a chat. */
   | { type: "chat"; chat: ChatState }
   /** DevChanged comes only under `easel ext dev`. */
@@ -453,6 +455,36 @@ export type DevState = {
   prompts: DevPrompt[];
 };
 
+/** A Dialog is a question as the page shows it. */
+export type Dialog = {
+  asker: DialogAsker;
+  message: string;
+  form: Component;
+  /** Action is absent until the user has ended it, and Answers unless they accepted. */
+  action?: DialogAction;
+  answers?: Detail[];
+};
+
+/** An Action is how the user ended a dialog. */
+export type DialogAction =
+  | "accept"
+  | "decline"
+  /** Cancel is also what the asker gets if the dialog ended with no word from the user. */
+  | "cancel";
+
+export type DialogAnswer = EntryRef & {
+  action: DialogAction;
+  /** Values are the form's, as in an act. */
+  values?: ControlAct["values"];
+};
+
+/** An Asker is an agent or an extension. */
+export type DialogAsker = {
+  name: string;
+  /** Extension is its id, unless it is the agent. */
+  extension?: string;
+};
+
 export type DiffContext = HeldDiff & {
   file: number;
   /** NewStart is a line's number on the new side, from 1. */
@@ -710,6 +742,13 @@ export type ExportedDiff = {
   lines: DiffLine[][];
   /** Images has data URLs, by a file's index and its side, as in "3 old". */
   images?: Record<string, string>;
+};
+
+/** A Command is a slash command that an extension offers to the user. */
+export type ExtensionCommand = {
+  extensionId: string;
+  name: string;
+  description: string;
 };
 
 /** Details is an [Info] with what is needed for debugging. */

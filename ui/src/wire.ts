@@ -1,7 +1,17 @@
 // What the page and the server say to each other, one JSON object a message. The types are generated from Go
 // (see internal/page); this file only narrows them.
 
-import type { AnyEntry, Boundary, ControlAct, Permission, Plan, Requests, ToolCall } from "./wire.gen";
+import type { FormNode } from "./components.gen";
+import type {
+  AnyEntry,
+  Boundary,
+  ControlAct,
+  Dialog,
+  Permission,
+  Plan,
+  Requests,
+  ToolCall,
+} from "./wire.gen";
 
 export * from "./wire.gen";
 
@@ -18,7 +28,8 @@ export type PlanEntry = EntryOf<"plan", "data"> & { data: Plan };
 export type PermissionEntry = EntryOf<"permission", "data"> & { data: Permission };
 export type ConversationEntry = EntryOf<"conversation", "data"> & { data: Boundary };
 export type ChatEntry = TextEntry | ToolEntry | PlanEntry | PermissionEntry | ConversationEntry;
-export type Entry = MessageEntry | NoticeEntry | ChatEntry;
+export type DialogEntry = EntryOf<"dialog", "data"> & { data: Dialog & { form: FormNode } };
+export type Entry = MessageEntry | NoticeEntry | DialogEntry | ChatEntry;
 
 export type RequestOf<Type extends keyof Requests> = {
   [T in Type]: { type: T } & Requests[T]["params"];

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"sync"
 
@@ -30,6 +32,16 @@ func (*witness) Report(extension.Trouble)             {}
 func (*witness) Attach(string, json.RawMessage) error { return nil }
 func (*witness) Abort() error                         { return nil }
 func (*witness) History() []extension.Event           { return nil }
+func (*witness) AgentState() extension.AgentState     { return extension.AgentState{} }
+
+// Ask cancels at once, since no user is there.
+func (*witness) Ask(context.Context, extension.Dialog) (any, error) {
+	return map[string]string{"action": "cancel"}, nil
+}
+
+func (*witness) Query(context.Context, string, func(string)) (string, error) {
+	return "", errors.New("a check has no model")
+}
 
 // Send ends the turn at once, or a sendAndWait would wait for an agent that is not there.
 func (w *witness) Send(extension.Message) (string, error) {

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-async function e(i){if(!window.ClipboardItem)return navigator.clipboard.writeText(await(await i).text());let t=i.then(a=>new Blob([a],{type:"text/plain"}));return navigator.clipboard.write([new ClipboardItem({"text/plain":t})])}export{e as a};
+import{m as o,n as i}from"/assets/chunk-53.js";function u(r,e,t,n){let s=o(()=>r.versions.value[e]?.[t]);return i(()=>{s.value,r.transport.status.value==="online"&&queueMicrotask(n)})}function f(r){let e=!1,t=!1;return async()=>{if(t=!0,!e){e=!0;try{for(;t;)t=!1,await r()}finally{e=!1}}}}export{u as a,f as b};

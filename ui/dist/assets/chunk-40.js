@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-function r(e){return new Promise(o=>setTimeout(o,e))}export{r as a};
+async function e(i){if(!window.ClipboardItem)return navigator.clipboard.writeText(await(await i).text());let t=i.then(a=>new Blob([a],{type:"text/plain"}));return navigator.clipboard.write([new ClipboardItem({"text/plain":t})])}export{e as a};

@@ -3,6 +3,7 @@ import type {
   CanvasInfo,
   CanvasInstance,
   DevState,
+  ExtensionCommand,
   ExtensionInfo,
   PendingInstall,
   ServerEvent,
@@ -14,6 +15,7 @@ export class Extensions {
   readonly instances = signal<readonly CanvasInstance[]>();
   readonly catalog = signal<readonly CanvasInfo[]>([]);
   readonly all = signal<readonly ExtensionInfo[]>([]);
+  readonly commands = signal<readonly ExtensionCommand[]>([]);
   readonly launcherOpen = signal(false);
   /** The extensions that wait for a decision of the user's. */
   readonly undecided = computed(() => this.all.value.filter(isUndecided));
@@ -37,6 +39,9 @@ export class Extensions {
         break;
       case "extensions":
         this.all.value = event.extensions;
+        break;
+      case "commands":
+        this.commands.value = event.commands;
         break;
       case "installs":
         this.installs.value = event.installs;

@@ -1,11 +1,11 @@
 import "./composer.css";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { type Session, useSession } from "../session/session";
+import { useCommands } from "../timeline/commands";
 import { MessageBox } from "../timeline/composer";
 import type { ChatState } from "../wire";
 import { ask, focusMessageBox } from "./ask";
 import { AttachButton, Attached, useDrop } from "./attach";
-import { useCommands } from "./commands";
 import { Attachments } from "./images";
 import { SettingSelect } from "./settings";
 

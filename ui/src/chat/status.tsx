@@ -23,7 +23,9 @@ export function TurnStatus({ chat, onShow }: { chat: ChatState; onShow(): void }
   }[session.transport.status.value === "online" ? chat.status : "idle"];
   const review = () => {
     onShow();
-    document.querySelector<HTMLElement>(".chat-question .chat-buttons button")?.focus();
+    document
+      .querySelector<HTMLElement>(".chat-question .chat-buttons button, .dialog :is(input, select, button)")
+      ?.focus();
   };
   return (
     <div class="chat-status" data-asking={asking}>

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { DialogView } from "../dialog/entry";
 import { type Session, useSession } from "../session/session";
 import { useFollow } from "../timeline/follow";
 import type { DevState, Query, ToolResult } from "../wire";
@@ -62,6 +63,7 @@ export function Activity({ calls, prompts }: { calls: readonly Call[]; prompts: 
     ]),
   ];
   for (const entry of useSession().entries.value) {
+    if (entry.kind === "dialog") rows.push([entry.at, <DialogView key={entry.seq} entry={entry} />]);
     if (entry.kind !== "notice") continue;
     rows.push([
       entry.at,

@@ -67,8 +67,10 @@ export class Session {
     return latest;
   });
 
-  /** Whether the agent waits for the user's permission. */
-  readonly asking = computed(() => this.entries.value.some((e) => e.kind === "permission" && e.live));
+  /** Whether a permission prompt or a dialog waits for the user. */
+  readonly asking = computed(() =>
+    this.entries.value.some((e) => e.live && (e.kind === "permission" || e.kind === "dialog")),
+  );
 
   constructor(
     readonly info: SessionInfo,

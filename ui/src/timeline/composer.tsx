@@ -1,10 +1,18 @@
 import type { ComponentProps } from "preact";
 import { useSession } from "../session/session";
+import { useCommands } from "./commands";
 
 /** The Message box and its Send button. */
 export function Composer({ onSend }: { onSend(): void }) {
   const session = useSession();
   const text = session.composing;
+  const commands = useCommands(
+    session.extensions.commands.value.map(({ extensionId, ...command }) => ({
+      ...command,
+      extension: extensionId,
+    })),
+    text,
+  );
 
   const send = (event: Event) => {
     event.preventDefault();
@@ -17,7 +25,8 @@ export function Composer({ onSend }: { onSend(): void }) {
 
   return (
     <form class="composer panel" onSubmit={send}>
-      <MessageBox placeholder="Message the agent" />
+      {commands.view}
+      <MessageBox placeholder="Message the agent" onKey={commands.press} {...commands.aria} />
       <button type="submit" class="button button-primary">
         Send
       </button>

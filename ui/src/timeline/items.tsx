@@ -2,6 +2,7 @@ import { computed, type ReadonlySignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { LogLine } from "../canvas/log-line";
 import { ChatRow } from "../chat/entry";
+import { DialogView } from "../dialog/entry";
 import { same } from "../same";
 import type { Session } from "../session/session";
 import { SurfaceView } from "../surface/surface";
@@ -95,6 +96,8 @@ function entryItem(entry: Entry, run: Source[]): Item {
       return row(key, entry.seq, entry.state === "held", <Message entry={entry} />);
     case "notice":
       return row(key, entry.seq, entry.level !== "info", <LogLine entry={entry} />);
+    case "dialog":
+      return row(key, entry.seq, !!entry.live, <DialogView entry={entry} />);
     default:
       return row(
         key,

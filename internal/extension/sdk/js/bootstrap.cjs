@@ -16,6 +16,20 @@ function report(error) {
 }
 
 /**
+ * Under Copilot every method of session.rpc answers, so code may leave a call with no catch. That Easel refuses
+ * one is in the log already, and no reason to end the process.
+ * @param {any} reason
+ */
+function spareRefusal(reason) {
+  const refused = Object(reason).code === -32601 && / is not supported by Easel/.test(reason.message);
+  if (refused || process.listenerCount("unhandledRejection") > 1) return;
+  // Any other is left to Node, whose report shows where it was thrown.
+  process.off("unhandledRejection", spareRefusal);
+  Promise.reject(reason);
+  setImmediate(() => process.on("unhandledRejection", spareRefusal));
+}
+
+/**
  * Makes both names of the SDK resolve to the given folder, ahead of any node_modules, and shows
  * the guard, if there is one, whatever else is resolved.
  * @param {string} folder
@@ -88,6 +102,7 @@ function start() {
   }
   notify("easel.started", { version: process.versions.node });
   process.on("uncaughtExceptionMonitor", report);
+  process.on("unhandledRejection", spareRefusal);
   // Processes that the extension forks do not inherit the flag that redirectSDK needs.
   process.execArgv = process.execArgv.filter((flag) => flag !== "--expose-internals");
   Object.assign(console, new console.Console(process.stderr));

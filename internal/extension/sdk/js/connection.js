@@ -1,5 +1,3 @@
-import { absenceBehind } from "./absent.js";
-
 /** An error that the runtime answered with. `data.code` is Easel's own code, when there is one. */
 export class ResponseError extends Error {
   /** @param {{code: number, message: string, data?: any}} error */
@@ -116,7 +114,5 @@ export class Connection {
 
 /** @param {unknown} thrown */
 export function messageOf(thrown) {
-  const message = String(Object(thrown).message ?? thrown);
-  const absence = absenceBehind(thrown);
-  return absence ? `${message}. ${absence}` : message;
+  return String(Object(thrown).message ?? thrown);
 }

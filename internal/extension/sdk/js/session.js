@@ -1,5 +1,6 @@
-import { notingAbsences } from "./absent.js";
 import { Provider } from "./provider.js";
+import { createRpc } from "./rpc.js";
+import { createDialogs } from "./ui.js";
 
 /**
  * @typedef {{type: string, data: any, id: string, timestamp: string, parentId: string | null, ephemeral?: boolean}} SessionEvent
@@ -35,43 +36,8 @@ export class CopilotSession {
   constructor(sessionId, connection) {
     this.sessionId = sessionId;
     this.connection = connection;
-
-    /** @param {string} name */
-    const method =
-      (name) =>
-      (/** @type {object} */ params = {}) =>
-        this.#request(`session.${name}`, params);
-    /** Only what exists is here, so that an extension can test for a method before it calls it. */
-    this.rpc = notingAbsences("session.rpc", {
-      log: method("log"),
-      canvas: {
-        list: method("canvas.list"),
-        listOpen: method("canvas.listOpen"),
-        open: method("canvas.open"),
-        close: method("canvas.close"),
-        action: { invoke: method("canvas.action.invoke") },
-      },
-      extensions: {
-        list: method("extensions.list"),
-        reload: method("extensions.reload"),
-        enable: method("extensions.enable"),
-        disable: method("extensions.disable"),
-        sendAttachmentsToMessage: method("extensions.sendAttachmentsToMessage"),
-      },
-      metadata: { snapshot: method("metadata.snapshot") },
-      usage: { getMetrics: method("usage.getMetrics") },
-      permissions: {
-        paths: { list: method("permissions.paths.list") },
-        handlePendingPermissionRequest: method("permissions.handlePendingPermissionRequest"),
-      },
-    });
-
-    /** @param {string} name */
-    const refuse = (name) => () => Promise.reject(unsupported(`session.ui.${name}`));
-    /** Dialogs are absent, as `capabilities.ui.elicitation` says. */
-    this.ui = Object.fromEntries(
-      ["elicitation", "confirm", "select", "input"].map((name) => [name, refuse(name)]),
-    );
+    this.rpc = createRpc((method, params) => this.#request(method, params));
+    this.ui = createDialogs(this.rpc.ui.elicitation);
   }
 
   /**

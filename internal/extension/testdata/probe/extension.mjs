@@ -12,6 +12,11 @@ const opened = [];
 const closed = [];
 const events = [];
 
+const methodsOf = (owner, path) =>
+  Object.entries(owner).flatMap(([name, value]) =>
+    typeof value === "function" ? `${path}.${name}` : methodsOf(value, `${path}.${name}`),
+  );
+
 const handlers = {
   echo: ({ input }) => input,
   context: (ctx) => ctx,
@@ -23,7 +28,15 @@ const handlers = {
   throw() {
     throw new Error("boom");
   },
-  absent: () => session.rpc.sessions.list(),
+  // Lists the path to every method of session.rpc.
+  methods: () => methodsOf(session.rpc, "rpc").sort(),
+  // Leaves a refusal with no catch, and answers once Node has noticed.
+  async uncaught() {
+    session.rpc.skills.reload();
+    await session.rpc.canvas.list();
+    await new Promise(setImmediate);
+  },
+  reject: () => new Promise(() => Promise.reject(new Error("nobody catches this"))),
   unwired: undefined,
   hang: () => new Promise(() => {}),
   spin() {

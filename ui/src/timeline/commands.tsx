@@ -1,8 +1,9 @@
+import "./commands.css";
 import type { Signal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Command } from "../wire";
 
-const LIST = "chat-commands";
+const LIST = "commands";
 
 /** Completes a slash command in the Message box, whose text is `text`. */
 export function useCommands(commands: Command[], text: Signal<string>) {
@@ -35,7 +36,7 @@ export function useCommands(commands: Command[], text: Signal<string>) {
 
   const hint = commands.find(({ name }) => text.value === `/${name} `)?.hint;
   const view = active ? (
-    <div id={LIST} class="chat-commands panel" role="listbox" aria-label="Commands">
+    <div id={LIST} class="commands panel" role="listbox" aria-label="Commands">
       {matches.map((command, index) => (
         // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the keys stay with the Message box
         <div
@@ -45,8 +46,8 @@ export function useCommands(commands: Command[], text: Signal<string>) {
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => complete(command)}
         >
-          <code>/{command.name}</code> <span class="chat-line chat-quiet">{command.description}</span>{" "}
-          {command.extension && <span class="chat-quiet">{command.extension}</span>}
+          <code>/{command.name}</code> <span class="commands-purpose">{command.description}</span>{" "}
+          {command.extension && <span>{command.extension}</span>}
         </div>
       ))}
     </div>

@@ -1,0 +1,131 @@
+// Extensions' dialogs and slash commands beside an agent in its own terminal.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, expectAccessible, test } from "./easel.js";
+import { buttonIn, log, messageBox, text } from "./nodes.js";
+
+const SOURCE = `import { joinSession } from "@github/copilot-sdk/extension";
+const session = await joinSession({
+  tools: [{
+    name: "ask", description: "Opens a dialog.",
+    handler: async ({ method, args }) => JSON.stringify({ answer: await session.ui[method](...args) }),
+  }],
+  commands: [{
+    name: "deploy", description: "Deploys a branch",
+    handler: async ({ args }) => session.log(\`\${args} to \${await session.ui.select("Where to?", ["staging", "production"])}\`),
+  }],
+});`;
+
+const dialog = (page, name) => page.getByRole("group", { name: `The extension shipper asks ${name}` });
+const ended = (page, name) => page.getByRole("group", { name: `The extension shipper asked ${name}` });
+
+/** Installs the extension. Resolves to the agent's link, and a function that has the extension open a dialog. */
+async function setUp(easel) {
+  const dir = join(easel.env.HOME, ".copilot", "extensions", "shipper");
+  mkdirSync(dir, { recursive: true });
+  writeFileSync(join(dir, "extension.mjs"), SOURCE);
+  const { page: link } = await easel.render("notes", text("Release 4.2"));
+  await easel.page.goto(await easel.ownerLink());
+  const ask = async (method, ...args) =>
+    (await easel.call("call_extension_tool", { name: "ask", arguments: { method, args } })).answer;
+  return { link, ask };
+}
+
+test("each dialog answers the extension that asked, and never the agent", async ({ easel, page }) => {
+  const { ask } = await setUp(easel);
+
+  let answer = ask("confirm", "Drop <b>staging</b>?");
+  await buttonIn(dialog(page, "Drop <b>staging</b>?"), "Confirm").click();
+  expect(await answer).toBe(true);
+  await expect(ended(page, "Drop <b>staging</b>?")).toContainText("Confirmed");
+
+  answer = ask("confirm", "Drop production?");
+  await buttonIn(dialog(page, "Drop production?"), "Decline").click();
+  expect(await answer).toBe(false);
+
+  answer = ask("select", "Which region?", ["eu", "us"]);
+  await buttonIn(dialog(page, "Which region?"), "Dismiss").click();
+  expect(await answer).toBe(null);
+
+  answer = ask("input", "Which tag?", { maxLength: 10 });
+  await dialog(page, "Which tag?").getByRole("textbox").fill("v4.2");
+  await page.reload();
+  await dialog(page, "Which tag?").getByRole("textbox").press("Enter");
+  expect(await answer).toBe("v4.2");
+
+  const properties = {
+    replicas: { type: "integer", title: "Replicas", minimum: 1, maximum: 5 },
+    zones: {
+      type: "array",
+      title: "Zones",
+      items: {
+        anyOf: [
+          { const: "a", title: "Dublin" },
+          { const: "b", title: "Paris" },
+        ],
+      },
+    },
+    notify: { type: "boolean", title: "Tell the team", default: true },
+  };
+  answer = ask("elicitation", {
+    message: "Roll out",
+    requestedSchema: { type: "object", properties, required: ["replicas"] },
+  });
+  const form = dialog(page, "Roll out");
+  await form.getByLabel("Replicas").fill("9");
+  await form.getByLabel("Paris").check();
+  await buttonIn(form, "Send answer").click();
+  await expect(form.getByLabel("Replicas")).toHaveAttribute("aria-invalid", "true");
+  await expectAccessible(page);
+  await form.getByLabel("Replicas").fill("3");
+  await buttonIn(form, "Send answer").click();
+  expect(await answer).toEqual({ action: "accept", content: { replicas: 3, zones: ["b"], notify: true } });
+  await expect(ended(page, "Roll out")).toContainText("Paris");
+
+  await messageBox(page).fill("Thanks");
+  await messageBox(page).press("Enter");
+  expect(await easel.wait()).not.toMatch(/v4\.2|replicas/i);
+});
+
+test("only the owner answers a dialog, and one that outlives its asker takes no answer", async ({
+  easel,
+  page,
+}) => {
+  const { link, ask } = await setUp(easel);
+  const answer = ask("confirm", "Drop production?").catch(() => "gone");
+  const guest = await (await page.context().browser().newContext()).newPage();
+  await guest.goto(link);
+  await expect(buttonIn(dialog(guest, "Drop production?"), "Confirm")).toBeDisabled();
+  await guest.context().close();
+
+  await easel.kill();
+  expect(await answer).toBe("gone");
+  await easel.render("notes", text("Release 4.3"));
+  await page.goto("about:blank");
+  await page.goto(await easel.ownerLink());
+  await expect(ended(page, "Drop production?")).toContainText("Not answered");
+  await expect(buttonIn(log(page), "Confirm")).toHaveCount(0);
+});
+
+test("a slash command runs from the Message box, and other text with a slash is a message", async ({
+  easel,
+  page,
+}) => {
+  await setUp(easel);
+  const box = page.getByLabel("Message", { exact: true });
+  await box.fill("/dep");
+  await expect(page.getByRole("option")).toContainText("Deploys a branch");
+  await box.press("Tab");
+  await box.pressSequentially("main");
+  await box.press("Enter");
+  await dialog(page, "Where to?").getByLabel("staging").check();
+  await buttonIn(dialog(page, "Where to?"), "Send answer").click();
+  await expect(log(page)).toContainText("main to staging");
+
+  await box.fill("/etc/hosts is wrong");
+  await box.press("Enter");
+  const heard = await easel.wait();
+  expect(heard).toContain("/etc/hosts is wrong");
+  expect(heard).not.toContain("/deploy");
+});
