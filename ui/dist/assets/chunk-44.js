@@ -1,3 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{i as l}from"/assets/chunk-54.js";var r=/[\s\S]{1,10000}$|[\s\S]{0,10000}\n|[\s\S]{1,10000}[\udc00-\udfff]?/g;function s(o){return o.length<=1e5?o:o.match(r)?.map(e=>l("span",{class:"text-piece",style:{"--lines":e.split(`
-`).length-1||1},children:e}))}export{s as a};
+import{a as o}from"/assets/chunk-45.js";import{a as t}from"/assets/chunk-47.js";var s=class{#e=new Set;hold(e){let n=Promise.allSettled([e]).then(()=>this.#e.delete(n));this.#e.add(n)}async painted(){for(await r();this.#e.size>0||t();)await Promise.all(this.#e),await r()}};async function r(){if(document.hidden||await a(),!document.hidden)return o(0);let{port1:i,port2:e}=new MessageChannel;await new Promise(n=>{i.onmessage=n,e.postMessage(null)}),i.close()}function a(){return new Promise(i=>{let e=()=>{document.removeEventListener("visibilitychange",e),i()};document.addEventListener("visibilitychange",e),requestAnimationFrame(e)})}export{s as a,r as b};

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{a as i,d,e as s}from"/assets/chunk-53.js";var r=1e5,T=200,t=new Set,u=0;function p(){return t.size>0}function f(n){u===0&&setTimeout(b),u+=Math.max(n,T)}function b(){u=0;for(let n of t){if(u>=r)return;t.delete(n),f(n.weight),n.run()}}function w(n,a,o){let[,c]=i({}),{current:e}=s({weight:n,inputs:[],due:!1,value:void 0,run(){e.due=!0,c({})}});return d(()=>()=>{t.delete(e)},[]),!e.due&&o.some((l,m)=>l!==e.inputs[m])&&(e.weight=n,e.due=u<r&&!t.has(e),e.due?f(n):t.add(e)),e.due&&Object.assign(e,{due:!1,inputs:o,value:a()}),e.value}export{p as a,w as b};
+function r(e){return new Promise(o=>setTimeout(o,e))}export{r as a};

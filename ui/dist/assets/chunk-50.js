@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{b as u}from"/assets/chunk-52.js";import{d as e,g as i,l as r,m as p}from"/assets/chunk-53.js";import{i as t}from"/assets/chunk-54.js";function P(n){let o=r(),s=p(async()=>{o.value=await n()});return c=>{let m=s.peek();return o.value?t(o.value,{...c}):t(a,{until:m})}}function a({until:n}){let o=i(u);return e(()=>o?.holdPaint(n),[]),null}export{P as a};
+function l(e,n){return e.length===n.length&&e.every((o,r)=>o===n[r])}export{l as a};

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{g as o}from"/assets/chunk-53.js";import{g as e}from"/assets/chunk-54.js";var c=e(null),r=e(null);function p(){let t=o(r);if(!t)throw new Error("component drawn outside a surface");return t}export{c as a,r as b,p as c};
+import{b as u}from"/assets/chunk-54.js";import{d as e,g as i,l as r,m as p}from"/assets/chunk-55.js";import{i as t}from"/assets/chunk-56.js";function P(n){let o=r(),s=p(async()=>{o.value=await n()});return c=>{let m=s.peek();return o.value?t(o.value,{...c}):t(a,{until:m})}}function a({until:n}){let o=i(u);return e(()=>o?.holdPaint(n),[]),null}export{P as a};

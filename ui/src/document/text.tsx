@@ -9,6 +9,7 @@ import { grouped, plural } from "../count";
 import { useFollowed } from "../data/followed";
 import { ShownContext, useTarget } from "../review/hooks";
 import { same } from "../same";
+import { scrollerOf } from "../scroller";
 import { useSession } from "../session/session";
 import { named } from "../surface/loading";
 import { nextFrame } from "../surface/paint";
@@ -79,14 +80,6 @@ export function TextDocument({ node }: { node: TextNode }) {
       />
     </div>
   );
-}
-
-function scrollerOf(element: Element | null): Element | null {
-  const parent = element?.parentElement;
-  if (!parent) return document.scrollingElement;
-  const scrolls =
-    parent.scrollHeight > parent.clientHeight && /auto|scroll/.test(getComputedStyle(parent).overflowY);
-  return scrolls ? parent : scrollerOf(parent);
 }
 
 interface Props {

@@ -37,7 +37,11 @@ export function CommentBox({ box }: { box: Box }) {
   // A redraw that moves the box must not leave the user typing into nothing.
   useLayoutEffect(
     () => () => {
-      if (form.current?.contains(document.activeElement)) boxes.wanted.value = box.id;
+      if (!form.current?.contains(document.activeElement)) return;
+      boxes.wanted.value = box.id;
+      setTimeout(() => {
+        if (boxes.wanted.value === box.id) boxes.wanted.value = undefined;
+      });
     },
     [],
   );

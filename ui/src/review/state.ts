@@ -15,6 +15,7 @@ import type {
   Standing,
   Thread,
 } from "../wire";
+import type { Batch } from "./batch";
 import { type Box, Boxes } from "./boxes";
 import type { Key, Target } from "./hooks";
 import { bodyOf, type Discussion, isDraft, threadLister } from "./threads";
@@ -110,8 +111,8 @@ export class SurfaceReview {
   readonly included = signal<readonly string[]>([]);
   /** What would bring back the comment that was deleted last. */
   readonly deleted = signal<RequestOf<"comment">>();
-  /** The element that the surface is drawn in. */
-  frame: HTMLElement | null = null;
+  readonly #frame = signal<HTMLElement>();
+  batch?: Batch;
   readonly standings = signal<Readonly<Record<string, Standing>>>({});
   readonly targets = signal<readonly Registered<Target>[]>([]);
   readonly keys = new Set<Registered<Key[]>>();
@@ -156,6 +157,19 @@ export class SurfaceReview {
   );
   readonly lost = steady(() => this.targets.value.flatMap(({ current }) => current.lost ?? []));
 
+  /** The ref of the element that the surface is drawn in. */
+  readonly attach = (element: HTMLElement | null) => {
+    this.#frame.value = element ?? undefined;
+    // The surface may have moved, and be drawn in another by now.
+    return () => {
+      if (this.#frame.peek() === element) this.#frame.value = undefined;
+    };
+  };
+
+  get frame(): HTMLElement | undefined {
+    return this.#frame.value;
+  }
+
   get boxes(): Boxes {
     return this.session.reviews.boxes;
   }
@@ -197,11 +211,16 @@ export class SurfaceReview {
   }
 
   /** Whether a box is for a new comment, and what it points at is still shown as it was. */
-  isAtSpot({ spots, revision, aside }: Box): boolean {
+  isInPlace({ spots, revision }: Box): boolean {
     const surface = this.surface.value;
-    if (!surface || aside || spots.length === 0) return false;
+    if (!surface || spots.length === 0) return false;
     const reworded = revision < Math.max(surface.reworded ?? 0, surface.opened ?? 0);
     return spots.every((spot) => (spot.version ? this.shows(spot) : !reworded || !!(spot.log || spot.row)));
+  }
+
+  /** Whether a box is drawn at its spots. */
+  isAtSpot(box: Box): boolean {
+    return !box.aside && this.isInPlace(box);
   }
 
   /** Whether a spot's document is not known to be shown in another version. */
@@ -229,7 +248,7 @@ export class SurfaceReview {
 
   /** Goes to the next or the previous thread. */
   async step(by: 1 | -1): Promise<void> {
-    (await import("./jump")).step(this, by);
+    (await import("./layer")).step(this, by);
   }
 
   isViewed(path: string, digest: string): boolean {

@@ -3,6 +3,7 @@ import { ExtensionPrompts } from "../canvas/entry";
 import { focusMessageBox } from "../chat/ask";
 import { Icon } from "../icon";
 import { lazy } from "../lazy";
+import { listen } from "../review/entry";
 import { useSession } from "../session/session";
 import { storedSignal } from "../stored-signal";
 import { Canvas } from "../tabs/canvas";
@@ -25,6 +26,8 @@ export function Workspace() {
   const tabs = useMemo(() => tabsOf(session), [session]).value;
   const items = useMemo(() => itemsOf(session), [session]).value;
   const dev = session.extensions.dev.value;
+
+  useLayoutEffect(() => listen(session), [session]);
 
   // The user can type for the next conversation from the moment of asking for it, and goes on when it arrives.
   const switches = session.handover.asked.value;

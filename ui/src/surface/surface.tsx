@@ -1,5 +1,6 @@
 import "./surface.css";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Reviewing } from "../review/entry";
 import { ReviewContext } from "../review/hooks";
 import { useSession } from "../session/session";
 import type { Surface } from "../wire";
@@ -59,8 +60,15 @@ export function SurfaceView({ surface, watch }: { surface: Surface; watch?: Pain
   return (
     <SurfaceContext.Provider value={scope}>
       <ReviewContext.Provider value={review}>
-        <div class="surface" data-just-changed={justChanged || undefined} {...seen.listeners}>
-          {tree}
+        <div
+          ref={review?.attach}
+          class="surface-frame"
+          data-surface={id}
+          data-just-changed={justChanged || undefined}
+          {...seen.listeners}
+        >
+          <div class="surface">{tree}</div>
+          {review && <Reviewing review={review} asked={!!surface.review} seen={seen} />}
         </div>
       </ReviewContext.Provider>
     </SurfaceContext.Provider>

@@ -20,7 +20,8 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
   // Focus in a field or a zoomed figure means that the user is at work there, unless they have just sent what it holds.
   const answered = useRef(false);
   useSignalEffect(() => {
-    if (session.outbox.pending.value.length) answered.current = true;
+    if (session.outbox.pending.value.some(({ request }) => request.type !== "review_note"))
+      answered.current = true;
   });
   const resumeWork = () => {
     answered.current = false;

@@ -3,6 +3,8 @@ import type { VNode } from "preact";
 import { LogLine } from "../canvas/log-line";
 import { ChatRow } from "../chat/entry";
 import { DialogView } from "../dialog/entry";
+import { ClosedReview, closedReviews } from "../review/entry";
+import type { SurfaceReview } from "../review/state";
 import { same } from "../same";
 import type { Session } from "../session/session";
 import { SurfaceView } from "../surface/surface";
@@ -20,7 +22,13 @@ export interface Item {
   content: VNode;
 }
 
-type Source = Entry | Surface;
+/** A closed surface's review. */
+interface Closed {
+  seq: number;
+  closed: SurfaceReview;
+}
+
+type Source = Entry | Surface | Closed;
 
 /** A session's entries and inline surfaces, in order. */
 export function itemsOf(session: Session): ReadonlySignal<Item[]> {
@@ -30,7 +38,15 @@ export function itemsOf(session: Session): ReadonlySignal<Item[]> {
     const first = run[0] as Source;
     let known = made.get(first);
     if (!known || !same(known.from, run)) {
-      known = { item: "kind" in first ? entryItem(first, run) : surfaceItem(first), from: run };
+      known = {
+        item:
+          "kind" in first
+            ? entryItem(first, run)
+            : "closed" in first
+              ? closedItem(first)
+              : surfaceItem(first),
+        from: run,
+      };
       made.set(first, known);
     }
     return known.item;
@@ -43,11 +59,24 @@ export function itemsOf(session: Session): ReadonlySignal<Item[]> {
     if (!same(shown, now)) shown = now;
     return shown;
   });
+  const reviews = closedReviews(session);
+  const sources = new WeakMap<SurfaceReview, Closed>();
+  const closed = computed(() =>
+    reviews.value.map((review) => {
+      // The server has no place for one that is only a box in this browser.
+      const seq = review.info.peek()?.seq ?? session.entries.peek().at(-1)?.seq ?? 0;
+      const source = sources.get(review) ?? { seq, closed: review };
+      sources.set(review, source);
+      return source;
+    }),
+  );
 
   return computed(() => {
     const place = chatting.value ? placeInChat : ({ seq }: Source) => seq;
     const runs: Source[][] = [];
-    for (const source of [...session.entries.value, ...inline.value].sort((a, b) => place(a) - place(b))) {
+    for (const source of [...session.entries.value, ...inline.value, ...closed.value].sort(
+      (a, b) => place(a) - place(b),
+    )) {
       if (isSilent(source)) continue;
       const run = runs.at(-1);
       if (run && isStep(source) && isStep(run[0] as Source)) run.push(source);
@@ -106,6 +135,10 @@ function entryItem(entry: Entry, run: Source[]): Item {
         <ChatRow of={isStep(entry) ? (run as ChatEntry[]) : entry} />,
       );
   }
+}
+
+function closedItem({ seq, closed }: Closed): Item {
+  return { ...row(`review:${closed.id}`, seq, false, <ClosedReview review={closed} />), alone: true };
 }
 
 function surfaceItem(surface: Surface): Item {

@@ -131,7 +131,8 @@ function FormerQuestion({ source }: { source: Source }) {
 export function Unsent() {
   const { transport, outbox } = useSession();
   if (transport.status.value === "online") return null;
-  const isMessage = ({ request }: Pending) => ["say", "prompt", "act", "resend"].includes(request.type);
+  const isMessage = ({ request }: Pending) =>
+    ["say", "prompt", "act", "resend", "review_send"].includes(request.type);
   return outbox.pending.value.filter(isMessage).map(({ id, summary, sent, unsaved }) => (
     <article key={id} class="timeline-item message" data-state="unsent">
       <p class="bubble" dir="auto">
