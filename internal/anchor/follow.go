@@ -147,7 +147,7 @@ func (t *Tracker) choose(origin, length int, copies, places []int) (int, bool) {
 	var fits []fit
 	quote := t.old.list[origin : origin+length]
 	size := len(strings.Join(quote, ""))
-	distinct := len(copies) == 1 && size >= enough || slices.ContainsFunc(quote, t.old.isRare)
+	distinct := len(places) == 1 && (len(copies) == 1 && size >= enough || slices.ContainsFunc(quote, t.old.isRare))
 	for _, at := range places {
 		if f := t.fit(origin, at, length); size+f.total() >= plenty || size+f.total() >= enough && (distinct || f.rare) {
 			fits = append(fits, f)
