@@ -68,7 +68,7 @@ linters:
             - pkg: github.com/easel/easel/internal/verdict
         services:
           files:
-            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,realpath,upload,credential}/**"
+            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,gateway,realpath,upload,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/exthost
@@ -88,14 +88,14 @@ linters:
             - pkg: github.com/easel/easel/internal/review
         state:
           files:
-            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,realpath,upload,credential}/**"
+            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,gateway,realpath,upload,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/session
             - pkg: github.com/easel/easel/internal/extension
         rules:
           files:
-            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,realpath,upload,credential}/**"
+            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,gateway,realpath,upload,credential}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/surface

@@ -41,7 +41,7 @@ func (c *checkout) openPlan(token string) *reviewTab {
 			continue
 		}
 		info, _ := os.ReadFile(paths[0])
-		link := web.Link(int(gjson.GetBytes(info, "port").Int()), gjson.GetBytes(info, "tokens."+token).Str)
+		link := web.Link(web.Loopback(int(gjson.GetBytes(info, "port").Int())), "", gjson.GetBytes(info, "tokens."+token).Str)
 		response, err := http.Get(link)
 		if err != nil {
 			continue

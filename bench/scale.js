@@ -13,7 +13,7 @@ const draw = (easel, id, work) => easel.call("render_ui", { surface_id: id, comp
 
 /** Runs in the page: sends typed messages over a socket of its own, and resolves when all are stored. */
 function sendMessages({ token, count }) {
-  const socket = new WebSocket(`ws://${location.host}/ws`);
+  const socket = new WebSocket(`ws://${location.host}${location.pathname}ws`);
   socket.onopen = () => {
     socket.send(JSON.stringify({ token }));
     for (let i = 0; i < count; i++)

@@ -44,7 +44,7 @@ export async function openEasel(tab, home) {
     component: { type: "divider" },
   });
   await easel.call("close_ui", { surface_id: "first" });
-  easel.token = link.split("#token=")[1];
+  easel.token = link.slice(-26); // without the session's address
   await tab.visit(link);
   await tab.page.waitForLoadState("networkidle");
   return easel;

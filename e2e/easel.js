@@ -19,10 +19,15 @@ export class Easel {
   stderr = "";
   #started;
 
-  constructor(page) {
+  /** Given another's root, it belongs to the same user. */
+  constructor(
+    page,
+    root = realpathSync(mkdtempSync(join(tmpdir(), "easel-e2e-"))),
+    project = "checkout-service",
+  ) {
     this.page = page;
-    this.root = realpathSync(mkdtempSync(join(tmpdir(), "easel-e2e-")));
-    this.project = join(this.root, "checkout-service");
+    this.root = root;
+    this.project = join(root, project);
     mkdirSync(this.project);
     this.env = {
       PATH: process.env.PATH,

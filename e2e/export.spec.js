@@ -77,7 +77,7 @@ test("easel export saves a stopped session with its timeline, and without its li
 
   const name = execFileSync(binary, ["export"], { cwd: easel.project, env: easel.env, encoding: "utf8" });
   const file = join(easel.project, name.trim());
-  expect(readFileSync(file, "utf8")).not.toContain(link.split("token=")[1]);
+  expect(readFileSync(file, "utf8")).not.toContain(link.slice(-26));
   await page.goto(pathToFileURL(file).href);
   await expect(page.getByRole("heading", { level: 2 })).toHaveText(["Notes", "Timeline"]);
   await expect(page.getByRole("main")).toContainText(/The page is at.*Ship it.*Looks <b>good<\/b>/);

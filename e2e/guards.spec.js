@@ -125,7 +125,7 @@ test("a canvas cannot reach the page or learn its token", async ({ canvases, pag
     { origin: link.origin, host: link.host },
   );
   expect(outcomes.reached).toEqual([]);
-  expect(outcomes.known).not.toContain(link.hash.replace("#token=", ""));
+  expect(outcomes.known).not.toContain(link.hash.slice(-26));
 
   const refused = page.waitForEvent("console", (line) => line.text().includes("frame-ancestors"));
   await frame.evaluate(

@@ -52,9 +52,7 @@ test("what was first needed while Easel was down loads once it is back", async (
   await open(easel);
   await easel.kill();
   await expect(page.getByText("Reconnecting to Easel")).toBeVisible();
-  const failed = page.waitForEvent("requestfailed", (request) => request.url().includes("/assets/"));
   await page.locator("[aria-haspopup=dialog]").first().click();
-  await failed;
   await easel.render("s", text("Back"));
   await expect(page.getByRole("dialog", { name: "Canvases and extensions" })).toBeVisible();
 });

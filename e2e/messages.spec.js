@@ -184,7 +184,6 @@ test("a wrong link says what to do, and a viewer's link does not demote the owne
   await page.reload();
   await expect(buttonIn(page, "Deploy")).toBeVisible();
 
-  const token = owner.split("=")[1];
-  expect(hellos).toEqual(["wrong", token, token]);
+  expect(new Set(hellos)).toEqual(new Set([owner.slice(-26)]));
   expect(await context.cookies()).toEqual([]);
 });

@@ -1,7 +1,8 @@
 // Builds the page into ui/dist, or into the folder given as the argument. Names are fixed and the output
 // depends only on the source, so CI can rebuild it and compare.
 
-import { copyFile, rm, writeFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -99,10 +100,21 @@ async function writeChunks({ outputFiles, metafile }) {
       )
       .replace(
         /"\.\/([\w.-]+\.js)"/g,
-        (_, file) => `"${firstPaint.has(named(file)) ? "/assets" : "."}/${named(file)}"`,
+        (_, file) => `"${firstPaint.has(named(file)) ? "../0" : "."}/${named(file)}"`,
       );
     await writeFile(join(assets, named(path)), linked);
   }
+}
+
+/** Gives the assets an address that changes with them, since sessions of several releases may share one origin. */
+async function writeIndex() {
+  const digest = createHash("sha256");
+  for (const name of (await readdir(assets)).sort())
+    digest.update(name).update(await readFile(join(assets, name)));
+  const id = digest.digest("hex").slice(0, 12);
+  const index = await readFile(join(root, "src/index.html"), "utf8");
+  await writeFile(join(outdir, "index.html"), index.replaceAll('"/assets/', `"/assets/${id}/0/`));
+  await writeFile(join(outdir, "build.txt"), id);
 }
 
 await rm(assets, { recursive: true, force: true });
@@ -123,6 +135,6 @@ await writeChunks(app);
 // An exported file has no server to fetch chunks from.
 await build({ ...page, outdir, entryPoints: { export: "src/export/viewer.tsx" } });
 await copyFile(join(root, "src/icon.svg"), join(assets, "icon.svg"));
-await copyFile(join(root, "src/index.html"), join(outdir, "index.html"));
+await writeIndex();
 await buildFrame(outdir);
 await buildCanvasTheme(outdir);

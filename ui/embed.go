@@ -14,6 +14,11 @@ var dist embed.FS
 //go:embed dist/canvas-theme.js
 var CanvasTheme []byte
 
+// Build is a digest of the page's assets, and part of their addresses.
+//
+//go:embed dist/build.txt
+var Build string
+
 // Files returns the built page. Its names are fixed, not hashed.
 func Files() fs.FS {
 	files, err := fs.Sub(dist, "dist")

@@ -15,7 +15,7 @@ export function exchange(page, token, requests = []) {
   return page.evaluate(
     ([token, requests]) =>
       new Promise((resolve) => {
-        const socket = new WebSocket(`ws://${location.host}/ws`);
+        const socket = new WebSocket(`ws://${location.host}${location.pathname}ws`);
         const seen = { codes: [] };
         socket.onopen = () => socket.send(JSON.stringify({ token }));
         socket.onmessage = ({ data }) => {

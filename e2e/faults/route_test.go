@@ -110,7 +110,7 @@ func (r *rig) info() (info store.Info) {
 
 // open connects a page with the owner's link.
 func (r *rig) open() *easeltest.Page {
-	return easeltest.Open(r, web.Link(r.info().Port, r.info().Tokens.Owner))
+	return easeltest.Open(r, web.Link(web.Loopback(r.info().Port), "", r.info().Tokens.Owner))
 }
 
 // ask makes a request that must succeed.

@@ -28,7 +28,7 @@ type Options struct {
 	Project store.Project
 	// Session names the session. By default the project's latest is resumed if it can be.
 	Session string
-	// Port is the page's port; by default, the one that the session had last.
+	// Port is the page's port; by default, the one that all of the user's sessions share.
 	Port int
 	// AnyPort makes do with another port if Port is taken, for when no user is there to read an error.
 	AnyPort bool
@@ -70,6 +70,7 @@ type App struct {
 	// bridge is nil unless the agent has one.
 	bridge  *bridge.Server
 	current atomic.Pointer[OpenSession]
+	network network
 	called  atomic.Bool // by the agent on the standard streams
 
 	// switching is held while the current session is replaced. No HTTP request waits for it, since closing a
@@ -95,7 +96,7 @@ func Start(opts Options) (*App, error) {
 	}
 	a.current.Store(s)
 	if err := s.start(); err != nil {
-		return nil, errors.Join(err, s.close(true))
+		return nil, errors.Join(err, s.close(true), a.network.close())
 	}
 	if opts.Bridge != nil {
 		cfg := *opts.Bridge
@@ -124,7 +125,7 @@ func (a *App) Close() (err error) {
 	if !s.watched() && a.opts.Session == "" && s.ctx.Err() == nil {
 		unwatched = s.Info().Name
 	}
-	err = errors.Join(err, s.close(false))
+	err = errors.Join(err, a.network.close(), s.close(false))
 	if !a.opts.scripted() {
 		dropEmpty(a.opts, unwatched)
 	}

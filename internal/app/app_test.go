@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -46,8 +47,9 @@ func TestChosenPortSurvivesAChangeOfSession(t *testing.T) {
 	opts.Session, opts.Port, opts.AnyPort = "later", list[0].Port, true
 	visit(t, opts, "b")
 	opts.Session = ""
-	if got := visit(t, opts, "a"); got != earlier {
-		t.Errorf("got %s, want %s", got, earlier)
+	_, token, _ := strings.Cut(earlier, "#")
+	if got, want := visit(t, opts, "a"), fmt.Sprintf("http://127.0.0.1:%d/#%s", opts.Port, token); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -101,7 +101,7 @@ func (a *App) switchTo(name string) {
 	}
 }
 
-// switchChat puts another conversation's session in the place of a chat's. It takes over the server and the
+// switchChat puts another conversation's session in the place of a chat's. It takes over the
 // links, so the open tabs follow. The page's request that asks for it ends before the old session is closed.
 func (a *App) switchChat(from *OpenSession, name string, with chat.Options) error {
 	if !a.switching.TryLock() {
@@ -114,7 +114,12 @@ func (a *App) switchChat(from *OpenSession, name string, with chat.Options) erro
 		a.switching.Unlock()
 		return fault.New("chat_unavailable", "Easel could not %v.", err)
 	}
-	next.takeServer(from)
+	next.shown.Store(true)
+	next.announced = from.OwnerLink()
+	if _, err := next.Link(); err != nil {
+		defer a.switching.Unlock()
+		return errors.Join(err, next.close(true))
+	}
 	page.Replaced.Publish(from.Session, true)
 	safe.Go(func() {
 		defer a.switching.Unlock() // which Close waits for

@@ -10,6 +10,7 @@ import (
 	"github.com/easel/easel/internal/export"
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/gateway"
 	"github.com/easel/easel/internal/mockup"
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/review"
@@ -56,6 +57,7 @@ func loadContent(opts Options, st *store.Store) (*content, error) {
 	c.Diffs.Reviewed = c.Reviews.ReviewedDiff
 	c.Export = export.Source{
 		Session: s, Info: st.Info(), Tables: c.Tables, Folders: c.Files, Documents: c.documents, Diffs: c.Diffs, Reviews: c.Reviews,
+		OwnerToken: func() string { return gateway.OwnerToken(opts.Project.Home()) },
 	}
 	return c, nil
 }

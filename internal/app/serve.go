@@ -5,93 +5,172 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"net"
 	"net/http"
-	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/cli/browser"
 
+	"github.com/easel/easel/internal/gateway"
 	"github.com/easel/easel/internal/safe"
+	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/web"
 )
 
 // reconnectGrace is how long a tab that is open from before a restart may take to come back.
 const reconnectGrace = 2500 * time.Millisecond
 
-// A server is a port on loopback, and the session that it leads to.
-type server struct {
-	http    http.Server
-	port    int
-	session atomic.Pointer[OpenSession]
-	serving safe.Group
+// A network is the process's ports, which it takes when a page is first needed and keeps from one session to the next.
+type network struct {
+	mu     sync.Mutex
+	door   *web.Door // nil until then
+	closed bool
 }
 
-type connKey struct{}
+// listen returns the process's door. If it has none yet, it tries for the port that a session had.
+func (a *App) listen(port int) (web.Door, error) {
+	n := &a.network
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.closed {
+		return web.Door{}, errClosed
+	} else if n.door != nil {
+		return *n.door, nil
+	}
+	door := web.Door{Own: func(w http.ResponseWriter, r *http.Request) { a.Current().serveHTTP(w, r) }}
+	cfg := gateway.Config{Port: cmp.Or(a.opts.Port, port), Exact: a.opts.Port != 0 && !a.opts.AnyPort, Moved: a.moved}
+	if !a.opts.scripted() {
+		cfg.Home = a.opts.Project.Home()
+	}
+	cfg.Handler = func(g *gateway.Gateway) http.Handler {
+		door.Gateway = g
+		door.Stored = func(w http.ResponseWriter, r *http.Request, key string) { a.serveStored(door, w, r, key) }
+		return door
+	}
+	g, err := gateway.Listen(cfg)
+	if err != nil && cfg.Exact {
+		return web.Door{}, fmt.Errorf("serve the page: %w; choose another --port, or leave it out", err)
+	} else if err != nil {
+		return web.Door{}, fmt.Errorf("serve the page: %w", err)
+	}
+	if err := door.MountAssets(); err != nil {
+		return web.Door{}, errors.Join(fmt.Errorf("serve the page: %w", err), g.Close())
+	}
+	n.door = &door
+	return door, nil
+}
+
+func (n *network) close() error {
+	n.mu.Lock()
+	door := n.door
+	n.closed = true
+	n.mu.Unlock()
+	if door == nil {
+		return nil
+	}
+	return door.Gateway.Close()
+}
+
+func (a *App) moved(evicted bool) {
+	s := a.Current()
+	if evicted {
+		s.warn("The page has a new address, because another program has taken its port.")
+	}
+	// The first link is printed when the session is served, which may be what waits for this.
+	safe.Go(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.unmount != nil && s.ctx.Err() == nil {
+			s.announce()
+		}
+	})
+}
+
+var errClosed = errors.New("the session is closed")
 
 // Link serves the page, if it is not served yet, and returns the link that can view and click.
 func (s *OpenSession) Link() (string, error) {
+	origin, err := s.Origin()
+	if err != nil {
+		return "", err
+	}
+	info := s.Info()
+	return web.Link(origin, info.Address(), info.Tokens.Viewer), nil
+}
+
+// Origin serves the page, if it is not served yet, and returns the origin of its links.
+func (s *OpenSession) Origin() (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() != nil {
-		return "", errors.New("the session is closed")
+		return "", errClosed
 	}
-	if s.server == nil {
+	if s.unmount == nil {
 		if err := s.serve(); err != nil {
 			return "", err
 		}
-		fmt.Fprintln(s.opts.Stderr, "Easel is at", s.ownerLink())
+		s.announce()
 	}
-	return web.Link(s.server.port, s.Info().Tokens.Viewer), nil
+	return s.origin(), nil
 }
 
-// Origin serves the page, if it is not served yet, and returns its origin.
-func (s *OpenSession) Origin() (string, error) {
-	link, err := s.Link()
-	origin, _, _ := strings.Cut(link, "/#")
-	return origin, err
+func (s *OpenSession) origin() string {
+	if origin := s.Info().Origin; origin != "" {
+		return origin
+	}
+	return web.Loopback(s.door.Gateway.Port())
 }
 
-func (s *OpenSession) ownerLink() string { return web.Link(s.Info().Port, s.Info().Tokens.Owner) }
+// OwnerLink returns the link that can also approve. The page must be served.
+func (s *OpenSession) OwnerLink() string {
+	return web.Link(s.origin(), s.Info().Address(), s.door.Gateway.OwnerToken())
+}
 
-func (s *OpenSession) serve() error {
-	port := cmp.Or(s.opts.Port, s.Info().Port)
-	listener, err := net.Listen("tcp4", fmt.Sprintf("127.0.0.1:%d", port))
-	if err != nil && port != 0 && (s.opts.Port == 0 || s.opts.AnyPort) {
-		s.warn(fmt.Sprintf("The page has a new address, because its port is not free (%v).", err))
-		port, s.tabsBy = 0, time.Time{}
-		listener, err = net.Listen("tcp4", "127.0.0.1:0")
+// announce prints the owner's link, unless it is the one that was printed last.
+func (s *OpenSession) announce() {
+	if link := s.OwnerLink(); link != s.announced {
+		s.announced = link
+		fmt.Fprintln(s.opts.Stderr, "Easel is at", link)
 	}
-	if err != nil && port != 0 {
-		return fmt.Errorf("serve the page: %w; choose another --port, or leave it out", err)
-	} else if err != nil {
-		return fmt.Errorf("serve the page: %w", err)
+}
+
+func (s *OpenSession) serve() (err error) {
+	if s.door, err = s.app.listen(s.Info().Port); err != nil {
+		return err
 	}
-	srv := &server{port: listener.Addr().(*net.TCPAddr).Port}
-	if err := s.store.SetPort(srv.port); err != nil {
-		return errors.Join(err, listener.Close())
+	port, origin := s.door.Gateway.OwnPort(), ""
+	if port == s.opts.Port {
+		origin = web.Loopback(port)
+	} else if s.opts.Port != 0 {
+		s.warn(fmt.Sprintf("The page has a new address, because port %d is not free.", s.opts.Port))
+		s.tabsBy = time.Time{}
 	}
-	srv.session.Store(s)
-	srv.http.ReadHeaderTimeout = 10 * time.Second
-	srv.http.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
-		return context.WithValue(ctx, connKey{}, conn)
+	if err := s.store.SetPort(port, origin); err != nil {
+		return err
 	}
-	srv.http.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { srv.session.Load().serveHTTP(w, r) })
-	srv.serving.Go(func() {
-		if err := srv.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			slog.Error("the page is no longer served", "error", err)
+	s.unmount, err = s.door.MountSession(s.Info().Address(), http.HandlerFunc(s.serveHTTP))
+	if errors.Is(err, gateway.ErrTaken) { // by a session that took over this one's links
+		s.tabsBy = time.Time{}
+		if err = s.store.RenewLinks(); err == nil {
+			s.unmount, err = s.door.MountSession(s.Info().Address(), http.HandlerFunc(s.serveHTTP))
 		}
-	})
-	s.server = srv
-	return nil
+	}
+	return err
+}
+
+// access returns the tokens that open the session. It must be served.
+func (s *OpenSession) access() web.Access { return accessTo(s.Info(), s.door) }
+
+func accessTo(info store.Info, door web.Door) web.Access {
+	return web.Access{
+		Owner: []string{door.Gateway.OwnerToken(), info.Tokens.Owner}, Viewer: info.Tokens.Viewer, Caller: info.Tokens.Caller,
+	}
 }
 
 // serveHTTP ties a request to the session's life: it ends with the session, whose closing waits for it.
 func (s *OpenSession) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
-	if s.ctx.Err() != nil {
+	if s.ctx.Err() != nil || s.unmount == nil {
 		s.mu.Unlock()
 		http.Error(w, "The session is closed.", http.StatusServiceUnavailable)
 		return
@@ -103,32 +182,21 @@ func (s *OpenSession) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	defer context.AfterFunc(s.ctx, func() {
 		cancel()
-		r.Context().Value(connKey{}).(net.Conn).Close() // or a client that has stopped reading would hold it up
+		gateway.Conn(r).Close() // or a client that has stopped reading would hold it up
 	})()
 	s.handler.ServeHTTP(w, r.WithContext(ctx))
 }
 
-// takeServer has another session's port lead to this one, which is not yet shared.
-func (s *OpenSession) takeServer(from *OpenSession) {
-	from.mu.Lock()
-	defer from.mu.Unlock()
-	s.server = from.server
-	s.shown.Store(true)
-	s.server.session.Store(s)
-}
-
 // stopServing disconnects every page, and returns when their requests have ended.
-func (s *OpenSession) stopServing() (err error) {
+func (s *OpenSession) stopServing() {
 	s.mu.Lock()
 	s.cancel()
-	srv := s.server
+	unmount := s.unmount
 	s.mu.Unlock()
-	if srv != nil && srv.session.Load() == s {
-		err = srv.http.Close()
-		srv.serving.Wait()
+	if unmount != nil {
+		unmount()
 	}
 	s.requests.Wait()
-	return err
 }
 
 // Show opens the browser, the first time that it is called, unless a tab is connected. The page must be served.
@@ -161,8 +229,22 @@ func (s *OpenSession) openUnless(connected func(context.Context) bool) {
 		if connected(ctx) || s.ctx.Err() != nil {
 			return
 		}
-		if err := browser.OpenURL(s.ownerLink()); err != nil {
+		if err := browser.OpenURL(s.OwnerLink()); err != nil {
 			fmt.Fprintf(s.opts.Stderr, "easel: could not open a browser (%v); open the link above yourself\n", err)
 		}
 	})
+}
+
+// PortOf returns the port in the links of a session that another process is running.
+func PortOf(ctx context.Context, project store.Project, info store.Info) int {
+	if shared, _ := gateway.Inspect(ctx, project.Home()); shared.Held && info.Origin == "" {
+		return shared.Port
+	}
+	return info.Port
+}
+
+// OwnerLinkOf returns the owner's link to a session that another process is running.
+func OwnerLinkOf(ctx context.Context, project store.Project, info store.Info) string {
+	origin := cmp.Or(info.Origin, web.Loopback(PortOf(ctx, project, info)))
+	return web.Link(origin, info.Address(), cmp.Or(gateway.OwnerToken(project.Home()), info.Tokens.Owner))
 }

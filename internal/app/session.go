@@ -33,6 +33,7 @@ type OpenSession struct {
 	// Verdicts puts things up for review in the session.
 	Verdicts *verdict.Service
 
+	app     *App
 	opts    Options
 	store   *store.Store
 	content *content
@@ -48,9 +49,13 @@ type OpenSession struct {
 	// shown is set once this process has had something to show.
 	shown atomic.Bool
 
-	mu       sync.Mutex
-	server   *server // nil until the page is needed
-	requests safe.Group
+	mu sync.Mutex
+	// door and unmount are set once the page is needed.
+	door    web.Door
+	unmount func()
+	// announced is the owner's link as it was last printed.
+	announced string
+	requests  safe.Group
 	// tabsBy is when a tab from before a restart will have reconnected, if there is one.
 	tabsBy time.Time
 }
@@ -58,7 +63,7 @@ type OpenSession struct {
 // open builds the named session, or for "" a new one, and starts nothing. If links is set, it takes over
 // those of another session.
 func (a *App) open(name string, opts Options, links *store.Info) (_ *OpenSession, err error) {
-	s := &OpenSession{opts: opts}
+	s := &OpenSession{app: a, opts: opts}
 	if name == "" && opts.scripted() {
 		if s.scratch, err = os.MkdirTemp("", "easel-demo-"); err != nil {
 			return nil, err
@@ -121,7 +126,9 @@ func (s *OpenSession) build(a *App) (err error) {
 		})
 		s.Turn.Driver, s.tools.Gate, pages.Chat = s.chat, s.chat, s.chat
 	}
-	s.handler = web.New(web.Config{Page: pages, Tokens: s.Info().Tokens, Tools: a.MCP.Handler(s.tools), HTMLNetwork: s.opts.HTMLNetwork})
+	s.handler = web.New(web.Config{
+		Page: func() (*page.Service, error) { return pages, nil }, Access: s.access, Tools: a.MCP.Handler(s.tools), HTMLNetwork: s.opts.HTMLNetwork,
+	})
 	return err
 }
 
@@ -154,14 +161,14 @@ func (s *OpenSession) warn(text string) {
 
 // close ends all that serves the session, and releases it. With dropEmpty, one that holds nothing is deleted.
 func (s *OpenSession) close(dropEmpty bool) error {
-	err := s.stopServing()
+	s.stopServing()
 	if s.chat != nil {
 		s.chat.Close()
 	}
 	dropEmpty = dropEmpty && s.empty() && s.Info().Name != s.opts.Session
 	s.Host.Close()
 	s.content.close()
-	return errors.Join(err, s.release(dropEmpty), os.RemoveAll(s.scratch))
+	return errors.Join(s.release(dropEmpty), os.RemoveAll(s.scratch))
 }
 
 // empty reports whether the session holds nothing, or only what this process has had to say about itself.

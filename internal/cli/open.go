@@ -10,7 +10,6 @@ import (
 
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/store"
-	"github.com/easel/easel/internal/web"
 )
 
 func openCommand() *cobra.Command {
@@ -35,7 +34,7 @@ func openCommand() *cobra.Command {
 			opts.Session = chosen.Name
 			return serveStored(cmd, opts)
 		}
-		link := web.Link(chosen.Port, chosen.Tokens.Owner)
+		link := app.OwnerLinkOf(cmd.Context(), opts.Project, chosen.Info)
 		fmt.Fprintln(cmd.OutOrStdout(), link)
 		if opts.NoOpen {
 			return nil

@@ -51,7 +51,7 @@ func listSessions(cmd *cobra.Command, _ []string) error {
 		case l.Err != nil:
 			state = l.Err.Error()
 		case l.Running:
-			state = fmt.Sprintf("running on port %d", l.Port)
+			state = fmt.Sprintf("running on port %d", app.PortOf(cmd.Context(), opts.Project, l.Info))
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\n", l.Name, l.Used.Format("2006-01-02 15:04"), state)
 	}

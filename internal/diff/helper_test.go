@@ -104,7 +104,7 @@ func (e *easel) draw(fields string) easeltest.Result {
 	}
 	if e.link == "" {
 		e.link = r.Get("page").Str
-		e.page = e.open(web.Link(e.app.Current().Info().Port, e.app.Current().Info().Tokens.Owner))
+		e.page = e.open(web.Link(web.Loopback(e.app.Current().Info().Port), "", e.app.Current().Info().Tokens.Owner))
 	}
 	return r
 }

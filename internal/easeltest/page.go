@@ -10,10 +10,24 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/store"
 )
 
 // patience bounds the wait for an event, so that a missing one fails its own test.
 const patience = 30 * time.Second
+
+// tokenLength is that of a token in a link that has no address.
+const tokenLength = 26
+
+// SplitLink returns the address, ending in a slash, from which the routes of a link's session start, and its token.
+func SplitLink(link string) (base, token string) {
+	base, token, _ = strings.Cut(link, "#token=")
+	if len(token) > tokenLength {
+		return base + "s/" + token[:store.AddressLength] + "/", token[store.AddressLength:]
+	}
+	return base, token
+}
 
 // A Page stands in for a browser tab. Package page describes what it sends and receives.
 type Page struct {
@@ -26,7 +40,7 @@ type Page struct {
 // Dial connects to the page's link and presents its token.
 func Dial(t testing.TB, link string) *Page {
 	t.Helper()
-	base, token, _ := strings.Cut(link, "#token=")
+	base, token := SplitLink(link)
 	conn, _, err := websocket.Dial(t.Context(), base+"ws", nil)
 	Check(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })

@@ -6,6 +6,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -36,7 +37,9 @@ type Source struct {
 	Folders   files.Folders
 	Diffs     *diff.Service
 	Documents document.Readers
-	Reviews   *review.Service
+	// OwnerToken returns the token that opens every session, if there is one yet.
+	OwnerToken func() string
+	Reviews    *review.Service
 }
 
 // A File is an export.
@@ -103,7 +106,7 @@ func (s Source) File(ctx context.Context, surfaceID string) (File, error) {
 	e.contents.Reviews = s.Reviews.Export(ctx, surfaceID)
 	// An agent may well have drawn the page's link, or read it from a file.
 	t := s.Info.Tokens
-	redact := strings.NewReplacer(t.Owner, removed, t.Viewer, removed, t.Caller, removed)
+	redact := strings.NewReplacer(t.Owner, removed, t.Viewer, removed, t.Caller, removed, cmp.Or(s.OwnerToken(), t.Owner), removed)
 	html, err := e.html(redact)
 	return File{Name: fileName(redact.Replace(name)), HTML: html}, err
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/easel/easel/internal/turn"
 )
 
-// A Service answers the pages of one session.
+// A Service answers the pages of one session. For one that has ended, it needs only the session and its content.
 type Service struct {
 	Session *session.Session
 	Host    *exthost.Host
@@ -41,6 +41,9 @@ const (
 	// Observer is the page of a screenshot. It may ask and report problems, but not speak for the user.
 	Observer
 )
+
+// ErrEnded is the error for a request that needs a running session.
+var ErrEnded = fault.New("session_ended", "This session has ended, and can only be read.")
 
 // maxSlowRequests bounds the requests of one page that run side by side.
 const maxSlowRequests = 64
@@ -130,6 +133,8 @@ func (c *Client) Handle(ctx context.Context, message []byte) error {
 		return nil
 	}
 	switch {
+	case c.Session.Ended() && !h.reads:
+		r.reply(ctx, nil, ErrEnded)
 	case !known || h.needsChat && c.Chat == nil:
 		r.reply(ctx, nil, fault.New(fault.InvalidArgument, "This Easel does not know the request %q. Reload the page.", r.Type))
 	case c.role == Observer && !h.slow && r.Type != "problem":

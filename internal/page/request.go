@@ -16,9 +16,9 @@ import (
 var handlers = sync.OnceValue(func() map[string]handler {
 	all := map[string]handler{}
 	for _, group := range []map[string]handler{
-		sessionRequests(), dataRequests(), fileRequests(), logRequests(), diffRequests(), extensionRequests(), chatRequests(),
-		dialogRequests(),
-		reviewRequests(),
+		readable(sessionRequests()), readable(dataRequests()), readable(fileRequests()), readable(logRequests()),
+		readable(diffRequests()), readable(reviewRequests()),
+		extensionRequests(), chatRequests(), dialogRequests(),
 	} {
 		maps.Copy(all, group)
 	}
@@ -37,6 +37,8 @@ type handler struct {
 	// needsOwner is set if it agrees to something in the user's name, which the link that the agent sees cannot.
 	needsOwner bool
 	needsChat  bool
+	// reads is set if it changes nothing and needs only the session's content, so that it works after the session has ended.
+	reads bool
 }
 
 type header struct {
@@ -116,4 +118,13 @@ func (h handler) forOwner() handler {
 func (h handler) inOrder() handler {
 	h.slow = false
 	return h
+}
+
+// readable marks the queries of a group as ones that only read.
+func readable(group map[string]handler) map[string]handler {
+	for name, h := range group {
+		h.reads = h.result != nil
+		group[name] = h
+	}
+	return group
 }

@@ -35,11 +35,12 @@ import type { Entry, Schema } from "./wire";
 var (
 	events = []string{"session.Snapshot", "session.Delta", "session.SurfaceClosed", "page.Reply"}
 	others = []string{
-		"session.Entry", "web.hello", "page.Download", "page.ToolCall", "page.Permission", "page.Boundary", "acp.Plan",
+		"session.Entry", "web.hello", "web.proof", "page.Download", "page.ToolCall", "page.Permission", "page.Boundary", "acp.Plan",
 		"export.contents", "export.chart", "diff.Exported", "dialog.Dialog",
 	}
 	limits = map[string]string{
-		"CLOSE_UNAUTHORIZED":   "web.closeUnauthorized",
+		"CLOSE_UNREADABLE":     "web.closeUnreadable",
+		"ADDRESS_LENGTH":       "store.AddressLength",
 		"MAX_MESSAGE_BYTES":    "session.MaxMessageBytes",
 		"MAX_LOG_SEARCH":       "scrollback.maxSearchLength",
 		"MAX_COMMENT_BYTES":    "review.MaxTextBytes",

@@ -28,6 +28,8 @@ type Snapshot struct {
 	Type    string      `json:"type" ts:"'snapshot'"`
 	Session Description `json:"session"`
 	Owner   bool        `json:"owner"`
+	// Ended is set if no Easel is running the session, which can then only be read.
+	Ended   bool        `json:"ended,omitempty"`
 	Agent   AgentStatus `json:"agent"`
 	Entries []*Entry    `json:"entries"`
 	// Views has the user's filters and sorts, by surface.

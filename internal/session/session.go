@@ -71,6 +71,9 @@ func Open(st *store.Store) (*Session, error) {
 		st.Load(closedKind, s.loadClosed), st.Load(viewKind, s.loadView), st.Load(entryKind, s.loadEntry))
 }
 
+// Ended reports whether the session is only being read.
+func (s *Session) Ended() bool { return s.store.ReadOnly() }
+
 // SetConversation says which conversation the agent is in. What is waiting for another one is held.
 func (s *Session) SetConversation(id string) error {
 	s.mu.Lock()

@@ -2,6 +2,7 @@ package store
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,8 +29,10 @@ type Info struct {
 	ID      string `json:"id"`
 	Name    string `json:"-"` // the folder's
 	Project string `json:"project"`
-	// Port is where the page was last served, or 0.
-	Port   int    `json:"port"`
+	// Port is the own port of the process that last served it, or 0.
+	Port int `json:"port"`
+	// Origin is that of its links, unless they are on the port that all sessions share.
+	Origin string `json:"origin,omitempty"`
 	Tokens Tokens `json:"tokens"`
 	// Conversations are the latest ids that agents gave for their conversations.
 	Conversations []string `json:"conversations,omitempty"`
@@ -37,12 +40,21 @@ type Info struct {
 
 // Tokens are the secrets that give access to a session.
 type Tokens struct {
-	// Owner is in the link that Easel opens or prints, and is the only one that can approve anything.
+	// Owner can approve, as the token that all sessions share can, which is in the link that Easel opens or prints.
 	Owner string `json:"owner"`
 	// Viewer is in the link that the agent sees. It can look and click.
 	Viewer string `json:"viewer"`
 	// Caller calls tools over HTTP.
 	Caller string `json:"caller"`
+}
+
+// AddressLength is that of a session's address.
+const AddressLength = 10
+
+// Address returns what leads to the session in a link. It is no secret, and goes with the viewer's token to a session that
+// takes over the links.
+func (i Info) Address() string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(i.Tokens.Viewer)))[:AddressLength]
 }
 
 func newInfo(name, project string) Info {

@@ -21,8 +21,9 @@ type Record struct {
 
 // A Store is one session, locked by this process. It is safe for concurrent use.
 type Store struct {
-	dir     string
-	resumed bool
+	dir      string
+	resumed  bool
+	readOnly bool
 
 	mu      sync.Mutex
 	info    Info
@@ -137,15 +138,22 @@ func (s *Store) TakeLinks(other Info) error {
 	return s.saveInfo(info)
 }
 
+// RenewLinks gives the session links of its own.
+func (s *Store) RenewLinks() error {
+	fresh := newInfo("", "")
+	fresh.Port = s.Info().Port
+	return s.TakeLinks(fresh)
+}
+
 // SetPort records where the page is served.
-func (s *Store) SetPort(port int) error {
+func (s *Store) SetPort(port int, origin string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.lock != nil && s.info.Port == port {
+	if s.lock != nil && s.info.Port == port && s.info.Origin == origin {
 		return nil
 	}
 	info := s.info
-	info.Port = port
+	info.Port, info.Origin = port, origin
 	return s.saveInfo(info)
 }
 
@@ -205,6 +213,9 @@ func (s *Store) saveInfo(info Info) error {
 func (s *Store) create() error {
 	if s.closed {
 		return errClosed
+	}
+	if s.readOnly {
+		return errEnded
 	}
 	if s.lock != nil {
 		return nil

@@ -65,7 +65,7 @@ func TestReopen(t *testing.T) {
 	s := open(t, p, "a")
 	check(t, s.Commit(note("z", "1"), note("y", "2"), note("x", "3")))
 	check(t, s.Commit(note("z", "4"), Record{Kind: "note", ID: "y"}))
-	check(t, s.SetPort(4321))
+	check(t, s.SetPort(4321, ""))
 	check(t, s.AddConversation("c"))
 	check(t, s.Close())
 	if s.Commit(note("w", "5")) == nil {

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"crypto/subtle"
 	"fmt"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/easel/easel/internal/page"
 )
 
 // pagePolicy lets the page run its own files and nothing else, and frame the canvases' proxies.
@@ -27,43 +28,53 @@ func framePolicy(network bool) string {
 		"frame-ancestors 'self'", sources)
 }
 
-// guard wraps every route. It turns away requests that were addressed to another name, as after DNS
-// rebinding, or that come from another site's page, and sets the headers that every response needs.
-func guard(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		port := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr).Port
-		hosts := []string{fmt.Sprintf("127.0.0.1:%d", port), fmt.Sprintf("localhost:%d", port)}
+// refuse says why a request may not come in, or returns "". It turns away those that were addressed to another name, as after DNS
+// rebinding, or that come from another site's page. Any port will do, since a forwarded one may have another number.
+func refuse(r *http.Request) string {
+	if !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, hostName(r)) {
+		return "Easel answers only at 127.0.0.1 and localhost"
+	}
+	if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, "http://"+r.Host) {
+		return "Easel answers only its own page"
+	}
+	return ""
+}
+
+// secured sets the headers that every response of the page's origin needs.
+func secured(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Content-Security-Policy", pagePolicy)
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "no-referrer")
 		h.Set("Cross-Origin-Resource-Policy", "same-origin")
 		h.Set("Cache-Control", "no-cache")
-		if !slices.Contains(hosts, strings.ToLower(r.Host)) {
-			http.Error(w, "Easel answers only at "+hosts[0], http.StatusForbidden)
-			return
-		}
-		if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, "http://"+r.Host) {
-			http.Error(w, "Easel answers only its own page", http.StatusForbidden)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-// requireToken asks for one of the tokens: as a bearer token or, from clients that take only a URL, in the query.
-func requireToken(next http.HandlerFunc, what string, tokens ...string) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		given := cmp.Or(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.URL.Query().Get("token"))
-		if !slices.ContainsFunc(tokens, func(token string) bool { return sameToken(given, token) }) {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, "this needs "+what, http.StatusUnauthorized)
-			return
-		}
 		next(w, r)
 	}
 }
 
-func sameToken(given, want string) bool {
-	return subtle.ConstantTimeCompare([]byte(given), []byte(want)) == 1
+// requireToken asks for one of the tokens: as a bearer token or, from clients that take only a URL, in the query.
+func (h handler) requireToken(
+	next func(http.ResponseWriter, *http.Request, *page.Service), what string, tokens func(Access) []string,
+) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		given := cmp.Or(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.URL.Query().Get("token"))
+		if !isAmong(given, tokens(h.Access())) {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			http.Error(w, "this needs "+what, http.StatusUnauthorized)
+			return
+		}
+		p, err := h.Page()
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+			return
+		}
+		next(w, r, p)
+	}
+}
+
+func isAmong(given string, tokens []string) bool {
+	return given != "" && slices.ContainsFunc(tokens, func(token string) bool {
+		return subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
+	})
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/easeltest"
+	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/web"
+	"github.com/easel/easel/ui"
 )
 
 func serve(t *testing.T, opts app.Options) (link string) {
@@ -28,18 +30,19 @@ func TestGuards(t *testing.T) {
 		policy, never               string
 	}{
 		{name: "page", request: "GET /", status: 200, policy: "frame-ancestors 'none'", never: "unsafe-eval"},
-		{name: "by name", request: "GET /assets/app.js", host: "localhost:PORT", origin: "http://localhost:PORT", status: 200},
-		{name: "frame", request: "GET /frame", status: 200, policy: sandbox, never: "http"},
+		{name: "by name", request: "GET /assets/BUILD/0/app.js", host: "localhost:PORT", origin: "http://localhost:PORT", status: 200},
+		{name: "frame", request: "GET /s/ADDRESS/frame", status: 200, policy: sandbox, never: "http"},
 		{
-			name: "frame with network", request: "GET /frame", network: true, status: 200,
+			name: "frame with network", request: "GET /s/ADDRESS/frame", network: true, status: 200,
 			policy: "connect-src data: blob: http: https:", never: "allow-same-origin",
 		},
-		{name: "frame outside its sandbox", request: "GET /frame.html", status: 404},
-		{name: "frame as an asset", request: "GET /assets/..%2Fframe.html", status: 400},
+		{name: "frame outside its sandbox", request: "GET /s/ADDRESS/frame.html", status: 404},
+		{name: "frame as an asset", request: "GET /assets/BUILD/0/..%2Fframe.html", status: 404},
+		{name: "by a forwarded port", request: "GET /s/ADDRESS/", host: "localhost:1", origin: "http://localhost:1", status: 200},
 		{name: "another host", request: "GET /", host: "easel.example:PORT", status: 403},
-		{name: "another origin", request: "GET /ws", origin: "http://easel.example", status: 403},
-		{name: "another port's page", request: "GET /ws", origin: "http://127.0.0.1:1", status: 403},
-		{name: "sandboxed frame", request: "GET /ws", origin: "null", status: 403},
+		{name: "another origin", request: "GET /s/ADDRESS/ws", origin: "http://easel.example", status: 403},
+		{name: "another port's page", request: "GET /s/ADDRESS/ws", origin: "http://127.0.0.1:1", status: 403},
+		{name: "sandboxed frame", request: "GET /s/ADDRESS/ws", origin: "null", status: 403},
 		{name: "another method", request: "POST /", status: 405},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -47,7 +50,8 @@ func TestGuards(t *testing.T) {
 			opts.HTMLNetwork = c.network
 			link, err := url.Parse(serve(t, opts))
 			easeltest.Check(t, err)
-			method, path, _ := strings.Cut(c.request, " ")
+			address := strings.TrimPrefix(link.Fragment, "token=")[:store.AddressLength]
+			method, path, _ := strings.Cut(strings.NewReplacer("ADDRESS", address, "BUILD", ui.Build).Replace(c.request), " ")
 			req, err := http.NewRequestWithContext(t.Context(), method, "http://"+link.Host+path, nil)
 			easeltest.Check(t, err)
 			req.Host = strings.Replace(c.host, "PORT", link.Port(), 1)
@@ -77,11 +81,11 @@ func TestTokens(t *testing.T) {
 	if easeltest.Open(t, link).Snapshot.Get("owner").Bool() {
 		t.Error("the agent's link can approve")
 	}
-	if !easeltest.Open(t, web.Link(info.Port, info.Tokens.Owner)).Snapshot.Get("owner").Bool() {
+	if !easeltest.Open(t, web.Link(web.Loopback(info.Port), "", info.Tokens.Owner)).Snapshot.Get("owner").Bool() {
 		t.Error("the user's link cannot approve")
 	}
 	for _, token := range []string{"", "wrong", info.Tokens.Caller} {
-		_, data, err := easeltest.Dial(t, web.Link(info.Port, token)).Conn.Read(t.Context())
+		_, data, err := easeltest.Dial(t, web.Link(web.Loopback(info.Port), "", token)).Conn.Read(t.Context())
 		if websocket.CloseStatus(err) != 4401 {
 			t.Errorf("token %q got %s, %v", token, data, err)
 		}

@@ -6,17 +6,17 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
 
+	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/safe"
 )
 
 const (
-	// closeUnauthorized closes a socket whose hello has a wrong token.
-	closeUnauthorized websocket.StatusCode = 4401
+	// closeUnreadable closes a socket whose session cannot be loaded, and gives the reason.
+	closeUnreadable websocket.StatusCode = 4500
+	maxCloseReason                       = 120
 
-	helloTimeout = 10 * time.Second
 	// A page that takes longer than this to accept one event is dropped. It reconnects when it can.
 	writeTimeout = time.Minute
 	// maxRequestBytes leaves room for a message that is too long to be refused with the reason.
@@ -29,22 +29,25 @@ func (h handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered
 	}
 	defer conn.CloseNow() //nolint:errcheck // it may be closed already
-	token, err := readHello(r.Context(), conn)
+	access := h.Access()
+	token, ok := admit(r, conn, access.pages())
+	if !ok {
+		return
+	}
 	role := page.Viewer
-	switch owner := sameToken(token, h.Tokens.Owner); {
-	case err != nil:
-		return
-	case !owner && !sameToken(token, h.Tokens.Viewer):
-		_ = conn.Close(closeUnauthorized, "wrong token")
-		return
-	case r.URL.Query().Has("capture"):
+	if r.URL.Query().Has("capture") {
 		role = page.Observer
-	case owner:
+	} else if isAmong(token, access.Owner) {
 		role = page.Owner
+	}
+	service, err := h.Page()
+	if err != nil {
+		_ = conn.Close(closeUnreadable, excerpt.Start(err.Error(), maxCloseReason))
+		return
 	}
 	conn.SetReadLimit(maxRequestBytes)
 
-	client := h.Page.Connect(role)
+	client := service.Connect(role)
 	defer client.Close()
 	var writer safe.Group
 	defer writer.Wait()
@@ -64,19 +67,6 @@ func (h handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-}
-
-// A hello is the page's first message.
-type hello struct {
-	Token string `json:"token"`
-}
-
-func readHello(ctx context.Context, conn *websocket.Conn) (token string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, helloTimeout)
-	defer cancel()
-	var first hello
-	err = wsjson.Read(ctx, conn, &first)
-	return first.Token, err
 }
 
 // writeEvents sends a page its events until the connection ends.

@@ -6,16 +6,21 @@ import (
 	"strings"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/upload"
 )
 
 // takeUpload saves the request's body as a file, and answers with its path. It has a request of its own, so that
 // a large file holds up nothing on the socket.
-func (h handler) takeUpload(w http.ResponseWriter, r *http.Request) {
+func takeUpload(w http.ResponseWriter, r *http.Request, p *page.Service) {
+	if p.Session.Ended() {
+		http.Error(w, page.ErrEnded.Message, http.StatusConflict)
+		return
+	}
 	name := r.URL.Query().Get("name")
 	path, err := "", upload.TooLarge(name)
 	if r.ContentLength <= upload.MaxBytes {
-		path, err = h.Page.Uploads.Save(name, r.Body)
+		path, err = p.Uploads.Save(name, r.Body)
 	}
 	switch {
 	case err == nil:
@@ -29,8 +34,8 @@ func (h handler) takeUpload(w http.ResponseWriter, r *http.Request) {
 }
 
 // serveUpload gives back an upload that is a picture, for the page to show. It is known by its content.
-func (h handler) serveUpload(w http.ResponseWriter, r *http.Request) {
-	file, err := h.Page.Uploads.Open(r.URL.Query().Get("path"))
+func serveUpload(w http.ResponseWriter, r *http.Request, p *page.Service) {
+	file, err := p.Uploads.Open(r.URL.Query().Get("path"))
 	if err != nil {
 		http.Error(w, fault.From(err).Message, http.StatusNotFound)
 		return

@@ -15,10 +15,10 @@ import (
 )
 
 func TestUploads(t *testing.T) {
-	origin, token, _ := strings.Cut(serve(t, easeltest.Options(t)), "/#token=")
+	base, token := easeltest.SplitLink(serve(t, easeltest.Options(t)))
 	ask := func(token, method, query string, body io.Reader, status int) string {
 		t.Helper()
-		req, err := http.NewRequestWithContext(t.Context(), method, origin+"/uploads?"+query, body)
+		req, err := http.NewRequestWithContext(t.Context(), method, base+"uploads?"+query, body)
 		easeltest.Check(t, err)
 		req.Header.Set("Authorization", "Bearer "+token)
 		req.Header.Set("Expect", "100-continue")

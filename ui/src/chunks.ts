@@ -1,18 +1,26 @@
 // The code that is no part of the first paint. The build points every `import()` of the page at importChunk.
 
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { delay } from "./delay";
 
-const RETRY_MS = { first: 100, longest: 60_000, whileUnreachable: 500 };
+const RETRY_MS = { first: 100, longest: 60_000 };
 
 /** The files that have failed to load, and are being tried again. */
 export const missingChunks = signal<readonly string[]>([]);
+
+/** Set while a server that has proved itself answers. At other times, code could come from whoever has taken the port. */
+export const serverProved = signal(false);
+
+/** The build that this page is. */
+export function ownBuild(): string | undefined {
+  return document.querySelector<HTMLScriptElement>("script[type=module]")?.src.split("/").at(-3);
+}
 
 const modules = new Map<string, Promise<unknown>>();
 
 /**
  * A browser remembers a file that failed, also one that another file imports. So each failure moves all later
- * imports to a new folder, /assets/1/ and so on, which has the same files. A shared file may then run a second time.
+ * imports to a new folder, /assets/BUILD/1/ and so on, which has the same files. A shared file may then run a second time.
  */
 let failures = 0;
 
@@ -25,7 +33,8 @@ export function importChunk(name: string): Promise<unknown> {
 
 async function keepImporting(name: string): Promise<unknown> {
   for (let wait = RETRY_MS.first; ; wait = Math.min(wait * 2, RETRY_MS.longest)) {
-    const path = failures ? `/assets/${failures}/${name}` : `/assets/${name}`;
+    await proved();
+    const path = `/assets/${ownBuild()}/${failures}/${name}`;
     try {
       const module = await import(path);
       if (wait > RETRY_MS.first) missingChunks.value = missingChunks.value.filter((other) => other !== name);
@@ -35,8 +44,17 @@ async function keepImporting(name: string): Promise<unknown> {
       failures++;
       missingChunks.value = [...missingChunks.value, name];
       await delay(wait);
-      while (!(await fetch(path, { method: "HEAD" }).catch(() => false)))
-        await delay(RETRY_MS.whileUnreachable);
     }
   }
+}
+
+function proved(): Promise<void> | undefined {
+  if (serverProved.peek()) return;
+  return new Promise((resolve) => {
+    const stop = effect(() => {
+      if (!serverProved.value) return;
+      stop();
+      resolve();
+    });
+  });
 }

@@ -109,6 +109,9 @@ export type ServerEvent =
   /** versionsChanged has a number that changes with a component's content, by its surface and then by its key. */
   | { type: "versions"; versions: Record<string, Record<string, number>> };
 
+/** AddressLength is that of a session's address. */
+export const ADDRESS_LENGTH = 10;
+
 /** Access is what an extension gets only with the user's consent. */
 export type Access = {
   /** Env names withheld variables. The extension's join waits until the user has decided on each. */
@@ -224,8 +227,8 @@ export type BundleFile = {
   size: number;
 };
 
-/** closeUnauthorized closes a socket whose hello has a wrong token. */
-export const CLOSE_UNAUTHORIZED = 4401;
+/** closeUnreadable closes a socket whose session cannot be loaded, and gives the reason. */
+export const CLOSE_UNREADABLE = 4500;
 
 /** An Action is something that an open instance can be asked to do. */
 export type CanvasAction = {
@@ -1319,6 +1322,17 @@ export type Prompt = {
   images?: PastedImage[];
 };
 
+/** A proof is the first message on a socket whose address has a "challenge". The page sends a token only if the proof shows
+ * that the server knows it, since another user of the machine can take a port while it is free. */
+export type Proof = {
+  /** Entry is where the request first reached Easel. */
+  entry: string;
+  /** Proofs has the HMAC-SHA256 of the entry, a space and the challenge, under each token that the socket takes. */
+  proofs: string[];
+  /** Build names the page that goes with this server. */
+  build: string;
+};
+
 /** Question is what a surface records so that an answer reaches only the question that it was given to. */
 export type Question = {
   /** Waited is set if it was drawn with wait. */
@@ -1583,6 +1597,8 @@ export type Snapshot = {
   type: "snapshot";
   session: SessionInfo;
   owner: boolean;
+  /** Ended is set if no Easel is running the session, which can then only be read. */
+  ended?: boolean;
   agent: AgentStatus;
   entries: Entry[];
   /** Views has the user's filters and sorts, by surface. */

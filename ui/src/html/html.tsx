@@ -130,7 +130,8 @@ function Frame({ node, content, place, mode, height, onHeight, onLink }: FramePr
   const markLoaded = useRef<() => void>(null);
   const returnFocus = useFocusGuard(frame);
   const fixed = !!node.height;
-  const online = useSession().transport.status.value === "online";
+  const { transport } = useSession();
+  const online = transport.status.value === "online";
   /** Set once the relay has arrived. */
   const watching = useRef<Watch>(null);
   const [attempt, setAttempt] = useState(0);
@@ -212,7 +213,7 @@ function Frame({ node, content, place, mode, height, onHeight, onLink }: FramePr
       onLoad={retryUnlessReady}
       title={scope.title}
       sandbox="allow-scripts allow-forms"
-      {...(relay ? { srcdoc: relay } : { src: "/frame" })}
+      {...(relay ? { srcdoc: relay } : { src: transport.route?.("frame") })}
       style={{ height: `${height}px` }}
     />
   );

@@ -35,6 +35,8 @@ export interface Refusal {
 export class Session {
   /** Whether this page's link can approve. */
   readonly owner = signal(false);
+  /** Whether no Easel is running it. It can then be read, and what the user sends waits until it runs again. */
+  readonly ended = signal(false);
   readonly agent = signal<AgentStatus>({ name: "", state: "away" });
   readonly surfaces = signal<ReadonlyMap<string, Surface>>(new Map());
   /** In order of seq. It is changed in place, and copied once for a whole burst of changes. */
@@ -155,6 +157,7 @@ export class Session {
     switch (event.type) {
       case "snapshot":
         this.owner.value = event.owner;
+        this.ended.value = !!event.ended;
         this.agent.value = event.agent;
         this.#log.value = { entries: keepingUnchanged(entries, event.entries).sort((a, b) => a.seq - b.seq) };
         this.#retain(event.surfaces.map((surface) => this.#known(surface)));

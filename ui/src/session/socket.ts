@@ -1,8 +1,8 @@
 import { batch, signal } from "@preact/signals";
+import { ownBuild } from "../chunks";
 import {
-  CLOSE_UNAUTHORIZED,
+  CLOSE_UNREADABLE,
   type Download,
-  type Hello,
   MAX_UPLOAD_BYTES,
   type Query,
   type Reply,
@@ -11,7 +11,8 @@ import {
   type ResultOf,
   type ServerEvent,
 } from "../wire";
-import { Tokens } from "./tokens";
+import { greet } from "./greeting";
+import { addressInPath, Tokens } from "./tokens";
 import type { Status, Transport } from "./transport";
 
 const NOT_RUNNING = "Easel is not running. Start your agent, and try again.";
@@ -23,38 +24,59 @@ const RETRY_MS = { first: 100, longest: 1000 };
 /** How long changes to the timeline are gathered, so that a burst of them is drawn once. */
 const GATHER_MS = 16;
 
-/** The socket to the server. It reconnects for as long as it has a token that was not refused. */
+/** The socket to the server. It reconnects for as long as it has a token. */
 export class Socket implements Transport {
   /** "online" from a socket's first snapshot until it closes. */
   readonly status = signal<Status>("connecting");
-  readonly #tokens = new Tokens();
+  /** Why the session cannot be read, if it is "unauthorized" for that. */
+  readonly problem = signal<string>();
+  readonly tokens = new Tokens();
   readonly #asked = new Map<string, { resolve(result: unknown): void; reject(error: Error): void }>();
   #receive?: (event: ServerEvent) => void;
   #socket?: WebSocket;
   #token?: string;
+  /** An ended session answers queries, and requests wait until it runs again. */
+  #ended = false;
   #retry?: ReturnType<typeof setTimeout>;
   #delay = RETRY_MS.first;
 
   open(receive: (event: ServerEvent) => void): void {
     this.#receive = receive;
-    addEventListener("hashchange", () => {
-      this.#tokens.readLink();
-      if (this.#tokens.best !== this.#token) this.#connect();
+    addEventListener("popstate", () => {
+      const address = addressInPath();
+      if (this.tokens.readLink()) this.#connect();
+      else if (address && address !== this.tokens.address) this.#goTo(address);
     });
     this.#connect();
+  }
+
+  /** Shows the session with an address or id in this tab. */
+  visit(address: string): void {
+    history.pushState(null, "", `/s/${address}/`);
+    this.#goTo(address);
+  }
+
+  #goTo(address: string): void {
+    this.tokens.address = address;
+    this.#connect();
+  }
+
+  /** The address of one of the session's routes. */
+  route(name: string): string {
+    return this.tokens.path + name;
   }
 
   ask<R extends Query>(query: R): Promise<ResultOf<R>>;
   ask(query: Query): Promise<unknown> {
     const id = crypto.randomUUID();
     return new Promise((resolve, reject) => {
-      if (this.send({ ...query, id })) this.#asked.set(id, { resolve, reject });
+      if (this.#write({ ...query, id })) this.#asked.set(id, { resolve, reject });
       else reject(new Error(NOT_RUNNING));
     });
   }
 
   async download(rows: Download): Promise<Blob> {
-    return (await this.#fetch("/rows", { method: "POST", body: JSON.stringify(rows) })).blob();
+    return (await this.#fetch("rows", { method: "POST", body: JSON.stringify(rows) })).blob();
   }
 
   async upload(file: File, signal?: AbortSignal): Promise<string> {
@@ -69,24 +91,29 @@ export class Socket implements Transport {
       .catch(() => {
         throw new Error(`${file.name} cannot be read. If it is a folder, attach the files in it.`);
       });
-    const to = `/uploads?${new URLSearchParams({ name: file.name })}`;
+    const to = `uploads?${new URLSearchParams({ name: file.name })}`;
     return (await this.#fetch(to, { method: "POST", body: file, signal })).text();
   }
 
   async uploaded(path: string): Promise<Blob> {
-    return (await this.#fetch(`/uploads?${new URLSearchParams({ path })}`)).blob();
+    return (await this.#fetch(`uploads?${new URLSearchParams({ path })}`)).blob();
   }
 
-  async #fetch(address: string, request?: RequestInit): Promise<Response> {
+  async #fetch(route: string, request?: RequestInit): Promise<Response> {
+    if (this.status.peek() !== "online") throw new Error(NOT_RUNNING);
     const headers = { Authorization: `Bearer ${this.#token}` };
-    const response = await fetch(address, { ...request, headers }).catch(() => {
+    const response = await fetch(this.route(route), { ...request, headers }).catch(() => {
       throw new Error(NOT_RUNNING);
     });
     if (!response.ok) throw new Error(await response.text());
     return response;
   }
 
-  send(message: Report | ((Request | Query) & { id: string })): boolean {
+  send(message: Report | (Request & { id: string })): boolean {
+    return !this.#ended && this.#write(message);
+  }
+
+  #write(message: Report | ((Request | Query) & { id: string })): boolean {
     if (this.status.peek() !== "online" || this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify(message));
     return true;
@@ -99,46 +126,56 @@ export class Socket implements Transport {
       this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
     }
-    const token = this.#tokens.best;
-    this.#token = token;
-    if (!token) {
+    if (!this.tokens.any) {
       this.status.value = "unauthorized";
       return;
     }
-    if (this.status.peek() !== "offline") this.status.value = "connecting";
+    if (this.status.peek() === "online") this.status.value = "connecting";
 
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws${location.search}`);
-    this.#socket = socket;
-    socket.onopen = () => socket.send(JSON.stringify({ token } satisfies Hello));
     const gathered: ServerEvent[] = [];
+    let [entry, build, refused] = ["", "", false];
     const flush = () =>
       batch(() => {
-        if (socket === this.#socket) for (const event of gathered.splice(0)) this.#handle(token, event);
+        for (const event of socket === this.#socket ? gathered.splice(0) : []) {
+          if (event.type === "snapshot") {
+            this.tokens.accept(this.#token as string, event.owner, entry);
+            // The session's own release serves the page from its path.
+            if (build !== ownBuild() && addressInPath() === (this.tokens.address || undefined))
+              return location.reload();
+          }
+          this.#handle(event);
+        }
       });
-    socket.onmessage = ({ data }) => {
-      const event: ServerEvent = JSON.parse(data);
-      gathered.push(event);
-      if (event.type !== "entry" && event.type !== "delta") flush();
-      else if (gathered.length === 1) setTimeout(flush, GATHER_MS);
-    };
-    socket.onclose = ({ code }) => {
+    const socket = greet(this.route("ws"), this.tokens, {
+      proved: (token, proof) => {
+        [this.#token, entry, build] = [token, proof.entry, proof.build];
+      },
+      unproved: () => {
+        refused = true;
+      },
+      message: (data) => {
+        const event: ServerEvent = JSON.parse(data);
+        gathered.push(event);
+        if (event.type !== "entry" && event.type !== "delta") flush();
+        else if (gathered.length === 1) setTimeout(flush, GATHER_MS);
+      },
+    });
+    this.#socket = socket;
+    socket.onclose = ({ code, reason }) => {
       flush();
-      if (code === CLOSE_UNAUTHORIZED) {
-        this.#tokens.refuse(token);
-        this.#connect();
-        return;
-      }
+      this.problem.value = code === CLOSE_UNREADABLE ? reason : undefined;
       // Easel is only out of reach once a new connection has failed too.
-      this.status.value = this.status.peek() === "online" ? "connecting" : "offline";
+      if (refused || code === CLOSE_UNREADABLE) this.status.value = "unauthorized";
+      else this.status.value = this.status.peek() === "online" ? "connecting" : "offline";
       this.#abandonQueries();
       this.#retry = setTimeout(() => this.#connect(), this.#delay);
       this.#delay = Math.min(this.#delay * 2, RETRY_MS.longest);
     };
   }
 
-  #handle(token: string, event: ServerEvent): void {
+  #handle(event: ServerEvent): void {
     if (event.type === "snapshot") {
-      this.#tokens.accept(token, event.owner);
+      this.#ended = !!event.ended;
       this.#delay = RETRY_MS.first;
       this.status.value = "online";
     }

@@ -12,6 +12,8 @@ export interface Transport {
   send(message: Report | (Request & { id: string })): boolean;
   /** Sends a query once, and resolves to its result. The `cause` of a refusal is its code. */
   ask<R extends Query>(query: R): Promise<ResultOf<R>>;
+  /** The address of one of the session's routes. An export has none. */
+  route?(name: string): string;
   /** All rows of a table, which can be more than one event should hold. */
   download(rows: Download): Promise<Blob>;
   /** Saves a file in the session's workspace, and resolves to its absolute path. */

@@ -1,0 +1,91 @@
+// Several sessions behind one port.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { test as base, Easel, expect } from "./easel.js";
+
+/** `other` is an Easel in another project of the same user. */
+const test = base.extend({
+  other: async ({ easel, page }, use) => {
+    const other = new Easel(page, easel.root, "billing");
+    await use(other);
+    await other.stop();
+  },
+});
+
+const button = (label) => ({ type: "button", label, action: "go" });
+
+test("a click outlasts the end of the port's holder, and of its own session", async ({
+  easel,
+  other,
+  page,
+}) => {
+  const held = await other.render("s", button("Holder"));
+  const { page: link } = await easel.show("s", button("Go"));
+  expect(new URL(link).port).toBe(new URL(held.page).port);
+  await expect(page.getByRole("button", { name: "Go" })).toBeVisible();
+
+  await other.kill();
+  await page.getByRole("button", { name: "Go" }).click();
+  expect(await easel.wait()).toContain('[canvas: go] "Go"');
+
+  // The other now holds the port, and shows this session as it was left.
+  await other.call("read_ui");
+  await easel.kill();
+  await page.reload();
+  await page.getByRole("textbox", { name: "Message" }).fill("Are you back?");
+  await page.keyboard.press("Enter");
+  expect(await easel.wait()).toBe("Are you back?");
+});
+
+test("the agent's link opens its own session and no other", async ({ easel, other, page }) => {
+  const theirs = (await other.render("s", button("Theirs"))).page;
+  const ours = (await easel.render("s", button("Ours"))).page;
+  await page.goto(theirs.slice(0, -26) + ours.slice(-26));
+  await expect(page.getByRole("main")).toContainText("does not open the session");
+  await page.goto(theirs.slice(0, -26) + (await easel.ownerLink()).slice(-26));
+  await expect(page.getByRole("button", { name: "Theirs" })).toBeVisible();
+});
+
+test("a tab shows no token to whoever takes the port, even one who passes it on to Easel", async ({
+  easel,
+  page,
+}) => {
+  await easel.render("s", button("Go"));
+  const link = new URL(await easel.ownerLink());
+  await page.goto(link.href);
+  await expect(page.getByRole("button", { name: "Go" })).toBeVisible();
+  let sent = 0;
+  page.on("websocket", (socket) => socket.on("framesent", () => sent++));
+  await easel.kill();
+
+  let moved;
+  let relayed = 0;
+  const sockets = [];
+  const stranger = createServer().on("upgrade", (request, socket) => {
+    sockets.push(socket.on("error", () => {}));
+    if (!moved) return socket.destroy();
+    const easelSide = connect(moved, "127.0.0.1").on("error", () => {});
+    const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    easelSide.write(`GET ${request.url} HTTP/1.1\r\n${headers.join("")}\r\n`);
+    socket.pipe(easelSide).pipe(socket);
+    socket.once("close", () => relayed++);
+  });
+  await once(stranger.listen(link.port, "127.0.0.1"), "listening");
+  await page.evaluate(
+    (token) => {
+      // A viewer's token outlasts the move, so it is the harder case.
+      const saved = JSON.parse(sessionStorage["easel:token"]);
+      localStorage["easel:token"] = JSON.stringify({ ...saved, token, owner: false });
+    },
+    (await easel.render("s", button("Go"))).page.slice(-26),
+  );
+  moved = new URL(await easel.ownerLink()).port;
+  expect(moved).not.toBe(link.port);
+
+  await expect.poll(() => relayed).toBeGreaterThan(1);
+  expect(sent).toBe(0);
+  for (const socket of sockets) socket.destroy();
+  stranger.close();
+});

@@ -1,0 +1,66 @@
+package app
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/easel/easel/internal/page"
+	"github.com/easel/easel/internal/safe"
+	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/web"
+)
+
+// revivalCheck is how often a session that is being read is looked at, to see whether it runs again.
+const revivalCheck = 250 * time.Millisecond
+
+// serveStored lets a page read a session that has ended. It takes no lock, so an agent can resume the session meanwhile. The
+// page is then cut off, and comes back to the running one.
+func (a *App) serveStored(door web.Door, w http.ResponseWriter, r *http.Request, key string) {
+	project, l, found := a.opts.Project.Find(key)
+	switch {
+	case !found || a.opts.scripted():
+		web.New(web.Config{}).ServeHTTP(w, r)
+		return
+	case l.Running:
+		door.RouteSession(w, r, l.Address())
+		return
+	}
+	var running safe.Group
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	load := sync.OnceValues(func() (*page.Service, error) {
+		c, err := a.readStored(project, l.Name)
+		if err != nil {
+			return nil, err
+		}
+		running.Go(func() {
+			defer c.close()
+			defer cancel()
+			for tick := time.Tick(revivalCheck); project.Unchanged(l) && !door.Serves(key); {
+				select {
+				case <-tick:
+				case <-ctx.Done():
+					return
+				}
+			}
+		})
+		return &page.Service{Session: c.session, Content: c.Content}, nil
+	})
+	access := accessTo(l.Info, door)
+	access.Caller = ""
+	web.New(web.Config{Page: load, Access: func() web.Access { return access }}).ServeHTTP(w, r.WithContext(ctx))
+}
+
+// readStored loads a session of any project. Its surfaces may show that project's files, and none that this process was allowed.
+func (a *App) readStored(project store.Project, name string) (*content, error) {
+	st, err := project.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	opts := a.opts
+	opts.Project, opts.Extensions.Dir, opts.Extensions.AllowedDirs = project, st.Info().Project, nil
+	return loadContent(opts, st)
+}
