@@ -57,7 +57,11 @@ type run struct {
 }
 
 func (c *checkout) start(stdin string, args ...string) *run {
-	r := &run{Cmd: exec.CommandContext(c.t.Context(), "easel", args...)}
+	return c.startProgram(stdin, "easel", args...)
+}
+
+func (c *checkout) startProgram(stdin, program string, args ...string) *run {
+	r := &run{Cmd: exec.CommandContext(c.t.Context(), program, args...)}
 	r.Dir, r.Env, r.Stdout = c.dir, c.env, &r.stdout
 	if stdin != "" {
 		r.Stdin = strings.NewReader(stdin)
@@ -80,16 +84,23 @@ func (r *run) end() (int, string) {
 func (c *checkout) review(stdin string, args ...string) (r *run, link string, tab *reviewTab) {
 	c.t.Helper()
 	r = c.start(stdin, append([]string{"review"}, args...)...)
+	link, tab = c.openReview(r)
+	return r, link, tab
+}
+
+// openReview opens the page of an `easel review` once that waits.
+func (c *checkout) openReview(r *run) (link string, tab *reviewTab) {
+	c.t.Helper()
 	for line := ""; !strings.HasPrefix(line, "Waiting for your review"); {
 		var err error
 		if line, err = r.stderr.ReadString('\n'); err != nil || strings.HasPrefix(line, "easel:") {
-			c.t.Fatalf("easel review %q: %s %v", args, line, err)
+			c.t.Fatalf("%q: %s %v", r.Args, line, err)
 		} else if rest, ok := strings.CutPrefix(line, "Easel is at "); ok {
 			link = strings.TrimSpace(rest)
 		}
 	}
 	page := easeltest.Open(c.t, link)
-	return r, link, &reviewTab{page, c.t, page.Snapshot.Get("surfaces.0")}
+	return link, &reviewTab{page, c.t, page.Snapshot.Get("surfaces.0")}
 }
 
 // A reviewTab is a page that shows one revision of a surface.
@@ -167,6 +178,22 @@ func TestReviewGoesOnAcrossRuns(t *testing.T) {
 	}
 	if code, _ := r.end(); code != 3 {
 		t.Errorf("a comment ended with %d", code)
+	}
+}
+
+func TestReviewGatesACommitFromItsHook(t *testing.T) {
+	c := newCheckout(t)
+	easeltest.Check(t, os.Chmod(c.write(".git/hooks/pre-commit", "#!/bin/sh\nexec easel review staged\n"), 0o700))
+	c.write("retry.go", "package retry\n\nfunc Try() { for {} }\n")
+	for _, test := range []struct{ what, verdict, commits string }{{"--all", "changes", "1\n"}, {"retry.go", "approve", "2\n"}} {
+		r := c.startProgram("", "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Loop", test.what)
+		_, tab := c.openReview(r)
+		tab.comment("Bound this.", map[string]any{"path": "retry.go", "side": "new", "line": 3})
+		tab.send(test.verdict, "")
+		_, said := r.end()
+		if commits := c.git("rev-list", "--count", "HEAD"); commits != test.commits || !strings.Contains(said, "for {}") {
+			t.Errorf("%s left %q commits, and said %s", test.verdict, commits, said)
+		}
 	}
 }
 

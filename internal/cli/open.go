@@ -47,7 +47,8 @@ func openCommand() *cobra.Command {
 	return cmd
 }
 
-// chooseSession returns the named session, or else the latest that is running, or else the latest.
+// chooseSession returns the named session, or else the latest that is running, or else the latest. That of
+// a review which has ended is passed over for an agent's.
 func chooseSession(project store.Project, name string) (store.Listing, error) {
 	list, err := project.List()
 	if err != nil {
@@ -57,7 +58,10 @@ func chooseSession(project store.Project, name string) (store.Listing, error) {
 		return store.Listing{}, fmt.Errorf("%s has no session yet: one starts when an agent first draws something, or try `easel demo`",
 			project.Root)
 	}
-	i := max(0, slices.IndexFunc(list, func(l store.Listing) bool { return l.Running }))
+	i := slices.IndexFunc(list, func(l store.Listing) bool { return l.Running })
+	if i < 0 {
+		i = max(0, slices.IndexFunc(list, func(l store.Listing) bool { return !l.ForReview() }))
+	}
 	if name != "" {
 		if i = slices.IndexFunc(list, func(l store.Listing) bool { return l.Name == name }); i < 0 {
 			return store.Listing{}, fmt.Errorf("this project has no session %q; `easel sessions` lists them", name)

@@ -11,6 +11,7 @@ import (
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/diff"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/turn"
@@ -98,17 +99,28 @@ func review(cmd *cobra.Command, s *app.OpenSession, subject subject) (approved b
 		return false, err
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "Waiting for your review. Ctrl-C stops, and keeps your comments.")
+	var watching safe.Group
+	waiting, stopWatching := context.WithCancel(ctx)
+	watching.Go(func() {
+		if s.Session.AwaitPage(waiting) && s.Verdicts.AwaitAbsence(waiting) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "The tab was closed with no verdict. Open the link above to go on, or press Ctrl-C.")
+		}
+	})
 	var unwritten error
 	err = q.Await(ctx, func(v verdict.Verdict) session.Outcome {
 		if _, unwritten = fmt.Fprintln(cmd.OutOrStdout(), v.Message); unwritten != nil {
 			return turn.NotSent
 		}
-		approved = v.Approves()
+		if approved = v.Approves(); approved && v.Stale {
+			fmt.Fprintln(cmd.ErrOrStderr(), "Note that the files have changed since the version that you approved.")
+		}
 		s.Session.Notify(session.Notice{
 			Level: session.Info, Ephemeral: true, Text: "Your review is in the terminal. The next round will open in this tab.",
 		})
 		return turn.Delivered
 	})
+	stopWatching()
+	watching.Wait()
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("stopped with no verdict; run it again to go on with your comments")
 	} else if err != nil && fault.From(err).Code == session.CodeSurfaceNotFound {

@@ -70,7 +70,25 @@ func Open(ctx context.Context, dir string) (*Repository, error) {
 		r.prefix, root, _ = strings.Cut(places, "/\n")
 	}
 	r.Root = filepath.FromSlash(root)
+	if err := r.useHooksIndex(ctx); err != nil {
+		return nil, err
+	}
 	return r, r.disarm(ctx)
+}
+
+// useHooksIndex reads the index that git has named to a hook, as long as that exists and is this repository's.
+// `git commit -a` and `git commit PATH` stage into one of their own.
+func (r *Repository) useHooksIndex(ctx context.Context) error {
+	index := os.Getenv("GIT_INDEX_FILE")
+	if _, err := os.Stat(index); err != nil || !filepath.IsAbs(index) {
+		return nil //nolint:nilerr // the usual index stands
+	}
+	out, err := r.run(ctx, "", "rev-parse", "--absolute-git-dir")
+	own, _ := os.Stat(strings.TrimSuffix(out, "\n"))
+	if folder, _ := os.Stat(filepath.Dir(index)); os.SameFile(own, folder) {
+		r.env = append(r.env, "GIT_INDEX_FILE="+index)
+	}
+	return err
 }
 
 // environment leaves out the variables that would lead git to another repository, or have it write a trace.

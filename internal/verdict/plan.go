@@ -117,8 +117,9 @@ func (s *Service) ForHook(ctx context.Context, p Plan) (given *Verdict) {
 		return nil
 	}
 	watching.Go(func() {
-		s.awaitAbsence(ctx)
-		giveUp(errNoTab)
+		if s.AwaitAbsence(ctx) {
+			giveUp(errNoTab)
+		}
 	})
 	err = q.Await(ctx, func(v Verdict) session.Outcome {
 		given = &v
@@ -139,14 +140,14 @@ func (s *Service) ForHook(ctx context.Context, p Plan) (given *Verdict) {
 	return given
 }
 
-// awaitAbsence returns when no tab has come, the last one has gone for good, or ctx ends.
-func (s *Service) awaitAbsence(ctx context.Context) {
+// AwaitAbsence returns true when no tab has come or the last one has gone for good, and false if ctx ends first.
+func (s *Service) AwaitAbsence(ctx context.Context) bool {
 	for patience := arrivalTime; ; patience = returnTime {
 		waiting, cancel := context.WithTimeout(ctx, patience)
 		present := s.Turn.Session.AwaitPage(waiting)
 		cancel()
 		if !present || !s.Turn.Session.AwaitNoPage(ctx) {
-			return
+			return ctx.Err() == nil
 		}
 	}
 }

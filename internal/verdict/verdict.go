@@ -35,6 +35,8 @@ type Verdict struct {
 	Message string `json:"message"`
 	// Commented is set if it has comments or a note.
 	Commented bool `json:"commented,omitempty"`
+	// Stale is set if the files had changed since the user saw them.
+	Stale bool `json:"stale,omitempty"`
 }
 
 // Approves reports whether the verdict is an approval.
@@ -105,7 +107,7 @@ func (q *Question) read(m session.Message) (Verdict, error) {
 	if q.drawn.Plan && b.Verdict == review.Approve && (!m.Approval || m.Source.Revision != q.drawn.Revision) {
 		return Verdict{}, errors.New("the approval was not of the plan as it stands")
 	}
-	return Verdict{Kind: b.Verdict, Message: m.Text, Commented: b.Note != "" || len(b.Comments) > 0}, nil
+	return Verdict{Kind: b.Verdict, Message: m.Text, Commented: b.Note != "" || len(b.Comments) > 0, Stale: b.Stale}, nil
 }
 
 // Close ends the question, and returns when the open tabs know of that. Anything but a plan goes on asking if it
