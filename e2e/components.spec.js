@@ -104,3 +104,13 @@ test("a component that fails leaves the rest, and the agent hears of it", async 
   expect(JSON.stringify([problems, next.problems])).toContain("The list component could not be drawn");
   await expect(page.getByRole("listitem")).toHaveText("Item");
 });
+
+test("list items that begin with a box are tasks", async ({ easel, page }) => {
+  await easel.show("s", {
+    type: "list",
+    items: ["[x] Back **up**", "- [ ] Migrate", "[x](https://example.com)"],
+  });
+  await expect(page.getByRole("listitem")).toHaveText(["Back up", "Migrate", "x"]);
+  await expect(page.getByRole("checkbox")).toHaveCount(2);
+  await expect(page.getByRole("checkbox", { checked: true })).toHaveCount(1);
+});

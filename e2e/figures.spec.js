@@ -138,3 +138,12 @@ test("images and diagrams zoom, and the agent hears of those that cannot be draw
     expect(problems).toContainEqual(expect.stringMatching(/image "cut": Its data is damaged/));
   }).toPass();
 });
+
+test("a sequence diagram's rect is only a tint where it would hide the text", async ({ easel, page }) => {
+  const mermaid = "sequenceDiagram\nrect rgb(191, 223, 255)\nA->>B: Hello\nend";
+  await easel.show("s", { type: "diagram", mermaid });
+  const backdrop = page.locator(".diagram rect.rect");
+  await expect(backdrop).toHaveCSS("fill-opacity", "1");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect(backdrop).toHaveCSS("fill-opacity", "0.16");
+});

@@ -195,6 +195,18 @@ test("wears the theme from its first script on", async ({ easel, page }) => {
   await page.emulateMedia({ colorScheme: "dark" });
   await easel.render("h", html('<p style="background:#fff">Written for white</p>'));
   await expect(guest(page).getByText("Written for white")).toHaveCSS("color", "rgb(28, 28, 26)");
+
+  // This html knows of themes, and yet leaves the text of its boxes to them.
+  const boxes = `<p style="background:oklch(97% 0 0);border-color:var(--border-color-default)">Light</p>
+    <p style="background:#123" onclick="this.style.background='linear-gradient(#fff,#eee)'">Dark</p>`;
+  await easel.render("h", html(boxes));
+  await expect(guest(page).getByText("Light")).toHaveCSS("color", "rgb(28, 28, 26)");
+  await page.emulateMedia({ colorScheme: "light" });
+  await expect(guest(page).locator("html")).toHaveAttribute("data-color-mode", "light");
+  const dark = guest(page).getByText("Dark");
+  await expect(dark).toHaveCSS("color", "rgb(236, 236, 238)");
+  await dark.click();
+  await expect(dark).toHaveCSS("color", "rgb(28, 28, 26)");
 });
 
 test("follows its content's height unless one is given", async ({ easel, page }) => {

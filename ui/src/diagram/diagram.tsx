@@ -7,7 +7,7 @@ import { named, useLoaded } from "../surface/loading";
 import { ScopeContext, SurfaceContext } from "../surface/scope";
 import { colorMode } from "../theme/theme";
 import { Zoomable } from "../zoom/zoom";
-import { inertSvg } from "./svg";
+import { fadeBackdrops, inertSvg } from "./svg";
 
 /** A diagram in markdown, which may be in the chat. In a surface its problems are its own, and not the whole text's. */
 export function FencedDiagram({ text, line }: { text: string; line: number }) {
@@ -58,7 +58,9 @@ function Svg({ markup, name }: { markup: string; name: string }) {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = host.current as HTMLElement;
-    (element.shadowRoot ?? element.attachShadow({ mode: "open" })).replaceChildren(inertSvg(markup, name));
+    const svg = inertSvg(markup, name);
+    fadeBackdrops(svg, colorMode.peek());
+    (element.shadowRoot ?? element.attachShadow({ mode: "open" })).replaceChildren(svg);
   }, [markup, name]);
   return <div ref={host} class="diagram-drawing" />;
 }

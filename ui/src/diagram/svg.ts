@@ -1,6 +1,9 @@
 // A diagram is inline SVG, so that its text can be found, selected and read aloud. The page's policy already
 // keeps it from running or loading anything; this keeps it from trying.
 
+import type { ColorMode } from "../theme/tokens";
+import { toneOf } from "../theme/tone";
+
 const ACTIVE = "script, style, foreignObject, iframe, animate, set";
 const SAFE_LINK = /^(https?:\/\/|mailto:)/i;
 const OWN_RESOURCE = /^(#|data:image\/)/i;
@@ -39,4 +42,12 @@ export function inertSvg(markup: string, name: string): Element {
   svg.setAttribute("role", "graphics-document");
   svg.setAttribute("aria-label", name);
   return svg;
+}
+
+/** A sequence diagram's `rect` and `box` lie behind the theme's text. One of that text's own tone becomes a tint. */
+export function fadeBackdrops(svg: Element, mode: ColorMode): void {
+  for (const backdrop of svg.querySelectorAll("rect.rect[fill]:not([fill^='var('])")) {
+    const tone = toneOf(backdrop.getAttribute("fill") as string);
+    if (tone && tone !== mode) backdrop.setAttribute("fill-opacity", "0.16");
+  }
 }

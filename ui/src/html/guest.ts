@@ -1,7 +1,9 @@
 // Runs in the agent's document, ahead of its html. The agent's script could undo whatever this does, and
 // forge whatever it says, except that the user began a gesture.
 
+import { isSecondPress } from "../once";
 import { fitToContent, isLaidOut } from "./fit";
+import { keepLegible, LEGIBLE_RULES, markBackgrounds } from "./legible";
 import type { GuestReport, Look } from "./messages";
 
 // Taken now: a script's `var parent` would replace the global.
@@ -21,7 +23,7 @@ function problem(text: string): void {
 function wear({ mode, variables, fixed }: Look): void {
   // A scrollbar that comes and goes while the height settles would change the layout being measured.
   const scrollbar = fixed ? "" : ":root:not([data-easel-scrolls]){scrollbar-width:none}";
-  theme.replaceSync(`@layer easel{:root{color-scheme:${mode};${variables}}${scrollbar}}`);
+  theme.replaceSync(`@layer easel{:root{color-scheme:${mode};${variables}}${scrollbar}${LEGIBLE_RULES}}`);
   root.dataset.colorMode = mode;
 }
 
@@ -89,6 +91,13 @@ function reportGestures(proof: string): void {
   addEventListener("keydown", ({ isTrusted, repeat }) => isTrusted && !repeat && began(), true);
 }
 
+/** Tells whether a press repeats the last one, as a double press on one of the page's own buttons would. */
+function reportPress(event: MouseEvent | KeyboardEvent): void {
+  const { key, repeat } = event as Partial<KeyboardEvent>;
+  const presses = key === undefined || key === "Enter" || key === " ";
+  tell({ type: "easel:press", repeat: (presses && isSecondPress(event)) || !!repeat });
+}
+
 /** Goes to where the user was in the html that this replaces, and tells where they go from there. */
 function keepPlace(left: number, top: number): void {
   function report(): void {
@@ -115,16 +124,19 @@ document.adoptedStyleSheets.push(theme);
 reportFaults();
 
 addEventListener("message", ({ source, data }) => {
-  if (source === relay && data?.type === "easel:show") wear(data.look);
+  if (source !== relay || data?.type !== "easel:show") return;
+  wear(data.look);
+  markBackgrounds(root);
 });
-addEventListener("mousedown", ({ detail }) => tell({ type: "easel:press", repeat: detail > 1 }), true);
-addEventListener("keydown", ({ repeat }) => tell({ type: "easel:press", repeat }), true);
+addEventListener("mousedown", reportPress, true);
+addEventListener("keydown", reportPress, true);
 addEventListener("focusout", keepFocus);
 addEventListener("click", followLink);
 // The html's own handlers have run by now, and there is nowhere to submit to.
 addEventListener("submit", (event) => {
   if ((event.target as Element).getAttribute("method") !== "dialog") event.preventDefault();
 });
+addEventListener("DOMContentLoaded", keepLegible);
 addEventListener("DOMContentLoaded", () => fitToContent((height) => tell({ type: "easel:height", height })));
 // Rejections and blocked loads are announced in tasks of their own, which get a moment to run first.
 addEventListener("load", () => setTimeout(() => tell({ type: "easel:loaded" }), 20));

@@ -43,7 +43,7 @@ export type GuestReport =
   | Passed
   /** The user began a gesture. The agent's script cannot forge this one, since it never learns the `proof`. */
   | { type: "easel:gesture"; proof: string }
-  /** A button or key went down. It is a `repeat` in a double click, or if the key is being held. */
+  /** A button or key went down. It is a `repeat` in a double press, or if the key is being held. */
   | { type: "easel:press"; repeat: boolean };
 
 /** From the relay to the page. */

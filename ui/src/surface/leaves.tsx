@@ -35,13 +35,22 @@ export function Badge({ node }: { node: BadgeNode }) {
   );
 }
 
+/** What begins an item of a task list. */
+const TASK = /^(?:[-*+] )?\[([ xX])\] +(?=\S)/;
+
 export function List({ node }: { node: ListNode }) {
   const Tag = node.ordered ? "ol" : "ul";
   return (
     <Tag class="list" data-key={node.key}>
-      {node.items.map((item) => (
-        <li>{markdown(item)}</li>
-      ))}
+      {node.items.map((item) => {
+        const [box = "", tick] = TASK.exec(item) ?? [];
+        return (
+          <li class={box ? "task" : undefined}>
+            {box && <input type="checkbox" disabled checked={tick !== " "} aria-label="Done" />}
+            {markdown(item.slice(box.length))}
+          </li>
+        );
+      })}
     </Tag>
   );
 }
