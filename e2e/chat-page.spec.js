@@ -151,7 +151,7 @@ test("a surface sits in the reply, and a queued message after the turn it waited
   await chat.type("And the tests");
   turn.say("After.");
   const start = [/^Why so slow/, /^Before/, /^Where to/, /^After/];
-  await expect(rows(page)).toHaveText([...start, /^CacheClicked.*Waiting/, /^And the testsWaiting/]);
+  await expect(rows(page)).toHaveText([...start, /^Cache.*Waiting/, /^And the testsWaiting/]);
 
   chat.agent.onTurn = (next) => next.text.includes("And the tests") && next.say("Both.");
   turn.end();

@@ -1,6 +1,8 @@
 // Every message reaches the agent once, or the page says why it has not.
 
-import { expect, expectAccessible, test } from "./easel.js";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { binary, expect, expectAccessible, test } from "./easel.js";
 import { line } from "./line.js";
 import {
   button,
@@ -22,8 +24,11 @@ const deploy = button("Deploy", "deploy");
 test("a message waits, can be withdrawn, is delivered and can be sent again", async ({ easel, page }) => {
   await easel.show("s", deploy);
   await say(page, "never mind");
-  await buttonIn(message(page, "never mind"), "Withdraw").click();
+  await expect(page.getByRole("banner")).toContainText("Messages will wait for e2e");
+  await expect(message(page, "never mind")).toContainText("Waiting until the agent checks the canvas");
+  await buttonIn(message(page, "never mind"), "Withdraw").press("Enter");
   await expect(message(page, "never mind")).toContainText("Withdrawn");
+  await expect(message(page, "never mind")).toBeFocused();
 
   const waiting = easel.wait();
   await expect(page.getByRole("banner")).toContainText("is listening");
@@ -38,10 +43,28 @@ test("a message waits, can be withdrawn, is delivered and can be sent again", as
   await expect(message(page, "Deploy")).toContainText("Waiting");
   expect(await easel.wait()).toBe(clicked("s", "deploy", "Deploy"));
   await expect(message(page, "Deploy")).toContainText("Delivered");
-  await buttonIn(message(page, "Deploy"), "Send again").click();
+  const again = buttonIn(message(page, "Deploy"), "Send again");
+  await expect(again).toHaveCSS("opacity", "0");
+  await expect(message(page, "lines").getByText("Delivered").locator("..")).toHaveCSS("opacity", "0");
+  await again.focus();
+  await expect(again).toHaveCSS("opacity", "1");
+  await again.click();
   expect(await easel.wait()).toBe(
     '[canvas: deploy] "Deploy"\n{"surface_id":"s","button_label":"Deploy","redelivered":true}',
   );
+});
+
+test("the header says when a script waits for the answer", async ({ easel, page }) => {
+  await easel.show("s", text("Ready"));
+  const question = JSON.stringify({ surface_id: "q", target: "inline", wait: true, component: deploy });
+  const script = promisify(execFile)(binary, ["call", "render_ui", question], {
+    cwd: easel.project,
+    env: easel.env,
+  });
+  await expect(page.getByRole("banner")).toContainText("A script is listening");
+  await buttonIn(page, "Deploy").click();
+  expect((await script).stdout).toContain("[canvas: deploy]");
+  await expect(page.getByRole("banner")).toContainText("Messages will wait");
 });
 
 test("a message shows its exact text on request", async ({ easel, page }) => {
@@ -161,7 +184,7 @@ test("two tabs show the same session", async ({ easel, page, context }) => {
     await expect(panel(each)).toHaveText("Deployed");
   }
   await buttonIn(other, "Close s").click();
-  await expect(page.getByText("Nothing on the canvas yet")).toBeVisible();
+  await expect(page.getByRole("tab")).toHaveCount(0);
 });
 
 test("a wrong link says what to do, and a viewer's link does not demote the owner", async ({

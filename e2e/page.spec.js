@@ -1,6 +1,7 @@
 // The page around the surfaces: layout, keyboard use and accessibility.
 
 import { gzipSync } from "node:zlib";
+import { test as chatTest } from "./chat/fixture.js";
 import { expect, expectAccessible, test } from "./easel.js";
 import {
   button,
@@ -10,6 +11,7 @@ import {
   INLINE,
   log,
   message,
+  messageBox,
   panel,
   releaseForm,
   say,
@@ -21,6 +23,7 @@ import {
 test("tabs, buttons and the divider work by keyboard", async ({ easel, page }) => {
   for (const id of ["a", "b", "c"]) await easel.render(id, button(`Run ${id}`, "run"));
   await page.goto(await easel.ownerLink());
+  await buttonIn(page, "Timeline").press("Enter");
   const divider = page.getByRole("separator", { name: "Timeline width" });
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
@@ -46,10 +49,49 @@ test("tabs, buttons and the divider work by keyboard", async ({ easel, page }) =
   await expect(page.getByRole("tab")).toHaveText(["a", "c"]);
   await press("Tab", "Tab", "Tab", "Tab", "Tab", "Enter"); // past Close, +, Export and the panel
   expect(await easel.wait()).toBe(clicked("a", "run", "Run a"));
+
+  await tab(page, "a").press("Delete");
+  await expect(tab(page, "c")).toBeFocused();
+  await press("Delete");
+  await expect(log(page)).toBeFocused();
+});
+
+test("space follows content, and a click on the canvas moves nothing", async ({ easel, page }) => {
+  const { width } = page.viewportSize();
+  await easel.show("q", card("Tea?", button("Yes", "yes")), INLINE);
+  const question = await log(page).getByRole("group").boundingBox();
+  expect(question.x + question.width / 2).toBeCloseTo(width / 2, 0);
+  await expect(buttonIn(page, "Open a canvas")).toBeVisible();
+
+  await easel.call("close_ui", { surface_id: "q" });
+  await easel.render("s", button("Deploy", "deploy"));
+  const whole = await panel(page).boundingBox();
+  expect(whole.width).toBe(width);
+  await buttonIn(page, "Deploy").click();
+  await expect(buttonIn(message(page, "Deploy"), "Withdraw")).toBeInViewport({ ratio: 1 });
+  expect(await panel(page).boundingBox()).toEqual(whole);
+  await expectAccessible(page);
+
+  await say(page, "And then?");
+  await expect(page.getByRole("separator")).toBeVisible();
+  await expect(messageBox(page)).toBeFocused();
+});
+
+chatTest("the chat's header fits a phone, with all its buttons", async ({ chat, page }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  const turn = await chat.ask("Hello");
+  const asked = turn.tool({ title: "go test", kind: "execute" }).ask();
+  const header = page.getByRole("banner");
+  await expect(header.getByText("waiting for you")).toBeInViewport({ ratio: 1 });
+  for (const name of ["Open a canvas", "Chats", "Export all", "Theme"])
+    await expect(buttonIn(header, name)).toBeInViewport({ ratio: 1 });
+  await buttonIn(page, "Reject").click();
+  expect(await asked).toBe("no");
 });
 
 test("the timeline can be resized and folded, and the theme is remembered", async ({ easel, page }) => {
   await easel.show("s", text("Hello"));
+  await say(page, "Hello to you");
   await page.getByRole("separator").hover();
   await page.mouse.down();
   await page.mouse.move(720, 400);

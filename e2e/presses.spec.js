@@ -3,7 +3,7 @@
 import { test as chatTest } from "./chat/fixture.js";
 import { expect, test } from "./easel.js";
 import { line } from "./line.js";
-import { button, buttonIn, clicked, form, log, message, panel, say, stack } from "./nodes.js";
+import { button, buttonIn, clicked, form, framed, log, message, panel, say, stack } from "./nodes.js";
 
 const job = stack(button("Pause", "pause"), button("Resume", "resume"));
 const messages = (page) => log(page).getByRole("article");
@@ -48,7 +48,7 @@ test("offline, Pause, Resume, Pause is three clicks, and full storage is no secr
   await expect(page.getByRole("alert")).toBeHidden();
 });
 
-test("a double Enter is one press in a form, on a button, on a row and in a chart", async ({
+test("a double Enter is one press in a form, on a button, on a row, in a chart and in html", async ({
   easel,
   page,
 }) => {
@@ -65,7 +65,11 @@ test("a double Enter is one press in a form, on a button, on a row and in a char
     y: ["Runs"],
     action: "day",
   };
-  await easel.show("s", stack(form("save", { name: "name", label: "Name" }), job, table, chart));
+  const html = {
+    type: "html",
+    html: `<button onclick="parent.postMessage({type:'a2ui:action',action:'go'},'*')">Go</button>`,
+  };
+  await easel.show("s", stack(form("save", { name: "name", label: "Name" }), job, table, chart, html));
   const plot = page.getByRole("application");
   await expect(plot.locator("svg")).toBeVisible();
   await page.getByLabel("Name").fill("first");
@@ -77,7 +81,13 @@ test("a double Enter is one press in a form, on a button, on a row and in a char
     await devtools.send("Input.dispatchKeyEvent", { type: "keyDown", text: "\r", ...key });
     await devtools.send("Input.dispatchKeyEvent", { type: "keyUp", ...key });
   };
-  const controls = [page.getByLabel("Name"), buttonIn(page, "Pause"), buttonIn(page, "Retry lint"), plot];
+  const controls = [
+    page.getByLabel("Name"),
+    buttonIn(page, "Pause"),
+    buttonIn(page, "Retry lint"),
+    plot,
+    buttonIn(framed(page), "Go"),
+  ];
   for (const [before, control] of controls.entries()) {
     await control.focus();
     if (control === plot) await page.keyboard.press("ArrowRight");
@@ -90,7 +100,7 @@ test("a double Enter is one press in a form, on a button, on a row and in a char
     await page.getByLabel("Name").fill(name);
     await page.keyboard.press("Enter");
   }
-  await expectMessages(page, 6);
+  await expectMessages(page, 7);
 });
 
 test("Withdraw, pressed just as the message goes, does not send it again", async ({ easel, page }) => {
@@ -138,8 +148,12 @@ test.describe("on a touch screen", () => {
     await expectMessages(page, 1);
   });
 
-  chatTest("Send again is never there unseen", async ({ chat, page }) => {
+  chatTest("Send again takes no tap until a tap on its message has shown it", async ({ chat, page }) => {
     await chat.ask("Hello");
-    await expect(buttonIn(page, "Send again").locator("..")).toHaveCSS("opacity", "1");
+    const again = buttonIn(page, "Send again");
+    await expect(again).toHaveCSS("pointer-events", "none");
+    await message(page, "Hello").getByText("Hello").tap();
+    await expect(again).toHaveCSS("opacity", "1");
+    await expect(again).toHaveCSS("pointer-events", "auto");
   });
 });

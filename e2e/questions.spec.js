@@ -122,6 +122,28 @@ test("an answer quotes its question once the page no longer shows that", async (
   await expect(message(page, "Yes")).toContainText("Delete staging?");
 });
 
+test("a closed question stays in the timeline with its answer, also after a restart", async ({
+  easel,
+  page,
+}) => {
+  const question = stack(
+    text("2 * 3 tables", "heading"),
+    text("Drop **staging**?"),
+    form("drop", { name: "Why" }),
+  );
+  await easel.show("q", question, INLINE);
+  await page.getByLabel("Why").fill("Unused");
+  await buttonIn(page, "Submit").click();
+  await easel.wait();
+  await expect(buttonIn(page, "Change answer")).toBeVisible();
+  await expect(log(page).getByText("Unused")).toHaveCount(1);
+  await easel.call("close_ui", { surface_id: "q" });
+  await easel.kill();
+  await easel.render("s", text("Back"));
+  await page.reload();
+  await expect(message(page, "Submit")).toHaveText(/^2 \* 3 tablesDrop staging\?\s*SubmitWhyUnused/);
+});
+
 test("a click that was aimed at one question does not land on the next", async ({ easel, page }) => {
   await easel.show("q", asking("Delete staging?"), INLINE);
   await buttonIn(page, "Yes").hover();

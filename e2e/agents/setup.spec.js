@@ -78,7 +78,7 @@ for (const agent of agents) {
     const { news } = await woken;
     expect(news.filter((m) => m.text.includes(click)).map((m) => m.role)).toEqual(["user"]);
     await terminal.shows("Drafted, in a formal tone.");
-    await expect(status).toContainText(agent === gemini ? "is not listening" : "is idle");
+    await expect(status).toContainText(agent === gemini ? "Messages will wait" : "is idle");
     if (agent !== copilot) await expect(log(page)).toContainText("Heard: Drafted, in a formal tone.");
 
     await test.step("the click came once", async () => {
@@ -118,7 +118,7 @@ for (const agent of agents) {
           terminal.press("Escape");
         }
         if (agent === claude || agent === codex) {
-          await expect(status).toContainText("is not listening");
+          await expect(status).toContainText("Messages will wait");
           await terminal.enter("Go on", model.on("Go on", { say: "Going on." }));
         }
         await terminal.shows("Drafted again, casually.");

@@ -98,7 +98,7 @@ func (c *Chat) prompt(ctx context.Context, a *acp.Agent, t *activeTurn, p acp.Pr
 	stopped := t.ctx.Err() != nil || outcome.StopReason == "cancelled"
 	if failure, fatal := errors.AsType[*acp.Failure](err); fatal {
 		if failure.Kind == "login" {
-			c.notify(session.Warning, "", "Your last message was not answered. Once you have logged in, press Send again under it.")
+			c.notify(session.Warning, "", "Your last message was not answered. Once you have logged in, point at it and press Send again.")
 		}
 		return false, err
 	}

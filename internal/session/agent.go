@@ -25,13 +25,17 @@ const (
 type AgentStatus struct {
 	Name  string     `json:"name"`
 	State AgentState `json:"state"`
+	// Script is set while a command in a shell waits for an answer.
+	Script bool `json:"script,omitempty"`
 }
 
 // SetAgentName names the agent on the page.
 func (s *Session) SetAgentName(name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.setAgent(AgentStatus{Name: name, State: s.agent.State})
+	status := s.agent
+	status.Name = name
+	s.setAgent(status)
 }
 
 // SetTurn says whether the agent is [Busy], [Idle] or [Away], for a front that can tell. Anything but
@@ -65,6 +69,7 @@ func (s *Session) updateAgent() {
 	if slices.ContainsFunc(s.waiters, func(w *waiter) bool { return w.listens() || w.Audience == Submitter }) {
 		status.State = Listening
 	}
+	status.Script = slices.ContainsFunc(s.waiters, func(w *waiter) bool { return w.Audience == Shell && !w.superseded })
 	s.setAgent(status)
 }
 

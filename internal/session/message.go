@@ -145,8 +145,9 @@ func (s *Session) answer(d *drawing, key string, revision int, m surface.Message
 		Origin: m.Origin, Summary: m.Summary, Details: m.Details, State: Waiting, Audience: d.Audience,
 		Source: &Source{Surface: d.ID, Key: key, Revision: d.answered(revision)},
 	}}
-	if d.isQuestion() && e.Source.Revision >= d.Reworded {
-		e.Source.Question = d.Root.Lead(key)
+	// A review keeps what it was about in its rounds.
+	if (d.isQuestion() || m.Origin == "form") && m.Origin != OriginReview && e.Source.Revision >= d.Reworded {
+		e.Source.Lead = d.lead(key)
 	}
 	switch {
 	case m.Scripted && s.count(func(e *entry) bool { return e.Reason == ReasonScript }) >= maxScripted:

@@ -26,6 +26,15 @@ type Question struct {
 
 func (f Surface) isQuestion() bool { return f.Target == surface.Inline || f.Waited || f.Review }
 
+// lead returns what a control is an answer to. If no text comes before it, the title is all that the user had.
+func (f Surface) lead(key string) []surface.Passage {
+	lead := f.Root.Lead(key)
+	if len(lead) == 0 && f.Title != f.ID {
+		return []surface.Passage{{Text: f.Title, Variant: "subheading"}}
+	}
+	return lead
+}
+
 // posed returns the revision since which it has asked nothing anew. An update of its moving parts asks nothing.
 func (f Surface) posed() int { return max(f.Drawn, f.Reworded) }
 

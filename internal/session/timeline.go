@@ -74,8 +74,8 @@ type Source struct {
 	Surface  string `json:"surface"`
 	Key      string `json:"key"`
 	Revision int    `json:"revision"`
-	// Question quotes what a question asked, for when it has changed or gone.
-	Question string `json:"question,omitempty"`
+	// Lead quotes what a question asked, for when it has changed or gone.
+	Lead []surface.Passage `json:"lead,omitempty"`
 }
 
 // An entry is an [Entry] with what the page does not see. It is stored as its JSON.

@@ -48,21 +48,38 @@ func (n *Node) sameField(other *Node, name string) bool {
 	return sameValue(n.fields[name], other.fields[name])
 }
 
-// Lead returns the titles and texts that come before a control, which say what it is an answer to.
-func (t Tree) Lead(key string) string {
-	const most = 200
-	var parts []string
+// A Passage is a title or a text of a question.
+type Passage struct {
+	Text string `json:"text"`
+	// Variant is as a text component's. A title is a subheading.
+	Variant string `json:"variant" ts:"'body' | 'heading' | 'subheading' | 'caption' | 'code'"`
+}
+
+// Lead returns the titles and texts that come before a control, which say what it is an answer to. Of many, it
+// has the first and those nearest to the control.
+func (t Tree) Lead(key string) (lead []Passage) {
+	const mostPassages, mostBytes = 6, 600
+	quote := func(text, variant string) {
+		if strings.TrimSpace(text) == "" {
+			return
+		}
+		if len(lead) == mostPassages {
+			lead = slices.Delete(lead, 1, 2)
+		}
+		lead = append(lead, Passage{excerpt.Start(text, mostBytes), variant})
+	}
 	for n := range t.root.all {
-		for _, f := range n.kind.fields {
-			if (f.name == titleField.name || f.name == "content") && n.words(f) && n.text(f.name) != "" {
-				parts = append(parts, excerpt.Start(n.text(f.name), most))
-			}
+		if n.words(titleField) {
+			quote(n.text(titleField.name), "subheading")
+		}
+		if n.kind == &textKind {
+			quote(n.text("content"), n.text("variant"))
 		}
 		if n.Key() == key {
 			break
 		}
 	}
-	return excerpt.Start(strings.Join(parts, " · "), most)
+	return lead
 }
 
 // Quoted returns the files whose content is part of what a tree asks, which that of a log or a chart is not.

@@ -158,6 +158,8 @@ export type AgentState =
 export type AgentStatus = {
   name: string;
   state: AgentState;
+  /** Script is set while a command in a shell waits for an answer. */
+  script?: boolean;
 };
 
 /** An Entry is one item of the timeline, as the page sees it. */
@@ -1183,6 +1185,13 @@ export type PartName = {
   repeat?: number;
 };
 
+/** A Passage is a title or a text of a question. */
+export type Passage = {
+  text: string;
+  /** Variant is as a text component's. A title is a subheading. */
+  variant: "body" | "heading" | "subheading" | "caption" | "code";
+};
+
 /** A PastedImage is a picture from the page. */
 export type PastedImage = {
   name: string;
@@ -1611,8 +1620,8 @@ export type Source = {
   surface: string;
   key: string;
   revision: number;
-  /** Question quotes what a question asked, for when it has changed or gone. */
-  question?: string;
+  /** Lead quotes what a question asked, for when it has changed or gone. */
+  lead?: Passage[];
 };
 
 /** A Spot is what the user points at in one component. With a key alone, it is the whole component. */

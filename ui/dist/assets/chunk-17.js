@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{a as o}from"../0/chunk-51.js";import{i as e}from"../0/chunk-56.js";function t({title:l,late:r,children:n}){return e("div",{class:r?"placeholder placeholder-late":"placeholder",children:[e(o,{name:"easel",size:36}),e("h2",{children:l}),e("p",{children:n})]})}export{t as a};
+import{a as o}from"../0/chunk-51.js";import{i as e}from"../0/chunk-56.js";function a({title:t,late:n,children:r}){return e("div",{class:n?"placeholder placeholder-late":"placeholder",children:[e(o,{name:"easel",size:36}),e("h2",{children:t}),e("p",{children:r})]})}function i(){return e(a,{title:"Nothing on the canvas yet",children:"Ask your agent to show a table, a form or a chart, or open an extension's canvas with +."})}export{a,i as b};

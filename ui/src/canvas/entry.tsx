@@ -29,20 +29,21 @@ export function instanceTabs({ ask, extensions, refusal }: Session): Tab[] {
   }));
 }
 
-/** The "+" after the tabs. */
-export function LauncherButton() {
+/** The "+" after the tabs. With no tabs it is in the header, and `named` there. */
+export function LauncherButton({ named }: { named?: boolean }) {
   const { extensions } = useSession();
   const troubled = extensions.all.value.filter(isTroubled).map(({ name }) => name);
   return (
     <button
       type="button"
-      class="button-icon tab-add"
+      class={named ? "button header-tool tab-add" : "button-icon tab-add"}
       aria-label="Open a canvas"
       title={troubled.length ? `Not working: ${troubled.join(", ")}` : "Open a canvas, or manage extensions"}
       aria-haspopup="dialog"
       onClick={extensions.openLauncher}
     >
       <Icon name="plus" />
+      {named && <span class="header-label">Open a canvas</span>}
       {(extensions.hasQuestions.value || troubled.length > 0) && (
         <span class="dot" data-trouble={troubled.length > 0} />
       )}

@@ -12,8 +12,9 @@ export function ChatMenu({ chat }: { chat: ChatState }) {
   if (chat.status === "choosing") return null;
   return (
     <>
-      <button type="button" class="button" aria-haspopup="dialog" onClick={() => setOpen(true)}>
-        Chats
+      <button type="button" class="button header-tool" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        <Icon name="chats" />
+        <span class="header-label">Chats</span>
       </button>
       {open && <Dialog chat={chat} onClose={() => setOpen(false)} />}
     </>

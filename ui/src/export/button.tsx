@@ -1,18 +1,19 @@
+import type { ComponentChildren } from "preact";
 import { useDownload } from "../download";
 import { useSession } from "../session/session";
 
-/** Saves a surface, or without one the whole session, as an HTML file. */
-export function ExportButton({
-  surface,
-  class: look,
-  children,
-}: {
+interface Props {
   surface?: string;
   class: string;
-  children: string;
-}) {
+  label: string;
+  /** What it shows, if not its label alone. */
+  children?: ComponentChildren;
+}
+
+/** Saves a surface, or without one the whole session, as an HTML file. */
+export function ExportButton({ surface, class: look, label, children }: Props) {
   const session = useSession();
-  const { busy, save } = useDownload(children, async () => {
+  const { busy, save } = useDownload(label, async () => {
     const { name, html } = await session.ask({ type: "export", surface });
     return new File([html], name, { type: "text/html" });
   });
@@ -25,7 +26,7 @@ export function ExportButton({
       aria-busy={busy}
       onClick={save}
     >
-      {children}
+      {children ?? label}
     </button>
   );
 }

@@ -58,6 +58,9 @@ export class Session {
   readonly #texts = new WeakMap<TextEntry, Signal<string>>();
   readonly #kept = new Map<string, Map<string, unknown>>();
 
+  /** The seq of the last message. */
+  readonly latestMessage = computed(() => this.entries.value.findLast(({ kind }) => kind === "message")?.seq);
+
   /** Each control's latest message that was not withdrawn, by its surface and then by its key. */
   readonly answers = computed(() => {
     const latest = new Map<string, Map<string, MessageEntry>>();

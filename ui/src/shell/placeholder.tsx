@@ -19,3 +19,11 @@ export function Placeholder({ title, late, children }: Props) {
     </div>
   );
 }
+
+export function EmptyCanvas() {
+  return (
+    <Placeholder title="Nothing on the canvas yet">
+      Ask your agent to show a table, a form or a chart, or open an extension's canvas with +.
+    </Placeholder>
+  );
+}

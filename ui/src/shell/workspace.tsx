@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { ExtensionPrompts } from "../canvas/entry";
+import { ExtensionPrompts, LauncherButton } from "../canvas/entry";
 import { focusMessageBox } from "../chat/ask";
 import { Icon } from "../icon";
 import { lazy } from "../lazy";
@@ -13,16 +13,16 @@ import { Timeline } from "../timeline/timeline";
 import { ConnectionBanner, RefusalToast } from "./alerts";
 import { Divider } from "./divider";
 import { Header } from "./header";
+import { useLayout } from "./layout";
 
 const TIMELINE = "timeline";
 const Bench = lazy(async () => (await import("../dev/bench")).Bench);
 
-/** A session's page: the timeline beside the canvas. */
+/** A session's page: the timeline and the canvas. */
 export function Workspace() {
   const session = useSession();
   const [shareKey, usualShare] = session.chat.value ? ["chat-share", 38] : ["timeline-share", 30];
   const share = useMemo(() => storedSignal("localStorage", shareKey, usualShare), [shareKey]);
-  const wantsFolded = useMemo(() => storedSignal("sessionStorage", "timeline-folded", false), []);
   const tabs = useMemo(() => tabsOf(session), [session]).value;
   const items = useMemo(() => itemsOf(session), [session]).value;
   const dev = session.extensions.dev.value;
@@ -37,39 +37,48 @@ export function Workspace() {
     focusMessageBox();
   }, [switches]);
 
-  // Without a tab, folding would leave nothing to look at.
-  const folded = wantsFolded.value && tabs.length > 0;
+  const [layout, toggle] = useLayout(tabs.length, items.length);
+
+  // The focus would otherwise go with the last tab, back to the start of the page.
+  const leavesCanvas = layout === "alone" && !!document.activeElement?.closest(".canvas");
+  useLayoutEffect(() => {
+    if (leavesCanvas) document.querySelector<HTMLElement>(".timeline-scroll")?.focus();
+  }, [leavesCanvas]);
+
   const seen = useRef(0);
-  if (!folded) seen.current = items.reduce((latest, { seq }) => Math.max(latest, seq), 0);
+  if (layout !== "folded") seen.current = items.reduce((latest, { seq }) => Math.max(latest, seq), 0);
   const unseen = items.some((item) => item.seq > seen.current && item.urgent);
 
   return (
     <>
-      <Header session={session}>
-        <button
-          type="button"
-          class="button-icon fold"
-          aria-label={unseen ? "Timeline, with something new" : "Timeline"}
-          title={folded ? "Show the timeline" : "Hide the timeline"}
-          aria-expanded={!folded}
-          aria-controls={TIMELINE}
-          disabled={tabs.length === 0}
-          onClick={() => {
-            wantsFolded.value = !folded;
-          }}
-        >
-          <Icon name="sidebar" />
-          {unseen && <span class="dot" />}
-        </button>
+      <Header session={session} tools={layout === "alone" && <LauncherButton named />}>
+        {tabs.length > 0 && (
+          <button
+            type="button"
+            class="button-icon fold"
+            aria-label={unseen ? "Timeline, with something new" : "Timeline"}
+            title={layout === "beside" ? "Hide the timeline" : "Show the timeline"}
+            aria-expanded={layout === "beside"}
+            aria-controls={TIMELINE}
+            onClick={toggle}
+          >
+            <Icon name="sidebar" />
+            {unseen && <span class="dot" />}
+          </button>
+        )}
       </Header>
       <main class="workspace">
         <ConnectionBanner />
         <ExtensionPrompts />
-        <div class="panes" data-folded={folded} style={{ "--timeline-share": `${share.value}%` }}>
-          {dev ? <Bench id={TIMELINE} state={dev} /> : <Timeline id={TIMELINE} items={items} />}
-          {!folded && <Divider share={share} controls={TIMELINE} />}
+        <div class="panes" data-layout={layout} style={{ "--timeline-share": `${share.value}%` }}>
+          {dev ? (
+            <Bench id={TIMELINE} state={dev} />
+          ) : (
+            <Timeline id={TIMELINE} items={items} alone={layout === "alone"} />
+          )}
+          {layout === "beside" && <Divider share={share} controls={TIMELINE} />}
           {/* Tabs that came later would pass for new ones, and take the place of the one last in view. */}
-          {session.extensions.instances.value && <Canvas tabs={tabs} />}
+          {session.extensions.instances.value && layout !== "alone" && <Canvas tabs={tabs} />}
         </div>
         <RefusalToast />
       </main>

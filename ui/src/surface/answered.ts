@@ -2,10 +2,16 @@
 
 import type { Component } from "../components.gen";
 import type { Session } from "../session/session";
-import type { MessageEntry, Surface } from "../wire";
+import type { MessageEntry, Source, Surface } from "../wire";
 
 export function isQuestion(surface?: Surface): boolean {
   return surface?.target === "inline" || !!surface?.waited;
+}
+
+/** Whether the page no longer shows what a message was an answer to. */
+export function isFormer({ surfaces }: Session, source: Source): boolean {
+  const surface = surfaces.value.get(source.surface);
+  return !surface || (surface.reworded ?? 0) > source.revision;
 }
 
 /** Whether a control's message has yet to reach the server. */

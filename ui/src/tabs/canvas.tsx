@@ -3,7 +3,7 @@ import { useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LauncherButton } from "../canvas/entry";
 import { useSession } from "../session/session";
-import { Placeholder } from "../shell/placeholder";
+import { EmptyCanvas } from "../shell/placeholder";
 import { useGroups } from "./groups";
 import { Selection } from "./selection";
 import { Strip } from "./strip";
@@ -34,9 +34,7 @@ export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
         <div class="tab-bar">
           <LauncherButton />
         </div>
-        <Placeholder title="Nothing on the canvas yet">
-          Ask your agent to show a table, a form or a chart, or open an extension's canvas with +.
-        </Placeholder>
+        <EmptyCanvas />
       </section>
     );
   }

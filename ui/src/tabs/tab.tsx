@@ -49,11 +49,7 @@ function surfaceTab(session: Session, surface: Surface): Tab {
     revision: surface.revision,
     summons: surface.plan,
     content: <SurfaceView surface={surface} />,
-    tools: (
-      <ExportButton key={surface.id} surface={surface.id} class="tab-tool">
-        Export
-      </ExportButton>
-    ),
+    tools: <ExportButton key={surface.id} surface={surface.id} class="tab-tool" label="Export" />,
     close: () => session.request({ type: "close", surface: surface.id }, `Close ${surface.title}`),
   };
 }

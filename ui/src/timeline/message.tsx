@@ -1,15 +1,18 @@
+import "./message.css";
 import { useComputed } from "@preact/signals";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Code } from "../code/code";
+import { markdown } from "../markdown/entry";
 import { once } from "../once";
 import type { Pending } from "../session/outbox";
 import { useSession } from "../session/session";
+import { isFormer, standingAnswer } from "../surface/answered";
 import type { MessageEntry, Request, Source } from "../wire";
 
 const ORIGINS = {
   typed: "",
-  button: "Clicked",
-  form: "Submitted",
+  button: "",
+  form: "",
   html: "From embedded page",
   chart: "Clicked in a chart",
   review: "Review",
@@ -25,11 +28,20 @@ const REASONS = {
   loop: "The extension was paused when it sent this. Send it if it still applies.",
 };
 
-/** Something that the user sent, with how far it got and what they can still do about it. */
+/**
+ * Something that the user sent. It says how far it got if it is the latest or has not arrived. The rest of what can
+ * be done about it shows under the pointer or the focus.
+ */
 export function Message({ entry }: { entry: MessageEntry }) {
   const session = useSession();
   const { seq, state, reason, summary } = entry;
-  const press = (request: Request) => once(() => session.request(request, summary));
+  const article = useRef<HTMLElement>(null);
+  const press = (request: Request) =>
+    once(() => {
+      // The button is about to go, and would take the focus with it.
+      if (request.type !== "resend") article.current?.focus({ preventScroll: true });
+      session.request(request, summary);
+    });
 
   const [exact, setExact] = useState<string>();
   const toggleExact = async () => {
@@ -41,9 +53,26 @@ export function Message({ entry }: { entry: MessageEntry }) {
   };
   // The agent gets typed words just as the bubble has them.
   const verbatim = entry.origin === "typed" && !entry.redelivered && !entry.images?.length;
+  const latest = useComputed(() => session.latestMessage.value === seq).value;
+  // A form in the timeline shows its own answers.
+  const repeats = useComputed(() => {
+    const { surface = "", key = "" } = entry.source ?? {};
+    if (entry.origin !== "form" || session.surfaces.value.get(surface)?.target !== "inline") return false;
+    return standingAnswer(session, surface, key)?.seq === seq;
+  }).value;
+  const origin = [ORIGINS[entry.origin], entry.from].join(" ").trim();
+  const quiet = state === "delivered" && !latest && !origin && !exact;
 
   return (
-    <article class="message" data-state={state} data-origin={entry.origin}>
+    // A tap gives it the focus, where nothing can hover.
+    <article
+      ref={article}
+      class="message"
+      tabIndex={-1}
+      data-state={state}
+      data-origin={entry.origin}
+      data-quiet={quiet}
+    >
       {!!entry.images?.length && (
         <p class="message-images">
           {entry.images.map(({ name, thumbnail }) => (
@@ -51,10 +80,10 @@ export function Message({ entry }: { entry: MessageEntry }) {
           ))}
         </p>
       )}
-      {entry.source?.question && <FormerQuestion source={entry.source} />}
+      {entry.source?.lead && <FormerQuestion source={entry.source} />}
       <div class="bubble">
         <p dir="auto">{summary}</p>
-        {!!entry.details?.length && (
+        {!!entry.details?.length && !repeats && (
           <dl>
             {entry.details.map(({ label, value }) => (
               <>
@@ -66,8 +95,11 @@ export function Message({ entry }: { entry: MessageEntry }) {
         )}
       </div>
       <p class="message-meta" title={new Date(entry.at).toLocaleString()}>
-        {ORIGINS[entry.origin] && <span>{[ORIGINS[entry.origin], entry.from].join(" ").trim()}</span>}
-        <span>{STATES[state]}</span>
+        {origin && <span>{origin}</span>}
+        <span>
+          {STATES[state]}
+          {state === "waiting" && <Outlook entry={entry} />}
+        </span>
         {/* With keys, neither a press that has begun nor the focus passes from one button to the other. */}
         {state === "waiting" && (
           <button key="withdraw" type="button" class="button-link" {...press({ type: "withdraw", seq })}>
@@ -78,14 +110,19 @@ export function Message({ entry }: { entry: MessageEntry }) {
           <button
             key="resend"
             type="button"
-            class="button-link message-send"
+            class="button-link message-send message-more"
             {...press({ type: "resend", seq })}
           >
             Send again
           </button>
         )}
         {!verbatim && (
-          <button type="button" class="button-link" aria-expanded={!!exact} onClick={toggleExact}>
+          <button
+            type="button"
+            class="button-link message-more"
+            aria-expanded={!!exact}
+            onClick={toggleExact}
+          >
             Exact text
           </button>
         )}
@@ -113,16 +150,32 @@ export function Message({ entry }: { entry: MessageEntry }) {
   );
 }
 
+/** What a message that waits is waiting for. */
+function Outlook({ entry }: { entry: MessageEntry }) {
+  const { agent, chat } = useSession();
+  const { state } = agent.value;
+  let words = " for the agent";
+  if (entry.audience) words = " for the script";
+  else if (state === "busy") words = " until this turn ends";
+  else if (state === "away" && !chat.value) words = " until the agent checks the canvas";
+  return <span class="message-outlook">{words}</span>;
+}
+
 /** What an answer was given to, once the page no longer shows that. */
 function FormerQuestion({ source }: { source: Source }) {
-  const { surfaces } = useSession();
-  const gone = useComputed(() => {
-    const surface = surfaces.value.get(source.surface);
-    return !surface || (surface.reworded ?? 0) > source.revision;
-  });
+  const session = useSession();
+  const gone = useComputed(() => isFormer(session, source));
   return gone.value ? (
-    <blockquote class="message-question" dir="auto">
-      {source.question}
+    <blockquote class="message-question panel">
+      {source.lead?.map(({ text, variant }) =>
+        variant === "body" ? (
+          markdown(text)
+        ) : (
+          <p data-variant={variant} dir="auto">
+            {text}
+          </p>
+        ),
+      )}
     </blockquote>
   ) : null;
 }

@@ -1,9 +1,11 @@
 import "./timeline.css";
+import "./bar.css";
 import { useState } from "preact/hooks";
 import { ChatFoot, ChatTail } from "../chat/entry";
 import { Icon } from "../icon";
 import { lazy } from "../lazy";
 import { useSession } from "../session/session";
+import { EmptyCanvas } from "../shell/placeholder";
 import { Composer } from "./composer";
 import { useFollow } from "./follow";
 import type { Item } from "./items";
@@ -12,8 +14,15 @@ import { paginator } from "./pages";
 
 const PausedExtensions = lazy(async () => (await import("./paused")).PausedExtensions);
 
+interface Props {
+  id: string;
+  items: readonly Item[];
+  /** There is no canvas beside it. */
+  alone: boolean;
+}
+
 /** Messages, notices, a chat's turns and inline surfaces, above the Message box. */
-export function Timeline({ id, items }: { id: string; items: readonly Item[] }) {
+export function Timeline({ id, items, alone }: Props) {
   const { scroller, following, jumpToEnd } = useFollow();
   const [paginate] = useState(paginator);
   const session = useSession();
@@ -28,9 +37,13 @@ export function Timeline({ id, items }: { id: string; items: readonly Item[] }) 
           {chat ? (
             <ChatTail chat={chat} />
           ) : (
-            <p class="timeline-empty">
-              The agent's questions appear here, along with what you click and type.
-            </p>
+            <div class="timeline-empty">
+              {alone ? (
+                <EmptyCanvas />
+              ) : (
+                "The agent's questions appear here, along with what you click and type."
+              )}
+            </div>
           )}
         </div>
       </div>
