@@ -3,7 +3,7 @@
 
 import { createHash } from "node:crypto";
 import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { basename, join, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildCanvasTheme } from "./src/canvas-theme/build.mjs";
@@ -56,6 +56,28 @@ const linkLibraries = {
   },
 };
 
+const MAIN = "src/main.tsx";
+
+/**
+ * esbuild makes a file for each set of `import()`s that share some code, which would cut the first paint into dozens.
+ * Here every one of them imports the first paint whole, so that it stays one file, which compresses much better.
+ * @type {import("esbuild").Plugin}
+ */
+const keepFirstPaintWhole = {
+  name: "first-paint",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import"
+        ? { path: relative(root, join(resolveDir, path)), namespace: "lazy" }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import "./${MAIN}"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: root,
+    }));
+  },
+};
+
 /** @type {import("esbuild").BuildOptions} */
 const common = {
   absWorkingDir: root,
@@ -74,25 +96,22 @@ const common = {
  */
 async function writeChunks({ outputFiles, metafile }) {
   const hash = /-[A-Z0-9]{8}(?=\.\w+$)/;
-  // app.css has the styles of every chunk.
-  const files = outputFiles.filter(({ path }) => !(path.endsWith(".css") && hash.test(path)));
-  /** @type {Map<string, string>} */
-  const names = new Map();
-  for (const hashed of files.map(({ path }) => basename(path))) {
+  // app.css has the styles of every chunk. The entry's own script would only import the first paint, which takes its name.
+  const files = outputFiles.filter(({ path }) =>
+    path.endsWith(".css") ? !hash.test(path) : hash.test(path),
+  );
+  const [firstPaint = ""] = Object.keys(metafile.outputs).filter(
+    (path) => metafile.outputs[path]?.inputs[MAIN],
+  );
+  const names = new Map([[basename(firstPaint), "app.js"]]);
+  for (const hashed of files.map(({ path }) => basename(path)).filter((name) => !names.has(name))) {
     let name = hashed.replace(hash, "");
     for (let n = 2; [...names.values()].includes(name); n++) name = hashed.replace(hash, `-${n}`);
     names.set(hashed, name);
   }
   const named = (/** @type {string} */ path) => names.get(basename(path)) ?? basename(path);
-  const firstPaint = new Set(
-    Object.values(metafile.outputs)
-      .filter(({ entryPoint }) => entryPoint === "src/main.tsx")
-      .flatMap(({ imports }) => imports)
-      .filter(({ kind }) => kind === "import-statement")
-      .map(({ path }) => named(path)),
-  );
   for (const { path, text } of files) {
-    // src/chunks.ts may load a file from another folder, and the first paint's files must still run only once.
+    // src/chunks.ts may load a file from another folder, and the first paint must still run only once.
     const linked = text
       .replace(
         /\bimport\("(\.\/|\/assets\/)([\w.-]+)"\)/g,
@@ -100,7 +119,7 @@ async function writeChunks({ outputFiles, metafile }) {
       )
       .replace(
         /"\.\/([\w.-]+\.js)"/g,
-        (_, file) => `"${firstPaint.has(named(file)) ? "../0" : "."}/${named(file)}"`,
+        (_, file) => `"${named(file) === "app.js" ? "../0" : "."}/${named(file)}"`,
       );
     await writeFile(join(assets, named(path)), linked);
   }
@@ -127,7 +146,8 @@ const app = await build({
   splitting: true,
   write: false,
   metafile: true,
-  entryPoints: { app: "src/main.tsx" },
+  entryPoints: { app: MAIN },
+  plugins: [linkLibraries, katexStyles, keepFirstPaintWhole],
   // Chromium then compiles the code in the background as it loads, and not during the first draw.
   banner: { ...page.banner, js: "//# allFunctionsCalledOnLoad" },
 });

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{d as a,e as b}from"./chunk-31.js";import"../0/chunk-32.js";import"./chunk-33.js";import"./chunk-34.js";import"../0/chunk-35.js";import"../0/chunk-36.js";import"../0/chunk-48.js";import"../0/chunk-49.js";import"../0/chunk-50.js";import"../0/chunk-51.js";import"../0/chunk-52.js";import"../0/chunk-53.js";import"../0/chunk-54.js";import"../0/chunk-55.js";import"../0/chunk-56.js";export{b as Addressed,a as ThreadCard};
+import{d as o,e as r}from"./chunk-15.js";import"./chunk-16.js";import"./chunk-17.js";import"../0/app.js";export{r as Addressed,o as ThreadCard};

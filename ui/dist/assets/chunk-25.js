@@ -1,2 +1,0 @@
-//# allFunctionsCalledOnLoad
-import{b as a,c}from"../0/chunk-54.js";import{a as s,d as n,g as u}from"../0/chunk-55.js";function g(t,e){let p=u(a),[d,i]=s({});return n(()=>{let o=!0,f=t().then(r=>o&&i({value:r}),r=>o&&i({error:r}));return p?.holdPaint(f),()=>{o=!1}},e),d}function x(t){let e=c();n(()=>{t&&e.holdPaint(importChunk("highlight.js"))},[t])}function T(t){let e=t.id??t.title;return e?`${t.type} "${e}"`:t.type}export{g as a,x as b,T as c};

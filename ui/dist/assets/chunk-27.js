@@ -1,3 +1,0 @@
-//# allFunctionsCalledOnLoad
-import{a as s,b as d}from"../0/chunk-29.js";import{a as l}from"../0/chunk-42.js";import{b as c}from"../0/chunk-47.js";import{i as o}from"../0/chunk-56.js";function b({text:n,language:t=""}){let i=t?d():void 0,e=c(n.length,p,[i,n,t]);function p(){let r=i?.(n,t);return{content:Array.isArray(r)?r.map((h,a)=>[a?`
-`:"",h]):l(n),tooLong:r==="too long"}}return o("div",{class:"code",dir:"ltr",children:[o("pre",{class:"code-block",tabIndex:0,children:o("code",{children:e?.content})}),o(s,{text:n,what:"code"}),e?.tooLong&&o("p",{class:"notice",children:"Shown without colours, since it or its lines are too long."})]})}export{b as a};

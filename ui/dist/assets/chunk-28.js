@@ -1,2 +1,0 @@
-//# allFunctionsCalledOnLoad
-import{a as n}from"../0/chunk-53.js";import{l as t,m as d,n as l}from"../0/chunk-55.js";var e=n("localStorage","theme");var s=matchMedia("(prefers-color-scheme: dark)"),c=()=>s.matches?"dark":"light",r=t(c()),o=t(e.read()),i=d(()=>o.value??r.value);function f(){let a=i.value==="dark"?"light":"dark";o.value=a===r.value?void 0:a,e.write(o.value)}s.addEventListener("change",()=>{r.value=c()});addEventListener("storage",()=>{o.value=e.read()});l(()=>{document.documentElement.dataset.colorMode=i.value});export{i as a,f as b};
