@@ -3,7 +3,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, expectAccessible, test } from "./easel.js";
-import { buttonIn, log, messageBox, text } from "./nodes.js";
+import { buttonIn, log, messageBox, say, text } from "./nodes.js";
 
 const SOURCE = `import { joinSession } from "@github/copilot-sdk/extension";
 const session = await joinSession({
@@ -12,6 +12,9 @@ const session = await joinSession({
     handler: async ({ method, args }) => JSON.stringify({ answer: await session.ui[method](...args) }),
   }],
   commands: [{
+    name: "aside", description: "Asks a side question",
+    handler: async ({ args }) => session.log("Aside: " + (await session.rpc.ui.ephemeralQuery({ question: args })).answer),
+  }, {
     name: "deploy", description: "Deploys a branch",
     handler: async ({ args }) => session.log(\`\${args} to \${await session.ui.select("Where to?", ["staging", "production"])}\`),
   }],
@@ -128,4 +131,21 @@ test("a slash command runs from the Message box, and other text with a slash is 
   const heard = await easel.wait();
   expect(heard).toContain("/etc/hosts is wrong");
   expect(heard).not.toContain("/deploy");
+});
+
+test("a side question goes to the client's model, or says why it cannot", async ({ easel, page }) => {
+  await setUp(easel);
+  await say(page, "/aside Where is the party?");
+  await expect(log(page)).toContainText("this agent does not offer MCP sampling");
+
+  await easel.stop();
+  easel.capabilities = { sampling: {} };
+  (await easel.start()).setRequestHandler("sampling/createMessage", ({ params }) => {
+    const text = params.messages[0].content.text.endsWith("Where is the party?") ? "On the pier." : "What?";
+    return { role: "assistant", model: "scripted", content: { type: "text", text } };
+  });
+  await page.goto("about:blank");
+  await setUp(easel);
+  await say(page, "/aside Where is the party?");
+  await expect(log(page)).toContainText("Aside: On the pier.");
 });

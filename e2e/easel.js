@@ -16,6 +16,8 @@ export const binary = resolve(process.env.EASEL_BIN ?? "bin/easel");
 export class Easel {
   /** Flags for the next start. */
   args = [];
+  /** What the MCP client offers, from the next start. */
+  capabilities = {};
   stderr = "";
   #started;
 
@@ -52,7 +54,7 @@ export class Easel {
       this.transport.stderr.on("data", (chunk) => {
         this.stderr += chunk;
       });
-      const client = new Client({ name: "e2e", version: "1" });
+      const client = new Client({ name: "e2e", version: "1" }, { capabilities: this.capabilities });
       await client.connect(this.transport);
       return client;
     })();

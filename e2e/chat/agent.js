@@ -185,7 +185,11 @@ export class ScriptedAgent {
   }
 
   update(update, sessionId = this.sessionId) {
-    this.#send({ method: "session/update", params: { sessionId, update } });
+    this.notify("session/update", { sessionId, update });
+  }
+
+  notify(method, params) {
+    this.#send({ method, params });
   }
 
   request(method, params) {

@@ -112,16 +112,21 @@ func (a *Agent) launch() error {
 		return nil
 	}
 	defer release()
-	cmd := exec.Command(a.spec.Command[0], a.spec.Command[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = a.cfg.Dir, childIn, childOut, &a.log
-	// The agent may also be set up to start `easel mcp`, which must then stay out of the way.
-	cmd.Env = append(cmd.Environ(), "EASEL_CHAT=1")
-	cmd.Env = slices.Concat(cmd.Env, bypassProxy(os.Getenv), a.cfg.env)
+	cmd := a.command()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, &a.log
 	if a.process, err = proc.Start(cmd); err != nil {
 		in.Close()
 		out.Close()
 	}
 	return err
+}
+
+func (a *Agent) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(a.spec.Command[0], slices.Concat(a.spec.Command[1:], args)...)
+	cmd.Dir = a.cfg.Dir
+	// The agent may also be set up to start `easel mcp`, which must then stay out of the way.
+	cmd.Env = slices.Concat(cmd.Environ(), []string{"EASEL_CHAT=1"}, bypassProxy(os.Getenv), a.cfg.env)
+	return cmd
 }
 
 // bypassProxy returns the variables that keep the agent's calls to Easel, and the token in them, from a proxy.
@@ -142,10 +147,11 @@ func bypassProxy(getenv func(string) string) []string {
 
 // Initialize greets the agent, and learns what it can do.
 func (a *Agent) Initialize(ctx context.Context) error {
-	hello, err := request[sdk.InitializeResponse](ctx, a, sdk.AgentMethodInitialize, sdk.InitializeRequest{
-		ProtocolVersion:    sdk.ProtocolVersionNumber,
-		ClientCapabilities: sdk.ClientCapabilities{Elicitation: &sdk.ElicitationCapabilities{Form: &sdk.ElicitationFormCapabilities{}}},
-		ClientInfo:         &sdk.Implementation{Name: "easel", Title: new("Easel"), Version: a.cfg.Version},
+	hello, err := request[sdk.InitializeResponse](ctx, a, sdk.AgentMethodInitialize, object{
+		"protocolVersion": sdk.ProtocolVersionNumber,
+		"clientInfo":      sdk.Implementation{Name: "easel", Title: new("Easel"), Version: a.cfg.Version},
+		// Without notices, an agent puts its own warnings among the model's words.
+		"clientCapabilities": object{"elicitation": object{"form": object{}}, "session": object{"notices": object{}}},
 	})
 	switch {
 	case err != nil:

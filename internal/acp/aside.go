@@ -1,11 +1,13 @@
 package acp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +16,9 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/dialog"
+	"github.com/easel/easel/internal/proc"
 )
 
 const (
@@ -34,25 +38,58 @@ type Aside struct {
 	Chunk func(string)
 }
 
-// Aside returns the answer from a conversation of its own, which has no MCP servers of Easel's, is in the agent's
-// most restricted mode, and is refused every permission. An agent whose tools can be taken away only as it starts
-// is launched again for it.
+// Aside returns the answer from a conversation of its own, which is given no MCP servers, is in the agent's most
+// restricted mode, and is refused every permission. An agent that Easel knows also loses its own tools and servers,
+// for which most must be launched again.
 func (a *Agent) Aside(ctx context.Context, aside Aside) (string, error) {
-	l := &asideListener{chunk: aside.Chunk}
-	if bare := a.spec.Bare; bare.Args != nil || bare.Env != nil {
-		spec, cfg := a.spec, a.cfg
-		spec.Command, cfg.env, cfg.Listener = slices.Concat(spec.Command, bare.Args), bare.Env, &asideListener{}
-		own, err := Launch(spec, cfg)
-		if err != nil {
-			return "", err
-		}
-		defer own.Stop()
-		if err := own.Initialize(ctx); err != nil {
-			return "", err
-		}
-		a = own
+	if a.spec.Bare.Prepare == nil {
+		return a.converseAside(ctx, aside)
 	}
+	scratch, err := os.MkdirTemp("", "easel-aside-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	args, env, err := a.spec.Bare.Prepare(agents.Site{
+		Dir: a.cfg.Dir, Scratch: scratch, Getenv: os.Getenv, Output: func(args ...string) ([]byte, error) { return a.output(ctx, args) },
+	})
+	if err != nil {
+		return "", err
+	}
+	spec, cfg := a.spec, a.cfg
+	spec.Command, cfg.env, cfg.Listener = slices.Concat(spec.Command, args), env, &asideListener{}
+	bare, err := Launch(spec, cfg)
+	if err != nil {
+		return "", err
+	}
+	defer bare.Stop()
+	if err := bare.Initialize(ctx); err != nil {
+		return "", err
+	}
+	return bare.converseAside(ctx, aside)
+}
 
+// output runs the agent's command with more arguments, and returns what it printed.
+func (a *Agent) output(ctx context.Context, args []string) ([]byte, error) {
+	var (
+		out bytes.Buffer
+		log tail
+	)
+	cmd := a.command(args...)
+	cmd.Stdout, cmd.Stderr = &out, &log
+	process, err := proc.Start(cmd)
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, func() { process.Stop(exitGrace) })()
+	<-process.Done()
+	if err := process.Err(); err != nil {
+		return nil, fmt.Errorf("%w: %s", err, log.String())
+	}
+	return out.Bytes(), nil
+}
+
+func (a *Agent) converseAside(ctx context.Context, aside Aside) (string, error) {
 	params := object{"cwd": a.cfg.Dir, "mcpServers": []object{}}
 	if meta := a.spec.Bare.Meta; meta != "" {
 		params["_meta"] = json.RawMessage(meta)
@@ -66,12 +103,15 @@ func (a *Agent) Aside(ctx context.Context, aside Aside) (string, error) {
 		return "", errors.New("its answer has no sessionId")
 	}
 	aside.Opened(id)
-	a.asides.Store(id, l)
+	a.asides.Store(id, &asideListener{})
 	defer a.asides.Delete(id)
 	defer a.forget(ctx, id)
 	if err := a.restrict(ctx, id, readSettings(gjson.ParseBytes(opened)), aside.Model); err != nil {
 		return "", err
 	}
+	// Only from here on are its words the answer. Gemini CLI announces a new mode as if it were one.
+	l := &asideListener{chunk: aside.Chunk, remarks: a.spec.Bare.Remarks}
+	a.asides.Store(id, l)
 	outcome, err := a.Prompt(ctx, id, Prompt{Text: aside.Prompt}, func() {})
 	if err != nil {
 		return "", err
@@ -141,7 +181,8 @@ func (a *Agent) listener(conversation string) Listener {
 
 // An asideListener keeps the reply and refuses all else. Without chunk, it keeps nothing.
 type asideListener struct {
-	chunk func(string)
+	chunk   func(string)
+	remarks []string
 
 	mu   sync.Mutex
 	text strings.Builder
@@ -150,10 +191,15 @@ type asideListener struct {
 func (l *asideListener) Update(u Update) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if c, ok := u.News.(Chunk); ok && c.Speaker == Replying && l.chunk != nil && l.text.Len() <= maxAsideBytes {
-		l.text.WriteString(c.Text)
-		l.chunk(c.Text)
+	c, ok := u.News.(Chunk)
+	if !ok || c.Speaker != Replying || l.chunk == nil || l.text.Len() > maxAsideBytes {
+		return
 	}
+	if l.text.Len() == 0 && slices.ContainsFunc(l.remarks, func(start string) bool { return strings.HasPrefix(c.Text, start) }) {
+		return
+	}
+	l.text.WriteString(c.Text)
+	l.chunk(c.Text)
 }
 
 // Permit refuses for this once, since a lasting refusal could be saved in the user's settings.

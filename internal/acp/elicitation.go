@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/dialog"
+	"github.com/easel/easel/internal/fault"
 )
 
 // An Elicitation is a question for the user, from the agent or from one of its MCP servers.
@@ -19,31 +20,28 @@ type Elicitation struct {
 	dialog.Question
 	// Lasting is set if the agent works on meanwhile, and takes the answer even after its turn.
 	Lasting bool
+	// Err says why it could not be read.
+	Err error
 }
 
 func (a *Agent) elicit(ctx context.Context, params gjson.Result) (any, *sdk.RequestError) {
-	e, err := readElicitation(params)
+	e := readElicitation(params)
+	result, err := a.listener(e.Conversation).Elicit(ctx, e)
 	if err != nil {
-		return nil, err
-	}
-	result, refusal := a.listener(e.Conversation).Elicit(ctx, e)
-	if refusal != nil {
-		return nil, sdk.NewInvalidParams(refusal.Error())
+		return nil, sdk.NewInvalidParams(err.Error())
 	}
 	return result, nil
 }
 
-func readElicitation(params gjson.Result) (Elicitation, *sdk.RequestError) {
+func readElicitation(params gjson.Result) Elicitation {
 	e := Elicitation{Conversation: params.Get("sessionId").Str, Lasting: params.Get("_meta.codex.delivery").Str == "async"}
 	if mode := cmp.Or(params.Get("mode").Str, "form"); mode != "form" {
-		return e, sdk.NewInvalidParams(`Easel offers only the mode "form", not "` + mode + `".`)
+		e.Err = fault.New(fault.InvalidArgument, `Easel offers only the mode "form", not %.40q.`, mode)
+		return e
 	}
 	fields, err := dialog.Fields(params.Get("requestedSchema"))
-	if err != nil {
-		return e, sdk.NewInvalidParams(err.Error())
-	}
-	e.Message, e.Fields = params.Get("message").Str, fromCodex(fromClaude(fields))
-	return e, nil
+	e.Message, e.Fields, e.Err = params.Get("message").Str, fromCodex(fromClaude(fields)), err
+	return e
 }
 
 var claudesQuestion = regexp.MustCompile(`^question_\d+$`)

@@ -10,8 +10,8 @@ import (
 // An Update is news of a conversation.
 type Update struct {
 	Conversation string
-	// News is a [Chunk], [ToolNews], [Plan], [Commands], [Options], [CurrentMode], [Title] or [Usage], or nil
-	// for what Easel has no use for.
+	// News is a [Chunk], [ToolNews], [Plan], [Commands], [Options], [CurrentMode], [Title], [Usage] or [Notice],
+	// or nil for what Easel has no use for.
 	News any
 }
 
@@ -58,6 +58,12 @@ type Usage struct {
 	Used int64 `json:"used"`
 	Size int64 `json:"size"`
 	Cost *Cost `json:"cost,omitempty"`
+}
+
+// A Notice is a word from the agent's program, not from its model.
+type Notice struct {
+	// Severity is "info", "warning" or "error".
+	Severity, Text string
 }
 
 // A Cost is an amount of money.
@@ -111,6 +117,8 @@ func readNews(u gjson.Result) any {
 		return CurrentMode(u.Get("currentModeId").Str)
 	case "session_info_update":
 		return Title(u.Get("title").Str)
+	case "notice":
+		return Notice{u.Get("severity").Str, headed(u.Get("title").Str, u.Get("description").Str)}
 	case "usage_update":
 		usage := Usage{Used: u.Get("used").Int(), Size: u.Get("size").Int()}
 		if cost := u.Get("cost"); cost.IsObject() && cost.Get("amount").Num < 1e15 { // JSON has no infinity to send it as

@@ -90,14 +90,6 @@ type Chat struct {
 	Install, Login string
 }
 
-// Bare says how to take the agent's own tools and MCP servers away, for a side conversation of the chat.
-type Bare struct {
-	// Meta is the _meta of session/new, in JSON.
-	Meta string
-	// Args and Env are for a process that serves nothing else.
-	Args, Env []string
-}
-
 // Settings says where the agent keeps the user's settings.
 type Settings struct {
 	// The folder is Below the one that Variable names, or else below Default in the user's home.
@@ -123,7 +115,7 @@ func All() []Agent {
 			Advice: "Claude Code's plans open in Easel. Your verdict there answers its dialog.",
 		},
 		Chat:     Chat{[]string{"claude-agent-acp"}, npm + "@agentclientprotocol/claude-agent-acp", "claude-agent-acp --cli auth login"},
-		Bare:     Bare{Meta: `{"claudeCode":{"options":{"tools":[],"strictMcpConfig":true,"persistSession":false}}}`},
+		Bare:     Bare{Meta: bareClaude},
 		Settings: Settings{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Servers: ".claude.json", Options: "settings.json"},
 	}, {
 		ID: "codex", Name: "Codex", Client: "codex", ToolPrefix: "mcp__easel__",
@@ -134,6 +126,7 @@ func All() []Agent {
 			Advice: "Codex's plans open in Easel. No hook can end its plan mode, so after you approve one, confirm it in the terminal.",
 		},
 		Chat:     Chat{[]string{"codex-acp"}, npm + "@agentclientprotocol/codex-acp", "codex-acp cli login"},
+		Bare:     Bare{Prepare: bareCodex},
 		Settings: Settings{Variable: "CODEX_HOME", Default: ".codex", Servers: "config.toml", Hooks: "hooks.json"},
 	}, {
 		ID: "gemini", Name: "Gemini CLI", Client: "gemini", ToolPrefix: "mcp_easel_",
@@ -146,6 +139,7 @@ func All() []Agent {
 			Advice: "Gemini CLI's plans open in Easel. No hook can skip its dialog, so after you approve one, confirm it in the terminal.",
 		},
 		Chat: Chat{[]string{"gemini", "--acp"}, npm + "@google/gemini-cli", "gemini"},
+		Bare: Bare{Prepare: bareGemini},
 		Settings: Settings{
 			Variable: "GEMINI_CLI_HOME", Below: ".gemini", Servers: "settings.json", Options: "settings.json", Hooks: "settings.json",
 		},
@@ -158,6 +152,7 @@ func All() []Agent {
 				"or run `easel review PLAN.md`.",
 		},
 		Chat:     Chat{[]string{"opencode", "acp"}, npm + "opencode-ai", "opencode auth login"},
+		Bare:     Bare{Prepare: bareOpenCode},
 		Settings: Settings{Variable: "XDG_CONFIG_HOME", Default: ".config", Below: "opencode", Servers: "opencode.json"},
 	}, {
 		ID: "copilot", Name: "Copilot CLI", Client: "copilot", ToolPrefix: "easel-",
@@ -168,6 +163,7 @@ func All() []Agent {
 			Advice: "Copilot CLI's plans open in Easel. Your verdict there answers its dialog.",
 		},
 		Chat: Chat{[]string{"copilot", "--acp"}, npm + "@github/copilot", "copilot login"},
+		Bare: Bare{Prepare: bareCopilot, Remarks: []string{"Info: Disabled tools:", "Info: Unknown tool name in the tool allowlist:"}},
 		// Easel itself makes Copilot's folder, for extensions.
 		Settings: Settings{
 			Variable: "COPILOT_HOME", Default: ".copilot", Marker: "config.json", Servers: "mcp-config.json", Options: "settings.json",

@@ -30,17 +30,25 @@ func (l listener) Elicit(ctx context.Context, e acp.Elicitation) (dialog.Result,
 	if !e.Lasting {
 		c.dialogs = append(c.dialogs, cancel)
 	}
-	asker := dialog.Asker{Name: c.spec.Name}
-	if c.agent != nil {
-		asker.Name = c.agent.Name
-	}
+	asker := dialog.Asker{Name: c.agentName()}
 	c.mu.Unlock()
 
-	result, err := c.host.Dialogs.Ask(ctx, asker, e.Question)
+	result, err := dialog.Result{}, e.Err
+	if err == nil {
+		result, err = c.host.Dialogs.Ask(ctx, asker, e.Question)
+	}
 	if err != nil {
 		c.notify(session.Warning, "", asker.Name+" asked a question that could not be shown. "+err.Error())
 	}
 	return result, err
+}
+
+// agentName returns what the agent calls itself, or until it has said, what Easel calls it. The caller holds c.mu.
+func (c *Chat) agentName() string {
+	if c.agent != nil {
+		return c.agent.Name
+	}
+	return c.spec.Name
 }
 
 // cancelDialogs ends the questions of the turn. The caller holds c.mu.

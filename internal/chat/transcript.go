@@ -91,6 +91,12 @@ func (l listener) Update(u acp.Update) {
 		c.responded()
 		c.transcribe(news)
 		return
+	case acp.Notice:
+		if news.Text != "" && !c.replaying {
+			level := map[string]string{"warning": session.Warning, "error": session.Error}[news.Severity]
+			c.notify(cmp.Or(level, session.Info), c.agentName(), clip(news.Text, maxTextBytes))
+		}
+		return
 	case acp.Commands:
 		c.commands = news
 	case acp.Options:

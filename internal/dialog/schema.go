@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/jsonx"
 )
 
 // A Field is one property of the schema that an asker wants filled in.
@@ -59,6 +60,7 @@ func Fields(schema gjson.Result) ([]Field, error) {
 			break
 		}
 		required := slices.ContainsFunc(schema.Get("required").Array(), func(v gjson.Result) bool { return v.Str == name.Str })
+		property = withoutNull(property)
 		f := Field{Name: name.Str, Label: property.Get("title").Str, Help: property.Get("description").Str, Schema: property, required: required}
 		if err := f.readType(); err != nil {
 			return nil, err
@@ -69,6 +71,23 @@ func Fields(schema gjson.Result) ([]Field, error) {
 		fields[0].standAlone()
 	}
 	return fields, nil
+}
+
+// withoutNull flattens "anyOf: [T, null]", which is how Python's MCP servers write an optional T.
+func withoutNull(property gjson.Result) gjson.Result {
+	rest := slices.DeleteFunc(property.Get("anyOf").Array(), func(s gjson.Result) bool { return s.Get("type").Str == "null" })
+	if len(rest) != 1 || !rest[0].IsObject() || rest[0].Get("const").Exists() {
+		return property
+	}
+	flat := jsonx.Object{}
+	for _, schema := range []gjson.Result{rest[0], property} {
+		for name, value := range schema.ForEach {
+			if schema.Raw != property.Raw || name.Str != "anyOf" {
+				flat = flat.With(name.Str, json.RawMessage(value.Raw))
+			}
+		}
+	}
+	return gjson.ParseBytes(jsonx.Marshal(flat))
 }
 
 func (f *Field) readType() error {

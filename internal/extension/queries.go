@@ -110,6 +110,10 @@ func (s AgentState) query(method string) any {
 		if s.Known {
 			return object{"processing": s.Working}
 		}
+	case "session.metadata.activity":
+		if s.Known {
+			return object{"hasActiveWork": s.Working, "abortable": s.Working}
+		}
 	}
 	return nil
 }
@@ -127,7 +131,7 @@ func unsupported(method string) string {
 	namespace, _, _ := strings.Cut(name, ".")
 	reason := "it belongs to Copilot's own runtime, which Easel does not have"
 	switch {
-	case name == "model.list" || name == "metadata.isProcessing":
+	case name == "model.list" || name == "metadata.isProcessing" || name == "metadata.activity":
 		reason = "only Easel's chat knows that, and this agent runs elsewhere"
 	case strings.HasPrefix(name, "ui.handlePending"):
 		reason = "only the user answers a question, on the page"

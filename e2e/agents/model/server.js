@@ -81,15 +81,17 @@ export class Model {
    *
    * @param {string} cue
    * @param {Reply | ((request: Request) => Reply | Promise<Reply>)} reply
+   * @param {{toolless?: boolean}} [options] With `toolless`, it also answers a request that offers no tools.
    * @returns {Promise<Request>} The first request that the rule answers.
    */
-  on(cue, reply) {
-    return new Promise((heard) => this.#rules.unshift({ cue, reply, heard }));
+  on(cue, reply, { toolless } = {}) {
+    return new Promise((heard) => this.#rules.unshift({ cue, reply, toolless, heard }));
   }
 
   async #answer(request) {
-    for (const { cue, reply, heard } of this.#rules) {
-      if (request.tools.length === 0 || !request.news.some((m) => m.text.includes(cue))) continue;
+    for (const { cue, reply, toolless, heard } of this.#rules) {
+      if ((request.tools.length === 0 && !toolless) || !request.news.some((m) => m.text.includes(cue)))
+        continue;
       const { say, call, args } = typeof reply === "function" ? await reply(request) : reply;
       const tool = call && request.tool(call);
       if (call && !tool) continue;
