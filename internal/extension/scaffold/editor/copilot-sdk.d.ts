@@ -136,6 +136,15 @@ declare module "@github/copilot-sdk/extension" {
     attachments?: object[];
   }
 
+  export interface InputOptions {
+    title?: string;
+    description?: string;
+    minLength?: number;
+    maxLength?: number;
+    format?: "email" | "uri" | "date" | "date-time";
+    default?: string;
+  }
+
   type Methods<Name extends string> = Record<Name, (params?: object) => Promise<Data>>;
 
   export interface CopilotSession {
@@ -144,10 +153,29 @@ declare module "@github/copilot-sdk/extension" {
     workspacePath: string | undefined;
     capabilities: { ui?: Record<string, boolean> };
     openCanvases: { instanceId: string }[];
+    /** Questions for the user, on the page. */
+    ui: {
+      confirm(message: string): Promise<boolean>;
+      select(message: string, options: string[]): Promise<string | null>;
+      input(message: string, options?: InputOptions): Promise<string | null>;
+      /** The schema is of an object whose properties are strings, numbers, booleans or lists of choices. */
+      elicitation(request: { message: string; requestedSchema: object }): Promise<{
+        action: "accept" | "decline" | "cancel";
+        content?: Record<string, string | number | boolean | string[]>;
+      }>;
+    };
+    /** What Easel serves. The official SDK's other methods exist too, and reject. */
     rpc: {
+      /** Asks the model outside the conversation. It rejects if the agent offers no way to. */
+      ui: { ephemeralQuery(params: { question: string }): Promise<{ answer: string }> };
+      mode: { get(): Promise<"interactive" | "plan" | "autopilot"> };
+      model: Methods<"getCurrent" | "list">;
+      name: Methods<"get">;
+      plan: Methods<"read" | "readSqlTodos">;
+      commands: Methods<"list">;
       canvas: Methods<"list" | "listOpen" | "open" | "close"> & { action: Methods<"invoke"> };
       extensions: Methods<"list" | "reload" | "enable" | "disable" | "sendAttachmentsToMessage">;
-      metadata: Methods<"snapshot">;
+      metadata: Methods<"snapshot" | "isProcessing" | "activity">;
       usage: Methods<"getMetrics">;
       permissions: { paths: Methods<"list"> };
     };
