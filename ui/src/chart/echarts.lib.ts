@@ -1,11 +1,12 @@
-// Only the parts of ECharts that the five kinds need.
+// Only the parts of ECharts that the kinds of chart need.
 
-import { BarChart, LineChart, PieChart, ScatterChart } from "echarts/charts";
+import { BarChart, CustomChart, LineChart, PieChart, ScatterChart } from "echarts/charts";
 import { GridComponent, TooltipComponent } from "echarts/components";
 import { use } from "echarts/core";
 import { LabelLayout } from "echarts/features";
 import { SVGRenderer } from "echarts/renderers";
 
-use([BarChart, LineChart, PieChart, ScatterChart, GridComponent, TooltipComponent, LabelLayout, SVGRenderer]);
+use([BarChart, CustomChart, LineChart, PieChart, ScatterChart]);
+use([GridComponent, TooltipComponent, LabelLayout, SVGRenderer]);
 
 export { init } from "echarts/core";

@@ -1,181 +1,132 @@
 // A chart as ECharts takes it. Whatever the agent wrote goes in as data or comes out of a function, never as
 // a template or as markup.
 
-import type { EChartsOption, SeriesOption, TooltipComponentOption } from "echarts";
+import type { EChartsOption, TooltipComponentOption } from "echarts";
 import { render } from "preact";
-import type { ChartNode } from "../components.gen";
-import { type ColorMode, tokens } from "../theme/tokens";
-import type { Plot } from "../wire";
-import { formatValue, isStacked, type Mark, type Spot, type Trace, tickFormat } from "./marks";
+import { formatValue, tickFormat } from "../data/format";
+import { tokens } from "../theme/tokens";
+import { FONT_SIZE, type Layout, liesFlat } from "./layout";
+import { categoryName, hasScaledBars, type Mark, placeName, type Spot, spanOf } from "./marks";
+import { seriesOf } from "./series";
 
-const FONT_SIZE = 11.5;
-/** Up to this many points, a line shows each of them. */
-const FEW_POINTS = 12;
+const DAY = 86_400_000;
 /** Over a longer time than this, in milliseconds, the ticks are whole months. */
-const MONTHS_FROM = 150 * 86_400_000;
-
-interface Layout {
-  node: ChartNode;
-  plot: Plot;
-  traces: Trace[];
-  mode: ColorMode;
-  width: number;
-}
-
-/** Bars lie on their side when their names would not fit beneath them. Dates and numbers can be skipped instead. */
-export function liesFlat({ kind }: ChartNode, { categories }: Plot, width: number): boolean {
-  if (kind !== "bar" || categories.length > 40 || categories.every((name) => /^\d/.test(name))) return false;
-  const longest = Math.max(...categories.map((name) => name.length));
-  return categories.length * (longest * FONT_SIZE * 0.58 + 8) > width - 50;
-}
+const MONTHS_FROM = 150 * DAY;
 
 export function optionOf(layout: Layout): EChartsOption {
-  const { node, traces, mode } = layout;
   return {
     animation: false,
     useUTC: true,
-    textStyle: { fontFamily: tokens[mode]["--font-sans"], fontSize: FONT_SIZE },
+    textStyle: { fontFamily: tokens[layout.mode]["--font-sans"], fontSize: FONT_SIZE },
     tooltip: tooltip(layout),
-    ...(node.kind === "pie" ? {} : axes(layout)),
-    series: traces.map((trace, i) => (node.kind === "pie" ? ring(layout, trace, i) : series(layout, trace))),
+    ...(layout.node.kind === "pie" ? {} : axes(layout)),
+    series: seriesOf(layout),
   };
 }
 
-function axes({ node, plot, traces, mode, width }: Layout): EChartsOption {
+function axes(layout: Layout): EChartsOption {
+  const { node, plot, traces, mode, width } = layout;
   const token = tokens[mode];
-  const flat = liesFlat(node, plot, width);
+  const flat = liesFlat(layout);
   const axisLabel = { color: token["--text-color-muted"], fontSize: FONT_SIZE, hideOverlap: true };
-  const lineStyle = { color: token["--border-color-default"] };
   const bare = { axisLine: { show: false }, axisTick: { show: false }, splitLine: { show: false } };
-  // A scatter plot has two measures, and nothing else says which is which.
-  const title = (label?: string, column?: string) => ({
-    name: label ?? (node.kind === "scatter" ? column : undefined),
+  const title = (name: string | undefined) => ({
+    name,
     nameLocation: "middle",
     nameTextStyle: axisLabel,
     nameGap: 26,
   });
-  const marks = traces.flatMap((trace) => trace.marks);
-  const places = marks.map(({ x }) => x);
-  const first = places.reduce((a, b) => Math.min(a, b), Infinity);
-  const month = places.some((x) => x - first > MONTHS_FROM) ? "{MMM}" : "{MMM} {d}";
-  const span = node.kind === "scatter" ? { scale: true } : { min: "dataMin", max: "dataMax" };
+  const names = (data: string[], inverse: boolean) => ({
+    type: "category",
+    data,
+    boundaryGap: node.kind !== "line" && node.kind !== "area",
+    inverse,
+    axisLabel: { ...axisLabel, width: Math.max(90, width / 3), overflow: "truncate" },
+  });
+  // A scatter plot has two measures, and nothing else says which is which.
+  const scatter = node.kind === "scatter";
   const along = {
     ...bare,
-    ...title(node.x_label, node.x),
-    ...{
-      category: {
-        type: "category",
-        data: plot.categories,
-        boundaryGap: node.kind === "bar" || node.kind === "scatter",
-        inverse: flat,
-        axisLabel: { ...axisLabel, width: Math.max(90, width / 3), overflow: "truncate" },
-      },
-      number: {
-        type: "value",
-        ...span,
-        minInterval: places.every(Number.isInteger) ? 1 : 0,
-        axisLabel: { ...axisLabel, formatter: placeFormat(places) },
-      },
-      time: {
-        type: "time",
-        splitNumber: Math.max(2, Math.floor(width / 130)),
-        axisLabel: { ...axisLabel, formatter: { month, day: "{MMM} {d}" } },
-      },
-    }[plot.scale],
+    ...title(node.x_label ?? (scatter || node.kind === "histogram" ? node.x : undefined)),
+    ...(plot.scale === "category"
+      ? names(
+          plot.categories.map((name) => categoryName(plot, name)),
+          flat,
+        )
+      : scaleOf(layout, axisLabel)),
   };
-  const value = {
-    ...bare,
-    ...title(node.y_label, node.y.length === 1 ? node.y[0] : undefined),
+  const values = traces.flatMap(({ marks }) => marks.map(({ y }) => y ?? 0));
+  const measure = {
     type: "value",
     // Length stands for the value of a bar or an area, which must therefore start at zero.
-    scale: node.kind === "scatter" || (node.kind === "line" && !node.stacked),
+    scale: scatter || (node.kind === "line" && !node.stacked),
     splitNumber: 4,
-    minInterval: node.aggregate === "count" ? 1 : 0,
-    splitLine: { lineStyle },
-    axisLabel: { ...axisLabel, formatter: tickFormat(marks.map(({ y }) => y ?? 0)) },
+    minInterval: node.aggregate === "count" || node.y.length === 0 ? 1 : 0,
+    splitLine: { lineStyle: { color: token["--border-color-default"] } },
+    axisLabel: { ...axisLabel, formatter: tickFormat(values, plot.unit) },
+  };
+  const across = {
+    ...bare,
+    ...title(node.y_label ?? (scatter && node.y.length === 1 ? node.y[0] : undefined)),
+    ...(node.kind === "heatmap"
+      ? names(
+          traces.map(({ name }) => name),
+          true,
+        )
+      : measure),
   };
   return {
     grid: { left: 0, right: 6, top: 8, bottom: 3, outerBoundsMode: "same", outerBoundsContain: "all" },
-    xAxis: flat ? value : along,
-    yAxis: flat ? along : value,
+    xAxis: flat ? across : along,
+    yAxis: flat ? along : across,
   } as EChartsOption;
 }
 
-/** A number along the x axis is often a year, which takes no separator. */
-function placeFormat(places: number[]): (tick: number) => string {
-  const format = tickFormat(places);
-  const years = places.every((x) => x > 1000 && x < 3000);
-  return (tick) => (years && Number.isInteger(tick) ? String(tick) : format(tick));
-}
-
-function series({ node, plot, traces, width }: Layout, { color, marks }: Trace): SeriesOption {
-  const flat = liesFlat(node, plot, width);
-  const stacked = isStacked(node);
-  const common = {
-    color,
-    cursor: node.action ? "pointer" : "default",
-    stack: stacked ? "all" : undefined,
-    data: marks.map(({ x, size }) => (flat ? [size, x] : [x, size])),
-  };
-  switch (node.kind) {
-    case "bar":
-      return {
-        ...common,
-        type: "bar",
-        barMaxWidth: 44,
-        barGap: "12%",
-        itemStyle: { borderRadius: stacked ? 0 : 2 },
-      };
-    case "scatter":
-      return { ...common, type: "scatter", symbolSize: marks.length > 500 ? 4 : 8, progressive: 0 };
-    default: {
-      // A point with a gap on either side has no line to show it.
-      const alone = marks.some(
-        (mark, i) => mark.y !== null && marks[i - 1]?.size == null && marks[i + 1]?.size == null,
-      );
-      const opacity = stacked && traces.length > 1 ? 0.3 : 0.1;
-      return {
-        ...common,
-        type: "line",
-        symbol: "circle",
-        symbolSize: marks.length > 200 ? 4 : 6,
-        showSymbol: alone || marks.length <= FEW_POINTS,
-        lineStyle: { width: marks.length > 200 ? 1.25 : 2 },
-        areaStyle: node.kind === "area" ? { opacity } : undefined,
-      };
-    }
+/** An x axis of numbers or times. */
+function scaleOf({ node, plot, traces, width }: Layout, label: object): object {
+  const marks = traces.flatMap((trace) => trace.marks);
+  const places = marks.map(({ x }) => x);
+  const bars = hasScaledBars(node, plot);
+  const reach = bars ? marks.flatMap((mark) => spanOf(node, plot, mark)) : places;
+  const min = reach.reduce((a, b) => Math.min(a, b), Infinity);
+  const max = reach.reduce((a, b) => Math.max(a, b), -Infinity);
+  // Half a bar beyond the last value is no place for a label.
+  const ends = bars && !places.includes(min) ? { showMinLabel: false, showMaxLabel: false } : {};
+  if (plot.scale === "time") {
+    const monthly = ["month", "quarter", "year"].includes(plot.bucket ?? "");
+    const month = monthly || max - min > MONTHS_FROM ? "{MMM}" : "{MMM} {d}";
+    return {
+      type: "time",
+      ...(bars && { min, max }),
+      splitNumber: Math.max(2, Math.floor(width / 110)),
+      minInterval: plot.bucket === "year" ? 366 * DAY : monthly ? 32 * DAY : plot.days ? DAY : undefined,
+      axisLabel: { ...label, ...ends, formatter: { month, day: "{MMM} {d}" } },
+    };
   }
-}
-
-/** Several series are rings, the first outermost. */
-function ring({ node, traces, mode, width }: Layout, { marks }: Trace, i: number): SeriesOption {
-  const token = tokens[mode];
-  const thickness = (traces.length > 1 ? 56 : 32) / traces.length;
-  const outer = 80 - i * thickness;
+  // A number along the x axis is often a year, which takes no separator.
+  const years = !plot.xUnit && places.every((x) => x > 1000 && x < 3000);
+  const format = tickFormat(places, plot.xUnit);
   return {
-    type: "pie",
-    radius: [`${outer - thickness}%`, `${outer}%`],
-    cursor: node.action ? "pointer" : "default",
-    minShowLabelAngle: 6,
-    percentPrecision: 1,
-    itemStyle: { borderColor: token["--background-color-default"], borderWidth: 2, borderRadius: 4 },
-    label: {
-      show: i === 0,
-      color: token["--text-color-default"],
-      fontSize: 12,
-      formatter: ({ dataIndex, percent }) =>
-        `${width > 480 ? `${marks[dataIndex]?.label}\n` : ""}${percent}%`,
-      lineHeight: 15,
+    type: "value",
+    ...(node.kind === "scatter" ? { scale: true } : bars ? { min, max } : { min: "dataMin", max: "dataMax" }),
+    minInterval: places.every(Number.isInteger) ? 1 : 0,
+    axisLabel: {
+      ...label,
+      ...ends,
+      formatter: (tick: number) => (years && Number.isInteger(tick) ? String(tick) : format(tick)),
     },
-    labelLine: { show: i === 0, length: 8, length2: 8, lineStyle: { color: token["--easel-border-strong"] } },
-    data: marks.map(({ y, color }) => ({ value: y ?? 0, itemStyle: { color } })),
   };
 }
 
-function tooltip({ node, traces, mode }: Layout): TooltipComponentOption {
+/** Whether the pointer must be on a mark to mean it. On the other kinds, it means the nearest. */
+export function isPrecise({ kind }: Layout["node"]): boolean {
+  return kind === "pie" || kind === "scatter" || kind === "heatmap";
+}
+
+function tooltip({ node, plot, traces, mode }: Layout): TooltipComponentOption {
   const token = tokens[mode];
   return {
-    trigger: node.kind === "pie" || node.kind === "scatter" ? "item" : "axis",
+    trigger: isPrecise(node) ? "item" : "axis",
     confine: true,
     transitionDuration: 0,
     className: "chart-tip",
@@ -185,7 +136,7 @@ function tooltip({ node, traces, mode }: Layout): TooltipComponentOption {
     padding: [6, 10],
     textStyle: { color: token["--text-color-default"], fontSize: 12.5 },
     axisPointer: {
-      type: node.kind === "bar" ? "shadow" : "line",
+      type: node.kind === "bar" && plot.scale === "category" ? "shadow" : "line",
       lineStyle: { color: token["--easel-border-strong"], type: "solid" },
       shadowStyle: { color: token["--text-color-muted"], opacity: 0.1 },
     },
@@ -196,20 +147,20 @@ function tooltip({ node, traces, mode }: Layout): TooltipComponentOption {
         return trace && mark && mark.y !== null ? [{ name: trace.name, mark }] : [];
       });
       const element = document.createElement("div");
-      render(<Tip rows={rows} />, element);
+      render(<Tip rows={rows} unit={plot.unit} />, element);
       return rows.length > 0 ? element : "";
     },
   };
 }
 
-function Tip({ rows }: { rows: { name: string; mark: Mark }[] }) {
+function Tip({ rows, unit }: { rows: { name: string; mark: Mark }[]; unit: string | undefined }) {
   return (
     <>
-      <strong>{rows[0]?.mark.label}</strong>
+      <strong>{rows[0] && placeName(rows[0].mark)}</strong>
       {rows.map(({ name, mark }) => (
         <p>
           <span class="dot" style={{ background: mark.color }} />
-          <span>{name}</span> <strong>{formatValue(mark.y ?? 0)}</strong>
+          <span>{name}</span> <strong>{formatValue(mark.y ?? 0, unit)}</strong>
         </p>
       ))}
     </>

@@ -3,12 +3,6 @@
 import { computed, effect } from "@preact/signals";
 import type { Session } from "../session/session";
 
-/** A component that takes its rows from the file `source`, or else holds them. */
-export interface DataNode {
-  key: string;
-  source?: string;
-}
-
 /**
  * Calls `changed` now and whenever what a component names changes or the connection comes back, but only while
  * the page is online. The server watches a component from when it is asked for its content until it is drawn

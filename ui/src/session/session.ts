@@ -22,6 +22,7 @@ import { Handover, lines, SWITCHES } from "./handover";
 import { Outbox, type Pending } from "./outbox";
 import { edited } from "./patch";
 import type { Transport } from "./transport";
+import { Views } from "./views";
 
 const LEFT_BEHIND = "This is for another conversation. It is sent if you go back to that one in this tab.";
 
@@ -49,6 +50,7 @@ export class Session {
   readonly paused = signal<Paused[]>([]);
   readonly refusal = signal<Refusal>();
   readonly drafts: Drafts;
+  readonly views: Views;
   readonly outbox: Outbox;
   readonly reviews: Reviews;
   readonly extensions = new Extensions();
@@ -88,6 +90,9 @@ export class Session {
     this.#composing.value ||= last.read() ?? "";
     this.#composing.subscribe((text) => last.write(text || undefined));
     this.drafts = new Drafts(info.id, transport);
+    this.views = new Views(transport, (reason) => {
+      this.refusal.value = { summary: "Filter", reason };
+    });
     this.outbox = new Outbox(info.id, transport, (refused, reason) => this.#refuse(refused, reason));
     this.reviews = new Reviews(this);
   }
@@ -164,6 +169,7 @@ export class Session {
         this.agent.value = event.agent;
         this.#log.value = { entries: keepingUnchanged(entries, event.entries).sort((a, b) => a.seq - b.seq) };
         this.#retain(event.surfaces.map((surface) => this.#known(surface)));
+        this.views.reset(event.views);
         this.outbox.flush();
         this.drafts.reportAll();
         break;
@@ -200,6 +206,9 @@ export class Session {
       case "paused":
         this.paused.value = event.paused;
         break;
+      case "view":
+        this.views.take(event.view);
+        break;
       case "versions":
         this.versions.value = event.versions;
         break;
@@ -219,6 +228,7 @@ export class Session {
     const open = new Map(surfaces.map((surface) => [surface.id, surface]));
     for (const id of this.#kept.keys()) if (!open.has(id)) this.#kept.delete(id);
     this.drafts.prune(open);
+    this.views.prune(open);
     this.surfaces.value = open;
   }
 

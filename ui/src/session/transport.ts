@@ -6,6 +6,8 @@ export type Status = "connecting" | "online" | "offline" | "unauthorized";
 /** What the page talks to: a running Easel, or an exported file. */
 export interface Transport {
   readonly status: ReadonlySignal<Status>;
+  /** It is an exported file, whose content cannot be worked out anew. */
+  readonly saved?: boolean;
   /** Starts the events, of which the first is a snapshot. */
   open(receive: (event: ServerEvent) => void): void;
   /** Sends the message if the page is online, and returns whether it did. A request's reply comes as an event. */

@@ -1,15 +1,29 @@
+import type { ComponentChildren } from "preact";
 import type { MetricNode } from "../components.gen";
+import { lazy } from "../lazy";
 
-export function Metric({
-  node: { key, label, value = "", unit, delta, color, progress, caption },
-}: {
+const ComputedMetric = lazy(async () => (await import("../data/metric")).ComputedMetric);
+
+export function Metric({ node }: { node: MetricNode }) {
+  return node.value === undefined ? <ComputedMetric node={node} /> : <MetricView node={node} />;
+}
+
+interface Props {
   node: MetricNode;
-}) {
+  /** The value is that of an earlier filter. */
+  stale?: boolean;
+  /** The value's tooltip. */
+  title?: string;
+  children?: ComponentChildren;
+}
+
+export function MetricView({ node, stale, title, children }: Props) {
+  const { key, label, value = "", unit, delta, color, progress, caption } = node;
   return (
     <dl class="metric panel" data-key={key}>
       <dt dir="auto">{label}</dt>
-      <dd class="metric-figure" style={{ "--length": value.length }}>
-        <span class="metric-value" dir="auto" data-color={delta ? undefined : color}>
+      <dd class="metric-figure" style={{ "--length": value.length }} data-stale={stale}>
+        <span class="metric-value" dir="auto" title={title} data-color={delta ? undefined : color}>
           {value}
           {unit && <small> {unit}</small>}
         </span>{" "}
@@ -27,6 +41,7 @@ export function Metric({
           {caption}
         </dd>
       )}
+      {children}
     </dl>
   );
 }

@@ -1,5 +1,6 @@
 import "./surface.css";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { LooseChips } from "../filters/place";
 import { Reviewing } from "../review/entry";
 import { ReviewContext } from "../review/hooks";
 import { useSession } from "../session/session";
@@ -67,7 +68,10 @@ export function SurfaceView({ surface, watch }: { surface: Surface; watch?: Pain
           data-just-changed={justChanged || undefined}
           {...seen.listeners}
         >
-          <div class="surface">{tree}</div>
+          <div class="surface">
+            <LooseChips root={root} />
+            {tree}
+          </div>
           {review && <Reviewing review={review} asked={!!surface.review} seen={seen} />}
         </div>
       </ReviewContext.Provider>

@@ -2,7 +2,6 @@ import type { FunctionComponent, VNode } from "preact";
 import type { Component } from "../components.gen";
 import { Html } from "../html/html";
 import { lazy } from "../lazy";
-import { Table } from "../table/table";
 import { Boundary } from "./boundary";
 import { Button } from "./button";
 import { Card, Columns, Stack } from "./containers";
@@ -38,14 +37,14 @@ const KINDS: { [Node in Component as Node["type"]]: Kind<Node> } = {
   badge: { view: Badge, isStatic: always },
   metric: { view: Metric },
   button: { view: Button },
-  table: { view: Table, docked: true },
+  table: { view: lazy(async () => (await import("../table/table")).Table), docked: true },
   form: { view: lazy(async () => (await import("../form/form")).Form), docked: true },
   list: { view: List },
   progress: { view: Progress },
   divider: { view: Divider, isStatic: always },
   html: { view: Html, docked: true },
   chart: { view: lazy(async () => (await import("../chart/chart")).Chart), docked: true },
-  filters: { view: Unknown },
+  filters: { view: lazy(async () => (await import("../filters/filters")).Filters) },
   image: { view: lazy(async () => (await import("../image/image")).Image), docked: true },
   diff: { view: lazy(async () => (await import("./diff")).DiffView), docked: true },
   log: { view: lazy(async () => (await import("../log/log")).Log), docked: true },

@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { RowAction, TableNode } from "../components.gen";
+import { rowName } from "../data/window";
 import { once } from "../once";
 import { AnswerMark } from "../surface/button";
 import { useScope } from "../surface/scope";
@@ -26,10 +27,8 @@ export function useRowActions(node: TableNode, query: RowQuery, rows: RowWindow 
     return taken;
   }
 
-  /** A row's id, and its first cell that holds something, which tells its controls from those of other rows. */
   function rowAt(index: number) {
-    const at = index - (rows?.start ?? 0);
-    return { id: rows?.ids?.[at], name: rows?.rows[at]?.find(Boolean)?.slice(0, 80) ?? `row ${index + 1}` };
+    return { id: rows?.ids?.[index - rows.start], name: rows && rowName(rows, index) };
   }
 
   const margins: Margins = {};
@@ -92,12 +91,19 @@ export function useRowActions(node: TableNode, query: RowQuery, rows: RowWindow 
   }
 
   const ids = [...selection.ids];
+  const { hidden } = selection;
   const footer = node.selectable && (
     <div class={ids.length ? "table-selection table-selected" : "table-selection"}>
       <span class="table-count" aria-live="polite">
         {ids.length ? `${ids.length} selected` : "No rows selected"}
         {ids.length === MAX_SELECTED && ", the most that one message carries"}
+        {hidden.length > 0 && <strong class="table-unseen">, {hidden.length} hidden by the filter</strong>}
       </span>
+      {hidden.length > 0 && (
+        <button type="button" class="table-tool" onClick={() => selection.mark(hidden, false)}>
+          Untick hidden
+        </button>
+      )}
       {ids.length > 0 && (
         <button type="button" class="table-tool" onClick={() => selection.mark(ids, false)}>
           Clear

@@ -1,16 +1,23 @@
 import type { Column } from "../components.gen";
 import { grouped, linkOf } from "./formats";
-import type { Row } from "./rows";
-import { amount, cellText, fits } from "./values";
+
+interface Placed extends Column {
+  /** Where its cell is in a row. */
+  at: number;
+  /** What the source's row of units has for it. */
+  unit?: string;
+}
 
 /** How a column is drawn. */
-export interface ColumnLayout extends Column {
+export interface ColumnLayout extends Placed {
   numeric: boolean;
   /** Its file writes one and a half as 1,5. */
   decimalComma?: boolean;
   /** In pixels: the width that would show its cells whole, and the least that it may be given. */
   width: number;
   minWidth: number;
+  /** The width that the user gave it. */
+  fixed?: number;
 }
 
 // Estimates in pixels, on the generous side: a cell that does not fit is cut with an ellipsis.
@@ -18,7 +25,7 @@ const CHARACTER = 8.4;
 const WIDE_CHARACTERS = /[\u2e80-\uffef]/g;
 const PADDING = 32;
 const BADGE_PADDING = 12;
-const SORT_ARROW = 14;
+const HEADER_BUTTONS = 24;
 const TEXT_MIN_WIDTH = 200;
 const MAX_WIDTH = 640;
 
@@ -34,18 +41,12 @@ function drawnWidth(text: string, { format }: Column): number {
 }
 
 /** Sizes a column from some of its cells and not from those in view, so that it holds still while scrolling. */
-export function sized(column: Column, hasNumbers: boolean, cells: string[]): ColumnLayout {
+export function sized(column: Placed, hasNumbers: boolean, cells: string[]): ColumnLayout {
   const numeric = column.format ? column.format === "number" : hasNumbers;
   const width = Math.max(
-    widthOf(column.label) + SORT_ARROW,
+    widthOf(column.label) + HEADER_BUTTONS,
+    widthOf(column.unit ?? ""),
     ...cells.map((cell) => drawnWidth(cell, column)),
   );
   return { ...column, numeric, width, minWidth: numeric ? width : Math.min(width, TEXT_MIN_WIDTH) };
-}
-
-export function layOut(columns: Column[], sample: Row[]): ColumnLayout[] {
-  return columns.map((column, i) => {
-    const cells = sample.map((row) => row[i] ?? null);
-    return sized(column, fits(amount, cells), cells.map(cellText));
-  });
 }

@@ -7,7 +7,7 @@ import type { ColumnLayout } from "./columns";
 const LONGEST = 10_000;
 
 export function formatted(text: string, column: ColumnLayout): ComponentChildren {
-  if (text.length > LONGEST) return `${text.slice(0, LONGEST)}… (cut here; Copy and CSV have all of it)`;
+  if (text.length > LONGEST) return `${text.slice(0, LONGEST)}… (cut here; open the row for all of it)`;
   if (column.format === "number") return column.decimalComma ? text : grouped(text);
   if (column.format === "link") return link(text);
   if (column.format !== "badge" || !text.trim()) return text;

@@ -1,8 +1,8 @@
 // The rows that the user has ticked. They are a draft, so they outlast a reload and read_ui can tell of them.
 
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import type { TableNode } from "../components.gen";
-import { coalesced, watchSource } from "../data/live";
+import { useAnswer } from "../data/answer";
 import type { DraftPath } from "../session/drafts";
 import { useSession } from "../session/session";
 import type { RowQuery, RowWindow } from "../wire";
@@ -10,32 +10,27 @@ import type { RowQuery, RowWindow } from "../wire";
 /** How many rows one message can carry, as in internal/surface/rows.go. */
 export const MAX_SELECTED = 500;
 
+/** Of some rows, those that have changed or gone, and those that the filters hide. */
+export function useFates(node: TableNode, query: RowQuery, ids: string[]) {
+  const asked = ids.length > 0 ? ({ type: "ticked", ...query, sort: undefined, ids } as const) : undefined;
+  // If the rows cannot be read, the table says so, and an action is refused.
+  const { value } = useAnswer(asked, node);
+  return {
+    missing: ids.filter((id) => value?.missing.includes(id)),
+    hidden: ids.filter((id) => value?.hidden.includes(id)),
+  };
+}
+
 export function useSelection(node: TableNode, query: RowQuery, rows: RowWindow | undefined) {
   const session = useSession();
   const path: DraftPath = [query.surface, node.key, "selection"];
-  const draft = () => (session.drafts.get(path)?.value ?? []) as string[];
+  const draft = () => (node.selectable && session.drafts.get<string[]>(path)?.value) || [];
   const anchor = useRef<string>(undefined);
 
   // A row that has changed or gone stops counting. It stays in the draft, since a file that is being
   // written anew lacks it only for a moment.
-  const [missing, setMissing] = useState<string[]>([]);
-  const check = useMemo(
-    () =>
-      coalesced(async () => {
-        if (draft().length === 0) return;
-        await session
-          .ask({ type: "missing_rows", surface: query.surface, key: node.key, ids: draft() })
-          // If the rows cannot be read, the table says so, and an action is refused.
-          .then(
-            (gone) => setMissing(gone ?? []),
-            () => {},
-          );
-      }),
-    [],
-  );
-  useLayoutEffect(() => watchSource(session, query.surface, node.key, check), [node]);
-
-  const ids = new Set(node.selectable ? draft().filter((id) => !missing.includes(id)) : []);
+  const { missing, hidden } = useFates(node, query, draft());
+  const ids = new Set(draft().filter((id) => !missing.includes(id)));
   const loaded = rows?.ids ?? [];
   const all = loaded.length > 0 && (ids.size === MAX_SELECTED || loaded.every((id) => ids.has(id)));
 
@@ -46,6 +41,7 @@ export function useSelection(node: TableNode, query: RowQuery, rows: RowWindow |
 
   return {
     ids,
+    hidden,
     all,
     mark,
     /** With `extend`, the rows since the last one that was toggled go with it. */

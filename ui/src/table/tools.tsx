@@ -4,16 +4,19 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { writeClipboard } from "../clipboard";
 import { useDownload } from "../download";
 import { useSession } from "../session/session";
-import type { RowView } from "./rows";
+import type { Format } from "./delimited";
 
-export function Copy({ view, query }: { view: RowView; query: string }) {
+type Text = (format: Format) => Promise<Blob>;
+
+/** It says "Copied" until its `subject` changes. */
+export function Copy({ text, subject }: { text: Text; subject: unknown }) {
   const session = useSession();
   const [outcome, setOutcome] = useState("");
   const reset = () => setOutcome("");
-  useLayoutEffect(reset, [query, view.count]);
+  useLayoutEffect(reset, [subject]);
 
   async function copy() {
-    const rows = view.export("tsv");
+    const rows = text("tsv");
     const written = writeClipboard(rows).then(
       () => "Copied",
       () => "Clipboard blocked",
@@ -40,11 +43,11 @@ export function Copy({ view, query }: { view: RowView; query: string }) {
   );
 }
 
-export function SaveCsv({ view, name }: { view: RowView; name: string }) {
+export function SaveCsv({ text, name }: { text: Text; name: string }) {
   const { busy, save } = useDownload("CSV", async () => {
     const stem = name.match(/[\p{L}\p{N}_]+/gu)?.join("-") ?? "table";
     // Without a byte-order mark, Excel does not read the file as UTF-8.
-    return new File(["\ufeff", await view.export("csv")], `${stem}.csv`, { type: "text/csv" });
+    return new File(["\ufeff", await text("csv")], `${stem}.csv`, { type: "text/csv" });
   });
 
   return (

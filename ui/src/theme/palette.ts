@@ -29,7 +29,17 @@ const PALETTE: Record<ColorMode, string[]> = {
   ],
 };
 
-/** The colour of the series at a place. Past the last, they start again. */
+/** How many places have a colour that was chosen for them. */
+export const CHOSEN_COLORS = PALETTE.light.length;
+
+/** Turning by this many degrees again and again never comes back to a hue, and keeps neighbours far apart. */
+const GOLDEN_ANGLE = 137.508;
+
+/** The colour of the series at a place. No two places share one. */
 export function seriesColor(place: number, mode: ColorMode): string {
-  return PALETTE[mode][place % PALETTE[mode].length] as string;
+  const further = place - CHOSEN_COLORS;
+  const lightness = (mode === "light" ? [64, 30, 48] : [50, 84, 64])[further % 3];
+  return (
+    PALETTE[mode][place] ?? `hsl(${((140 + further * GOLDEN_ANGLE) % 360).toFixed(1)}, 52%, ${lightness}%)`
+  );
 }
