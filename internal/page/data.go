@@ -22,10 +22,6 @@ type (
 		Start int `json:"start"`
 		Count int `json:"count"`
 	}
-	rowIDs struct {
-		surface.Ref
-		IDs []string `json:"ids"`
-	}
 	tickedRows struct {
 		tables.Query
 		IDs []string `json:"ids"`
@@ -62,7 +58,6 @@ func dataRequests() map[string]handler {
 		"rows": query(func(_ context.Context, r request, p window) (tables.Window, error) {
 			return r.Tables.Window(p.Query, p.Start, min(p.Count, maxWindow))
 		}),
-		"missing_rows": query(func(_ context.Context, r request, p rowIDs) ([]string, error) { return r.Tables.Missing(p.Ref, p.IDs) }),
 		"ticked": query(func(_ context.Context, r request, p tickedRows) (tables.Ticked, error) {
 			return r.Tables.Ticked(p.Query, p.IDs)
 		}),

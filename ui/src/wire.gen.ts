@@ -42,7 +42,6 @@ export interface Requests {
   log_text: { params: ComponentRef; result: LogText };
   message_text: { params: EntryRef; result: string };
   metric: { params: Filtered; result: MetricData };
-  missing_rows: { params: RowIDs; result: string[] | null };
   mockup: { params: MockupQuery; result: Mockup | null };
   new_conversation: { params: object; result: undefined };
   open_canvas: { params: OpenRequest; result: InstanceRef };
@@ -1476,10 +1475,6 @@ export type RowAct = {
   /** Index is its place in row_actions. */
   index: number;
   /** IDs name the rows by their content. */
-  ids: string[];
-};
-
-export type RowIDs = ComponentRef & {
   ids: string[];
 };
 

@@ -69,7 +69,7 @@ export function Chart({ node }: { node: ChartNode }) {
     );
   }
 
-  const key = !tabulated.value && !empty && marks;
+  const key = tabulated.value || empty ? undefined : marks;
   return (
     <figure class="figure panel chart" style={{ "--height": height }} aria-busy={stale && !problem}>
       <figcaption>
@@ -81,7 +81,7 @@ export function Chart({ node }: { node: ChartNode }) {
           )}
           <AnswerMark control={node.key} />
           {key && key.legend.length > 1 && <Legend entries={key.legend} onToggle={toggle} />}
-          {key && key.heat && <HeatKey scale={key.heat} unit={plot?.unit} />}
+          {key?.heat && <HeatKey scale={key.heat} unit={plot?.unit} />}
         </div>
         <button
           type="button"

@@ -57,7 +57,7 @@ export function nodesOf(root: Component): Map<string, Component> {
   const nodes = new Map<string, Component>();
   const add = (node: Component) => {
     nodes.set(node.key, node);
-    if ("children" in node) node.children.forEach(add);
+    if ("children" in node) node.children?.forEach(add);
   };
   add(root);
   indexes.set(root, nodes);

@@ -2,7 +2,7 @@ import "./filters.css";
 import { useRef } from "preact/hooks";
 import { Icon } from "../icon";
 import { useFilters, useRoot } from "./active";
-import { describe, valueLabel } from "./clause";
+import { valueLabel, wordsOf } from "./clause";
 import { hasFilteringChart } from "./place";
 
 /** A surface's active filters. Where a chart can set one, their line is always there, so that a click moves nothing. */
@@ -33,7 +33,7 @@ export function Chips() {
       {clauses.map((clause) => {
         const { by, column, values, exclude } = clause;
         const label = filters.labelOf(column);
-        const { verb, object } = describe(clause);
+        const { verb, object } = wordsOf(clause);
         return (
           <span key={`${by} ${column}`} class="chip" data-excludes={!!exclude}>
             <span

@@ -1,4 +1,4 @@
-import "./filters.css";
+import "./choices.css";
 import { grouped } from "../count";
 import type { Clause, ValueCount } from "../wire";
 import { toggled, valueLabel } from "./clause";
@@ -20,6 +20,7 @@ export function Choices({ counts, clause: { by, column, values, exclude }, layou
       {counts.map(({ value, count }) => (
         <label
           key={value}
+          class="value-choice"
           title={value}
           data-none={count === 0}
           style={{ "--share": `${(100 * count) / most}%` }}

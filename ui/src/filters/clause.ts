@@ -38,7 +38,7 @@ export function boundLabel(bound: string): string {
 }
 
 /** The words that follow a column's name. */
-export function describe(clause: Clause): { verb: string; object: string } {
+export function wordsOf(clause: Clause): { verb: string; object: string } {
   const { values, contains, exclude } = clause;
   if (contains) return { verb: exclude ? "does not contain" : "contains", object: `“${contains}”` };
   const verb = exclude ? "is not" : "is";

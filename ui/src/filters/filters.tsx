@@ -10,7 +10,7 @@ import type { Clause, Facet } from "../wire";
 import { useFilters, useRoot } from "./active";
 import { Chips } from "./chips";
 import { Choices } from "./choices";
-import { boundLabel, describe, placeOf } from "./clause";
+import { boundLabel, placeOf, wordsOf } from "./clause";
 import { chipsHost } from "./place";
 import { Popover, useAnchor } from "./popover";
 
@@ -77,7 +77,7 @@ function ChoicesControl({ facet: { label, choices = [] }, clause, onChange }: Co
         <span class="visually-hidden">{label}: </span>
         <span dir="auto">
           {clause.values
-            ? `${clause.exclude ? "Not " : ""}${describe(clause).object}`
+            ? `${clause.exclude ? "Not " : ""}${wordsOf(clause).object}`
             : `All ${choices.length}`}
         </span>
         <Icon name="open" size={14} />

@@ -15,7 +15,7 @@ function find(
   enters = (_: Component) => true,
 ): Component | undefined {
   if (test(node)) return node;
-  for (const child of "children" in node && enters(node) ? node.children : []) {
+  for (const child of ("children" in node && enters(node) && node.children) || []) {
     const found = find(child, test, enters);
     if (found) return found;
   }

@@ -57,6 +57,15 @@ export class Drafts {
     this.#report(path, draft);
   }
 
+  /** A draft that is no field of a form, such as a table's ticked rows. */
+  list<Item>(path: DraftPath): Item[] {
+    return (this.get(path)?.value ?? []) as Item[];
+  }
+
+  setList(path: DraftPath, items: unknown[]): void {
+    this.set(path, { value: items as string[] });
+  }
+
   /** Tells a server that has just been reached what it may have missed. */
   reportAll(): void {
     for (const [name, draft] of Object.entries(this.#saved.read() ?? {}))

@@ -1,5 +1,6 @@
 // A table's title, count, tools and Filter box.
 
+import "../filters/choices.css";
 import { useRef } from "preact/hooks";
 import { grouped, plural } from "../count";
 import { toggled } from "../filters/clause";
@@ -100,7 +101,7 @@ function ColumnPicker({ columns, hidden, state }: Pick<Props, "columns" | "state
             {columns.map(({ key, label }) => {
               const shown = !state.hidden.includes(key);
               return (
-                <label key={key}>
+                <label key={key} class="value-choice">
                   <input
                     type="checkbox"
                     checked={shown}

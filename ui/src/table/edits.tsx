@@ -23,8 +23,8 @@ export function useEdits(node: TableNode, query: RowQuery, rows: RowWindow | und
   const session = useSession();
   const scope = useScope();
   const path: DraftPath = [query.surface, node.key, "edits"];
-  const draft = () => session.drafts.get<Edit[]>(path)?.value ?? [];
-  const keep = (value: Edit[]) => session.drafts.set(path, { value });
+  const draft = () => session.drafts.list<Edit>(path);
+  const keep = (value: Edit[]) => session.drafts.setList(path, value);
   const [sent, setSent] = useState(0);
   const edits = draft();
   const { missing, hidden } = useFates(node, query, [...new Set(edits.map(({ id }) => id))]);

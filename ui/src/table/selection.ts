@@ -24,7 +24,7 @@ export function useFates(node: TableNode, query: RowQuery, ids: string[]) {
 export function useSelection(node: TableNode, query: RowQuery, rows: RowWindow | undefined) {
   const session = useSession();
   const path: DraftPath = [query.surface, node.key, "selection"];
-  const draft = () => (node.selectable && session.drafts.get<string[]>(path)?.value) || [];
+  const draft = () => (node.selectable ? session.drafts.list<string>(path) : []);
   const anchor = useRef<string>(undefined);
 
   // A row that has changed or gone stops counting. It stays in the draft, since a file that is being
@@ -36,7 +36,7 @@ export function useSelection(node: TableNode, query: RowQuery, rows: RowWindow |
 
   function mark(some: string[], ticked: boolean): void {
     const others = draft().filter((id) => !missing.includes(id) && !some.includes(id));
-    session.drafts.set(path, { value: others.concat(ticked ? some : []).slice(0, MAX_SELECTED) });
+    session.drafts.setList(path, others.concat(ticked ? some : []).slice(0, MAX_SELECTED));
   }
 
   return {
