@@ -16,15 +16,14 @@ function packages(count, note = () => "") {
 }
 
 const column = (page, n) => page.locator(`tbody td:nth-child(${n})`);
-const sortBy = (page, name) =>
-  page.getByRole("columnheader", { name, exact: true }).getByRole("button").click();
+const sortBy = (page, name) => page.getByRole("columnheader", { name, exact: true }).click();
 const scroller = (page) => page.getByRole("group", { name: /rows$/ });
 const cell = (page, name) => page.getByRole("cell", { name, exact: true });
 
 async function copied(page) {
   await page.getByRole("button", { name: "Copy" }).click();
   await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
-  return (await page.evaluate(() => navigator.clipboard.readText())).replaceAll("\r\n", "\n");
+  return (await page.evaluate(() => navigator.clipboard.readText())).replaceAll("\r\n", "\n").trimEnd();
 }
 
 test("Copy writes within the click, as Safari demands, or later where there is no ClipboardItem", async ({
@@ -103,7 +102,7 @@ test("sorting by keyboard is stable, keeps blanks last and can be undone", async
     ["descending", "adceb"],
     [null, "abcde"],
   ]) {
-    await header.getByRole("button").press("Enter");
+    await header.getByRole("button").first().press("Enter");
     await expect(column(page, 1)).toHaveText([...order]);
     expect(await header.getAttribute("aria-sort")).toBe(direction);
   }
@@ -132,7 +131,7 @@ test("200,000 rows: few are drawn, and all are sorted, filtered and copied", asy
 });
 
 test("copies what is shown, and no formula", async ({ easel, page }) => {
-  const values = ["=1+1", " @SUM(A1)", "-2+3", "+cmd|x", -5, "+1.5%", 'a\t"b"\n=c', "Café"];
+  const values = ["=1+1", " @SUM(A1)", "-2+3", "+cmd|x", -5, "-", "+1.5%", 'a\t"b"\n=c', "Café"];
   await easel.show("t", table(values.map((value) => ({ "=head": value, n: 1 })).concat({ n: 2 })));
   await page.getByRole("searchbox").fill("1");
   expect(await copied(page)).toBe(
@@ -143,6 +142,7 @@ test("copies what is shown, and no formula", async ({ easel, page }) => {
       "'-2+3\t1",
       "'+cmd|x\t1",
       "-5\t1",
+      "-\t1",
       "+1.5%\t1",
       '"a\t""b""\n=c"\t1',
       "Café\t1",

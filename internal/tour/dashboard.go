@@ -23,22 +23,30 @@ func showDashboard(ctx context.Context, t *tour) error {
 	t.runs.Swap(runs).close()
 	t.profiled = profiledAtFirst
 	return t.present(ctx, dashboardID, "CI health", dashboard(runs.path),
-		"follows `ci-runs.csv` as a pretend CI adds to it. The agent only named the file, so rows cost no tokens. Try **Profile**.")
+		"follows `ci-runs.csv` as a pretend CI adds to it. The agent only named the file, so rows cost no tokens. "+
+			"Drag across a chart to filter the rest, or try **Profile**.")
 }
 
 func dashboard(source string) ui {
 	profiled := profiledMetric(profiledAtFirst)
 	profiled["type"], profiled["id"], profiled["label"] = "metric", "profiled", "Packages profiled"
 	return stack(
+		ui{"type": "filters", "fields": []string{"state", "package", "seconds"}},
 		ui{"type": "columns", "children": []ui{
-			{"type": "metric", "label": "Median run", "value": "11m 04s", "delta": "+78%", "color": "error"},
-			{"type": "metric", "label": "Pass rate", "value": "94.2%", "delta": "+1.1", "color": "success"},
+			{"type": "metric", "label": "Minutes of testing", "source": source, "y": "minutes", "aggregate": "sum"},
+			{"type": "metric", "label": "Longest test", "source": source, "y": "seconds", "aggregate": "max", "unit": "s"},
 			profiled,
 		}},
-		ui{
-			"type": "chart", "kind": "area", "title": "Minutes per run", "height": 190,
-			"source": source, "x": "finished", "y": "minutes", "aggregate": "sum",
-		},
+		ui{"type": "columns", "widths": []int{3, 2}, "children": []ui{
+			{
+				"type": "chart", "kind": "area", "title": "Minutes per run", "height": 170, "filter": true,
+				"source": source, "x": "finished", "y": "minutes", "aggregate": "sum",
+			},
+			{
+				"type": "chart", "kind": "bar", "title": "Slowest on average", "height": 170, "filter": true, "limit": 5,
+				"source": source, "x": "package", "y": "seconds", "aggregate": "avg", "sort": ui{"key": "seconds", "descending": true},
+			},
+		}},
 		ui{
 			"type": "table", "title": "Test packages", "source": source,
 			"sort":        ui{"key": "finished", "descending": true},

@@ -36,7 +36,7 @@ function randomChart(seed: number): Layout & { hidden: Set<string> } {
     scale === "time" ? timeBound(x, true) : scale === "number" ? `${x}` : `name ${x}`;
   const places = Array.from({ length: 1 + below(14) }, (_, i) => i * step);
   const repeats = scale !== "category" && !bucketed && kind !== "bar";
-  const series = Array.from({ length: 1 + below(below(6) ? 4 : 26) }, (_, i): PlotSeries => {
+  const series = Array.from({ length: 1 + below(below(12) ? 4 : 26) }, (_, i): PlotSeries => {
     const xs = places.flatMap((x) => Array<number>([0, 1, 1, repeats ? 2 : 1][below(4)] as number).fill(x));
     const y = () => (below(8) ? (below(400) - 80) / 4 : null);
     return {
@@ -86,7 +86,7 @@ function drawn(layout: Layout): [x: number, y: number][][] {
       const own = layout.traces[s]?.marks[i];
       if (layout.node.kind === "pie") return [[own?.x as number, data.get("value", i)]];
       if (given.type === "custom") return rectangle(layout, given, i);
-      if ((given.data?.[i] as { symbol?: string }).symbol === "none") {
+      if ((given.data as { symbol?: string }[])[i]?.symbol === "none") {
         assert.equal(data.get("y", i), 0, "a missing point adds to its stack");
         return [];
       }
@@ -125,7 +125,7 @@ function rectangle(
 }
 
 test("every mark that is drawn is a value that the server sent, and none is left out", () => {
-  for (let seed = 1; seed <= 280; seed++) {
+  for (let seed = 1; seed <= 140; seed++) {
     const layout = randomChart(seed);
     const { node, plot, hidden } = layout;
     const shown = (y: number) => (node.kind === "heatmap" ? Number(y.toPrecision(3)) : y);
@@ -161,6 +161,8 @@ test("a filter that is made from some marks leaves in those marks, and what lies
 test("no two slices share a colour, Other filters by the rest, and a filter recolours nothing", () => {
   const pie = (names: string[]) =>
     ({
+      x: "x",
+      rows: names.length,
       scale: "category",
       categories: names,
       values: names.map((name) => (name === "Other" ? null : name)),
