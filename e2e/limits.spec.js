@@ -91,5 +91,5 @@ test("a huge graph is shown as its text, and a huge cell is cut", async ({ easel
   const diagram = { type: "diagram", mermaid: `flowchart LR\n${nodes("a")} --> ${nodes("b")}` };
   await easel.show("s", stack(diagram, { type: "table", rows: [{ a: "word ".repeat(500_000) }] }));
   await expect(page.getByText("This diagram could not be drawn")).toContainText("limit");
-  await expect(page.getByRole("cell")).toContainText("cut here");
+  await expect(page.getByRole("cell")).toHaveText(/^[word ]{3000,4000}…$/);
 });

@@ -29,6 +29,20 @@ func appendFolded(dst []byte, s string) []byte {
 	return dst
 }
 
+// BaseLetters returns the letters that a search takes for others, beyond what Unicode's decomposition does.
+func BaseLetters() map[string]string {
+	all := map[string]string{}
+	for r := range rune(pastCyrillic) {
+		if plain := baseLetters(r); plain != "" {
+			all[string(r)] = plain
+		}
+	}
+	return all
+}
+
+// pastCyrillic is above every letter that baseLetters knows.
+const pastCyrillic = 0x530
+
 // baseLetters returns what a letter sorts as, if Unicode does not take it apart into that and an accent.
 func baseLetters(r rune) string {
 	switch r {

@@ -19,8 +19,6 @@ type Plot struct {
 	Series     []Series `json:"series"`
 	// Rows is how many rows it stands for.
 	Rows int `json:"rows"`
-	// Note tells the user what was left out or merged.
-	Note string `json:"note,omitempty"`
 	// Notes tell what was left out, merged or assumed.
 	Notes []string `json:"notes,omitempty"`
 	// Values has the cell that each category stands for, to filter by: "" for blanks, and null for a pie's Other.
@@ -105,7 +103,6 @@ func (p *plotter) plot(rows bitset) Plot {
 		out.Unit = t.unit(y)
 	}
 	out.Notes = append(out.Notes, t.assumptions(p.used())...)
-	out.Note = strings.Join(out.Notes, " ")
 	return *out
 }
 

@@ -6,9 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/surface"
 	"github.com/easel/easel/internal/tables"
@@ -64,13 +61,12 @@ func (e *embedder) data(q tables.Query, d surface.Data, n node) (any, error) {
 		}
 		return ""
 	}
-	inline := n["rows"]
 	for _, name := range []string{"source", "rows", "action"} {
 		delete(n, name)
 	}
 	switch service := e.Source.Tables; d.Type {
 	case "table":
-		return e.table(q, d, n, from, inline)
+		return e.table(q, d, n, from)
 	case "chart":
 		series, err := service.Series(q.Filtered)
 		series.Problem, n["columns"] = problem(series.Plot == nil), json.RawMessage("[]")
@@ -93,7 +89,7 @@ func (e *embedder) data(q tables.Query, d surface.Data, n node) (any, error) {
 }
 
 // table adds a table's rows, and says beneath it which files they are from.
-func (e *embedder) table(q tables.Query, d surface.Data, n node, from string, inline json.RawMessage) (any, error) {
+func (e *embedder) table(q tables.Query, d surface.Data, n node, from string) (any, error) {
 	rows, room := maxRows, min(e.room, maxTableBytes)
 	if d.Source.Inline() {
 		rows, room = surface.MaxRows, math.MaxInt // they are bounded as part of their surface
@@ -107,25 +103,10 @@ func (e *embedder) table(q tables.Query, d surface.Data, n node, from string, in
 	}
 	saved.Window.State, saved.Window.Problem = "live", ""
 	put(&e.contents.Tables, q.Ref, saved)
-	legacyRows(n, saved.Window, inline)
 	if from == "" {
 		return n, nil
 	}
 	e.room -= size
 	children := []any{n, caption(n, "From "+from+".")}
 	return map[string]any{"type": "stack", "key": q.Key + "/group", "direction": "vertical", "children": children}, nil
-}
-
-// legacyRows gives a table its rows as the page draws them from the node.
-func legacyRows(n node, w tables.Window, inline json.RawMessage) {
-	if n["rows"] = inline; inline == nil {
-		n["rows"] = jsonx.Marshal(w.Rows)
-	}
-	if !gjson.GetBytes(n["columns"], "0").Exists() {
-		var columns []jsonx.Object
-		for _, c := range w.Columns {
-			columns = append(columns, jsonx.Object{}.With("key", c.Key).With("label", c.Key))
-		}
-		n["columns"] = jsonx.Marshal(columns)
-	}
 }

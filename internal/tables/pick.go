@@ -36,12 +36,6 @@ func (s *Service) Pick(ref surface.Ref, ids []string) ([]surface.Row, error) {
 	return nil, fault.New(surface.CodeControlChanged, "%s changed or gone, so nothing was sent. Have another look, then try again.", what)
 }
 
-// Missing returns the ids that no row of a table has any more.
-func (s *Service) Missing(ref surface.Ref, ids []string) ([]string, error) {
-	ticked, err := s.Ticked(Query{Filtered: Filtered{Ref: ref}}, ids)
-	return ticked.Missing, err
-}
-
 // Ticked says what has become of some rows that the user ticked or edited.
 type Ticked struct {
 	// Missing has the ids that no row has any more, and Hidden those of the rows that do not pass the filters.

@@ -20,6 +20,8 @@ type Saved struct {
 	// Frozen has the terms of the Filter box that name a column, which were applied, and Filter the plain words, which were not.
 	Frozen []string `json:"frozen,omitempty"`
 	Filter string   `json:"filter,omitempty"`
+	// Letters has what a search takes some letters for, such as ss for ß, so that it finds the same rows in an export.
+	Letters map[string]string `json:"letters"`
 }
 
 // cellOverhead is what a saved cell takes beside its text: its quotes and its rank.
@@ -29,7 +31,7 @@ const cellOverhead = 9
 // first that the user sees. It also returns the bytes that it took.
 func (s *Service) Save(q Query, maxRows, maxBytes int) (saved Saved, size int, err error) {
 	err = s.withWindow(q, func(w Window, _ surface.Data, t *dataset.Table, r resolved) {
-		if saved = (Saved{Window: w, Orders: []dataset.Ranking{}}); t == nil {
+		if saved = (Saved{Window: w, Orders: []dataset.Ranking{}, Letters: dataset.BaseLetters()}); t == nil {
 			return
 		}
 		fitting := func(q dataset.Query) (rows []int, count int) {

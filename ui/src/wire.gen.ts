@@ -1279,8 +1279,6 @@ export type Plot = {
   series: PlotSeries[];
   /** Rows is how many rows it stands for. */
   rows: number;
-  /** Note tells the user what was left out or merged. */
-  note?: string;
   /** Notes tell what was left out, merged or assumed. */
   notes?: string[];
   /** Values has the cell that each category stands for, to filter by: "" for blanks, and null for a pie's Other. */
@@ -1542,6 +1540,8 @@ export type SavedTable = {
   /** Frozen has the terms of the Filter box that name a column, which were applied, and Filter the plain words, which were not. */
   frozen?: string[];
   filter?: string;
+  /** Letters has what a search takes some letters for, such as ss for ß, so that it finds the same rows in an export. */
+  letters: Record<string, string>;
 };
 
 /** A Selection is text as the page shows it, which for markdown is not as it is written. */

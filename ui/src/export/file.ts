@@ -68,7 +68,7 @@ export class ExportedFile implements Transport {
       case "rows":
         return this.#table(query)?.window(query);
       case "row":
-        return this.#table(query)?.row(query.row);
+        return this.#table(query)?.row(Number(query.row));
       default:
         return undefined;
     }

@@ -6,11 +6,12 @@ import { delimited, type Format } from "../table/delimited";
 import type { Download, FullRow, Ranking, RowQuery, RowRange, RowWindow, SavedTable } from "../wire";
 
 /** Folds case and accents. */
-function fold(text: string): string {
+function fold(text: string, letters: SavedTable["letters"]): string {
   return text
     .toLowerCase()
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "");
+    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[^\p{ASCII}]/gu, (letter) => letters[letter] ?? letter);
 }
 
 /** The places of rows, in the order of a ranking. */
@@ -39,19 +40,20 @@ export class SavedRows {
       count: places.length,
       start: query.start,
       rows: run.map((place) => window.rows[place] as string[]),
-      ids: run.map(String),
-      numbers: undefined,
+      numbers: run.map((place) => window.numbers?.[place] as number),
+      hint:
+        places.length === 0 && /\S\s*[:<>=]/.test(query.filter ?? "")
+          ? "An export searches for words alone, and takes no conditions such as amount>300."
+          : undefined,
       totals: query.filter?.trim() ? undefined : window.totals,
       notes: [...applied, ...(window.notes ?? [])],
     };
   }
 
-  /** `id` is one that {@link window} gave. */
-  row(id: string): FullRow {
-    const { columns, rows, numbers } = this.saved.window;
+  row(number: number): FullRow {
+    const { columns, rows, numbers = [] } = this.saved.window;
     const keys = columns.map(({ key }) => key);
-    const place = Number(id);
-    return { number: numbers?.[place] ?? place + 1, keys, labels: this.#labels(), cells: rows[place] ?? [] };
+    return { number, keys, labels: this.#labels(), cells: rows[numbers.indexOf(number)] ?? [] };
   }
 
   text(query: Download): string {
@@ -77,12 +79,12 @@ export class SavedRows {
     const { filter = "", sort, hidden } = query;
     const by = JSON.stringify([filter, sort, hidden]);
     if (this.#picked?.by === by) return this.#picked.places;
-    const { window, orders } = this.saved;
+    const { window, orders, letters } = this.saved;
     const ranking = orders[window.columns.findIndex(({ key }) => key === sort?.key)];
-    const terms = [...fold(filter).matchAll(/(-(?=[^\s\d.]))?(?:"([^"]*)"?|(\S+))/g)];
+    const terms = [...fold(filter, letters).matchAll(/(-(?=[^\s\d-]))?(?:"([^"]*)"?|(\S+))/g)];
     const shown = this.#shown(query);
     const passes = (place: number) => {
-      const text = fold(shown(window.rows[place] as string[]).join("\t"));
+      const text = fold(shown(window.rows[place] as string[]).join("\t"), letters);
       return terms.every(([, not, phrase, word]) => text.includes(phrase ?? word ?? "") === !not);
     };
     const all = sort && ranking ? ordered(ranking, sort.descending) : [...window.rows.keys()];

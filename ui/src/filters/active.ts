@@ -1,13 +1,13 @@
 import type { Component } from "../components.gen";
 import { useSession } from "../session/session";
-import { useScope } from "../surface/scope";
+import { useSurfaceId } from "../surface/scope";
 import type { Clause } from "../wire";
 import { isEmpty } from "./clause";
 
 /** The active filters of the surface that a component is drawn in. Each component has one at most for a column. */
 export function useFilters() {
   const session = useSession();
-  const { id } = useScope();
+  const id = useSurfaceId();
   const root = useRoot();
   const stored = () => session.views.get(id).filters ?? [];
   // A filter lapses with the component that set it.
@@ -41,7 +41,7 @@ export function useFilters() {
 }
 
 export function useRoot(): Component | undefined {
-  return useSession().surfaces.value.get(useScope().id)?.root;
+  return useSession().surfaces.value.get(useSurfaceId())?.root;
 }
 
 function sameSlot(a: Clause, b: Clause): boolean {

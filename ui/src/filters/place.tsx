@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Component } from "../components.gen";
 import { lazy } from "../lazy";
 import { useSession } from "../session/session";
-import { useScope } from "../surface/scope";
+import { useSurfaceId } from "../surface/scope";
 
 const Chips = lazy(async () => (await import("./chips")).Chips);
 
@@ -37,7 +37,7 @@ export function hasFilteringChart(root: Component): boolean {
 
 /** The chips of a surface that has no host for them. */
 export function LooseChips({ root }: { root: Component }) {
-  const { filters } = useSession().views.get(useScope().id);
+  const { filters } = useSession().views.get(useSurfaceId());
   const wanted = useMemo(() => (!!filters || hasFilteringChart(root)) && !chipsHost(root), [root, !!filters]);
   return wanted ? <Chips /> : null;
 }

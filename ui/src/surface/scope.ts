@@ -29,6 +29,13 @@ export interface SurfaceScope extends Omit<Scope, "key"> {
 export const SurfaceContext = createContext<SurfaceScope | null>(null);
 export const ScopeContext = createContext<Scope | null>(null);
 
+/** For what belongs to the surface as a whole, and may be drawn outside any component. */
+export function useSurfaceId(): string {
+  const surface = useContext(SurfaceContext);
+  if (!surface) throw new Error("drawn outside a surface");
+  return surface.id;
+}
+
 export function useScope(): Scope {
   const scope = useContext(ScopeContext);
   if (!scope) throw new Error("component drawn outside a surface");

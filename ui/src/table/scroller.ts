@@ -80,16 +80,18 @@ export function useScroller(count: number, windowed: boolean, wraps: boolean, pl
     list.measureElement(null);
   });
   useLayoutEffect(() => list?._didMount(), [list]);
+  const height = list?.getTotalSize() ?? 0;
+  // Rows that wrap also grow when their cells arrive.
   useLayoutEffect(() => {
     if (place.atEnd) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  }, [count, list]);
+  }, [count, height]);
 
   const items = list?.getVirtualItems() ?? [];
   return {
     scroller,
     indexes: windowed ? items.map((item) => item.index) : Array.from({ length: count }, (_, i) => i),
     above: items[0]?.start ?? 0,
-    below: (list?.getTotalSize() ?? 0) - (items.at(-1)?.end ?? 0),
+    below: height - (items.at(-1)?.end ?? 0),
     /** Undoes the reset that comes with being moved in the document. */
     restore() {
       const element = scroller.current;
