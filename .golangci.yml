@@ -59,13 +59,14 @@ linters:
         use-cases:
           files:
             - "**/internal/**"
-            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest,app,web,mcpserver,chat,bridge,planhook,page,tools,turn,verdict}/**"
+            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest,app,web,mcpserver,chat,bridge,planhook,page,tools,turn,verdict,overview}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/page
             - pkg: github.com/easel/easel/internal/tools
             - pkg: github.com/easel/easel/internal/turn
             - pkg: github.com/easel/easel/internal/verdict
+            - pkg: github.com/easel/easel/internal/overview
         services:
           files:
             - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,gateway,realpath,upload,credential}/**"

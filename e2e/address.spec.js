@@ -3,16 +3,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
-import { test as base, Easel, expect } from "./easel.js";
-
-/** `other` is an Easel in another project of the same user. */
-const test = base.extend({
-  other: async ({ easel, page }, use) => {
-    const other = new Easel(page, easel.root, "billing");
-    await use(other);
-    await other.stop();
-  },
-});
+import { expect, test } from "./easel.js";
 
 const button = (label) => ({ type: "button", label, action: "go" });
 

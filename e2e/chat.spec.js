@@ -136,7 +136,7 @@ test("a stop calls off a question and a wait, and neither a flood nor an error e
   await expect(page.getByRole("status").filter({ hasText: "is listening" })).toBeVisible();
   const answer = turn.tool({ title: "make deploy", kind: "execute" }).ask();
   await expect(question(page)).toBeVisible();
-  await expect(page).toHaveTitle(/^Answer needed/);
+  await expect(page).toHaveTitle(/^\(1\) Answer needed/);
   turn.obeysStop = false;
   await buttonIn(page, "Stop").click();
   expect(await answer).toBe("cancelled");

@@ -12,6 +12,12 @@ export { expect };
 
 export const binary = resolve(process.env.EASEL_BIN ?? "bin/easel");
 
+const AGENT = [
+  process.execPath,
+  "-e",
+  'child_process.spawnSync(process.argv[1], process.argv.slice(2), { stdio: "inherit" })',
+];
+
 /** One `easel mcp` in a project and a home of its own. It starts on first use. */
 export class Easel {
   /** Flags for the next start. */
@@ -19,6 +25,8 @@ export class Easel {
   /** What the MCP client offers, from the next start. */
   capabilities = {};
   stderr = "";
+  /** Whether the next start is by an agent's process of its own, and not by the one that started the last. */
+  newAgent = false;
   #started;
 
   /** Given another's root, it belongs to the same user. */
@@ -44,9 +52,10 @@ export class Easel {
   start() {
     this.#started ??= (async () => {
       this.stderr = "";
+      const [command, ...args] = [...(this.newAgent ? AGENT : []), binary, "mcp", ...this.args];
       this.transport = new StdioClientTransport({
-        command: binary,
-        args: ["mcp", ...this.args],
+        command,
+        args,
         cwd: this.project,
         env: this.env,
         stderr: "pipe",
@@ -127,6 +136,13 @@ export const test = base.extend({
     await easel.stop();
     rmSync(easel.root, { recursive: true, force: true, maxRetries: 5 });
     expect(easel.stderr).not.toMatch(/DATA RACE|^panic:/m);
+  },
+  /** An Easel in another project of the same user. */
+  other: async ({ easel, page }, use) => {
+    const other = new Easel(page, easel.root, "billing");
+    await use(other);
+    await other.stop();
+    expect(other.stderr).not.toMatch(/DATA RACE|^panic:/m);
   },
 });
 

@@ -14,6 +14,7 @@ import (
 	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/mcpserver"
+	"github.com/easel/easel/internal/overview"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/tools"
 	"github.com/easel/easel/internal/turn"
@@ -26,8 +27,12 @@ type Options struct {
 	// Bridge, if set, connects the agent that started this process. Only its Agent and Owner are needed.
 	Bridge  *bridge.Config
 	Project store.Project
-	// Session names the session. By default the project's latest is resumed if it can be.
+	// Parent is the agent's process, if that has started this one.
+	Parent *bridge.Owner
+	// Session names the session. By default it is the one that the parent had last or, with no parent, the project's latest.
 	Session string
+	// Requested is set if the user has just asked to see the session, so that an open tab goes to it.
+	Requested bool
 	// Port is the page's port; by default, the one that all of the user's sessions share.
 	Port int
 	// AnyPort makes do with another port if Port is taken, for when no user is there to read an error.
@@ -71,7 +76,9 @@ type App struct {
 	bridge  *bridge.Server
 	current atomic.Pointer[OpenSession]
 	network network
-	called  atomic.Bool // by the agent on the standard streams
+	// sessions lists all of the user's.
+	sessions *overview.Service
+	called   atomic.Bool // by the agent on the standard streams
 
 	// switching is held while the current session is replaced. No HTTP request waits for it, since closing a
 	// session waits for its requests.
@@ -84,6 +91,7 @@ type App struct {
 // must call [App.Close].
 func Start(opts Options) (*App, error) {
 	a := &App{opts: opts, pinned: opts.Session != ""}
+	a.sessions = &overview.Service{Project: opts.Project, Remove: a.removeStored, Save: a.exportStored}
 	if opts.Chat != nil && opts.Chat.Agent == "" {
 		a.opts.Chat = &chat.Options{Agents: opts.Chat.Agents, Agent: chat.LastPick(opts.Extensions.Home)}
 	}

@@ -2,11 +2,14 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
+	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/page"
@@ -16,8 +19,10 @@ import (
 	"github.com/easel/easel/internal/turn"
 )
 
-// openFirst opens the named session, or else the project's latest of the same kind if that can be resumed, or
-// else a new one. A chat and an agent in a terminal do not take up each other's sessions unasked.
+// followTime is how long the tabs of a session that is replaced have to hear where to go.
+const followTime = 300 * time.Millisecond
+
+// openFirst opens the named session, or else one that can be resumed, or else a new one.
 func (a *App) openFirst() (*OpenSession, error) {
 	if a.opts.Session != "" {
 		return a.open(a.opts.Session, a.opts, nil)
@@ -25,18 +30,10 @@ func (a *App) openFirst() (*OpenSession, error) {
 	list, _ := a.opts.Project.List() // what stops the listing also stops the first write, which reports it
 	var name string
 	var links *store.Info
-	for _, l := range list {
-		agentID, isChat := chat.Owner(a.opts.Project, l.Name)
-		if isChat != (a.opts.Chat != nil) || l.ForReview() {
-			continue
-		}
-		if isChat && !l.Running && l.Err == nil && !a.opts.scripted() {
-			links = &l.Info // so that its tab, if that is still open, comes back to life
-		}
-		if l.Resumable() && !a.opts.scripted() && (agentID == "" || agentID == cmp.Or(a.opts.Chat.Agent, agentID)) {
-			name = l.Name
-		}
-		break
+	if a.opts.Parent != nil {
+		name = lastOf(*a.opts.Parent, list)
+	} else if !a.opts.scripted() {
+		name, links = a.latest(list)
 	}
 	s, refusal := a.open(name, a.opts, links)
 	if refusal == nil || name == "" {
@@ -48,6 +45,35 @@ func (a *App) openFirst() (*OpenSession, error) {
 		s.warn(fmt.Sprintf("This is a new session, because Easel could not %v.", refusal))
 	}
 	return s, err
+}
+
+// lastOf returns the name of the session that an agent's process had last, unless that is running. Any other conversation
+// starts clean, until it names itself.
+func lastOf(parent bridge.Owner, list []store.Listing) string {
+	i := slices.IndexFunc(list, func(l store.Listing) bool { return l.Parent == parent.PID && parent.RanAt(l.Used) })
+	if i < 0 || list[i].Running {
+		return ""
+	}
+	return list[i].Name
+}
+
+// latest returns the name of the project's latest session of the same kind, if that can be resumed. A chat takes over its links
+// in any case, so that its tab comes back to life.
+func (a *App) latest(list []store.Listing) (name string, links *store.Info) {
+	for _, l := range list {
+		agentID, isChat := chat.Owner(a.opts.Project, l.Name)
+		if isChat != (a.opts.Chat != nil) || l.ForReview() {
+			continue
+		}
+		if isChat && !l.Running && l.Err == nil {
+			links = &l.Info
+		}
+		if l.Resumable() && (agentID == "" || agentID == cmp.Or(a.opts.Chat.Agent, agentID)) {
+			name = l.Name
+		}
+		break
+	}
+	return name, links
 }
 
 // scripted reports whether the agent only plays one, as in the tour.
@@ -74,31 +100,50 @@ func (a *App) calling(c tools.Caller) error {
 	return err
 }
 
-// join says which conversation an agent in a terminal is in, if that is not "". If another session has served
-// the first that it names, and nothing has been shown in this one, that session takes this one's place.
+// join says which conversation an agent in a terminal is in, if that is not "". A conversation owns its session, so another
+// brings back its own or begins a new one. A session that does not know whose it is belongs to the first that is named, unless it
+// has shown nothing and that one has a session already.
 func (a *App) join(conversation string) (*turn.Dispatcher, error) {
 	if conversation == "" {
 		return a.Current().Turn, nil
 	}
 	a.switching.Lock()
 	defer a.switching.Unlock()
-	if s := a.Current(); !a.pinned && !s.shown.Load() && !slices.Contains(s.Info().Conversations, conversation) {
-		a.switchTo(a.opts.Project.ByConversation(conversation))
+	s := a.Current()
+	if known := s.Info().Conversations; !a.pinned && !slices.Contains(known, conversation) {
+		if name := a.opts.Project.ByConversation(conversation); len(known) > 0 || name != "" && !s.shown.Load() {
+			a.switchTo(name, len(known) > 0)
+		}
 	}
-	a.pinned = true
 	d := a.Current().Turn
 	return d, d.Session.SetConversation(conversation)
 }
 
-func (a *App) switchTo(name string) {
-	if name == "" {
+// switchTo goes on in the named session, or for "" in a new one. If the named one cannot be opened, it takes a new one only if
+// it must leave the present one.
+func (a *App) switchTo(name string, mustLeave bool) {
+	old := a.Current()
+	next, refusal := a.open(name, a.opts, nil)
+	if refusal != nil {
+		defer func() {
+			a.Current().warn(fmt.Sprintf("This is not the session of your conversation, because Easel could not %v.", refusal))
+		}()
+		if name != "" && mustLeave {
+			a.switchTo("", true)
+		}
 		return
 	}
-	if next, err := a.open(name, a.opts, nil); err != nil {
-		a.Current().warn(fmt.Sprintf("This is not the session of your conversation, because Easel could not %v.", err))
-	} else {
-		a.replace(a.Current(), next)
+	old.Session.EndWaits()
+	if old.watched() {
+		next.shown.Store(old.shown.Load())
+		if link, err := next.Link(); err == nil {
+			page.Replaced.Publish(old.Session, link)
+			ctx, cancel := context.WithTimeout(old.ctx, followTime)
+			defer cancel()
+			old.Session.AwaitNoPage(ctx)
+		}
 	}
+	a.replace(old, next)
 }
 
 // switchChat puts another conversation's session in the place of a chat's. It takes over the
@@ -108,7 +153,7 @@ func (a *App) switchChat(from *OpenSession, name string, with chat.Options) erro
 		return fault.New("chat_busy", "Easel is still closing the last conversation. Try again in a moment.")
 	}
 	opts := a.opts
-	opts.Chat = &with
+	opts.Chat, opts.Requested = &with, false
 	next, err := a.open(name, opts, new(from.Info()))
 	if err != nil {
 		a.switching.Unlock()
@@ -120,7 +165,7 @@ func (a *App) switchChat(from *OpenSession, name string, with chat.Options) erro
 		defer a.switching.Unlock()
 		return errors.Join(err, next.close(true))
 	}
-	page.Replaced.Publish(from.Session, true)
+	page.Replaced.Publish(from.Session, "")
 	safe.Go(func() {
 		defer a.switching.Unlock() // which Close waits for
 		a.replace(from, next)
@@ -128,7 +173,7 @@ func (a *App) switchChat(from *OpenSession, name string, with chat.Options) erro
 	return nil
 }
 
-// replace closes a session and starts another, in that order since both may need one port. The caller holds
+// replace closes a session and starts another, in that order since their extensions may need one port. The caller holds
 // a.switching.
 func (a *App) replace(old, next *OpenSession) {
 	a.current.Store(next)

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/easel/easel/internal/export"
+	"github.com/easel/easel/internal/overview"
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/store"
@@ -18,10 +20,15 @@ const revivalCheck = 250 * time.Millisecond
 // serveStored lets a page read a session that has ended. It takes no lock, so an agent can resume the session meanwhile. The
 // page is then cut off, and comes back to the running one.
 func (a *App) serveStored(door web.Door, w http.ResponseWriter, r *http.Request, key string) {
-	project, l, found := a.opts.Project.Find(key)
+	l, found := a.opts.Project.Find(key)
 	switch {
-	case !found || a.opts.scripted():
+	case a.opts.scripted():
 		web.New(web.Config{}).ServeHTTP(w, r)
+		return
+	case !found:
+		access := func() web.Access { return web.Access{All: door.Gateway.OwnerToken()} }
+		gone := func() (*page.Service, error) { return nil, overview.ErrUnknown }
+		web.New(web.Config{Page: gone, Access: access, Sessions: a.sessions}).ServeHTTP(w, r)
 		return
 	case l.Running:
 		door.RouteSession(w, r, l.Address())
@@ -32,14 +39,14 @@ func (a *App) serveStored(door web.Door, w http.ResponseWriter, r *http.Request,
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	load := sync.OnceValues(func() (*page.Service, error) {
-		c, err := a.readStored(project, l.Name)
+		c, err := a.readStored(l)
 		if err != nil {
 			return nil, err
 		}
 		running.Go(func() {
 			defer c.close()
 			defer cancel()
-			for tick := time.Tick(revivalCheck); project.Unchanged(l) && !door.Serves(key); {
+			for tick := time.Tick(revivalCheck); l.In.Unchanged(l.Listing) && !door.Serves(key); {
 				select {
 				case <-tick:
 				case <-ctx.Done():
@@ -51,16 +58,31 @@ func (a *App) serveStored(door web.Door, w http.ResponseWriter, r *http.Request,
 	})
 	access := accessTo(l.Info, door)
 	access.Caller = ""
-	web.New(web.Config{Page: load, Access: func() web.Access { return access }}).ServeHTTP(w, r.WithContext(ctx))
+	web.New(web.Config{Page: load, Sessions: a.sessions, Access: func() web.Access { return access }}).ServeHTTP(w, r.WithContext(ctx))
 }
 
 // readStored loads a session of any project. Its surfaces may show that project's files, and none that this process was allowed.
-func (a *App) readStored(project store.Project, name string) (*content, error) {
-	st, err := project.Read(name)
+func (a *App) readStored(l store.Located) (*content, error) {
+	st, err := l.In.Read(l.Name)
 	if err != nil {
 		return nil, err
 	}
 	opts := a.opts
-	opts.Project, opts.Extensions.Dir, opts.Extensions.AllowedDirs = project, st.Info().Project, nil
+	opts.Project, opts.Extensions.Dir, opts.Extensions.AllowedDirs, opts.File = l.In, l.Project, nil, ""
 	return loadContent(opts, st)
+}
+
+func (a *App) exportStored(ctx context.Context, l store.Located) (export.File, error) {
+	c, err := a.readStored(l)
+	if err != nil {
+		return export.File{}, err
+	}
+	defer c.close()
+	return c.Export.File(ctx, "")
+}
+
+func (a *App) removeStored(l store.Located) error {
+	opts := a.opts
+	opts.Project = l.In
+	return RemoveSession(opts, l.Name)
 }

@@ -9,16 +9,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cli/browser"
-
 	"github.com/easel/easel/internal/gateway"
+	"github.com/easel/easel/internal/overview"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/web"
 )
-
-// reconnectGrace is how long a tab that is open from before a restart may take to come back.
-const reconnectGrace = 2500 * time.Millisecond
 
 // A network is the process's ports, which it takes when a page is first needed and keeps from one session to the next.
 type network struct {
@@ -110,6 +106,8 @@ func (s *OpenSession) Origin() (string, error) {
 			return "", err
 		}
 		s.announce()
+		reporter := overview.Reporter{Session: s.Session, Store: s.store, Dir: s.opts.Extensions.Dir, Requested: s.opts.Requested}
+		s.requests.Go(func() { reporter.Run(s.ctx) })
 	}
 	return s.origin(), nil
 }
@@ -159,12 +157,16 @@ func (s *OpenSession) serve() (err error) {
 }
 
 // access returns the tokens that open the session. It must be served.
-func (s *OpenSession) access() web.Access { return accessTo(s.Info(), s.door) }
+func (s *OpenSession) access() web.Access {
+	access := accessTo(s.Info(), s.door)
+	if s.opts.scripted() { // it stands alone, and must not list the user's sessions
+		access.All, access.Owner = "", access.All
+	}
+	return access
+}
 
 func accessTo(info store.Info, door web.Door) web.Access {
-	return web.Access{
-		Owner: []string{door.Gateway.OwnerToken(), info.Tokens.Owner}, Viewer: info.Tokens.Viewer, Caller: info.Tokens.Caller,
-	}
+	return web.Access{All: door.Gateway.OwnerToken(), Owner: info.Tokens.Owner, Viewer: info.Tokens.Viewer, Caller: info.Tokens.Caller}
 }
 
 // serveHTTP ties a request to the session's life: it ends with the session, whose closing waits for it.
@@ -197,42 +199,6 @@ func (s *OpenSession) stopServing() {
 		unmount()
 	}
 	s.requests.Wait()
-}
-
-// Show opens the browser, the first time that it is called, unless a tab is connected. The page must be served.
-func (s *OpenSession) Show() {
-	if !s.shown.Swap(true) {
-		s.openUnless(s.Session.AwaitPage)
-	}
-}
-
-// Summon serves the page, and opens the browser unless a tab with the owner's link is connected.
-func (s *OpenSession) Summon() error {
-	if _, err := s.Link(); err != nil {
-		return err
-	}
-	s.shown.Store(true)
-	s.openUnless(s.Session.AwaitOwner)
-	return nil
-}
-
-func (s *OpenSession) openUnless(connected func(context.Context) bool) {
-	if s.opts.NoOpen {
-		return
-	}
-	s.mu.Lock()
-	ctx, cancel := context.WithDeadline(s.ctx, s.tabsBy)
-	s.mu.Unlock()
-	// Nothing waits for this goroutine: some launchers return only when the browser exits.
-	safe.Go(func() {
-		defer cancel()
-		if connected(ctx) || s.ctx.Err() != nil {
-			return
-		}
-		if err := browser.OpenURL(s.OwnerLink()); err != nil {
-			fmt.Fprintf(s.opts.Stderr, "easel: could not open a browser (%v); open the link above yourself\n", err)
-		}
-	})
 }
 
 // PortOf returns the port in the links of a session that another process is running.

@@ -55,7 +55,8 @@ type OpenSession struct {
 	unmount func()
 	// announced is the owner's link as it was last printed.
 	announced string
-	requests  safe.Group
+	// requests has the requests that are being served, and the reporting of its status.
+	requests safe.Group
 	// tabsBy is when a tab from before a restart will have reconnected, if there is one.
 	tabsBy time.Time
 }
@@ -79,6 +80,9 @@ func (a *App) open(name string, opts Options, links *store.Info) (_ *OpenSession
 	}
 	if links != nil {
 		err = s.store.TakeLinks(*links)
+	}
+	if err == nil && opts.Parent != nil {
+		err = s.store.SetParent(opts.Parent.PID)
 	}
 	if err == nil {
 		err = s.build(a)
@@ -127,7 +131,8 @@ func (s *OpenSession) build(a *App) (err error) {
 		s.Turn.Driver, s.tools.Gate, pages.Chat = s.chat, s.chat, s.chat
 	}
 	s.handler = web.New(web.Config{
-		Page: func() (*page.Service, error) { return pages, nil }, Access: s.access, Tools: a.MCP.Handler(s.tools), HTMLNetwork: s.opts.HTMLNetwork,
+		Page: func() (*page.Service, error) { return pages, nil }, Access: s.access, Sessions: a.sessions,
+		Tools: a.MCP.Handler(s.tools), HTMLNetwork: s.opts.HTMLNetwork,
 	})
 	return err
 }

@@ -82,6 +82,7 @@ func (s *Server) prompt(ctx context.Context, d *turn.Dispatcher, e Event) (a Ans
 	if offered != nil {
 		blocks = offered.Context // a message from the page has been through the hooks already
 	} else {
+		d.Session.UserSpoke()
 		d.Host.Ready(ctx)
 		typed := d.Typed(e.Text)
 		typed.Bare = s.cfg.Agent.Bridge.Observes

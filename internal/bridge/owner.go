@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 
@@ -18,6 +19,13 @@ type Owner struct {
 	Program string
 	// Args are its arguments, without the program.
 	Args []string
+}
+
+// RanAt reports whether the process was there at a time, and so whether its id meant it then.
+func (o Owner) RanAt(t time.Time) bool {
+	started, err := (&process.Process{Pid: int32(o.PID)}).CreateTime()
+	// Some systems know their own start only to the second.
+	return err == nil && time.UnixMilli(started).Before(t.Add(time.Second))
 }
 
 // FindOwner returns the nearest ancestor of this process that is not a shell or a wrapper named easel.

@@ -181,7 +181,7 @@ func (s *Server) join(conversation string) error {
 	}
 	d.Session.SetAgentName(s.cfg.Agent.Name)
 	s.turn, s.conversation, s.mark = d, conversation, d.Session.Revisions()
-	s.busy, s.paused = false, false
+	s.busy, s.paused, s.shown = false, false, session.Away
 	s.nextEpoch()
 	return nil
 }

@@ -194,7 +194,7 @@ func (c *Chat) pose(conn *connection, q *question) {
 		return
 	}
 	c.endText(false)
-	q.seq = c.record(session.Entry{Kind: kindPermission, Live: true, Data: jsonx.Marshal(q)})
+	q.seq = c.record(session.Entry{Kind: page.KindPermission, Live: true, Data: jsonx.Marshal(q)})
 	c.questions[q.seq] = q
 }
 
@@ -251,7 +251,7 @@ func (c *Chat) conclude(q *question) {
 	}
 	if q.seq != 0 || q.By != "" {
 		q.Tool.Input = clip(q.Tool.Input, maxTextBytes)
-		c.record(session.Entry{Kind: kindPermission, Seq: q.seq, Interrupted: q.Chosen == "" && q.By == "", Data: jsonx.Marshal(q)})
+		c.record(session.Entry{Kind: page.KindPermission, Seq: q.seq, Interrupted: q.Chosen == "" && q.By == "", Data: jsonx.Marshal(q)})
 	}
 	delete(c.questions, q.seq)
 	close(q.closed)

@@ -15,7 +15,6 @@ const (
 	kindThought      = "thought"
 	kindTool         = "tool"
 	kindPlan         = "plan"
-	kindPermission   = "permission"
 	kindConversation = "conversation"
 )
 

@@ -67,6 +67,7 @@ func tourSpec() acp.Spec {
 
 // converse runs a chat until the command is interrupted.
 func converse(cmd *cobra.Command, opts app.Options, hint string) error {
+	opts.Requested = true
 	a, err := app.Start(opts)
 	if err != nil {
 		return err

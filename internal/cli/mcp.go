@@ -29,13 +29,13 @@ func mcpCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		opts.AnyPort = true
+		opts.AnyPort, opts.Parent = true, new(bridge.FindOwner())
 		if *bridged != "" {
 			agent, err := agents.Lookup(*bridged)
 			if err != nil {
 				return fmt.Errorf("--bridge: %w", err)
 			}
-			opts.Bridge = &bridge.Config{Agent: agent, Owner: bridge.FindOwner()}
+			opts.Bridge = &bridge.Config{Agent: agent, Owner: *opts.Parent}
 			opts.Extensions.SessionOnly = setup.RunsExtensions(agent, opts.Extensions.CopilotHome, opts.Bridge.Owner.Args)
 		}
 		a, err := app.Start(opts)

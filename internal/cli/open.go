@@ -79,7 +79,7 @@ func serveStored(cmd *cobra.Command, opts app.Options) error {
 		return errors.Join(err, a.Close())
 	}
 	fmt.Fprintf(opts.Stderr, "No agent is using session %q. Press Ctrl-C to stop showing it, so that an agent can resume it.\n", opts.Session)
-	a.Current().Show()
+	a.Current().Open()
 	<-cmd.Context().Done()
 	return a.Close()
 }

@@ -47,7 +47,7 @@ func reviewCommand() *cobra.Command {
 			return err
 		}
 		opts.Session, opts.File, opts.AnyPort = store.ReviewName(subject.label, subject.key), subject.file, !cmd.Flags().Changed("port")
-		opts.Extensions.SessionOnly = true
+		opts.Extensions.SessionOnly, opts.Requested = true, true
 		if *anew {
 			err = forgetReview(opts)
 		}

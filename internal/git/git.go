@@ -91,6 +91,12 @@ func (r *Repository) useHooksIndex(ctx context.Context) error {
 	return err
 }
 
+// Branch returns the branch that is checked out around a folder, or "" if there is none or that cannot be told.
+func Branch(ctx context.Context, dir string) string {
+	name, _ := (&Repository{Root: dir, env: environment()}).run(ctx, "", "symbolic-ref", "--short", "--quiet", "HEAD")
+	return strings.TrimSpace(name)
+}
+
 // environment leaves out the variables that would lead git to another repository, or have it write a trace.
 func environment() []string {
 	kept := []string{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_CEILING_DIRECTORIES", "GIT_EXEC_PATH"}

@@ -12,8 +12,8 @@ const (
 	ChatChanged session.Topic[ChatState] = "chat"
 	// DevChanged comes only under `easel ext dev`.
 	DevChanged session.Topic[DevState] = "dev"
-	// Replaced says that the session's address now leads to another, so the page should connect again.
-	Replaced session.Topic[bool] = "replaced"
+	// Replaced says that another session takes this one's place, and has its link. With none, the same address now leads there.
+	Replaced session.Topic[string] = "replaced"
 )
 
 // A ChatStatus says what a chat is doing.
@@ -67,7 +67,10 @@ type ToolCall struct {
 	Locations []acp.Location `json:"locations,omitempty"`
 }
 
-// A Permission is the data of an entry of the kind "permission". The agent waits for as long as that is live.
+// KindPermission is the kind of an entry that has a [Permission].
+const KindPermission = "permission"
+
+// A Permission is the data of an entry of its kind. The agent waits for as long as that is live.
 type Permission struct {
 	Tool    ToolCall     `json:"tool"`
 	Options []acp.Option `json:"options"`

@@ -36,7 +36,7 @@ var (
 	events = []string{"session.Snapshot", "session.Delta", "session.SurfaceClosed", "page.Reply"}
 	others = []string{
 		"session.Entry", "web.hello", "web.proof", "page.Download", "page.ToolCall", "page.Permission", "page.Boundary", "acp.Plan",
-		"export.contents", "export.chart", "diff.Exported", "dialog.Dialog",
+		"export.contents", "export.chart", "diff.Exported", "dialog.Dialog", "overview.Found",
 	}
 	limits = map[string]string{
 		"CLOSE_UNREADABLE":     "web.closeUnreadable",
@@ -82,6 +82,7 @@ var renamed = map[string]string{
 	"mockup.Query": "MockupQuery", "textfile.Picture": "TextPicture", "textfile.Query": "TextQuery",
 	"dataset.Type": "ColumnType", "dataset.Count": "ValueCount", "surface.Sort": "RowSort", "surface.Order": "UserOrder",
 	"surface.Edit": "CellEdit", "surface.View": "SurfaceView", "tables.Metric": "MetricData", "tables.Saved": "SavedTable",
+	"overview.Found": "FoundSessions", "overview.Row": "SessionRow", "overview.Status": "SessionStatus",
 	"dialog.Action": "DialogAction", "dialog.Asker": "DialogAsker", "extension.Command": "ExtensionCommand",
 	"tables.Query": "RowQuery", "surface.Ref": "ComponentRef", "tables.Series": "ChartData", "tables.Window": "RowWindow",
 }

@@ -77,5 +77,6 @@ func (s *Session) setAgent(status AgentStatus) {
 	if status != s.agent {
 		s.agent = status
 		s.publish(agentChanged.encode(jsonx.Marshal(status)))
+		s.wake()
 	}
 }

@@ -119,6 +119,8 @@ func (s *Session) Say(request string, t Typed) error {
 		}
 		if t.Handled {
 			e.State, e.Local = Delivered, true
+		} else {
+			s.spokenAt = s.revisions()
 		}
 		return e, nil
 	})

@@ -35,8 +35,8 @@ func (f Surface) lead(key string) []surface.Passage {
 	return lead
 }
 
-// posed returns the revision since which it has asked nothing anew. An update of its moving parts asks nothing.
-func (f Surface) posed() int { return max(f.Drawn, f.Reworded) }
+// Posed returns the revision since which it has asked nothing anew. An update of its moving parts asks nothing.
+func (f Surface) Posed() int { return max(f.Drawn, f.Reworded) }
 
 // succeed makes f the revision after old.
 func (f *Surface) succeed(old Surface) {
@@ -94,7 +94,7 @@ func (s *Session) Answers(f Surface) (answers []Entry) {
 	defer s.mu.Unlock()
 	taken := map[string]bool{}
 	for _, e := range slices.Backward(s.timeline.entries) {
-		stands := e.surface() == f.ID && e.Source.Revision >= f.posed() && e.State != Withdrawn
+		stands := e.surface() == f.ID && e.Source.Revision >= f.Posed() && e.State != Withdrawn
 		if stands && (e.Origin == "form" || e.Origin == "button") && !taken[e.Source.Key] {
 			answers, taken[e.Source.Key] = append(answers, e.Entry), true
 		}
@@ -107,6 +107,10 @@ func (s *Session) Answers(f Surface) (answers []Entry) {
 func (s *Session) Revisions() map[string]int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.revisions()
+}
+
+func (s *Session) revisions() map[string]int {
 	revisions := make(map[string]int, len(s.surfaces))
 	for id, d := range s.surfaces {
 		revisions[id] = d.Revision
@@ -125,14 +129,22 @@ func (s *Session) AwaitAnswers(ctx context.Context, mark map[string]int) {
 }
 
 func (s *Session) asking(mark map[string]int) bool {
+	answered := s.answeredRevisions()
 	for id, d := range s.surfaces {
-		asked := d.posed()
-		answers := func(e *entry) bool {
-			return e.surface() == id && e.Source.Revision >= asked && (e.State == Waiting || e.State == Delivered)
-		}
-		if d.Audience == Agent && asked > mark[id] && (d.Review || d.Root.Asks(d.Target)) && !slices.ContainsFunc(s.timeline.entries, answers) {
+		if d.Audience == Agent && d.Posed() > max(mark[id], answered[id]) && (d.Review || d.Root.Asks(d.Target)) {
 			return true
 		}
 	}
 	return false
+}
+
+// answeredRevisions returns the latest revision of each surface that has an answer which stands.
+func (s *Session) answeredRevisions() map[string]int {
+	answered := map[string]int{}
+	for _, e := range s.timeline.entries {
+		if e.Source != nil && (e.State == Waiting || e.State == Delivered) {
+			answered[e.Source.Surface] = max(answered[e.Source.Surface], e.Source.Revision)
+		}
+	}
+	return answered
 }

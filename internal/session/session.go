@@ -42,8 +42,10 @@ type Session struct {
 	turn         AgentState
 	surfaces     map[string]*drawing
 	// closed has the last revision of each surface that is no longer open, without its tree.
-	closed   map[string]Surface
-	views    map[string]surface.View
+	closed map[string]Surface
+	views  map[string]surface.View
+	// spokenAt has the revision of each surface when the user last gave the agent a prompt of their own.
+	spokenAt map[string]int
 	timeline timeline
 	waiters  []*waiter
 	topics   map[string][]byte

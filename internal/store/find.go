@@ -12,19 +12,29 @@ var errEnded = errors.New("it has ended, and can only be read")
 // Home returns the folder that holds all of Easel's state.
 func (p Project) Home() string { return filepath.Dir(p.StateDir()) }
 
-// Find looks in every project for the session with an id or an address. Of those that share an address, it returns the one that
-// is running, or else the latest.
-func (p Project) Find(key string) (in Project, found Listing, ok bool) {
+// Everywhere returns the sessions of every project, apart from those that cannot be read.
+func (p Project) Everywhere() (all []Located) {
 	projects, _ := p.All() // what cannot be listed cannot be opened either
 	for _, project := range projects {
 		list, _ := project.List()
 		for _, l := range list {
-			if l.Err == nil && (l.ID == key || l.Address() == key) && (!ok || l.Running || !found.Running && l.Used.After(found.Used)) {
-				in, found, ok = project, l, true
+			if l.Err == nil {
+				all = append(all, Located{project, l})
 			}
 		}
 	}
-	return in, found, ok
+	return all
+}
+
+// Find looks in every project for the session with an id or an address. Of those that share an address, it returns the one that
+// is running, or else the latest.
+func (p Project) Find(key string) (found Located, ok bool) {
+	for _, l := range p.Everywhere() {
+		if (l.ID == key || l.Address() == key) && (!ok || l.Running || !found.Running && l.Used.After(found.Used)) {
+			found, ok = l, true
+		}
+	}
+	return found, ok
 }
 
 // Unchanged reports whether a session that had ended when it was listed is still as it was then.

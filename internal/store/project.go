@@ -87,18 +87,25 @@ func (p Project) List() ([]Listing, error) {
 		}
 		for _, folder := range folders {
 			dir := filepath.Join(parent, folder.Name())
-			stat, err := os.Stat(filepath.Join(dir, infoFile))
-			if err != nil || dir != p.dirOf(folder.Name()) {
-				continue // not a session, or not yet, or behind another of its name
+			if l, ok := listingOf(dir); ok && dir == p.dirOf(l.Name) { // or else it is behind another of its name
+				list = append(list, l)
 			}
-			l := Listing{Used: stat.ModTime(), Running: running(dir)}
-			l.Info, l.Err = readInfo(dir)
-			l.Name = folder.Name()
-			list = append(list, l)
 		}
 	}
 	slices.SortFunc(list, func(a, b Listing) int { return b.Used.Compare(a.Used) })
 	return list, nil
+}
+
+// listingOf reports false for a folder that is not a session, or not yet.
+func listingOf(dir string) (l Listing, ok bool) {
+	stat, err := os.Stat(filepath.Join(dir, infoFile))
+	if err != nil {
+		return Listing{}, false
+	}
+	l = Listing{Used: stat.ModTime(), Running: running(dir)}
+	l.Info, l.Err = readInfo(dir)
+	l.Name = filepath.Base(dir)
+	return l, true
 }
 
 // Resumable reports whether the session may be taken up without being named: it is recent, and not running.
@@ -115,8 +122,8 @@ func ReviewName(label, subject string) string {
 // ForReview reports whether the session has a [ReviewName], and so is no agent's to take up.
 func (l Listing) ForReview() bool { return reviewName.MatchString(l.Name) }
 
-// Peek returns a session's records of one kind, whether or not it is running. One that cannot be read has none.
-func (p Project) Peek(name, kind string) []Record {
+// Peek returns a session's records of some kinds, whether or not it is running. One that cannot be read has none.
+func (p Project) Peek(name string, kinds ...string) (all []Record) {
 	path := filepath.Join(p.dirOf(name), dbFile)
 	if size(path) == 0 {
 		return nil
@@ -126,8 +133,11 @@ func (p Project) Peek(name, kind string) []Record {
 		return nil
 	}
 	defer db.Close()
-	records, _ := selectRecords(db, kind) // opening the session says what is wrong with it
-	return records[kind]
+	for _, kind := range kinds {
+		records, _ := selectRecords(db, kind) // opening the session says what is wrong with it
+		all = append(all, records[kind]...)
+	}
+	return all
 }
 
 // ByConversation returns the name of the latest session that served a conversation and is not

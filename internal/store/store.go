@@ -31,6 +31,7 @@ type Store struct {
 	db      *database    // nil until the first commit
 	loaded  map[string][]Record
 	touched time.Time
+	listed  string // its file among the running sessions
 	closed  bool
 }
 
@@ -176,6 +177,19 @@ func (s *Store) AddConversation(id string) error {
 	return s.saveInfo(info)
 }
 
+// SetParent records the agent's process that has started this Easel. It does not by itself bring the session into being.
+func (s *Store) SetParent(pid int) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	info := s.info
+	info.Parent = pid
+	if s.lock == nil || s.info.Parent == pid {
+		s.info = info
+		return nil
+	}
+	return s.saveInfo(info)
+}
+
 // Close releases the session. Closing twice is harmless.
 func (s *Store) Close() error {
 	s.mu.Lock()
@@ -184,6 +198,7 @@ func (s *Store) Close() error {
 		return nil
 	}
 	s.closed = true
+	_ = os.Remove(s.listed) // whoever lists them removes what is left
 	var err error
 	if s.db != nil {
 		err = s.db.close()

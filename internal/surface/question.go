@@ -17,6 +17,21 @@ func (t Tree) Asks(target Target) bool {
 	return false
 }
 
+// Asking returns, as one line, what leads up to the first control that asks for an answer, or else all the tree's texts.
+func (t Tree) Asking(target Target) string {
+	var key string
+	for n := range t.root.all {
+		if key == "" && n.kind.asks != nil && n.kind.asks(target) {
+			key = n.Key()
+		}
+	}
+	var texts []string
+	for _, passage := range t.Lead(key) {
+		texts = append(texts, strings.Join(strings.Fields(passage.Text), " "))
+	}
+	return strings.Join(texts, " · ")
+}
+
 // SameWording reports whether two trees have the same text and controls in the same order, so that an
 // answer to one is an answer to the other. Layout, styles and moving figures may differ.
 func (t Tree) SameWording(other Tree) bool {

@@ -53,15 +53,23 @@ func secured(next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-// requireToken asks for one of the tokens: as a bearer token or, from clients that take only a URL, in the query.
+// authorize asks for one of the tokens: as a bearer token or, from clients that take only a URL, in the query.
+func (h handler) authorize(w http.ResponseWriter, r *http.Request, what string, tokens func(Access) []string) bool {
+	given := cmp.Or(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.URL.Query().Get("token"))
+	if !isAmong(given, tokens(h.Access())) {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		http.Error(w, "this needs "+what, http.StatusUnauthorized)
+		return false
+	}
+	return true
+}
+
+// requireToken serves a route of the session to those who have one of the tokens.
 func (h handler) requireToken(
 	next func(http.ResponseWriter, *http.Request, *page.Service), what string, tokens func(Access) []string,
 ) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		given := cmp.Or(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.URL.Query().Get("token"))
-		if !isAmong(given, tokens(h.Access())) {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, "this needs "+what, http.StatusUnauthorized)
+		if !h.authorize(w, r, what, tokens) {
 			return
 		}
 		p, err := h.Page()

@@ -37,7 +37,7 @@ func (h handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 	role := page.Viewer
 	if r.URL.Query().Has("capture") {
 		role = page.Observer
-	} else if isAmong(token, access.Owner) {
+	} else if isAmong(token, access.owners()) {
 		role = page.Owner
 	}
 	service, err := h.Page()

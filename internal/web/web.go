@@ -12,6 +12,7 @@ import (
 	"net/url"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/overview"
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/ui"
 )
@@ -23,17 +24,23 @@ type Config struct {
 	Access func() Access
 	// Tools answers MCP, to programs that hold the caller's token.
 	Tools http.Handler
+	// Sessions lists them all. It is needed if Access has a token for that.
+	Sessions *overview.Service
 	// HTMLNetwork lets html components reach the network.
 	HTMLNetwork bool
 }
 
 // Access has the tokens that open a session. An empty one opens nothing.
 type Access struct {
-	Owner          []string
-	Viewer, Caller string
+	// All is the owner's token for every session, and Owner that for this one alone.
+	All, Owner, Viewer, Caller string
 }
 
-func (a Access) pages() []string { return append([]string{a.Viewer}, a.Owner...) }
+func (a Access) all() []string { return []string{a.All} }
+
+func (a Access) owners() []string { return []string{a.All, a.Owner} }
+
+func (a Access) pages() []string { return append(a.owners(), a.Viewer) }
 
 func (a Access) callers() []string { return []string{a.Caller} }
 
@@ -73,6 +80,7 @@ func New(cfg Config) http.Handler {
 	mux.Handle("GET /uploads", h.requireToken(serveUpload, pages, Access.pages))
 	mux.Handle("GET /export", h.requireToken(serveExport, callers, Access.callers))
 	mux.Handle("/mcp", h.requireToken(h.serveTools, callers, Access.callers))
+	h.routeSessions(mux)
 	return secured(mux.ServeHTTP)
 }
 

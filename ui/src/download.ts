@@ -10,11 +10,7 @@ export function useDownload(summary: string, make: () => Promise<File>) {
     if (busy) return;
     setBusy(true);
     try {
-      const file = await make();
-      const href = URL.createObjectURL(file);
-      Object.assign(document.createElement("a"), { href, download: file.name }).click();
-      // Some browsers read it only once the user has chosen a folder.
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      saveFile(await make());
     } catch (error) {
       session.refusal.value = { summary, reason: (error as Error).message };
     }
@@ -22,4 +18,12 @@ export function useDownload(summary: string, make: () => Promise<File>) {
   }
 
   return { busy, save };
+}
+
+/** Hands a file to the browser's downloads. */
+export function saveFile(file: File): void {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: file.name }).click();
+  // Some browsers read it only once the user has chosen a folder.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

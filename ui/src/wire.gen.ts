@@ -89,12 +89,14 @@ export type ServerEvent =
   | { type: "canvases"; canvases: CanvasInstance[] }
   | { type: "installs"; installs: PendingInstall[] }
   | { type: "commands"; commands: ExtensionCommand[] }
+  /** needsChanged tells a session's own pages, which may not see the list. */
+  | { type: "needs"; needs: Need[] }
   /** ChatChanged comes only from a chat. */
   | { type: "chat"; chat: ChatState }
   /** DevChanged comes only under `easel ext dev`. */
   | { type: "dev"; dev: DevState }
-  /** Replaced says that the session's address now leads to another, so the page should connect again. */
-  | { type: "replaced"; replaced: boolean }
+  /** Replaced says that another session takes this one's place, and has its link. With none, the same address now leads there. */
+  | { type: "replaced"; replaced: string }
   | { type: "review"; review: Review }
   | { type: "thread"; thread: Thread }
   | { type: "surface"; surface: Surface }
@@ -872,6 +874,14 @@ export type Filtered = ComponentRef & {
   filters?: Clause[];
 };
 
+/** Found is the result of a search. */
+export type FoundSessions = {
+  /** Rows has the last used first. */
+  rows: SessionRow[];
+  /** More is set if there are older ones too. */
+  more?: boolean;
+};
+
 /** A FullRow is one row with every column of its source, and no cell cut short. */
 export type FullRow = {
   number: number;
@@ -1147,6 +1157,18 @@ export type MockupQuery = ComponentRef & {
   version?: string;
 };
 
+/** A Need is something that waits for the user. */
+export type Need = {
+  /** ID is another each time that something is asked. */
+  id: string;
+  kind: "question" | "review" | "permission";
+  text: string;
+  /** Surface is where it is asked, unless that is in the timeline. */
+  surface?: string;
+  /** Since is in milliseconds since the epoch. */
+  since: number;
+};
+
 /** A Draft is a new comment. */
 export type NewComment = ReviewView & CommentBody & {
   /** Spots are what it is about. A reply has the id of a comment instead. */
@@ -1224,7 +1246,7 @@ export type PendingInstall = InstallPlan & {
   asked: string;
 };
 
-/** A Permission is the data of an entry of the kind "permission". The agent waits for as long as that is live. */
+/** A Permission is the data of an entry of its kind. The agent waits for as long as that is live. */
 export type Permission = {
   tool: ToolCall;
   options: PermissionOption[];
@@ -1559,6 +1581,33 @@ export type SessionInfo = {
   name: string;
   /** Project is the project's folder. */
   project: string;
+};
+
+/** A Row is a session in the list. */
+export type SessionRow = SessionStatus & {
+  id: string;
+  /** Address leads to it in a link. */
+  address: string;
+  name: string;
+  /** Project is the project's folder. */
+  project: string;
+  running?: boolean;
+  /** Used is when an ended session last changed, in milliseconds since the epoch. */
+  used?: number;
+  /** Match is the text around what was searched for. */
+  match?: string;
+};
+
+/** A Status is what a session tells the list. Releases read each other's, so its fields keep their meaning. */
+export type SessionStatus = {
+  agent?: string;
+  state?: AgentState;
+  branch?: string;
+  title?: string;
+  /** Needs has the oldest first. */
+  needs?: Need[];
+  /** Requested is set if the user started it with a command, and so expects to see it. */
+  requested?: boolean;
 };
 
 /** A Setting is a choice that the agent offers. */

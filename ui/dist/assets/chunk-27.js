@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-function t(l){let e=l?.parentElement;return e?e.scrollHeight>e.clientHeight&&/auto|scroll/.test(getComputedStyle(e).overflowY)?e:t(e):document.scrollingElement}export{t as a};
+var t=r=>String(r).replace(/\B(?=(\d{3})+$)/g,","),n=(r,e)=>`${t(r)} ${e}${r===1?"":"s"}`;export{t as a,n as b};

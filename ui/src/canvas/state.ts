@@ -31,6 +31,12 @@ export class Extensions {
 
   apply(event: ServerEvent): void {
     switch (event.type) {
+      case "snapshot":
+        // No extension runs in a session that has ended, so no event follows.
+        if (!event.ended) break;
+        for (const list of [this.instances, this.catalog, this.all, this.commands, this.installs])
+          list.value = [];
+        break;
       case "canvases":
         this.instances.value = event.canvases;
         break;

@@ -1,6 +1,7 @@
 // What loads the rest of reviewing, when it is first needed.
 
 import { computed, type ReadonlySignal } from "@preact/signals";
+import { TAKES_KEYS } from "../keys";
 import { lazy } from "../lazy";
 import { same } from "../same";
 import type { Session } from "../session/session";
@@ -41,9 +42,6 @@ export function closedReviews({ reviews, surfaces }: Session): ReadonlySignal<Su
   });
 }
 
-const FIELD =
-  "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio]), dialog, dialog *";
-
 /** Listens for selections and keys. Returns a function that stops. */
 export function listen({ reviews }: Session): () => void {
   function reviewAt(node: Node | null | undefined): SurfaceReview | undefined {
@@ -67,7 +65,7 @@ export function listen({ reviews }: Session): () => void {
     const sends = key === "Enter" && shiftKey && (ctrlKey || metaKey) && !event.repeat;
     const modified = (ctrlKey || metaKey || altKey) && !event.getModifierState("AltGraph");
     if (event.defaultPrevented || event.isComposing || event.keyCode === 229) return;
-    if (target.matches(FIELD) && !(sends && target.closest(".review-bar"))) return;
+    if (target.matches(TAKES_KEYS) && !(sends && target.closest(".review-bar"))) return;
     if (!sends && (modified || (key.length > 1 && key !== "Escape"))) return;
     const review =
       selected() ??

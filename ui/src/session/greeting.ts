@@ -2,6 +2,11 @@ import { serverProved } from "../chunks";
 import type { Hello, Proof } from "../wire";
 import type { Tokens } from "./tokens";
 
+export const NOT_RUNNING = "Easel is not running. Start your agent, and try again.";
+
+/** A restarted server waits 2.5 s for this tab before it opens another, so retries do not back off further. */
+export const RETRY_MS = { first: 100, longest: 1000 };
+
 export interface Greeting {
   /** The server has proved that it knows a token, which is sent next. */
   proved(token: string, proof: Proof): void;
@@ -42,3 +47,14 @@ export function greet(path: string, tokens: Tokens, on: Greeting): WebSocket {
 }
 
 const proved = new Set<WebSocket>();
+
+/** Makes a request with a token. A socket that was greeted with it must be open. */
+export async function fetchWith(token: string, path: string, request?: RequestInit): Promise<Response> {
+  const response = await fetch(path, { ...request, headers: { Authorization: `Bearer ${token}` } }).catch(
+    () => {
+      throw new Error(NOT_RUNNING);
+    },
+  );
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}

@@ -10,6 +10,7 @@ import type {
   ChatState,
   Entry,
   MessageEntry,
+  Need,
   Paused,
   Request,
   ServerEvent,
@@ -21,7 +22,7 @@ import { Drafts } from "./drafts";
 import { Handover, lines, SWITCHES } from "./handover";
 import { Outbox, type Pending } from "./outbox";
 import { edited } from "./patch";
-import type { Transport } from "./transport";
+import { type Transport, whileShown } from "./transport";
 import { Views } from "./views";
 
 const LEFT_BEHIND = "This is for another conversation. It is sent if you go back to that one in this tab.";
@@ -47,6 +48,8 @@ export class Session {
   readonly versions = signal<Readonly<Record<string, Record<string, number>>>>({});
   /** Undefined unless Easel runs the agent itself. */
   readonly chat = signal<ChatState>();
+  /** What waits for the user. */
+  readonly needs = signal<readonly Need[]>([]);
   readonly paused = signal<Paused[]>([]);
   readonly refusal = signal<Refusal>();
   readonly drafts: Drafts;
@@ -126,9 +129,7 @@ export class Session {
       next.addText(request.text);
       this.outbox.cancel(id);
     }
-    this.outbox.close();
-    const summary = this.outbox.pending.value.map((left) => left.summary).join(", ");
-    if (summary) next.refusal.value = { summary, reason: LEFT_BEHIND };
+    this.leaveFor(next);
     if (this.handover.active.value) {
       this.#successor = next;
       // The chat's own event follows, and without one the Message box would be drawn twice, losing the focus.
@@ -137,6 +138,13 @@ export class Session {
       next.addText(this.#composing.value);
       this.#composing.value = "";
     }
+  }
+
+  /** Keeps all that is unsent for when the tab comes back, and tells the user of requests that wait. */
+  leaveFor(next: Session): void {
+    this.outbox.close();
+    const summary = this.outbox.pending.value.map((left) => left.summary).join(", ");
+    if (summary) next.refusal.value = { summary, reason: LEFT_BEHIND };
   }
 
   /** Sends a query once, and resolves to its result. */
@@ -167,6 +175,7 @@ export class Session {
         this.owner.value = event.owner;
         this.ended.value = !!event.ended;
         this.agent.value = event.agent;
+        this.needs.value = [];
         this.#log.value = { entries: keepingUnchanged(entries, event.entries).sort((a, b) => a.seq - b.seq) };
         this.#retain(event.surfaces.map((surface) => this.#known(surface)));
         this.views.reset(event.views);
@@ -202,6 +211,9 @@ export class Session {
         break;
       case "agent":
         this.agent.value = event.agent;
+        break;
+      case "needs":
+        this.needs.value = event.needs;
         break;
       case "paused":
         this.paused.value = event.paused;
@@ -265,9 +277,16 @@ export function openSession(transport: Transport): ReadonlySignal<Session | unde
   transport.open((event) => {
     const before = session.value;
     if (event.type !== "snapshot") return before?.apply(event);
-    const next =
-      before?.info.id === event.session.id ? before : new Session(event.session, transport, handover);
-    if (next !== before) before?.giveWayTo(next);
+    const isSame = before?.info.id === event.session.id;
+    const next: Session = isSame
+      ? before
+      : new Session(
+          event.session,
+          whileShown(transport, () => session.peek() === next),
+          handover,
+        );
+    if (!isSame && transport.visited) before?.leaveFor(next);
+    else if (!isSame) before?.giveWayTo(next);
     session.value = next;
     next.apply(event);
     handover.finish(next);

@@ -11,15 +11,11 @@ import {
   type ResultOf,
   type ServerEvent,
 } from "../wire";
-import { greet } from "./greeting";
+import { fetchWith, greet, NOT_RUNNING, RETRY_MS } from "./greeting";
 import { addressInPath, Tokens } from "./tokens";
 import type { Status, Transport } from "./transport";
 
-const NOT_RUNNING = "Easel is not running. Start your agent, and try again.";
 const CUT_OFF = "The connection broke before Easel answered. This may or may not have happened.";
-
-/** A restarted server waits 2.5 s for this tab before it opens another, so retries do not back off further. */
-const RETRY_MS = { first: 100, longest: 1000 };
 
 /** How long changes to the timeline are gathered, so that a burst of them is drawn once. */
 const GATHER_MS = 16;
@@ -32,6 +28,7 @@ export class Socket implements Transport {
   readonly problem = signal<string>();
   readonly tokens = new Tokens();
   readonly #asked = new Map<string, { resolve(result: unknown): void; reject(error: Error): void }>();
+  visited = false;
   #receive?: (event: ServerEvent) => void;
   #socket?: WebSocket;
   #token?: string;
@@ -43,15 +40,18 @@ export class Socket implements Transport {
   open(receive: (event: ServerEvent) => void): void {
     this.#receive = receive;
     addEventListener("popstate", () => {
-      const address = addressInPath();
-      if (this.tokens.readLink()) this.#connect();
-      else if (address && address !== this.tokens.address) this.#goTo(address);
+      const isLink = this.tokens.readLink();
+      const address = isLink ? this.tokens.address : (addressInPath() ?? this.tokens.address);
+      if (!isLink && address === this.tokens.address) return;
+      this.visited = true;
+      this.#goTo(address);
     });
     this.#connect();
   }
 
-  /** Shows the session with an address or id in this tab. */
-  visit(address: string): void {
+  /** Shows the session with an address or id in this tab. With `succeeds`, it takes the place of the present one. */
+  visit(address: string, succeeds = false): void {
+    this.visited = !succeeds;
     history.pushState(null, "", `/s/${address}/`);
     this.#goTo(address);
   }
@@ -101,12 +101,7 @@ export class Socket implements Transport {
 
   async #fetch(route: string, request?: RequestInit): Promise<Response> {
     if (this.status.peek() !== "online") throw new Error(NOT_RUNNING);
-    const headers = { Authorization: `Bearer ${this.#token}` };
-    const response = await fetch(this.route(route), { ...request, headers }).catch(() => {
-      throw new Error(NOT_RUNNING);
-    });
-    if (!response.ok) throw new Error(await response.text());
-    return response;
+    return fetchWith(this.#token as string, this.route(route), request);
   }
 
   send(message: Report | (Request & { id: string })): boolean {
@@ -179,9 +174,12 @@ export class Socket implements Transport {
       this.#delay = RETRY_MS.first;
       this.status.value = "online";
     }
-    if (event.type === "replaced") this.#connect();
-    else if (event.type === "reply" && this.#asked.has(event.id)) this.#answer(event);
+    if (event.type === "replaced") {
+      if (event.replaced) this.tokens.readLink(new URL(event.replaced));
+      this.#connect();
+    } else if (event.type === "reply" && this.#asked.has(event.id)) this.#answer(event);
     else this.#receive?.(event);
+    if (event.type === "snapshot") this.visited = false;
   }
 
   #answer({ id, result, error }: Reply): void {

@@ -33,9 +33,9 @@ export class Tokens {
     return this.#candidates().length > 0;
   }
 
-  /** Takes up the link in the address bar, and returns whether there is one. */
-  readLink(): boolean {
-    const linked = new URLSearchParams(location.hash.slice(1)).get("token");
+  /** Takes up a link, by default that in the address bar, and returns whether it has a token. */
+  readLink(link: URL | Location = location): boolean {
+    const linked = new URLSearchParams(link.hash.slice(1)).get("token");
     if (!linked) return false;
     const split = linked.length === ADDRESS_LENGTH + TOKEN_LENGTH ? ADDRESS_LENGTH : 0;
     this.address = linked.slice(0, split) || (addressInPath() ?? "");

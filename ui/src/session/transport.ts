@@ -8,6 +8,8 @@ export interface Transport {
   readonly status: ReadonlySignal<Status>;
   /** It is an exported file, whose content cannot be worked out anew. */
   readonly saved?: boolean;
+  /** Set while the user is going to another session, which is then no successor to the one that they leave. */
+  readonly visited?: boolean;
   /** Starts the events, of which the first is a snapshot. */
   open(receive: (event: ServerEvent) => void): void;
   /** Sends the message if the page is online, and returns whether it did. A request's reply comes as an event. */
@@ -22,4 +24,20 @@ export interface Transport {
   upload(file: File, signal?: AbortSignal): Promise<string>;
   /** An upload that is a picture. */
   uploaded(path: string): Promise<Blob>;
+}
+
+/** A transport for one session. Once the page shows another, nothing that comes late from this one goes there. */
+export function whileShown(transport: Transport, isShown: () => boolean): Transport {
+  const left = () => Promise.reject(new Error("This tab has gone to another session."));
+  return {
+    status: transport.status,
+    saved: transport.saved,
+    open: (receive) => transport.open(receive),
+    route: transport.route?.bind(transport),
+    send: (message) => isShown() && transport.send(message),
+    ask: (query) => (isShown() ? transport.ask(query) : left()),
+    download: (rows) => (isShown() ? transport.download(rows) : left()),
+    upload: (file, signal) => (isShown() ? transport.upload(file, signal) : left()),
+    uploaded: (path) => (isShown() ? transport.uploaded(path) : left()),
+  };
 }

@@ -4,7 +4,8 @@ import { useSession } from "../session/session";
 
 /** Says that the server or some of the page's code is out of reach, and what to do about it. */
 export function ConnectionBanner() {
-  const status = useSession().transport.status.value;
+  const { transport, ended } = useSession();
+  const status = transport.status.value;
   if (status === "offline") {
     return (
       <p class="banner" role="alert">
@@ -16,8 +17,16 @@ export function ConnectionBanner() {
   if (status === "unauthorized") {
     return (
       <p class="banner" role="alert">
-        <strong>This session has ended.</strong> Run <code>easel open</code> in your project for the current
-        one.
+        <strong>This session is no longer served.</strong> Run <code>easel open</code> in your project for the
+        current one.
+      </p>
+    );
+  }
+  if (ended.value) {
+    return (
+      <p class="banner banner-quiet" role="status">
+        <strong>This session has ended.</strong> You can read it. This tab keeps what you send until its
+        conversation is resumed.
       </p>
     );
   }

@@ -10,9 +10,11 @@ interface Props {
   transport: Transport;
   /** Empty until the server has sent its first snapshot. */
   session: ReadonlySignal<Session | undefined>;
+  /** Why the session cannot be read, if that is so. */
+  problem?: ReadonlySignal<string | undefined>;
 }
 
-export function App({ transport, session: { value: session } }: Props) {
+export function App({ transport, session: { value: session }, problem }: Props) {
   if (session) {
     return (
       <SessionContext.Provider key={session.info.id} value={session}>
@@ -24,13 +26,14 @@ export function App({ transport, session: { value: session } }: Props) {
     <>
       <Header />
       <main class="gate" aria-live="polite">
-        <Gate status={transport.status.value} />
+        <Gate status={transport.status.value} problem={problem?.value} />
       </main>
     </>
   );
 }
 
-function Gate({ status }: { status: Status }) {
+function Gate({ status, problem }: { status: Status; problem?: string }) {
+  if (problem) return <Placeholder title="This session cannot be shown">Easel says: {problem}.</Placeholder>;
   switch (status) {
     case "unauthorized":
       return (

@@ -3,6 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { ChatMenu } from "../chat/entry";
 import { ExportButton } from "../export/button";
 import { Icon } from "../icon";
+import { folderName, overviewTools, waitingIn } from "../overview/entry";
 import type { Session } from "../session/session";
 import { colorMode, toggleColorMode } from "../theme/theme";
 import { AgentStatus, type State, stateOf } from "./status";
@@ -19,10 +20,11 @@ interface Props {
 
 /** The bar along the top. Where it is narrow, a "header-tool" shows its icon in place of its label. */
 export function Header({ session, children, tools }: Props) {
-  const project = session?.info.project.split(/[\\/]/).findLast(Boolean);
+  const project = session && folderName(session.info.project);
   // The browser's tab says how a chat is getting on, for a user who has turned to something else.
   const state = session?.chat.value && stateOf(session);
-  const title = [state && NEWS[state], project, "Easel"].filter(Boolean).join(" · ");
+  const waiting = waitingIn(session);
+  const title = `${waiting ? `(${waiting}) ` : ""}${[state && NEWS[state], project, "Easel"].filter(Boolean).join(" · ")}`;
   useLayoutEffect(() => {
     document.title = title;
   }, [title]);
@@ -38,6 +40,8 @@ export function Header({ session, children, tools }: Props) {
           </span>
         )}
       </h1>
+      {overviewTools.value}
+      <span class="header-space" />
       {session && <AgentStatus session={session} />}
       {tools}
       {session?.chat.value && <ChatMenu chat={session.chat.value} />}

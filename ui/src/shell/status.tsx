@@ -11,13 +11,15 @@ const STATES = {
   choosing: ["No agent yet", "Choose one to begin."],
   starting: ["* is starting", "A message is sent once it is ready."],
   failed: ["* is not running", "A message is sent once it runs again."],
+  ended: ["Ended", "A message is sent once its conversation is resumed."],
   offline: ["Offline", "A message is sent once Easel is back."],
 } as const;
 
 export type State = keyof typeof STATES;
 
-export function stateOf({ transport, chat, asking, agent }: Session): State {
+export function stateOf({ transport, chat, asking, agent, ended }: Session): State {
   if (!["online", "connecting"].includes(transport.status.value)) return "offline";
+  if (ended.value) return "ended";
   const status = chat.value?.status;
   if (status === "choosing" || status === "starting" || status === "failed") return status;
   if (asking.value) return "asking";

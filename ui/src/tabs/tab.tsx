@@ -55,6 +55,6 @@ function surfaceTab(session: Session, surface: Surface): Tab {
 }
 
 /** The DOM id of a tab's button or panel. */
-export function elementId(part: "tab" | "panel", tab: Tab): string {
+export function elementId(part: "tab" | "panel", tab: Pick<Tab, "id">): string {
   return `${part}-${encodeURIComponent(tab.id)}`;
 }

@@ -1,0 +1,56 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/easel/easel/internal/excerpt"
+)
+
+const maxTitleLength = 100
+
+// A Summary is how a session stands, for a user who is looking elsewhere.
+type Summary struct {
+	Agent AgentStatus
+	// Title is what the user said first, or else the title of the first surface.
+	Title string
+	// Questions are the surfaces that wait for an answer or a verdict, and Live the entries that are still open.
+	Questions []Surface
+	Live      []Entry
+	// Changed is closed when the summary may no longer hold.
+	Changed <-chan struct{}
+}
+
+// Summary returns how the session stands now.
+func (s *Session) Summary() Summary {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	sum := Summary{Agent: s.agent, Changed: s.changed}
+	for _, e := range s.timeline.entries {
+		if e.Live {
+			sum.Live = append(sum.Live, e.Entry)
+		} else if e.Origin == OriginTyped {
+			sum.Title = cmp.Or(sum.Title, e.Summary)
+		}
+	}
+	answered := s.answeredRevisions()
+	submitted := slices.ContainsFunc(s.waiters, func(w *waiter) bool { return w.Audience == Submitter })
+	for _, d := range s.ordered() {
+		sum.Title = cmp.Or(sum.Title, d.Title)
+		// A user who has since said something else has passed a question over. A review stands until it has a verdict.
+		open := d.Review || (d.Waited || d.Root.Asks(d.Target)) && d.Posed() > s.spokenAt[d.ID]
+		if open && d.Posed() > answered[d.ID] && (d.Audience != Submitter || submitted) {
+			sum.Questions = append(sum.Questions, d.Surface)
+		}
+	}
+	sum.Title = excerpt.Start(sum.Title, maxTitleLength)
+	return sum
+}
+
+// UserSpoke notes that the user has given the agent a prompt of their own.
+func (s *Session) UserSpoke() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.spokenAt = s.revisions()
+	s.wake()
+}
