@@ -34,6 +34,8 @@ type mark struct {
 	Row int `json:"row,omitempty"`
 	// Print stands for the content that a pin or a log's lines were in.
 	Print string `json:"print,omitempty"`
+	// Others has the identities of the other components of its type, none of which can be this one redrawn.
+	Others []string `json:"others,omitempty"`
 
 	// Part is the text that it is in, and Span where. Without a span, it is about the whole part.
 	Part document.Part `json:"part,omitzero"`
@@ -79,6 +81,9 @@ func (sc *scene) mark(r *review, spot Spot) (mark, Place, error) {
 		default:
 			m.Print, found = sc.print(n), true
 			place.Order = append(place.Order, pinOrder(spot.Pin))
+		}
+		if m.Part.Digest == "" {
+			m.Others = sc.others(n)
 		}
 	}
 	// An inline text has no version of its own, so only the revision tells that it is not the one that the user saw.
@@ -217,8 +222,30 @@ func (sc *scene) listSiblings(r *review, of *target) (digest string) {
 	return part.Digest
 }
 
+// identify returns what tells a component from the others of its type.
+func (sc *scene) identify(n *surface.Node) string {
+	file, _ := n.File()
+	if name := cmp.Or(n.Field("id").Str, file.Path); name != "" {
+		return name
+	}
+	return sc.print(n)
+}
+
+func (sc *scene) others(of *surface.Node) (identities []string) {
+	own := sc.identify(of)
+	for _, n := range sc.nodes {
+		if n.Type() == of.Type() && sc.identify(n) != own {
+			identities = append(identities, sc.identify(n))
+		}
+	}
+	return identities
+}
+
 // print returns a digest of all that a component shows.
 func (sc *scene) print(n *surface.Node) string {
+	if known, ok := sc.prints[n]; ok {
+		return known
+	}
 	fields := n.Public()
 	delete(fields, "key")
 	content := []any{fields}
@@ -231,7 +258,11 @@ func (sc *scene) print(n *surface.Node) string {
 			content = append(content, info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	return digest(string(jsonx.Marshal(content)))
+	if sc.prints == nil {
+		sc.prints = map[*surface.Node]string{}
+	}
+	sc.prints[n] = digest(string(jsonx.Marshal(content)))
+	return sc.prints[n]
 }
 
 func digest(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }

@@ -83,11 +83,11 @@ func (sc *scene) find(r *review, m mark, origin Spot) (Place, bool) {
 }
 
 // component returns the one that a mark is in: that with its key if it is unchanged, else the only one that has its
-// content, else that with its key, else the only one of its type.
+// content, else that with its key, else the only one of its type. It is never one that stood beside it.
 func (sc *scene) component(m mark, origin Spot) *surface.Node {
 	var keyed, alike, typed []*surface.Node
 	for _, n := range sc.nodes {
-		if n.Type() == m.Type {
+		if n.Type() == m.Type && (m.Others == nil || !slices.Contains(m.Others, sc.identify(n))) {
 			typed = append(typed, n)
 		}
 	}

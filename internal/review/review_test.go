@@ -218,6 +218,26 @@ func TestCommentsOnWhatIsNoDocument(t *testing.T) {
 	r.expect(r.standings(), "{c1.places.#,c2.outdated,c3.places.0.order.0,c4.places.0.line}", `{"_":1,"outdated":true,"0":3,"line":2}`)
 }
 
+func TestAPinNeverPassesToTheMockupBesideIt(t *testing.T) {
+	r := start(t)
+	draw := func(htmls ...string) {
+		var children []string
+		for _, html := range htmls {
+			children = append(children, `{"type":"html","html":`+quoted(html)+"}")
+		}
+		r.draw(`{"type":"stack","children":[` + strings.Join(children, ",") + "]}")
+	}
+	const second = "<h1>Second</h1><button>Buy</button>"
+	draw("<h1>First</h1><button>Buy</button>", second)
+	r.comment("Larger", object{"key": r.root().Get("children.0.key").Str, "pin": object{"element": "button", "trace": "buy"}})
+
+	draw(second, "<h1>First</h1><button class=large>Buy</button>")
+	r.expect(r.standings(), "c1.places.0.key", r.root().Get("children.1.key").Str)
+	r.expect(r.try("review_standings", object{"lost": []string{"c1"}}), "result.c1.outdated", "true")
+	draw(second)
+	r.expect(r.standings(), "c1.outdated", "true")
+}
+
 func TestTheLastTwentyRoundsAreKept(t *testing.T) {
 	r := startPlan(t)
 	for i := range 22 {

@@ -21,6 +21,7 @@ type scene struct {
 	// docs are in reading order.
 	docs []*doc
 
+	prints     map[*surface.Node]string
 	successors map[markedPart]*target
 	trackers   map[[2]string]*anchor.Tracker
 }

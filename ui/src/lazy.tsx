@@ -10,9 +10,11 @@ import { ScopeContext } from "./surface/scope";
  *
  * The build gives each module that is imported this way a file of its own name. Its styles stay in app.css.
  * It draws nothing until the file has loaded, for however long that takes (see chunks.ts).
+ * A surface is painted without one that is `optional`.
  */
 export function lazy<Props extends object>(
   load: () => Promise<FunctionComponent<Props>>,
+  { optional = false } = {},
 ): FunctionComponent<Props> {
   const loaded = signal<FunctionComponent<Props>>();
   const loading = computed(async () => {
@@ -20,7 +22,8 @@ export function lazy<Props extends object>(
   });
   return (props) => {
     const done = loading.peek();
-    return loaded.value ? <loaded.value {...props} /> : <Missing until={done} />;
+    if (loaded.value) return <loaded.value {...props} />;
+    return optional ? null : <Missing until={done} />;
   };
 }
 

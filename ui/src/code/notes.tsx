@@ -7,7 +7,7 @@ import type { Discussion } from "../review/threads";
 import type { Spot } from "../wire";
 
 export const loadBox = () => import("../review/box");
-const CommentBox = lazy(async () => (await loadBox()).CommentBox);
+const CommentBox = lazy(async () => (await loadBox()).CommentBox, { optional: true });
 const ThreadCard = lazy(async () => (await import("../review/thread")).ThreadCard);
 
 /** A thread or an open box at one spot. It stays the same object until that changes. */

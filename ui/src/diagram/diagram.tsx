@@ -1,22 +1,37 @@
 import "./diagram.css";
-import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useCallback, useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Code } from "../code/code";
 import type { DiagramNode } from "../components.gen";
+import type { Span } from "../markdown/lines";
+import { useSpot } from "../review/hooks";
 import { Boundary } from "../surface/boundary";
 import { named, useLoaded } from "../surface/loading";
 import { ScopeContext, SurfaceContext } from "../surface/scope";
 import { colorMode } from "../theme/theme";
+import type { Spot } from "../wire";
 import { Zoomable } from "../zoom/zoom";
+import { groundOfDiagram } from "./ground";
 import { fadeBackdrops, inertSvg } from "./svg";
 
 /** A diagram in markdown, which may be in the chat. In a surface its problems are its own, and not the whole text's. */
-export function FencedDiagram({ text, line }: { text: string; line: number }) {
-  const node = useMemo(() => ({ type: "diagram", mermaid: text }) as DiagramNode, [text]);
-  const diagram = <Diagram node={node} name={`the Mermaid fence at line ${line}`} />;
+export function FencedDiagram({ text, span }: { text: string; span: Span }) {
+  const spot = { ...useSpot(), line: span.line, endLine: span.endLine };
+  const node = useMemo(
+    () => ({ type: "diagram", mermaid: text, key: spot.key }) as DiagramNode,
+    [text, spot.key],
+  );
+  const diagram = <Diagram node={node} name={`the Mermaid fence at line ${span.line}`} spot={spot} />;
   return useContext(SurfaceContext) ? <Boundary node={node}>{diagram}</Boundary> : diagram;
 }
 
-export function Diagram({ node, name = named(node) }: { node: DiagramNode; name?: string }) {
+interface Props {
+  node: DiagramNode;
+  name?: string;
+  /** Where its pins are. */
+  spot?: Spot;
+}
+
+export function Diagram({ node, name = named(node), spot = { key: node.key } }: Props) {
   const scope = useContext(ScopeContext);
   const mode = colorMode.value;
   const laidOut = useMemo(
@@ -30,6 +45,7 @@ export function Diagram({ node, name = named(node) }: { node: DiagramNode; name?
     const problems = error ? [error.message] : (drawing?.warnings ?? []);
     for (const text of problems) scope?.problem(`${name}: ${text}`);
   }, [outcome]);
+  const ground = useCallback((picture: HTMLElement) => groundOfDiagram(picture), [drawing, node.title]);
 
   return (
     <figure class="figure panel diagram" aria-busy={!drawing && !error}>
@@ -39,7 +55,12 @@ export function Diagram({ node, name = named(node) }: { node: DiagramNode; name?
         </figcaption>
       )}
       {drawing && (
-        <Zoomable name={node.title ?? "diagram"} width={drawing.width} height={drawing.height}>
+        <Zoomable
+          name={node.title ?? "diagram"}
+          width={drawing.width}
+          height={drawing.height}
+          pins={{ spot, ground }}
+        >
           <Svg markup={drawing.svg} name={node.title ?? "Diagram"} />
         </Zoomable>
       )}

@@ -1,8 +1,10 @@
 // All that a file shows besides its lines: its header, what has no lines, and the gaps between hunks.
 
 import "./file.css";
+import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { grouped, plural } from "../count";
+import { Board, PinButton } from "../pins/board";
 import { useSession } from "../session/session";
 import type { DiffFile } from "../wire";
 import { type FileComments, notesUnder, threadsIn } from "./comments";
@@ -10,6 +12,7 @@ import type { Content } from "./content";
 import type { Entry, RowsBlock } from "./layout";
 import type { Side } from "./lines";
 import type { Reading } from "./reading";
+import { spotOfFile } from "./spots";
 
 /** How many unchanged lines unfold at a time. */
 const STEP = 20;
@@ -150,12 +153,23 @@ function Picture({
 
   const { image, problem } = shown;
   const name = side === "old" ? "Before" : "After";
+  const pins = { name: `${name}: ${entry.file.path}`, placing: useSignal(false) };
   return (
     <figure data-side={side}>
-      <div>{image ? <img src={image.src} alt={`${name}: ${entry.file.path}`} /> : problem}</div>
+      <div>
+        {image ? (
+          <span>
+            <img src={image.src} alt={pins.name} />
+            <Board {...pins} spot={spotOfFile(content, entry, side)} />
+          </span>
+        ) : (
+          problem
+        )}
+      </div>
       <figcaption>
         {name}
         {image && ` · ${image.naturalWidth} × ${image.naturalHeight}`}
+        {image && <PinButton {...pins} />}
       </figcaption>
     </figure>
   );

@@ -2,6 +2,7 @@
 // forge whatever it says, except that the user began a gesture.
 
 import { isSecondPress } from "../once";
+import { servePins } from "../pins/frame/script";
 import { fitToContent, isLaidOut } from "./fit";
 import { keepLegible, LEGIBLE_RULES, markBackgrounds } from "./legible";
 import type { GuestReport, Look } from "./messages";
@@ -122,6 +123,7 @@ keepPlace(Number(firstLook.dataset.left), Number(firstLook.dataset.top));
 firstLook.remove();
 document.adoptedStyleSheets.push(theme);
 reportFaults();
+servePins(relay, "*");
 
 addEventListener("message", ({ source, data }) => {
   if (source !== relay || data?.type !== "easel:show") return;

@@ -1,8 +1,10 @@
+import type { Signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { HtmlNode } from "../components.gen";
 import { lazy } from "../lazy";
 import { usePaced } from "../pace";
+import { useReview } from "../review/hooks";
 import { useSession } from "../session/session";
 import { named } from "../surface/loading";
 import { useScope } from "../surface/scope";
@@ -43,13 +45,23 @@ export interface Content {
 }
 
 const HtmlFile = lazy(async () => (await import("./mockup")).HtmlFile);
+const FramePins = lazy(async () => (await import("./pins")).FramePins, { optional: true });
 
 export function Html({ node }: { node: HtmlNode }) {
   const content = useMemo(() => ({ html: node.html, version: node.sig }), [node.sig]);
   return node.source ? <HtmlFile node={node} /> : <Sandbox node={node} content={content} />;
 }
 
-export function Sandbox({ node, content }: { node: HtmlNode; content: Content }) {
+interface SandboxProps {
+  node: HtmlNode;
+  content: Content;
+  /** Whether a pin is being placed, if the button for that is elsewhere. */
+  placing?: Signal<boolean>;
+}
+
+export function Sandbox({ node, content, placing }: SandboxProps) {
+  const { key, title } = useScope();
+  const review = useReview();
   // It outlasts the frame, so that new html starts as high as the old and the page does not jump.
   const [height, setHeight] = useState(HEIGHT_WHILE_LOADING);
   const [link, setLink] = useState<string>();
@@ -60,17 +72,27 @@ export function Sandbox({ node, content }: { node: HtmlNode; content: Content })
 
   return (
     <div class={onWhite ? "html html-on-white" : "html"}>
-      <Guarded
-        // New html needs a new relay, or it would inherit the click that the old html got.
-        key={version}
-        node={node}
-        content={content}
-        place={place}
-        mode={onWhite ? "light" : colorMode.value}
-        height={node.height || height}
-        onHeight={setHeight}
-        onLink={setLink}
-      />
+      <div class="html-frame">
+        <Guarded
+          // New html needs a new relay, or it would inherit the click that the old html got.
+          key={version}
+          node={node}
+          content={content}
+          place={place}
+          mode={onWhite ? "light" : colorMode.value}
+          height={node.height || height}
+          onHeight={setHeight}
+          onLink={setLink}
+        />
+        {review && (
+          <FramePins
+            spot={{ key, version: node.source && version }}
+            name={title}
+            version={version}
+            placing={placing}
+          />
+        )}
+      </div>
       {link && (
         <p class="panel html-link" role="status">
           <a href={link} target="_blank" rel="noopener noreferrer" onClick={() => setTimeout(dismissLink)}>

@@ -1,9 +1,12 @@
 // An html component's file. The server puts the files that it names into it: internal/mockup.
 
+import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { HtmlNode } from "../components.gen";
 import { useFollowed } from "../data/followed";
 import { Header } from "../document/header";
+import { PinButton } from "../pins/board";
+import { useTarget } from "../review/hooks";
 import { useSession } from "../session/session";
 import { named } from "../surface/loading";
 import { useScope } from "../surface/scope";
@@ -26,12 +29,17 @@ export function HtmlFile({ node }: { node: HtmlNode }) {
     if (error) scope.problem(`${named(node)}: ${error.message}`);
   });
 
+  useTarget({ shown: file && { version: file.version } });
+  const placing = useSignal(false);
+
   const incomplete = file?.problems && "Files are missing";
   return (
     <div ref={element} class="panel document">
-      <Header name={file?.name ?? node.source ?? ""} detail={incomplete} file={followed} />
+      <Header name={file?.name ?? node.source ?? ""} detail={incomplete} file={followed}>
+        {file && <PinButton placing={placing} name={file.name} />}
+      </Header>
       {/* A copy for each reading, at which the frame tells its problems again. */}
-      {file && <Sandbox node={node} content={{ ...file }} />}
+      {file && <Sandbox node={node} content={{ ...file }} placing={placing} />}
     </div>
   );
 }

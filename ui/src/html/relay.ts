@@ -5,6 +5,7 @@
 // descendants, so this document's activation means that the user acted inside this very html. Activation
 // lasts for seconds, so the guest also reports each gesture, which is good for one message.
 
+import { PINS, REPORTS } from "../pins/frame/protocol";
 import { MAX_MESSAGE_BYTES } from "../wire";
 import { clampHeight, type Look, type Place, type RelayReport, type Show } from "./messages";
 
@@ -21,6 +22,8 @@ const FIRST_HEIGHT = 400;
 const guest = document.createElement("iframe");
 const proof = crypto.getRandomValues(new Uint32Array(4)).join("-");
 const problems = new Set<string>();
+/** The latest report about pins of each kind, until they are passed on. */
+const pinReports = new Map<unknown, unknown>();
 // Apart, so that a script that floods cannot use up the user's clicks.
 const mayAct = allowance(10, 500);
 const mayActUnasked = allowance(3, 10_000);
@@ -114,6 +117,16 @@ function noteReading(data: Record<string, unknown>): void {
   }, 50);
 }
 
+function notePins(data: Record<string, unknown>): void {
+  if (!REPORTS.includes(data.report)) return;
+  if (pinReports.size === 0)
+    setTimeout(() => {
+      for (const report of pinReports.values()) parent.postMessage(report, "*");
+      pinReports.clear();
+    }, 10);
+  pinReports.set(data.report, data);
+}
+
 function act(action: unknown, value: unknown): void {
   if (typeof action !== "string" || !action) {
     problem('An a2ui:action was dropped: it needs a name, as in {type:"a2ui:action", action:"save"}.');
@@ -153,6 +166,9 @@ function hear(data: Record<string, unknown>): void {
     case "easel:reading":
       noteReading(data);
       break;
+    case PINS:
+      notePins(data);
+      break;
     case "easel:problem":
       if (typeof data.text === "string") problem(data.text);
       break;
@@ -176,6 +192,7 @@ function hear(data: Record<string, unknown>): void {
 
 addEventListener("message", ({ source, data }) => {
   if (source === parent && data.type === "easel:focused") checkFocus();
+  else if (source === parent && data.type === PINS) guest.contentWindow?.postMessage(data, "*");
   else if (source === parent) show(data);
   else if (source === guest.contentWindow && data) hear(data);
 });

@@ -41,6 +41,7 @@ export function Image({ node }: { node: ImageNode }) {
           name={name}
           width={image.naturalWidth || 300}
           height={image.naturalHeight || 150}
+          pins={{ spot: { key: node.key } }}
           maxHeight={node.height ?? TALLEST}
         >
           <img src={image.src} alt={name} draggable={false} />

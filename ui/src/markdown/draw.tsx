@@ -65,7 +65,7 @@ export function draw(child: Child): ComponentChildren {
     case "mermaid":
       return (
         <div {...lines}>
-          <FencedDiagram text={textOf(child)} line={span?.line ?? 1} />
+          <FencedDiagram text={textOf(child)} span={span ?? { line: 1, endLine: 1 }} />
         </div>
       );
     case "math": {

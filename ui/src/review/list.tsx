@@ -7,7 +7,7 @@ import { jump } from "./jump";
 import { isInline } from "./places";
 import type { SurfaceReview } from "./state";
 import { Addressed, ThreadCard } from "./thread";
-import { type Discussion, isDraft } from "./threads";
+import { type Discussion, isDraft, numberOf } from "./threads";
 
 /** With more threads than this, the browser lays out only those in view. */
 const MANY = 40;
@@ -87,13 +87,14 @@ function Loose({ review }: { review: SurfaceReview }) {
   ));
 }
 
-function nameOf(spot: Spot | undefined): string {
+function nameOf(spot: Spot | undefined, thread?: Discussion): string {
   if (!spot) return "General";
   const { path, line, endLine = line, side, pin, row, trail } = spot;
   const file = (path ?? trail?.at(-1))?.split("/").at(-1);
   const lines = line && endLine && endLine > line && endLine - line < 1e6 ? `${line}–${endLine}` : line;
+  if (pin) return [`Pin ${thread ? numberOf(thread) : ""}`, file].filter(Boolean).join(" · ");
   if (file) return [file, lines && `:${lines}`, side === "old" && " (old)"].filter(Boolean).join("");
-  return pin ? "Pin" : row ? "Row" : lines && !spot.selection ? `Line ${lines}` : "";
+  return row ? "Row" : lines && !spot.selection ? `Line ${lines}` : "";
 }
 
 function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) {
@@ -106,13 +107,15 @@ function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) 
   const words =
     spot?.selection?.text && (origins?.length ?? 0) < 2 && !spot.row
       ? spot.selection.text
-      : quote || spot?.pin?.element;
+      : spot?.pin
+        ? spot.pin.element
+        : quote;
   const closed = useMemo(() => computed(() => !review.surface.value), []).value;
 
   const heading = (
     <>
       <span class="thread-where" title={spot?.path}>
-        {nameOf(spot)}
+        {nameOf(spot, thread)}
       </span>
       {outdated && !closed && <span class="comment-mark">Outdated</span>}
       {words && <q dir="auto">{words}</q>}
@@ -122,7 +125,7 @@ function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) 
     const top = place ? (
       <button type="button" class="thread-heading" title="Go there" onClick={() => jump(review, thread)}>
         {heading}
-        {!words && !nameOf(spot) && "Go there"}
+        {!words && !nameOf(spot, thread) && "Go there"}
       </button>
     ) : (
       <p class="thread-heading">{heading}</p>
@@ -146,7 +149,7 @@ function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) 
       >
         <span class="thread-heading">
           <span class="thread-where" title={spot?.path}>
-            {nameOf(spot)}
+            {nameOf(spot, thread)}
           </span>
           {comments.some(isDraft) && (
             <span class="comment-mark" data-tone="draft">

@@ -18,6 +18,9 @@ export interface Discussion extends Thread {
 
 export const isDraft = (comment: ReviewComment) => !comment.agent && !comment.seq;
 
+/** What a pin shows: the number in its id, by which the agent knows it too. */
+export const numberOf = ({ id, pending }: Discussion) => (pending ? "" : id.slice(1));
+
 export function bodyOf({ text, suggestion, images }: CommentBody): CommentBody {
   return { text, suggestion, images };
 }

@@ -1,7 +1,9 @@
 import "./zoom.css";
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../icon";
+import { Board, PinButton, type Pinnable } from "../pins/board";
 
 const STEP = 1.5;
 const SCALES = { least: 0.05, most: 16 };
@@ -15,11 +17,13 @@ interface Props {
   height: number;
   /** The picture, which fills the width that it is given. */
   children: ComponentChildren;
+  pins: Pinnable;
 }
 
 /** A picture that fits its place, and opens over the whole page to be zoomed and panned. */
 export function Zoomable({ maxHeight, ...props }: Props & { maxHeight?: number }) {
-  const { name, width, height, children } = props;
+  const { name, width, height, children, pins } = props;
+  const placing = useSignal(false);
   const [open, setOpen] = useState(false);
   const shown = Math.min(width, ((maxHeight ?? height) * width) / height);
   const onClick = ({ target }: MouseEvent) => {
@@ -32,21 +36,26 @@ export function Zoomable({ maxHeight, ...props }: Props & { maxHeight?: number }
       {/* biome-ignore lint/a11y: the button beside it does the same */}
       <div class="zoom-picture" style={{ width: `${shown}px` }} onClick={onClick}>
         {children}
+        <Board {...pins} name={name} placing={placing} />
       </div>
-      <button
-        type="button"
-        class="button button-small"
-        aria-label={`Zoom ${name}`}
-        onClick={() => setOpen(true)}
-      >
-        Zoom
-      </button>
+      <div class="zoom-tools on-hover">
+        <PinButton name={name} placing={placing} />
+        <button
+          type="button"
+          class="button button-small"
+          aria-label={`Zoom ${name}`}
+          onClick={() => setOpen(true)}
+        >
+          Zoom
+        </button>
+      </div>
       {open && <Lightbox {...props} onClose={() => setOpen(false)} />}
     </div>
   );
 }
 
-function Lightbox({ name, width, height, children, onClose }: Props & { onClose(): void }) {
+function Lightbox({ name, width, height, children, pins, onClose }: Props & { onClose(): void }) {
+  const placing = useSignal(false);
   const dialog = useRef<HTMLDialogElement>(null);
   const view = useRef<HTMLDivElement>(null);
   const picture = useRef<HTMLDivElement>(null);
@@ -99,6 +108,7 @@ function Lightbox({ name, width, height, children, onClose }: Props & { onClose(
     <dialog ref={dialog} class="lightbox panel" aria-label={name} onClose={onClose} onKeyDown={onKeyDown}>
       <div class="lightbox-bar">
         <span dir="auto">{name}</span>
+        <PinButton name={name} placing={placing} />
         <button type="button" class="button button-small" aria-label="Zoom out" onClick={further}>
           −
         </button>
@@ -120,6 +130,7 @@ function Lightbox({ name, width, height, children, onClose }: Props & { onClose(
       <div ref={view} class="lightbox-view" tabIndex={0} onWheel={onWheel}>
         <div ref={picture} style={{ width: `${width * scale}px` }} onPointerMove={onPointerMove}>
           {children}
+          <Board {...pins} name={name} placing={placing} />
         </div>
       </div>
     </dialog>
