@@ -25,7 +25,7 @@ const peers = (...path) => join(process.env.EASEL_PEERS_DIR, "node_modules", ...
 const requirePeer = (name) => createRequire(peers("peer.js"))(name);
 
 /** Makes a home whose project's last commit has a diff of so many lines: in each file, ten hunks of eight. */
-function homeWithDiff(lines) {
+export function homeWithDiff(lines) {
   const home = makeHome(0);
   const cwd = join(home, "project");
   const git = (...args) =>
@@ -106,13 +106,14 @@ async function firstLine(browser) {
   );
 }
 
+export const tokensIn = (text) => requirePeer("gpt-tokenizer/encoding/o200k_base").encode(text).length;
+
 function tokens() {
-  const { encode } = requirePeer("gpt-tokenizer/encoding/o200k_base");
   printTable(
     ["Arguments of render_ui", "Tokens (o200k)", "Target"],
     CALLS.map((component) => {
       const call = JSON.stringify({ surface_id: "review", component });
-      const count = encode(call).length;
+      const count = tokensIn(call);
       return [`\`${call}\``, count, `50, ${verdict(count < 50)}`];
     }),
   );

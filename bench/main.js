@@ -4,11 +4,12 @@ import { diff } from "./diff.js";
 import { log } from "./log.js";
 import { figure, stolenSince } from "./measure.js";
 import { page } from "./page.js";
+import { review } from "./review.js";
 import { runtime } from "./runtime.js";
 import { scale } from "./scale.js";
 import { scroll } from "./scroll.js";
 
-const suites = { runtime, page, scale, log, diff, scroll, dashboard };
+const suites = { runtime, page, scale, log, diff, review, scroll, dashboard };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);
