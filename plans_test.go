@@ -111,7 +111,7 @@ func TestAnAgentCanNeitherChangeNorAnswerItsPlan(t *testing.T) {
 	hook := c.present("Send letters.")
 	tab := c.openPlan("owner")
 	id := tab.surface.Get("id").Raw
-	update := `{"surface_id":` + id + `,"updates":[{"id":"subject","set":{"content":"Nothing at all."}}]}`
+	update := `{"surface_id":` + id + `,"updates":[{"id":"plan","set":{"content":"Nothing at all."}}]}`
 	if r, _ := agent.Try(t.Context(), "update_ui", update); !r.IsError {
 		t.Errorf("update_ui gave %s", r.Text())
 	}
@@ -122,6 +122,20 @@ func TestAnAgentCanNeitherChangeNorAnswerItsPlan(t *testing.T) {
 	}
 	if d := hook.decision(t); d.Exists() {
 		t.Errorf("a drawing in the plan's place gave %s", d)
+	}
+}
+
+func TestAnAnswerInTheTerminalEndsAPlansReview(t *testing.T) {
+	c := newCheckout(t)
+	c.startAgent()
+	hook := c.present("Send letters.")
+	tab := c.openPlan("owner")
+	c.start(`{"type":"plan_end","conversation":"one"}`, "bridge", "claude").end()
+	if d := hook.decision(t); d.Exists() {
+		t.Errorf("the hook gave %s", d)
+	}
+	if tab.try("review_send", map[string]any{"verdict": "changes", "note": "Too late."}) == "" {
+		t.Error("a verdict was taken that nobody would read")
 	}
 }
 

@@ -169,7 +169,8 @@ func TestReviewGoesOnAcrossRuns(t *testing.T) {
 		t.Errorf("an approval ended with %d and printed %s", code, &r.stdout)
 	}
 
-	if agents := start(t, c.dir, c.env).Draw(easeltest.Button); strings.Split(agents, "#")[0] == strings.Split(link, "#")[0] {
+	agents := start(t, c.dir, c.env).Draw(easeltest.Button)
+	if easeltest.Open(t, agents).Snapshot.Get(`surfaces.#(id=="review")`).Exists() {
 		t.Error("an agent took up the review's session")
 	}
 	r, _, tab = c.review("", "--new")

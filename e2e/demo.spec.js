@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "./chat/fixture.js";
 import { buttonIn, framed, log, message, panel, tab } from "./nodes.js";
+import { comment } from "./review.js";
 
 const ACCENTS = { light: "#4147d5", dark: "#9a9fff" };
 
@@ -64,9 +65,18 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
     await expect(log(page)).toContainText(remark);
   }
 
+  await tab(page, "Review").click();
+  await comment(page, "Why once?", "Migrate the test database");
+  await buttonIn(panel(page), "Request changes").click();
+  await expect(log(page).locator("pre")).toContainText(
+    '"quote":"Migrate the test database","text":"Why once?"',
+  );
+  await expect(panel(page).getByText("An agent would answer here").first()).toBeVisible();
+  await expect(panel(page).getByText("t.Cleanup(db.Drop)")).toBeVisible();
+
   await tab(page, "Busy hours").click();
-  await buttonIn(framed(page), /^Thu 11:00/).click();
-  await expect(log(page).locator("pre")).toContainText('[canvas: pick_hour] {"day":"Thu","hour":11,');
+  await buttonIn(framed(panel(page)), /^Thu 11:00/).click();
+  await expect(log(page).locator("pre").last()).toContainText('[canvas: pick_hour] {"day":"Thu","hour":11,');
 
   await visit("An extension");
   await buttonIn(question(page), "Reject").click();
@@ -97,7 +107,7 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
   await page.goto(pathToFileURL(info.outputPath("tour.html")).href);
   await expect(page.getByRole("application", { name: "Minutes per run" })).toBeVisible();
   await expect(page.getByRole("main")).toContainText(/This is a scripted tour.*Hello <b>there<\/b>/s);
-  await expect(page.locator(".diff-title", { hasText: "ledger_test.go" })).toContainText("+5 −2");
+  await expect(page.locator(".diff-title", { hasText: "ledger_test.go" })).toContainText("+6 −2");
   await expect(page.locator("text", { hasText: "TestRefund" })).toBeVisible();
   await expect(page.getByText("One canvas of an extension is not in this export.")).toBeVisible();
 });

@@ -78,6 +78,8 @@ type Plans struct {
 	Event string
 	// After is the next that can carry an approval's comments, if Event cannot. Tool is the one that both are about, if any.
 	After, Tool string
+	// Title is set if, in a chat, it asks for the approval by a title alone: these words, and then the plan's file.
+	Title string
 	// Advice tells the user what to expect, with or without a hook.
 	Advice string
 }
@@ -135,7 +137,7 @@ func All() []Agent {
 			"when it asks or with /permissions.",
 		Bridge: Bridge{Route: ByHolding},
 		Plans: Plans{
-			Event: "BeforeTool", After: "AfterTool", Tool: "exit_plan_mode",
+			Event: "BeforeTool", After: "AfterTool", Tool: "exit_plan_mode", Title: "Requesting plan approval for: ",
 			Advice: "Gemini CLI's plans open in Easel. No hook can skip its dialog, so after you approve one, confirm it in the terminal.",
 		},
 		Chat: Chat{[]string{"gemini", "--acp"}, npm + "@google/gemini-cli", "gemini"},

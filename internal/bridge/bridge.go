@@ -35,6 +35,8 @@ const (
 	Report = "settle"
 	// Plan puts the plan in its text up for review, and waits for the verdict.
 	Plan = "plan"
+	// PlanEnd ends that wait, for an agent that leaves its hook running when its own dialog is answered.
+	PlanEnd = "plan_end"
 )
 
 // An Event is what a bridge reports or asks. js/easel/client.mjs has the same fields.

@@ -53,10 +53,23 @@ func (s *Server) handle(ctx context.Context, e Event) (a Answer, err error) {
 	case Report:
 		s.report(e)
 	case Plan:
-		a.Verdict = s.cfg.Verdicts().ForHook(ctx, verdict.Plan{Conversation: e.Conversation, Text: e.Text})
+		a.Verdict = s.reviewPlan(ctx, e)
+	case PlanEnd:
+		s.mu.Lock()
+		s.endPlan()
+		s.mu.Unlock()
 	}
 	a.Present, a.Watched = true, d.Host.Watched()
 	return a, nil
+}
+
+func (s *Server) reviewPlan(ctx context.Context, e Event) *verdict.Verdict {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s.mu.Lock()
+	s.endPlan = cancel
+	s.mu.Unlock()
+	return s.cfg.Verdicts().ForHook(ctx, verdict.Plan{Conversation: e.Conversation, Text: e.Text})
 }
 
 func (s *Server) working(d *turn.Dispatcher) {

@@ -70,6 +70,8 @@ type Server struct {
 	// said is the reply so far of a turn that is being held open.
 	said   string
 	offers offers
+	// endPlan ends the review of the latest plan, if that still waits.
+	endPlan context.CancelFunc
 }
 
 // Listen starts a server, on a port of its own so that the page need not be served for it. The caller
@@ -79,7 +81,7 @@ func Listen(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the bridge: %w", err)
 	}
-	s := &Server{cfg: cfg, token: rand.Text(), shown: session.Away}
+	s := &Server{cfg: cfg, token: rand.Text(), shown: session.Away, endPlan: func() {}}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.epoch, s.endEpoch = context.WithCancel(s.ctx)
 	s.http = &http.Server{

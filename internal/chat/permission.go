@@ -22,9 +22,8 @@ const handlerWait = 300 * time.Millisecond
 // A question is a permission prompt.
 type question struct {
 	page.Permission
-	seq int64
-	// plan is the text of the plan that it asks to have approved, if it does.
-	plan string
+	seq  int64
+	plan proposal
 	// closed is closed when the fields have their last values.
 	closed chan struct{}
 }
@@ -57,10 +56,7 @@ func (l listener) Permit(ctx context.Context, asked acp.Question) string {
 	t, conn := c.track(asked.Tool), c.connection
 	q := &question{Permission: page.Permission{Tool: c.viewOf(t, true), Options: asked.Options}}
 	if q.option(acp.AllowOnce).ID != "" {
-		q.plan = t.plan()
-	}
-	if q.plan != "" {
-		q.Tool.Content, q.Tool.Input = []acp.Content{{Type: "text", Text: q.plan}}, ""
+		q.plan = t.proposal(c.spec.ID)
 	}
 	t.asked = true
 	c.beforeTool(t)
@@ -163,7 +159,7 @@ func (c *Chat) decide(ctx context.Context, conn *connection, q *question, check 
 	for {
 		select {
 		case <-show:
-			if q.plan != "" {
+			if q.plan != (proposal{}) {
 				defer c.reviewPlan(ctx, q)()
 			}
 			c.pose(conn, q)
@@ -204,7 +200,7 @@ func (c *Chat) overrule(conn *connection, q *question, v extension.Verdict) (con
 	defer c.mu.Unlock()
 	option := q.option(acp.RejectOnce)
 	if v.Approved {
-		if option = q.option(acp.AllowOnce); option.ID == "" || q.plan != "" {
+		if option = q.option(acp.AllowOnce); option.ID == "" || q.plan != (proposal{}) {
 			return false
 		}
 	}

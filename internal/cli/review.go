@@ -114,9 +114,6 @@ func review(cmd *cobra.Command, s *app.OpenSession, subject subject) (approved b
 		if approved = v.Approves(); approved && v.Stale {
 			fmt.Fprintln(cmd.ErrOrStderr(), "Note that the files have changed since the version that you approved.")
 		}
-		s.Session.Notify(session.Notice{
-			Level: session.Info, Ephemeral: true, Text: "Your review is in the terminal. The next round will open in this tab.",
-		})
 		return turn.Delivered
 	})
 	stopWatching()

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/files"
 )
 
 // transcriptTail is how much of a transcript's end is read, which its last reply is well within.
@@ -36,7 +38,7 @@ func codexPlan(h Hook, in gjson.Result) (plan, error) {
 }
 
 func (h Hook) readTail(path string) ([]byte, error) {
-	file, err := h.folders(path).Open(path)
+	file, err := files.New(files.Places{File: path, State: []string{h.Home}}).Open(path)
 	if err != nil {
 		return nil, err
 	}

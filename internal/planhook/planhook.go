@@ -16,7 +16,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/agents"
-	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/review"
 	"github.com/easel/easel/internal/verdict"
@@ -28,10 +27,7 @@ const Command = "plan-hook"
 // Timeout is how long an agent must let it run. It gives up by itself before then.
 const Timeout = verdict.HookTime + time.Minute
 
-const (
-	maxInputBytes = 32 << 20
-	maxPlanBytes  = 1 << 20
-)
+const maxInputBytes = 32 << 20
 
 // A Hook answers one event of an agent's.
 type Hook struct {
@@ -146,12 +142,7 @@ func feedback(v verdict.Verdict, p plan, reachable bool) string {
 	return lead + "\n" + v.Message
 }
 
-// folders returns those in which one file that an event names, and no other hidden one, can be read.
-func (h Hook) folders(path string) files.Folders {
-	return files.New(files.Places{File: path, State: []string{h.Home}})
-}
-
 func (h Hook) read(path string) (plan, error) {
-	text, _, err := h.folders(path).ReadText(path, maxPlanBytes)
+	text, err := verdict.ReadPlan(path, h.Home)
 	return plan{text, path}, err
 }

@@ -27,6 +27,8 @@ type AgentStatus struct {
 	State AgentState `json:"state"`
 	// Script is set while a command in a shell waits for an answer.
 	Script bool `json:"script,omitempty"`
+	// Absent is set if no agent reads the session, which is there only for a verdict.
+	Absent bool `json:"absent,omitempty"`
 }
 
 // SetAgentName names the agent on the page.
@@ -65,7 +67,7 @@ func (s *Session) endWaits(end bool) {
 func (w *waiter) listens() bool { return w.Audience == Agent && !w.Background && !w.superseded }
 
 func (s *Session) updateAgent() {
-	status := AgentStatus{Name: s.agent.Name, State: s.turn}
+	status := AgentStatus{Name: s.agent.Name, State: s.turn, Absent: s.agent.Absent}
 	if slices.ContainsFunc(s.waiters, func(w *waiter) bool { return w.listens() || w.Audience == Submitter }) {
 		status.State = Listening
 	}

@@ -58,7 +58,7 @@ func Open(st *store.Store) (*Session, error) {
 	s := &Session{
 		store: st, run: run, conversation: run,
 		changed:  make(chan struct{}),
-		agent:    AgentStatus{State: Away},
+		agent:    AgentStatus{State: Away, Absent: st.Info().ForReview()},
 		turn:     Away,
 		surfaces: map[string]*drawing{},
 		closed:   map[string]Surface{},

@@ -120,7 +120,7 @@ func ReviewName(label, subject string) string {
 }
 
 // ForReview reports whether the session has a [ReviewName], and so is no agent's to take up.
-func (l Listing) ForReview() bool { return reviewName.MatchString(l.Name) }
+func (i Info) ForReview() bool { return reviewName.MatchString(i.Name) }
 
 // Peek returns a session's records of some kinds, whether or not it is running. One that cannot be read has none.
 func (p Project) Peek(name string, kinds ...string) (all []Record) {

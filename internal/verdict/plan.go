@@ -17,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
@@ -31,6 +32,8 @@ const (
 	returnTime  = 5 * time.Second
 )
 
+const maxPlanBytes = 1 << 20
+
 // A Plan is what an agent means to do, once it is approved.
 type Plan struct {
 	// Conversation is the agent's id for it.
@@ -39,11 +42,17 @@ type Plan struct {
 	Text string
 }
 
+// ReadPlan returns the text of a plan's file, which may lie in a hidden folder, but not in Easel's state folder.
+func ReadPlan(path, home string) (string, error) {
+	text, _, err := files.New(files.Places{File: path, State: []string{home}}).ReadText(path, maxPlanBytes)
+	return text, err
+}
+
 // AskAboutPlan is [Service.Ask] for a plan, which only the owner's link can approve. The surface holds the text itself, so
 // that no edit of a file changes what is approved.
 func (s *Service) AskAboutPlan(ctx context.Context, p Plan) (*Question, error) {
 	// Text that ends its line is never taken to have had its line breaks escaped.
-	component := jsonx.Object{}.With("type", "text").With("content", strings.TrimSuffix(p.Text, "\n")+"\n")
+	component := jsonx.Object{}.With("type", "text").With("id", "plan").With("content", strings.TrimSuffix(p.Text, "\n")+"\n")
 	if hidesText([]byte(p.Text)) {
 		component = component.With("variant", "code").With("language", "markdown")
 	}

@@ -54,7 +54,7 @@ type Subject struct {
 func (s *Service) Prepare(ctx context.Context, subject Subject) (*surface.Draw, tools.Findings, error) {
 	return s.Tools.Prepare(ctx, jsonx.Marshal(jsonx.Object{}.
 		With("surface_id", subject.Surface).With("title", subject.Title).With("target", surface.Canvas).With("review", true).
-		With("component", subject.Component.With("id", "subject"))))
+		With("component", subject.Component)))
 }
 
 // A Question is a surface that waits for its verdict.

@@ -161,6 +161,8 @@ export type AgentStatus = {
   state: AgentState;
   /** Script is set while a command in a shell waits for an answer. */
   script?: boolean;
+  /** Absent is set if no agent reads the session, which is there only for a verdict. */
+  absent?: boolean;
 };
 
 /** An Entry is one item of the timeline, as the page sees it. */

@@ -53,6 +53,8 @@ export function register(on) {
     const before = await easel.report({ type: "tool_start", ...call });
     if (before.deny) return { deny: before.deny };
     const result = await next(before.arguments ? { ...e, ...before.arguments, tool } : e);
+    // An answer in the terminal leaves the plan hook running, whose verdict nobody would read.
+    if (tool === "ExitPlanMode") await easel.report({ type: "plan_end" });
     const after = await easel.report({
       type: "tool_end",
       ...call,

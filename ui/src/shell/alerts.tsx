@@ -4,8 +4,15 @@ import { useSession } from "../session/session";
 
 /** Says that the server or some of the page's code is out of reach, and what to do about it. */
 export function ConnectionBanner() {
-  const { transport, ended } = useSession();
+  const { transport, ended, agent } = useSession();
   const status = transport.status.value;
+  if (agent.value.absent && (status === "offline" || ended.value)) {
+    return (
+      <p class="banner banner-quiet" role="status">
+        <strong>This round is over.</strong> Go back to your terminal. The next one will open in this tab.
+      </p>
+    );
+  }
   if (status === "offline") {
     return (
       <p class="banner" role="alert">

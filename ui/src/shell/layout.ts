@@ -12,7 +12,7 @@ import type { Entry } from "../wire";
  * - "alone": in the middle of the page, since there is no tab;
  * - "beside" the canvas;
  * - "bar": beneath the canvas, as the Message box and the latest message, since it has nothing else to show;
- * - "folded" away by the user.
+ * - "folded" away by the user, or in place of the bar where no agent would read a message.
  */
 export type Layout = "alone" | "beside" | "bar" | "folded";
 
@@ -35,11 +35,11 @@ export function useLayout(tabs: number, items: number): [Layout, toggle: () => v
   const needed = useRef(false);
   needed.current = dev || !!session.chat.value || (items > 0 && (needed.current || items > clicks.value));
 
-  const usual = needed.current ? "beside" : "bar";
+  const usual = needed.current ? "beside" : session.agent.value.absent ? "folded" : "bar";
   const layout = tabs > 0 ? choice.value || usual : dev ? "beside" : "alone";
   const toggle = () => {
-    if (layout === "beside") choice.value = usual === "bar" ? "" : "folded";
-    else choice.value = usual === "bar" ? "beside" : "";
+    if (layout === "beside") choice.value = usual === "beside" ? "folded" : "";
+    else choice.value = usual === "beside" ? "" : "beside";
   };
   return [layout, toggle];
 }

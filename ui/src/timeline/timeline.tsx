@@ -57,10 +57,12 @@ export function Timeline({ id, items, alone }: Props) {
         {chat ? (
           <ChatFoot chat={chat} onSend={jumpToEnd} />
         ) : (
-          <>
-            <WaitingHint />
-            <Composer onSend={jumpToEnd} />
-          </>
+          !session.agent.value.absent && (
+            <>
+              <WaitingHint />
+              <Composer onSend={jumpToEnd} />
+            </>
+          )
         )}
       </div>
     </section>

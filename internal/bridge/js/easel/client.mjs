@@ -3,7 +3,7 @@
 
 /**
  * @typedef {object} Event
- * @property {"start" | "prompt" | "turn_start" | "tool_start" | "tool_end" | "turn_end" | "next" | "settle"} type
+ * @property {"start" | "prompt" | "turn_start" | "tool_start" | "tool_end" | "turn_end" | "next" | "settle" | "plan_end"} type
  * @property {string} [conversation]
  * @property {string} [text]
  * @property {string} [tool]
