@@ -84,8 +84,8 @@ test("a long timeline keeps its place, its drafts and its frames", async ({ chat
 
 /** Scrolls up, and returns by how much the row at the top of the view then moves otherwise. */
 async function strayAfterScroll(scroller, distance) {
-  const { left, top } = scroller.getBoundingClientRect();
-  const at = (y) => document.elementFromPoint(left + 40, top + y).closest(".timeline-item");
+  const { left, top, width } = scroller.getBoundingClientRect();
+  const at = (y) => document.elementFromPoint(left + width / 2, top + y).closest(".timeline-item");
   const row = at(20) ?? at(35) ?? at(50);
   const before = row.getBoundingClientRect().top;
   scroller.scrollTop -= distance;

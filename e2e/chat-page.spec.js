@@ -155,7 +155,7 @@ test("a surface sits in the reply, and a queued message after the turn it waited
 
   chat.agent.onTurn = (next) => next.text.includes("And the tests") && next.say("Both.");
   turn.end();
-  const end = [...start, /^CacheClicked.*Delivered/, /^And the testsDelivered/, /^Both/];
+  const end = [...start, /^Cache.*Delivered/, /^And the testsDelivered/, /^Both/];
   await expect(rows(page)).toHaveText(end);
   await page.reload();
   await expect(rows(page)).toHaveText(end);

@@ -15,6 +15,7 @@ import {
   messageBox,
   panel,
   stack,
+  tab,
   text,
 } from "./nodes.js";
 
@@ -68,6 +69,13 @@ test("three designs stand side by side, keys pick one, and the answer stays in v
   await previews.first().click();
   await expect(role(page, "radio", "Calm")).toBeChecked();
   await expectAccessible(page);
+
+  await expect(page.locator(".option-key").first()).toBeVisible();
+  await easel.render("other", text("Another tab"));
+  await tab(page, "other").click();
+  await expect(page.locator(".option-key").first()).toBeHidden();
+  await buttonIn(page, "Close other").click();
+  await role(page, "radio", "Calm").focus();
 
   await page.setViewportSize({ width: 360, height: 740 });
   await expect(page.getByText("A bolder page")).toBeHidden();

@@ -72,6 +72,11 @@ test("space follows content, and a click on the canvas moves nothing", async ({ 
   expect(await panel(page).boundingBox()).toEqual(whole);
   await expectAccessible(page);
 
+  await easel.render("s", releaseForm);
+  await expect(buttonIn(page, "Release")).toBeVisible();
+  const asked = await panel(page).locator(".form").boundingBox();
+  expect([asked.x, asked.width]).toEqual([(width - 720) / 2, 720]);
+
   await say(page, "And then?");
   await expect(page.getByRole("separator")).toBeVisible();
   await expect(messageBox(page)).toBeFocused();

@@ -9,6 +9,7 @@ import { PaintWatch } from "./paint";
 import { SurfaceContext, type SurfaceScope } from "./scope";
 import { useChangeGuard, useSeen } from "./seen";
 import { Tree } from "./tree";
+import { isNarrowQuestion } from "./width";
 
 /** Draws a surface, and tells the server when each revision is on the screen. `watch` is for a caller who wants to know too. */
 export function SurfaceView({ surface, watch }: { surface: Surface; watch?: PaintWatch }) {
@@ -68,7 +69,7 @@ export function SurfaceView({ surface, watch }: { surface: Surface; watch?: Pain
           data-just-changed={justChanged || undefined}
           {...seen.listeners}
         >
-          <div class="surface">
+          <div class="surface" data-narrow={isNarrowQuestion(surface) || undefined}>
             <LooseChips root={root} />
             {tree}
           </div>

@@ -166,7 +166,7 @@ function FormerQuestion({ source }: { source: Source }) {
   const session = useSession();
   const gone = useComputed(() => isFormer(session, source));
   return gone.value ? (
-    <blockquote class="message-question panel">
+    <blockquote class="message-question">
       {source.lead?.map(({ text, variant }) =>
         variant === "body" ? (
           markdown(text)
