@@ -2,7 +2,6 @@ import type { Component } from "../components.gen";
 import { useSession } from "../session/session";
 import { useSurfaceId } from "../surface/scope";
 import type { Clause } from "../wire";
-import { isEmpty } from "./clause";
 
 /** The active filters of the surface that a component is drawn in. Each component has one at most for a column. */
 export function useFilters() {
@@ -42,6 +41,10 @@ export function useFilters() {
 
 export function useRoot(): Component | undefined {
   return useSession().surfaces.value.get(useSurfaceId())?.root;
+}
+
+function isEmpty({ values, from, to, before, contains }: Clause): boolean {
+  return !(values?.length || from || to || before || contains);
 }
 
 function sameSlot(a: Clause, b: Clause): boolean {

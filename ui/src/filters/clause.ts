@@ -6,10 +6,6 @@ const DAY = 86_400_000;
 /** How many values a chip names. */
 const NAMED = 3;
 
-export function isEmpty({ values, from, to, before, contains }: Clause): boolean {
-  return !(values?.length || from || to || before || contains);
-}
-
 export function valueLabel(value: string): string {
   return value || "(blank)";
 }

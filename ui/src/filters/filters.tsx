@@ -8,11 +8,12 @@ import { Icon } from "../icon";
 import { useScope } from "../surface/scope";
 import type { Clause, Facet } from "../wire";
 import { useFilters, useRoot } from "./active";
+import { useAnchor } from "./anchor";
 import { Chips } from "./chips";
 import { Choices } from "./choices";
 import { boundLabel, placeOf, wordsOf } from "./clause";
 import { chipsHost } from "./place";
-import { Popover, useAnchor } from "./popover";
+import { Popover } from "./popover";
 
 /** More choices than this are behind a button. */
 const MOST_PILLS = 8;

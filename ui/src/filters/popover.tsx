@@ -1,25 +1,11 @@
 import "./popover.css";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../icon";
 
 /** In pixels: from what it belongs to, and from the window's edges. */
 const GAP = 4;
 const EDGE = 8;
-
-/** The state of a button that opens a {@link Popover}, and closes it again. */
-export function useAnchor() {
-  const [anchor, setAnchor] = useState<HTMLElement>();
-  return {
-    anchor,
-    close: () => setAnchor(undefined),
-    opener: {
-      "aria-haspopup": "dialog" as const,
-      "aria-expanded": !!anchor,
-      onClick: ({ currentTarget }: Event) => setAnchor(anchor ? undefined : (currentTarget as HTMLElement)),
-    },
-  };
-}
 
 interface Props {
   title: string;

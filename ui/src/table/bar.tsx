@@ -1,16 +1,17 @@
 // A table's title, count, tools and Filter box.
 
-import "../filters/choices.css";
 import { useRef } from "preact/hooks";
 import { grouped, plural } from "../count";
-import { toggled } from "../filters/clause";
-import { Popover, useAnchor } from "../filters/popover";
+import { useAnchor } from "../filters/anchor";
+import { lazy } from "../lazy";
 import { useSession } from "../session/session";
 import type { RowWindow } from "../wire";
 import type { ColumnLayout } from "./columns";
 import type { Format } from "./delimited";
 import type { TableState } from "./state";
 import { Copy, SaveCsv } from "./tools";
+
+const ColumnPicker = lazy(async () => (await import("./picker")).ColumnPicker);
 
 /** A table with more rows than this has a Filter box. */
 const FILTER_ABOVE = 8;
@@ -31,6 +32,7 @@ interface Props {
 export function Bar({ title, name, file, rows, columns, state, wraps }: Props) {
   const { transport } = useSession();
   const { query } = state;
+  const picker = useAnchor();
   // Once the user has typed, the box stays, however few rows are left.
   const typed = useRef(false);
   typed.current ||= !!query.filter;
@@ -46,7 +48,14 @@ export function Bar({ title, name, file, rows, columns, state, wraps }: Props) {
         {file && ` · ${transport.saved ? `from ${file}` : originOf(rows, file)}`}
       </span>
       <div class="table-tools">
-        {columns.length > 1 && <ColumnPicker columns={columns} hidden={hidden} state={state} />}
+        {columns.length > 1 && (
+          <button type="button" class="table-tool" title="Show or hide columns" {...picker.opener}>
+            Columns{hidden > 0 && ` (${hidden} hidden)`}
+          </button>
+        )}
+        {picker.anchor && (
+          <ColumnPicker columns={columns} state={state} anchor={picker.anchor} onClose={picker.close} />
+        )}
         {wraps !== undefined && (
           <button
             type="button"
@@ -86,43 +95,4 @@ function countOf({ count, total }: RowWindow): string {
 function originOf({ state }: RowWindow, file: string): string {
   if (state === "writing") return `live from ${file}, last line unfinished`;
   return `${state === "live" ? "live" : "last read"} from ${file}`;
-}
-
-function ColumnPicker({ columns, hidden, state }: Pick<Props, "columns" | "state"> & { hidden: number }) {
-  const list = useAnchor();
-  return (
-    <>
-      <button type="button" class="table-tool" title="Show or hide columns" {...list.opener}>
-        Columns{hidden > 0 && ` (${hidden} hidden)`}
-      </button>
-      {list.anchor && (
-        <Popover title="Columns" anchor={list.anchor} onClose={list.close}>
-          <div class="choices-list">
-            {columns.map(({ key, label }) => {
-              const shown = !state.hidden.includes(key);
-              return (
-                <label key={key} class="value-choice">
-                  <input
-                    type="checkbox"
-                    checked={shown}
-                    disabled={shown && hidden === columns.length - 1}
-                    onChange={() => state.change({ hidden: toggled(state.hidden, key) })}
-                  />
-                  <span dir="auto">{label || key}</span>
-                </label>
-              );
-            })}
-          </div>
-          <div class="popover-actions">
-            <button type="button" class="button button-small" onClick={() => state.change({ hidden: [] })}>
-              Show all
-            </button>
-            <button type="button" class="button button-small" onClick={() => state.change({ widths: {} })}>
-              Reset widths
-            </button>
-          </div>
-        </Popover>
-      )}
-    </>
-  );
 }

@@ -5,7 +5,6 @@ import type { TableNode } from "../components.gen";
 import { plural } from "../count";
 import { rowName } from "../data/window";
 import { once } from "../once";
-import type { DraftPath } from "../session/drafts";
 import { useSession } from "../session/session";
 import { AnswerMark } from "../surface/button";
 import { useScope } from "../surface/scope";
@@ -13,6 +12,7 @@ import type { CellEdit, RowQuery, RowWindow } from "../wire";
 import type { ColumnLayout } from "./columns";
 import { formatted } from "./formats";
 import { useFates } from "./selection";
+import { editsPath } from "./state";
 
 /** It also has what the cell held and what its row was called, by which the user knows it when the row is gone. */
 type Edit = CellEdit & { was: string; row: string };
@@ -22,7 +22,7 @@ const sameCell = (a: Pick<Edit, "id" | "key">) => (b: Edit) => a.id === b.id && 
 export function useEdits(node: TableNode, query: RowQuery, rows: RowWindow | undefined) {
   const session = useSession();
   const scope = useScope();
-  const path: DraftPath = [query.surface, node.key, "edits"];
+  const path = editsPath(query);
   const draft = () => session.drafts.list<Edit>(path);
   const keep = (value: Edit[]) => session.drafts.setList(path, value);
   const [sent, setSent] = useState(0);

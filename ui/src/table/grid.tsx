@@ -40,6 +40,9 @@ export interface Margins {
   after?: Margin;
 }
 
+/** Draws a cell, if it can be edited. */
+export type Editor = (index: number, column: ColumnLayout) => ComponentChildren;
+
 interface Props {
   name: string;
   columns: ColumnLayout[];
@@ -53,8 +56,7 @@ interface Props {
   wraps: boolean;
   place: Place;
   tools?: HeadingTools;
-  /** Draws a cell that can be edited. */
-  editor?(index: number, column: ColumnLayout): ComponentChildren;
+  editor?: Editor;
   onOpen?(id: string, row: HTMLElement): void;
 }
 

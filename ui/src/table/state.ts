@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import type { TableNode } from "../components.gen";
 import { useFilters } from "../filters/active";
+import type { DraftPath } from "../session/drafts";
 import { useSession } from "../session/session";
 import { useScope } from "../surface/scope";
 import type { RowQuery, RowSort, TableView } from "../wire";
@@ -57,6 +58,11 @@ export function useTableState({ key, sort: given }: TableNode) {
       if (settled) change({ widths: next });
     },
   };
+}
+
+/** Where a table's unsent edits are kept. */
+export function editsPath({ surface, key }: RowQuery): DraftPath {
+  return [surface, key, "edits"];
 }
 
 function sameSort(a: RowSort | undefined, b: RowSort | undefined): boolean {

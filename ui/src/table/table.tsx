@@ -8,16 +8,16 @@ import { lazy } from "../lazy";
 import { useSession } from "../session/session";
 import { useScope } from "../surface/scope";
 import type { RowWindow } from "../wire";
-import { useRowActions } from "./actions";
 import { Bar } from "./bar";
 import { type ColumnLayout, sized } from "./columns";
-import { useEdits } from "./edits";
+import type { Controls } from "./controls";
 import { Grid, type RowView } from "./grid";
 import type { HeadingTools } from "./heading";
 import { MAX_SCROLLED } from "./scroller";
 import { Slide } from "./slide";
-import { type TableState, useTableState } from "./state";
+import { editsPath, type TableState, useTableState } from "./state";
 
+const WithControls = lazy(async () => (await import("./controls")).WithControls);
 const Inspector = lazy(async () => (await import("./inspector")).Inspector);
 const RowDetails = lazy(async () => (await import("./details")).RowDetails);
 
@@ -26,13 +26,26 @@ const WINDOW_ABOVE = 25;
 const CLIP_ABOVE = 200;
 
 export function Table({ node }: { node: TableNode }) {
-  const { transport } = useSession();
-  const scope = useScope();
+  const { drafts } = useSession();
   const state = useTableState(node);
   const { query } = state;
-  const { rows, stale, show } = useRows(node, query);
-  const actions = useRowActions(node, query, rows);
-  const edits = useEdits(node, query, rows);
+  const fetched = useRows(node, query);
+  const draw = (controls: Controls) => <Panel node={node} state={state} {...fetched} {...controls} />;
+  // Edits that a redraw has left without their column are still shown.
+  const edited = drafts.list(editsPath(query)).length > 0;
+  return node.selectable || node.row_actions || node.columns.some(({ editable }) => editable) || edited ? (
+    <WithControls node={node} query={query} rows={fetched.rows} draw={draw} />
+  ) : (
+    draw({})
+  );
+}
+
+type Props = { node: TableNode; state: TableState } & ReturnType<typeof useRows> & Controls;
+
+function Panel({ node, state, rows, stale, show, margins, editor, footer }: Props) {
+  const { transport } = useSession();
+  const scope = useScope();
+  const { query } = state;
   /** The column or the row that is open, and what it is open beside. */
   const [open, setOpen] = useState<{ anchor: HTMLElement; column?: string; row?: string }>();
   const slide = scope.keep(`slide ${node.key}`, () => new Slide());
@@ -98,7 +111,7 @@ export function Table({ node }: { node: TableNode }) {
           key={wraps}
           name={name}
           columns={columns}
-          margins={actions.margins}
+          margins={margins}
           view={view}
           pick={pickOf(query)}
           stale={stale}
@@ -106,15 +119,12 @@ export function Table({ node }: { node: TableNode }) {
           wraps={wraps}
           place={state.place}
           tools={tools}
-          editor={edits.cell}
+          editor={editor}
           onOpen={(row, anchor) => setOpen({ row, anchor })}
         />
       )}
       {rows.count === 0 && <p class="table-empty">{rows.total ? "No rows match the filter." : "No rows."}</p>}
-      <div class="table-footers">
-        {actions.footer}
-        {edits.footer}
-      </div>
+      {footer}
       {open && inspected && (
         <Inspector
           key={inspected.key}
