@@ -3,7 +3,7 @@ import { test } from "node:test";
 import type { CustomSeriesOption } from "echarts";
 import { init } from "../src/chart/echarts.lib";
 import { type Layout, liesFlat } from "../src/chart/layout";
-import { marksOf } from "../src/chart/marks";
+import { marksOf, placeName } from "../src/chart/marks";
 import { optionOf } from "../src/chart/option";
 import { choiceOf, combined, isChosen } from "../src/chart/picks";
 import type { ChartNode } from "../src/components.gen";
@@ -177,4 +177,34 @@ test("no two slices share a colour, Other filters by the rest, and a filter reco
     exclude: true,
   });
   assert.deepEqual(marksOf({ kind: "pie" }, pie(["c", "k"]), look).legend, [legend[2], legend[10]]);
+});
+
+test("a pie's buckets have colours and names of their own", () => {
+  const points: PlotSeries["points"] = [
+    [0, 1, "2026-02-01", "2026-03-01"],
+    [1, 1, "2026-10-01", "2027-01-01"],
+    [2, 1, "2026-01-01", "2027-01-01"],
+    [3, 1, "2026-06-01", "2026-06-08"],
+    [4, 1, "Other"],
+  ];
+  const categories = points.map(([, , label]) => label);
+  const plot = {
+    scale: "category",
+    categories,
+    values: points.map(() => null),
+    series: [{ name: "n", points }],
+  };
+  const { legend, traces } = marksOf({ kind: "pie" }, plot as Plot, {
+    hidden: new Set(),
+    mode: "light",
+    colored: [],
+  });
+  assert.equal(new Set(legend.map(({ color }) => color)).size, points.length);
+  assert.deepEqual(traces[0]?.marks.map(placeName), [
+    "2026-02",
+    "2026 Q4",
+    "2026",
+    "2026-06-01 to 2026-06-07",
+    "Other",
+  ]);
 });

@@ -57,6 +57,11 @@ test("a view outlasts a lost connection, yields to other tabs, and goes back if 
   views.change("s", by("huge"));
   await settled();
   assert.deepEqual([views.get("s"), refusals], [by("theirs"), ["too many"]]);
+
+  failure = new Error("ended", { cause: "session_ended" });
+  views.change("s", by("read only"));
+  await settled();
+  assert.deepEqual([views.get("s"), refusals], [by("read only"), ["too many"]]);
 });
 
 test("an export sorts by the server's orders, and filters and copies the columns that are shown", () => {
@@ -64,11 +69,12 @@ test("an export sorts by the server's orders, and filters and copies the columns
     ["Café", "2"],
     ["-", ""],
     ["=x", "10"],
-    ["tea", "soon"],
+    ["tea", "soon Straße --force"],
     ["cafe au lait", "2"],
   ];
   const saved = {
     window: { columns: [{ key: "name" }, { key: "n" }], rows },
+    letters: { ß: "ss" },
     orders: [
       { ranks: [], tails: [] },
       { ranks: [0, 3, 1, 2, 0], tails: [2, 3] },
@@ -94,6 +100,7 @@ test("an export sorts by the server's orders, and filters and copies the columns
   ]);
   assert.deepEqual(names({ filter: "CAFÉ -lait" }), ["Café"]);
   assert.deepEqual(names({ filter: '"au lait" 2' }), ["cafe au lait"]);
+  assert.deepEqual(names({ filter: "strasse --force" }), ["tea"]);
   assert.deepEqual(names({ filter: "soon", hidden: ["n"] }), []);
   assert.equal(
     table.text({ surface: "", key: "", format: "tsv", hidden: ["n"] }),

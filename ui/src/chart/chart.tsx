@@ -2,7 +2,7 @@
 
 import "./chart.css";
 import { signal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import type { ChartNode } from "../components.gen";
 import { useAnswer } from "../data/answer";
 import { formatShort } from "../data/format";
@@ -22,18 +22,12 @@ const Numbers = lazy(async () => (await import("./numbers")).Numbers);
 export function Chart({ node }: { node: ChartNode }) {
   const scope = useScope();
   const { clauses: filters } = useFilters();
-  const answer = useAnswer(
-    { type: "series", surface: scope.id, key: node.key, filters },
-    node,
-    (next, last) => ({
-      ...next,
-      // A plot stays through a failure, and one that has not changed is not drawn again.
-      plot: !next.plot || JSON.stringify(next.plot) === JSON.stringify(last?.plot) ? last?.plot : next.plot,
-    }),
-  );
-  // Until the server has answered for a new node, the old points are drawn as the old node asked.
-  const { value, about: drawn = node, stale } = answer;
-  const plot = value?.plot;
+  const answer = useAnswer({ type: "series", surface: scope.id, key: node.key, filters }, node);
+  const { value, stale } = answer;
+  // The last plot stays through a failure, and is drawn as the node that it answered asked.
+  const last = useRef<{ plot?: Plot; drawn: ChartNode }>({ drawn: node });
+  if (value?.plot) last.current = { plot: value.plot, drawn: answer.about ?? node };
+  const { plot, drawn } = last.current;
   const problem = answer.error ?? value?.problem;
   const library = useLoaded(() => import("./echarts.lib"), []);
   const kept = scope.keep(`chart ${node.key}`, () => ({
@@ -96,7 +90,7 @@ export function Chart({ node }: { node: ChartNode }) {
         </button>
       </figcaption>
       {problem && <p class="failure">{problem}</p>}
-      <div data-stale={stale && !!plot}>{body()}</div>
+      <div data-stale={!!plot && (stale || !value?.plot)}>{body()}</div>
       <Notes reading={value} notes={plot && notesOf(drawn, plot)} />
     </figure>
   );

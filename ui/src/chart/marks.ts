@@ -53,11 +53,11 @@ interface Look {
 
 export function marksOf(shape: Shape, plot: Plot, { hidden, mode, colored }: Look) {
   const pie = shape.kind === "pie";
-  const names = pie ? plot.categories : plot.series.map(({ name }) => name);
+  const names = pie ? categoryNames(plot) : plot.series.map(({ name }) => name);
   const legend: Entry[] = names.map((name, i) => {
     // With a single entry there is no legend by which to bring it back.
     const shown = names.length < 2 || shape.kind === "heatmap" || !hidden.has(name);
-    if (pie && plot.values?.[i] === null)
+    if (pie && isOther(plot, i))
       return { name, shown, color: tokens[mode]["--easel-border-strong"] as string };
     if (!colored.includes(name)) colored.push(name);
     return { name, shown, color: seriesColor(colored.indexOf(name), mode) };
@@ -74,6 +74,12 @@ export function marksOf(shape: Shape, plot: Plot, { hidden, mode, colored }: Loo
     return pie || legend[i]?.shown ? [{ name, value, color: colorAt(i), marks: drawn.map(mark) }] : [];
   });
   return { legend: heat ? [] : legend, heat, traces: isStacked(shape) ? aligned(traces) : traces };
+}
+
+/** Whether a pie's slice stands for all the smallest together. A bucket has no cell either, but it has an end. */
+function isOther({ values, series }: Plot, slice: number): boolean {
+  const bucket = series.some(({ points }) => points.some(([x, , , before]) => x === slice && before));
+  return values?.[slice] === null && !bucket;
 }
 
 export function isStacked({ stacked, kind }: Shape): boolean {
@@ -125,13 +131,25 @@ export function basesOf(traces: Trace[]): number[][] {
 
 /** What a mark's x is called. */
 export function placeName({ label, before }: Mark): string {
-  return before ? describeRange({ from: label, before }) : label;
+  return before ? (periodName(label, before) ?? describeRange({ from: label, before })) : label;
 }
 
-/** What a category is called on its axis, where a bucket goes by its start. */
-export function categoryName({ bucket }: Plot, category: string): string {
-  const length = { year: 4, quarter: 7, month: 7 }[bucket ?? ""];
-  return bucket ? boundLabel(category).slice(0, length) : category;
+/** The name of a whole month, quarter or year. */
+function periodName(from: string, before: string): string | undefined {
+  const [start, end] = [from, before].map((bound) => /^(\d{4})-(\d\d)-01$/.exec(bound));
+  if (!start || !end) return undefined;
+  const [year, month] = [Number(start[1]), Number(start[2])];
+  const months = (Number(end[1]) - year) * 12 + Number(end[2]) - month;
+  return { 1: from.slice(0, 7), 3: `${start[1]} Q${Math.ceil(month / 3)}`, 12: start[1] }[months];
+}
+
+/** What the categories are called on an axis or in a legend, where a bucket of time that has no name goes by its start. */
+export function categoryNames({ categories, series }: Plot): string[] {
+  const ends = new Map(series.flatMap(({ points }) => points.map(([x, , , before]) => [x, before])));
+  return categories.map((from, i) => {
+    const before = ends.get(i);
+    return before ? (periodName(from, before) ?? boundLabel(from)) : from;
+  });
 }
 
 export interface HeatScale {

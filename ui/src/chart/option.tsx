@@ -6,7 +6,7 @@ import { render } from "preact";
 import { formatValue, tickFormat } from "../data/format";
 import { tokens } from "../theme/tokens";
 import { FONT_SIZE, type Layout, liesFlat } from "./layout";
-import { categoryName, hasScaledBars, type Mark, placeName, type Spot, spanOf } from "./marks";
+import { categoryNames, hasScaledBars, type Mark, placeName, type Spot, spanOf } from "./marks";
 import { seriesOf } from "./series";
 
 const DAY = 86_400_000;
@@ -48,12 +48,7 @@ function axes(layout: Layout): EChartsOption {
   const along = {
     ...bare,
     ...title(node.x_label ?? (scatter || node.kind === "histogram" ? node.x : undefined)),
-    ...(plot.scale === "category"
-      ? names(
-          plot.categories.map((name) => categoryName(plot, name)),
-          flat,
-        )
-      : scaleOf(layout, axisLabel)),
+    ...(plot.scale === "category" ? names(categoryNames(plot), flat) : scaleOf(layout, axisLabel)),
   };
   const values = traces.flatMap(({ marks }) => marks.map(({ y }) => y ?? 0));
   const measure = {

@@ -57,7 +57,12 @@ export function isChosen(plot: Plot, own: Clause[], trace: Trace, mark: Mark): b
     const at = plot.scale === "category" ? placeOf(mark.label) : mark.x;
     const meets = values
       ? value != null && values.includes(value)
-      : !(at < placeOf(from ?? "NaN") || at > placeOf(to ?? "NaN") || at >= placeOf(before ?? "NaN"));
+      : !(
+          Number.isNaN(at) ||
+          at < placeOf(from ?? "NaN") ||
+          at > placeOf(to ?? "NaN") ||
+          at >= placeOf(before ?? "NaN")
+        );
     return meets !== !!exclude;
   });
 }

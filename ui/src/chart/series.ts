@@ -4,7 +4,16 @@ import type { CustomSeriesRenderItemAPI, SeriesOption } from "echarts";
 import { formatShort } from "../data/format";
 import { tokens } from "../theme/tokens";
 import { cursorOf, FADED, FONT_SIZE, type Layout, liesFlat } from "./layout";
-import { basesOf, channelsOf, hasScaledBars, isStacked, type Mark, spanOf, type Trace } from "./marks";
+import {
+  basesOf,
+  channelsOf,
+  hasScaledBars,
+  isStacked,
+  type Mark,
+  placeName,
+  spanOf,
+  type Trace,
+} from "./marks";
 
 /** Up to this many points, a line shows each of them. */
 const FEW_POINTS = 12;
@@ -24,6 +33,8 @@ function points(layout: Layout, trace: Trace): SeriesOption {
   const flat = liesFlat(layout);
   const stacked = isStacked(node);
   const isLine = node.kind === "line" || node.kind === "area";
+  // Size stands for nothing, so all series have the same.
+  const most = Math.max(...traces.map(({ marks }) => marks.length));
   const common = {
     color,
     cursor: cursorOf(node),
@@ -36,7 +47,7 @@ function points(layout: Layout, trace: Trace): SeriesOption {
     }),
   };
   if (node.kind === "scatter")
-    return { ...common, type: "scatter", symbolSize: marks.length > 500 ? 4 : 8, progressive: 0 };
+    return { ...common, type: "scatter", symbolSize: most * traces.length > 500 ? 4 : 8, progressive: 0 };
   if (!isLine) {
     const itemStyle = { borderRadius: stacked ? 0 : 2 };
     return { ...common, type: "bar", barMaxWidth: WIDEST_BAR, barGap: "12%", itemStyle };
@@ -50,9 +61,9 @@ function points(layout: Layout, trace: Trace): SeriesOption {
     ...common,
     type: "line",
     symbol: "circle",
-    symbolSize: marks.length > 200 ? 4 : 6,
+    symbolSize: most > 200 ? 4 : 6,
     showSymbol: alone || marks.length <= FEW_POINTS,
-    lineStyle: { width: marks.length > 200 ? 1.25 : 2 },
+    lineStyle: { width: most > 200 ? 1.25 : 2 },
     areaStyle: node.kind === "area" ? { opacity } : undefined,
   };
 }
@@ -148,10 +159,12 @@ function cells(layout: Layout, trace: Trace, row: number): SeriesOption {
 }
 
 /** Several series are rings, the first outermost. */
-function ring({ node, traces, mode, width, isChosen }: Layout, trace: Trace, i: number): SeriesOption {
+function ring({ node, plot, traces, mode, width, isChosen }: Layout, trace: Trace, i: number): SeriesOption {
   const token = tokens[mode];
   const thickness = (traces.length > 1 ? 56 : 32) / traces.length;
   const outer = 80 - i * thickness;
+  // Averages and extremes add up to nothing that a slice could be a share of.
+  const shares = !node.aggregate || node.aggregate === "sum" || node.aggregate === "count";
   return {
     type: "pie",
     radius: [`${outer - thickness}%`, `${outer}%`],
@@ -163,8 +176,11 @@ function ring({ node, traces, mode, width, isChosen }: Layout, trace: Trace, i: 
       show: i === 0,
       color: token["--text-color-default"],
       fontSize: 12,
-      formatter: ({ dataIndex, percent }) =>
-        `${width > 480 ? `${trace.marks[dataIndex]?.label}\n` : ""}${percent}%`,
+      formatter({ dataIndex, percent }) {
+        const mark = trace.marks[dataIndex] as Mark;
+        const amount = shares ? `${percent}%` : formatShort(mark.y ?? 0, plot.unit);
+        return width > 480 ? `${placeName(mark)}\n${amount}` : amount;
+      },
       lineHeight: 15,
     },
     labelLine: { show: i === 0, length: 8, length2: 8, lineStyle: { color: token["--easel-border-strong"] } },

@@ -18,12 +18,10 @@ interface Answer<Result, Subject> {
 /**
  * Asks again whenever the query, its `subject` or the component's files change, and not at all without a query. There
  * is one request at a time, so that typing in a filter does not queue a pass over a large file for each key.
- * `merge` may keep parts of the last result.
  */
 export function useAnswer<R extends Query & ComponentRef, Subject>(
   query: R | undefined,
   subject: Subject,
-  merge: (next: ResultOf<R>, last: ResultOf<R> | undefined) => ResultOf<R> = (next) => next,
 ): Answer<ResultOf<R>, Subject> {
   const session = useSession();
   const scope = useScope();
@@ -40,9 +38,8 @@ export function useAnswer<R extends Query & ComponentRef, Subject>(
         const asked = session.ask(query);
         scope.holdPaint(asked);
         try {
-          const result = await asked;
+          const value = await asked;
           setAnswer((last) => {
-            const value = merge(result, last.value);
             // An equal answer keeps its identity, so that nothing is drawn twice.
             const same = JSON.stringify(value) === JSON.stringify(last.value);
             return { value: same ? last.value : value, about, text: JSON.stringify(query) };

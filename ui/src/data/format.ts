@@ -50,6 +50,8 @@ export function formatShort(value: number, unit?: string): string {
 
 /** Formats the ticks of an axis that has these values, all in one notation. */
 export function tickFormat(values: number[], unit?: string): (tick: number) => string {
-  const format = values.some((value) => Math.abs(value) >= 10_000) ? compact : rounded;
+  // Before a unit, a K would read as its prefix.
+  const large = unit && !isCurrency(unit) ? 1e7 : 1e4;
+  const format = values.some((value) => Math.abs(value) >= large) ? compact : rounded;
   return (tick) => withUnit(format(tick), unit);
 }

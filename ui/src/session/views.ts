@@ -55,8 +55,9 @@ export class Views {
   async #send(change: ViewChange, before: SurfaceView): Promise<void> {
     this.#unanswered.set(change.surface, change);
     const error = await this.transport.ask({ type: "set_view", ...change }).catch((error: Error) => error);
-    // Only a refusal has a code. Any other failure is the connection's.
-    if (this.#unanswered.get(change.surface) !== change || (error && !error.cause)) return;
+    // A lost connection has no code. Like a session that has ended, it leaves the change to be stored later.
+    const later = error && (!error.cause || error.cause === "session_ended");
+    if (later || this.#unanswered.get(change.surface) !== change) return;
     this.#unanswered.delete(change.surface);
     if (!error) return;
     this.#cell(change.surface).value = before;

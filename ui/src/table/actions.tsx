@@ -97,7 +97,11 @@ export function useRowActions(node: TableNode, query: RowQuery, rows: RowWindow 
       <span class="table-count" aria-live="polite">
         {ids.length ? `${ids.length} selected` : "No rows selected"}
         {ids.length === MAX_SELECTED && ", the most that one message carries"}
-        {hidden.length > 0 && <strong class="table-unseen">, {hidden.length} hidden by the filter</strong>}
+        {hidden.length > 0 && (
+          <>
+            , <strong class="table-unseen">{hidden.length} hidden by the filter</strong>
+          </>
+        )}
       </span>
       {hidden.length > 0 && (
         <button type="button" class="table-tool" onClick={() => selection.mark(hidden, false)}>

@@ -17,7 +17,8 @@ export function RowOpener({ onOpen }: { onOpen(id: string, row: HTMLElement): vo
     row.setAttribute("data-current", "");
     const top = row.getBoundingClientRect().top - scroller().getBoundingClientRect().top;
     button.current.style.translate = `${scroller().scrollLeft}px ${top + scroller().scrollTop}px`;
-    button.current.title = `Open row ${Number(row.getAttribute("aria-rowindex")) - 1}`;
+    const name = [...row.children].find((cell) => cell.textContent)?.textContent.slice(0, 80);
+    button.current.ariaLabel = `Open row ${name ?? ""}`;
   }
 
   /** Stays with its row if that is in view, and otherwise takes the first that is. */
@@ -68,7 +69,7 @@ export function RowOpener({ onOpen }: { onOpen(id: string, row: HTMLElement): vo
       ref={button}
       type="button"
       class="table-opener"
-      title="Open row 1"
+      title="Open row"
       aria-haspopup="dialog"
       aria-description="Up and Down choose the row"
       onFocus={({ currentTarget }) => currentTarget.matches(":focus-visible") && settle()}
