@@ -1,9 +1,10 @@
 // Several sessions behind one port.
 
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
-import { expect, test } from "./easel.js";
+import { binary, expect, test } from "./easel.js";
 
 const button = (label) => ({ type: "button", label, action: "go" });
 
@@ -79,4 +80,18 @@ test("a tab shows no token to whoever takes the port, even one who passes it on 
   expect(sent).toBe(0);
   for (const socket of sockets) socket.destroy();
   stranger.close();
+});
+
+test("a holder that is suspended hands the port on", async ({ easel, other, page }) => {
+  const holder = spawn(binary, ["serve"], { cwd: other.project, env: other.env });
+  await once(holder.stderr, "data");
+  await easel.show("s", button("Go"));
+  holder.kill("SIGTSTP");
+  const state = () => execFileSync("ps", ["-o", "stat=", "-p", `${holder.pid}`], { encoding: "utf8" });
+  await expect.poll(state).toMatch(/^T/);
+  await page.getByRole("button", { name: "Go" }).click();
+  expect(await easel.wait()).toContain("[canvas: go]");
+  holder.kill("SIGCONT");
+  holder.kill("SIGTERM");
+  expect(await once(holder, "exit")).toEqual([0, null]);
 });

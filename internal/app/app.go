@@ -37,6 +37,8 @@ type Options struct {
 	Port int
 	// AnyPort makes do with another port if Port is taken, for when no user is there to read an error.
 	AnyPort bool
+	// PublicURL is the origin of a proxy in front of the port, from [web.ParseOrigin], or "". Links then lead there.
+	PublicURL string
 	// NoOpen keeps the browser from being opened.
 	NoOpen bool
 	// File, if set, is one file that surfaces may show wherever it lies.

@@ -135,7 +135,7 @@ func (a *App) switchTo(name string, mustLeave bool) {
 	}
 	old.Session.EndWaits()
 	if old.watched() {
-		next.shown.Store(old.shown.Load())
+		next.shown.Store(true)
 		if link, err := next.Link(); err == nil {
 			page.Replaced.Publish(old.Session, link)
 			ctx, cancel := context.WithTimeout(old.ctx, followTime)

@@ -35,6 +35,7 @@ func (a *App) listen(port int) (web.Door, error) {
 	}
 	door := web.Door{Own: func(w http.ResponseWriter, r *http.Request) { a.Current().serveHTTP(w, r) }}
 	cfg := gateway.Config{Port: cmp.Or(a.opts.Port, port), Exact: a.opts.Port != 0 && !a.opts.AnyPort, Moved: a.moved}
+	cfg.Suspends = a.opts.Parent == nil // the page of an agent that is suspended stays in use
 	if !a.opts.scripted() {
 		cfg.Home = a.opts.Project.Home()
 	}
@@ -49,7 +50,10 @@ func (a *App) listen(port int) (web.Door, error) {
 	} else if err != nil {
 		return web.Door{}, fmt.Errorf("serve the page: %w", err)
 	}
-	if err := door.MountAssets(); err != nil {
+	if err = door.MountAssets(); err == nil && a.opts.PublicURL != "" {
+		err = door.Admit(a.opts.PublicURL)
+	}
+	if err != nil {
 		return web.Door{}, errors.Join(fmt.Errorf("serve the page: %w", err), g.Close())
 	}
 	n.door = &door
@@ -112,11 +116,24 @@ func (s *OpenSession) Origin() (string, error) {
 	return s.origin(), nil
 }
 
+// LocalLink is [OpenSession.Link] for a browser on this machine, whatever proxy the user comes through.
+func (s *OpenSession) LocalLink() (string, error) {
+	_, err := s.Origin()
+	info := s.Info()
+	return web.Link(web.Loopback(info.Port), info.Address(), info.Tokens.Viewer), err
+}
+
 func (s *OpenSession) origin() string {
-	if origin := s.Info().Origin; origin != "" {
-		return origin
+	port := s.port() // which is then held, even if a proxy stands before it
+	return cmp.Or(s.opts.PublicURL, web.Loopback(port))
+}
+
+// port returns the one that the links, or the proxy that they name, lead to.
+func (s *OpenSession) port() int {
+	if own := s.door.Gateway.OwnPort(); own == s.opts.Port {
+		return own
 	}
-	return web.Loopback(s.door.Gateway.Port())
+	return s.door.Gateway.Port()
 }
 
 // OwnerLink returns the link that can also approve. The page must be served.
@@ -143,7 +160,7 @@ func (s *OpenSession) serve() (err error) {
 		s.warn(fmt.Sprintf("The page has a new address, because port %d is not free.", s.opts.Port))
 		s.tabsBy = time.Time{}
 	}
-	if err := s.store.SetPort(port, origin); err != nil {
+	if err := s.store.SetPort(port, cmp.Or(s.opts.PublicURL, origin)); err != nil {
 		return err
 	}
 	s.unmount, err = s.door.MountSession(s.Info().Address(), http.HandlerFunc(s.serveHTTP))
@@ -203,7 +220,7 @@ func (s *OpenSession) stopServing() {
 
 // PortOf returns the port in the links of a session that another process is running.
 func PortOf(ctx context.Context, project store.Project, info store.Info) int {
-	if shared, _ := gateway.Inspect(ctx, project.Home()); shared.Held && info.Origin == "" {
+	if shared, _ := gateway.Inspect(ctx, project.Home()); shared.Held && info.Origin != web.Loopback(info.Port) {
 		return shared.Port
 	}
 	return info.Port

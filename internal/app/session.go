@@ -48,6 +48,8 @@ type OpenSession struct {
 	cancel context.CancelFunc
 	// shown is set once this process has had something to show.
 	shown atomic.Bool
+	// attempt is the latest at showing it.
+	attempt atomic.Pointer[attempt]
 
 	mu sync.Mutex
 	// door and unmount are set once the page is needed.

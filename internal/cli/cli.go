@@ -11,7 +11,6 @@ import (
 	"runtime/debug"
 	"syscall"
 
-	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/easel/easel/internal/logfile"
@@ -29,8 +28,6 @@ func Main() int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	// A write to an agent that has gone should fail, not end the process before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	// Standard output carries the protocol, and a browser must not hold our pipes open.
-	browser.Stdout, browser.Stderr = nil, nil
 
 	root := &cobra.Command{
 		Use:           "easel",

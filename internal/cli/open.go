@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/easel/easel/internal/app"
+	"github.com/easel/easel/internal/browser"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/web"
 )
 
 func openCommand() *cobra.Command {
@@ -27,6 +29,9 @@ func openCommand() *cobra.Command {
 			return err
 		}
 		chosen, err := chooseSession(opts.Project, opts.Session)
+		if running := opts.Project.Running(); errors.Is(err, errNoSession) && opts.Session == "" && len(running) > 0 {
+			chosen, err = running[0].Listing, running[0].Err // its page lists the others
+		}
 		if err != nil {
 			return err
 		}
@@ -34,18 +39,31 @@ func openCommand() *cobra.Command {
 			opts.Session = chosen.Name
 			return serveStored(cmd, opts)
 		}
-		link := app.OwnerLinkOf(cmd.Context(), opts.Project, chosen.Info)
-		fmt.Fprintln(cmd.OutOrStdout(), link)
-		if opts.NoOpen {
-			return nil
-		}
-		if err := browser.OpenURL(link); err != nil {
-			fmt.Fprintf(opts.Stderr, "easel: could not open a browser (%v); open the link above yourself\n", err)
-		}
+		openRunning(cmd, opts, chosen.Info)
 		return nil
 	}
 	return cmd
 }
+
+func openRunning(cmd *cobra.Command, opts app.Options, info store.Info) {
+	link := app.OwnerLinkOf(cmd.Context(), opts.Project, info)
+	fmt.Fprintln(cmd.OutOrStdout(), link)
+	if !opts.NoOpen {
+		launcher, err := browser.Find()
+		if err == nil {
+			err = launcher.Open(link)
+		}
+		if err == nil {
+			return
+		}
+		fmt.Fprintf(opts.Stderr, "easel: could not open a browser (%v); open the link above yourself\n", err)
+	}
+	if port := app.PortOf(cmd.Context(), opts.Project, info); browser.OverSSH() && strings.HasPrefix(link, web.Loopback(port)) {
+		fmt.Fprintln(opts.Stderr, "From another machine, first run:", browser.Forward(port))
+	}
+}
+
+var errNoSession = errors.New("no session yet")
 
 // chooseSession returns the named session, or else the latest that is running, or else the latest. That of
 // a review which has ended is passed over for an agent's.
@@ -55,8 +73,8 @@ func chooseSession(project store.Project, name string) (store.Listing, error) {
 		return store.Listing{}, err
 	}
 	if len(list) == 0 {
-		return store.Listing{}, fmt.Errorf("%s has no session yet: one starts when an agent first draws something, or try `easel demo`",
-			project.Root)
+		return store.Listing{}, fmt.Errorf("%s has %w: one starts when an agent first draws something, or try `easel demo`",
+			project.Root, errNoSession)
 	}
 	i := slices.IndexFunc(list, func(l store.Listing) bool { return l.Running })
 	if i < 0 {
@@ -78,6 +96,7 @@ func serveStored(cmd *cobra.Command, opts app.Options) error {
 	if _, err := a.Current().Link(); err != nil {
 		return errors.Join(err, a.Close())
 	}
+	fmt.Fprintln(cmd.OutOrStdout(), a.Current().OwnerLink())
 	fmt.Fprintf(opts.Stderr, "No agent is using session %q. Press Ctrl-C to stop showing it, so that an agent can resume it.\n", opts.Session)
 	a.Current().Open()
 	<-cmd.Context().Done()

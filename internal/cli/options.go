@@ -16,6 +16,7 @@ import (
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/realpath"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/web"
 )
 
 // sessionFlags are the flags of every command that runs a session.
@@ -41,6 +42,7 @@ func newSessionFlags() *sessionFlags {
 	f := &sessionFlags{set: pflag.NewFlagSet("session", pflag.ContinueOnError)}
 	f.set.StringVar(&f.opts.Session, "session", "", "use the session with this `name`, and make it if there is none")
 	f.set.IntVar(&f.opts.Port, "port", 0, "serve the page on this `port` of 127.0.0.1")
+	f.set.StringVar(&f.opts.PublicURL, "public-url", "", "also answer, and give links, at this `address` of a proxy in front of the port")
 	f.set.BoolVar(&f.opts.NoOpen, "no-open", false, "print the page's link, but do not open a browser")
 	f.set.BoolVar(&f.opts.Extensions.TrustProject, "trust-project", false, "run this project's extensions without asking")
 	f.set.StringSliceVar(&f.opts.Extensions.PassEnv, "pass-env", nil,
@@ -70,6 +72,11 @@ func (f *sessionFlags) options(cmd *cobra.Command) (app.Options, error) {
 	}
 	if err != nil {
 		return opts, err
+	}
+	if opts.PublicURL != "" {
+		if opts.PublicURL, err = web.ParseOrigin(opts.PublicURL); err != nil {
+			return opts, fmt.Errorf("--public-url: %w", err)
+		}
 	}
 	for i, dir := range opts.Extensions.AllowedDirs {
 		if opts.Extensions.AllowedDirs[i], err = realpath.Of(dir); err != nil {

@@ -24,7 +24,7 @@ func planHookCommand() *cobra.Command {
 		Args:   cobra.ExactArgs(1),
 		Hidden: true,
 	}
-	flags := addSessionFlags(cmd, "no-open")
+	flags := addSessionFlags(cmd, "no-open", "public-url")
 	home := cmd.Flags().String("home", "", "use this state `folder` ($EASEL_HOME)")
 	run := func(id string) error {
 		agent, err := agents.Lookup(id)

@@ -35,7 +35,7 @@ func reviewCommand() *cobra.Command {
 		Example: "  easel review && git commit -a\n  easel review docs/plan.md\n  easel review main...HEAD\n  git diff v1 v2 | easel review",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	flags := addSessionFlags(cmd, "port", "no-open", "allow-dir", "html-network")
+	flags := addSessionFlags(cmd, "port", "public-url", "no-open", "allow-dir", "html-network")
 	anew := cmd.Flags().Bool("new", false, "forget the earlier rounds and comments of this review")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts, err := flags.options(cmd)

@@ -193,7 +193,7 @@ func thisMachine(opts app.Options) (setup.Machine, error) {
 		Home: xdg.Home, Dir: opts.Extensions.Dir, State: opts.Extensions.Home, Program: program, Getenv: os.Getenv, Pinned: map[string]string{},
 		DisplayTools: slices.DeleteFunc(tools.Names(), func(name string) bool { t, _ := tools.Lookup(name); return !t.Display }),
 		Passed: strings.Fields(`EASEL_HOME EASEL_NODE EASEL_CHROME EASEL_SDK_PATH EASEL_CHAT COPILOT_HOME CODEX_HOME
-			BROWSER DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS WSL_INTEROP
+			BROWSER DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS WSL_INTEROP VSCODE_IPC_HOOK_CLI SSH_CONNECTION
 			XDG_STATE_HOME XDG_CONFIG_HOME XDG_RUNTIME_DIR XDG_CURRENT_DESKTOP GH_TOKEN GITHUB_TOKEN GITHUB_API_URL
 			GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN GH_HOST GH_CONFIG_DIR SSH_AUTH_SOCK GIT_SSH_COMMAND
 			HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -43,7 +42,7 @@ type Report []finding
 func Examine(ctx context.Context, opts app.Options, machine setup.Machine) Report {
 	return slices.Concat(
 		Report{checkNode(ctx, opts.Extensions.Node), checkBrowser(opts.NoOpen), checkChrome(opts.Chrome)},
-		checkAgents(machine), checkExtensions(ctx, opts), Report{checkLog(opts.Extensions.Home)})
+		checkAddress(ctx, opts), checkAgents(machine), checkExtensions(ctx, opts), Report{checkLog(opts.Extensions.Home)})
 }
 
 // Failures counts what is broken.
@@ -93,28 +92,6 @@ func checkNode(ctx context.Context, named string) finding {
 		return finding{fail, subject, found + " is too old", node.Advice}
 	}
 	return finding{pass, subject, found, ""}
-}
-
-func checkBrowser(noOpen bool) finding {
-	const subject, byHand = "Browser", "`easel open --no-open` prints the link, to open yourself."
-	if noOpen {
-		return finding{pass, subject, "not opened, since EASEL_NO_OPEN is set", ""}
-	}
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		return finding{pass, subject, "the system's default", ""}
-	}
-	// These are what package browser tries.
-	for _, name := range []string{"xdg-open", "x-www-browser", "www-browser", "wslview"} {
-		path, err := exec.LookPath(name)
-		if err != nil {
-			continue
-		}
-		if cmp.Or(os.Getenv("DISPLAY"), os.Getenv("WAYLAND_DISPLAY"), os.Getenv("BROWSER"), os.Getenv("WSL_INTEROP")) == "" {
-			return finding{warn, subject, "there is no display to open it on", "Over SSH, set EASEL_PORT and forward that port. " + byHand}
-		}
-		return finding{pass, subject, "opened with " + path, ""}
-	}
-	return finding{warn, subject, "nothing here opens links", "Install xdg-utils. Or " + byHand}
 }
 
 func checkLog(home string) finding {

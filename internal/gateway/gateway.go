@@ -29,6 +29,8 @@ type Config struct {
 	// Port is the process's own. Unless Exact is set, any other will do if it is taken or 0.
 	Port  int
 	Exact bool
+	// Suspends lets Ctrl-Z stop the process, once it has handed the shared port on. Otherwise it goes on running.
+	Suspends bool
 	// Handler returns what serves every request, on the process's own port and on the shared one.
 	Handler func(*Gateway) http.Handler
 	// Moved is told when the shared port has had to change, and Evicted is set if this process found a stranger on it.
@@ -80,7 +82,7 @@ func Listen(cfg Config) (*Gateway, error) {
 	g.ctx, g.cancel = context.WithCancel(context.Background())
 	g.client, g.own = g.newClient(), &server{port: portOf(listeners[0])}
 	g.handler = cfg.Handler(g)
-	g.serve(g.own, listeners)
+	g.serve(g.ctx, g.own, listeners)
 	return g, nil
 }
 
@@ -150,6 +152,8 @@ type Status struct {
 	// Port is the one that was saved, or 0. Held is set if an Easel of this user answers there.
 	Port int
 	Held bool
+	// Taken is set if any other program answers there.
+	Taken bool
 	// Socket is the path of the Unix socket at which the holder answers too.
 	Socket string
 }
@@ -167,5 +171,5 @@ func Inspect(ctx context.Context, home string) (Status, error) {
 	if err == nil {
 		conn.Close()
 	}
-	return Status{Port: k.Port, Held: err == nil, Socket: f.socket()}, nil
+	return Status{Port: k.Port, Held: err == nil, Taken: err != nil && k.Port != 0 && isOpen(k.Port), Socket: f.socket()}, nil
 }

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httputil"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -117,7 +119,12 @@ func (g *Gateway) Serves(name string) bool {
 
 // Find returns a name with a prefix that a process has mounted, or "".
 func (g *Gateway) Find(prefix string) string {
-	if g.cfg.Home == "" {
+	g.mu.Lock()
+	own := slices.Collect(maps.Keys(g.mounts))
+	g.mu.Unlock()
+	if i := slices.IndexFunc(own, func(name string) bool { return strings.HasPrefix(name, prefix) }); i >= 0 {
+		return own[i]
+	} else if g.cfg.Home == "" {
 		return ""
 	}
 	for _, name := range g.folder.names() {

@@ -71,9 +71,9 @@ func Entry(r *http.Request) string { return visitOf(r).entry }
 // Direct reports whether a request was made to this process's own port.
 func (g *Gateway) Direct(r *http.Request) bool { return Entry(r) == strconv.Itoa(g.own.port) }
 
-func (g *Gateway) serve(s *server, listeners []net.Listener) {
+func (g *Gateway) serve(ctx context.Context, s *server, listeners []net.Listener) {
 	s.http.Handler, s.http.ReadHeaderTimeout = http.HandlerFunc(g.serveHTTP), 10*time.Second
-	s.http.BaseContext = func(net.Listener) context.Context { return g.ctx }
+	s.http.BaseContext = func(net.Listener) context.Context { return ctx }
 	s.http.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
 		v := visit{conn: conn, entry: "socket"}
 		if local, ok := conn.LocalAddr().(*net.TCPAddr); ok {

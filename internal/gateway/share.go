@@ -21,24 +21,39 @@ const (
 	firstRetry, slowestTry = 5 * time.Millisecond, 500 * time.Millisecond
 )
 
-// share holds the shared port or waits for its holder to end, over and over, until the gateway is closed.
+// share takes part until the gateway is closed. A holder that was stopped would keep the port, and every session would hang.
 func (g *Gateway) share() {
+	for g.ctx.Err() == nil {
+		ctx, stop := untilSuspended(g.ctx)
+		if !g.cfg.Suspends {
+			ctx = g.ctx
+		}
+		g.takePart(ctx)
+		<-ctx.Done()
+		if stop(); g.ctx.Err() == nil {
+			suspend()
+		}
+	}
+}
+
+// takePart holds the shared port or waits for its holder to end, over and over, until ctx ends.
+func (g *Gateway) takePart(ctx context.Context) {
 	lock := flock.New(g.folder.path("holder.lock"))
 	defer lock.Close()
 	for wait, since := firstRetry, time.Now(); ; wait = min(wait*2, slowestTry) {
 		if mine, _ := lock.TryLock(); mine {
-			if err := g.hold(); err != nil {
+			if err := g.hold(ctx); err != nil {
 				slog.Warn("the shared port could not be held", "error", err)
 				g.settle(0, false)
 			}
 			return
 		}
-		if g.follow() {
+		if g.follow(ctx) {
 			wait, since = firstRetry, time.Now()
 		} else if time.Since(since) >= patience {
 			g.settle(0, false)
 		}
-		if !g.pause(wait) {
+		if !pause(ctx, wait) {
 			return
 		}
 	}
@@ -60,27 +75,27 @@ func (g *Gateway) settle(port int, evicted bool) {
 	}
 }
 
-func (g *Gateway) pause(d time.Duration) bool {
+func pause(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-time.After(d):
 		return true
-	case <-g.ctx.Done():
+	case <-ctx.Done():
 		return false
 	}
 }
 
 // follow returns when the holder has ended. It reports false if there was none.
-func (g *Gateway) follow() bool {
+func (g *Gateway) follow(ctx context.Context) bool {
 	k, err := g.folder.readKeys()
 	if err != nil {
 		return false
 	}
-	conn, err := g.secret.dial(g.ctx, k.Port, "")
+	conn, err := g.secret.dial(ctx, k.Port, "")
 	if err != nil {
 		return false
 	}
 	defer conn.Close()
-	defer context.AfterFunc(g.ctx, func() { conn.Close() })()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	g.settle(k.Port, false)
 	_, _ = io.Copy(io.Discard, conn) // the system closes it however the holder ends
 	g.mu.Lock()
@@ -89,9 +104,9 @@ func (g *Gateway) follow() bool {
 	return true
 }
 
-// hold serves the shared port until the gateway is closed. The caller has the holder's lock, so whoever else is on the port is
+// hold serves the shared port until ctx ends. The caller has the holder's lock, so whoever else is on the port is
 // a stranger. Easel then moves, and takes back the owner's token, which a tab may have shown to a page of theirs.
-func (g *Gateway) hold() error {
+func (g *Gateway) hold(ctx context.Context) error {
 	k, err := g.folder.readKeys()
 	if err != nil {
 		return err
@@ -100,7 +115,7 @@ func (g *Gateway) hold() error {
 	for start := time.Now(); k.Port != 0 && time.Since(start) < lingering; {
 		if listeners, err = listenLoopback(k.Port); err == nil {
 			break
-		} else if !g.pause(firstRetry) {
+		} else if !pause(ctx, firstRetry) {
 			return nil
 		}
 	}
@@ -111,7 +126,7 @@ func (g *Gateway) hold() error {
 		}
 	}
 	s := &server{port: portOf(listeners[0])}
-	g.serve(s, append(listeners, g.listenOnSocket()...))
+	g.serve(ctx, s, append(listeners, g.listenOnSocket()...))
 	defer s.close() //nolint:errcheck // nothing is left to do about it
 	if s.port != k.Port {
 		_, err = g.folder.changeKeys(func(k *keys) {
@@ -125,7 +140,7 @@ func (g *Gateway) hold() error {
 	}
 	g.settle(s.port, evicted)
 	g.sweep()
-	<-g.ctx.Done()
+	<-ctx.Done()
 	return nil
 }
 

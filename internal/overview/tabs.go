@@ -47,9 +47,15 @@ func (s *Service) forgetTabs() (open bool) {
 	return s.unlessTab(func() { _ = os.Remove(s.path(tabMark)) })
 }
 
+// TabExpected reports whether a tab has the list, or had it when Easel ended.
+func (s *Service) TabExpected() bool {
+	_, err := os.Stat(s.path(tabMark))
+	return err == nil
+}
+
 // AwaitTab reports whether a tab has the list. It waits for one, until ctx ends, only if one is expected back.
 func (s *Service) AwaitTab(ctx context.Context) bool {
-	if _, err := os.Stat(s.path(tabMark)); err != nil {
+	if !s.TabExpected() {
 		return false
 	}
 	for tick := time.Tick(tabCheckInterval); !s.unlessTab(func() {}); {

@@ -55,7 +55,7 @@ func render(ctx context.Context, c *call) (result, error) {
 		return result{}, err
 	}
 	r := c.drawn(ctx, drawn, link, draw.Repairs, found)
-	if draw.Wait {
+	if directed := c.direct(ctx, &r, draw.Wait); draw.Wait && !directed {
 		var wait session.Wait
 		if c.Audience == session.Shell {
 			wait.Surface, wait.Revision = drawn.ID, drawn.Revision // several scripts may be asking at once

@@ -50,7 +50,7 @@ func surfaceAddress(c *call, id string) (string, error) {
 	if _, _, err := c.Session.Read(id); err != nil {
 		return "", err
 	}
-	link, err := c.Page.Link()
+	link, err := c.Page.LocalLink()
 	return strings.Replace(link, "#", "?capture="+url.QueryEscape(id)+"#", 1), err
 }
 

@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/exthost"
@@ -27,6 +28,11 @@ type Page interface {
 	Link() (string, error)
 	// Show brings the page before the user, if this is the first thing to show and no tab is open.
 	Show()
+	// LocalLink is Link for a browser on this machine.
+	LocalLink() (string, error)
+	// Directions says how the user gets to the page, if no tab has it and none could be opened. It waits to learn that until
+	// ctx ends.
+	Directions(ctx context.Context) (d Directions, needed bool)
 }
 
 // A Service runs the tools on one session.
@@ -43,6 +49,9 @@ type Service struct {
 	Chrome string
 	// Gate is nil unless Easel runs the agent.
 	Gate Gate
+
+	// directed is set once the agent has been given directions to pass on.
+	directed atomic.Bool
 }
 
 // A Definition describes one of Easel's own tools.

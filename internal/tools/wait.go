@@ -86,7 +86,7 @@ func (c *call) reportProgress(ctx context.Context, total time.Duration) (stop fu
 		tick := time.NewTicker(progressInterval)
 		defer tick.Stop()
 		for elapsed := time.Duration(0); ctx.Err() == nil; elapsed += progressInterval {
-			c.Progress(ctx, elapsed, total, Waiting+c.heldNote())
+			c.Progress(ctx, elapsed, total, c.status(ctx))
 			select {
 			case <-tick.C:
 			case <-ctx.Done():
@@ -97,6 +97,18 @@ func (c *call) reportProgress(ctx context.Context, total time.Duration) (stop fu
 		cancel()
 		reporter.Wait()
 	}
+}
+
+// status says what a call waits for. A script prints it, which is how its user learns where to go.
+func (c *call) status(ctx context.Context) string {
+	if c.Audience == session.Shell {
+		learning, cancel := context.WithTimeout(ctx, progressInterval)
+		defer cancel()
+		if d, needed := c.Page.Directions(learning); needed {
+			return d.String()
+		}
+	}
+	return Waiting + c.heldNote()
 }
 
 // heldNote tells a caller who is still waiting that there are answers which it will not get unaided.

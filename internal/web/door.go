@@ -62,10 +62,21 @@ func (d Door) RouteSession(w http.ResponseWriter, r *http.Request, address strin
 
 func (d Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if name, isFrame := strings.CutSuffix(hostName(r), ".localhost"); isFrame {
-		d.Gateway.Route(w, r, framePrefix+name, unavailable("This is not running."))
-		return
+		d.Gateway.Route(w, r, framePrefix+name, func(w http.ResponseWriter, r *http.Request) {
+			if d.admits(hostName(r)) {
+				d.servePage(w, r)
+			} else {
+				unavailable("This is not running.")(w, r)
+			}
+		})
+	} else {
+		d.servePage(w, r)
 	}
-	if refusal := refuse(r); refusal != "" {
+}
+
+// servePage serves a request for the page's own origin.
+func (d Door) servePage(w http.ResponseWriter, r *http.Request) {
+	if refusal := d.refuse(r); refusal != "" {
 		secured(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, refusal, http.StatusForbidden) })(w, r)
 		return
 	}

@@ -28,18 +28,6 @@ func framePolicy(network bool) string {
 		"frame-ancestors 'self'", sources)
 }
 
-// refuse says why a request may not come in, or returns "". It turns away those that were addressed to another name, as after DNS
-// rebinding, or that come from another site's page. Any port will do, since a forwarded one may have another number.
-func refuse(r *http.Request) string {
-	if !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, hostName(r)) {
-		return "Easel answers only at 127.0.0.1 and localhost"
-	}
-	if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, "http://"+r.Host) {
-		return "Easel answers only its own page"
-	}
-	return ""
-}
-
 // secured sets the headers that every response of the page's origin needs.
 func secured(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {

@@ -64,3 +64,8 @@ func admit(r *http.Request, conn *websocket.Conn, tokens []string) (token string
 	}
 	return first.Token, true
 }
+
+// accept leaves the check of the origin to the door, which knows of proxies.
+func accept(w http.ResponseWriter, r *http.Request) (*websocket.Conn, error) {
+	return websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+}

@@ -52,7 +52,7 @@ func (h handler) answer(get func(*http.Request) (any, error)) http.HandlerFunc {
 
 // watchSessions sends the running sessions over a socket, whenever they change.
 func (h handler) watchSessions(w http.ResponseWriter, r *http.Request) {
-	conn, err := websocket.Accept(w, r, nil)
+	conn, err := accept(w, r)
 	if err != nil {
 		return // Accept has answered
 	}
