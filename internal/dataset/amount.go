@@ -3,8 +3,10 @@ package dataset
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -36,6 +38,10 @@ func parseAmount(cell string, decimal byte) (amount, bool) {
 	if !isASCII(s) {
 		s = strings.ReplaceAll(strings.ReplaceAll(norm.NFKC.String(s), "−", "-"), "’", "'")
 	}
+	s = strings.TrimPrefix(strings.TrimPrefix(s, "~"), "≈")
+	if strings.HasPrefix(s, "P") && isoDuration().MatchString(s) {
+		return parseDuration(strings.ToLower(strings.Replace(s[1:], "T", "", 1)))
+	}
 	negative, currency := false, ""
 	if len(s) > 2 && s[0] == '(' && s[len(s)-1] == ')' {
 		s, negative = s[1:len(s)-1], true
@@ -63,6 +69,7 @@ func parseAmount(cell string, decimal byte) (amount, bool) {
 			a.unit, a.currency = cutCurrencyEnd(unit)
 		} else {
 			a, ok = parseDuration(s)
+			ok = ok && (!negative || a.unit != threePartClock) // in "-1 day, 23:59:59" only the day is negative
 		}
 	}
 	if negative {
@@ -101,7 +108,8 @@ func plainNumber(cell string) (float64, bool) {
 
 var currencyCodes = [...]string{
 	"USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD", "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "BRL", "MXN", "ZAR",
-	"KRW", "SGD", "HKD", "US$", "CA$", "NZ$", "HK$", "R$", "A$", "C$",
+	"KRW", "SGD", "HKD", "US$", "CA$", "NZ$", "HK$", "R$", "A$", "C$", "S$", "TRY", "RUB", "ILS", "AED", "HUF", "THB", "TWD",
+	"Rs.", "Rs", "Rp", "kr.", "kr", "zł",
 }
 
 // cutCurrency removes a currency's sign or code from the start of s.
@@ -109,7 +117,7 @@ func cutCurrency(s string) (currency, rest string) {
 	if c, size := utf8.DecodeRuneInString(s); unicode.Is(unicode.Sc, c) {
 		return s[:size], s[size:]
 	}
-	for i := 0; s[0]-'A' < 26 && i < len(currencyCodes); i++ {
+	for i := 0; isLetter(s[0]) && i < len(currencyCodes); i++ {
 		if rest, ok := strings.CutPrefix(s, currencyCodes[i]); ok {
 			return currencyCodes[i], rest
 		}
@@ -220,7 +228,12 @@ func isUnit(s string) bool {
 	})
 }
 
-// parseDuration reads a time in several units, such as "1h 5m", as seconds.
+// isoDuration matches a time like PT1H5M. Months and years have no one length.
+var isoDuration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^P(\d+D|(\d+D)?T([\d.]+[HMS])+)$`)
+})
+
+// parseDuration reads a time in several units as seconds: "1h 5m", "2 days, 3:04:05" or, as ps writes that, 2-03:04:05.
 func parseDuration(s string) (amount, bool) {
 	total := amount{unit: "s"}
 	for s != "" {
@@ -230,6 +243,10 @@ func parseDuration(s string) (amount, bool) {
 		unit := rest[:len(rest)-len(s)]
 		if unit == "m" {
 			unit = "min"
+		}
+		if clock, isClock := parseClock(strings.TrimLeft(s, ", -")); isClock && clock.unit == threePartClock &&
+			(isAmong(unit, "d day days") || strings.HasPrefix(rest, "-") && part.value < 1000) {
+			return amount{value: total.value + part.value*86_400 + clock.value, unit: threePartClock}, ok
 		}
 		m := measureOf(unit)
 		if !ok || m.kind != duration {

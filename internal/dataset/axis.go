@@ -40,7 +40,8 @@ func axisOfCells(c *column, d *dictionary) *axis {
 	values := eachWord(d.words, r.valueOrNaN)
 	var valued, rest []uint32
 	for code, value := range values {
-		if math.IsNaN(value) {
+		// November, December and January may well be in order, and addresses are names.
+		if math.IsNaN(value) || r.form == calendarNames || r.form == addresses {
 			rest = append(rest, uint32(code))
 		} else {
 			valued = append(valued, uint32(code))

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -99,6 +100,33 @@ const (
 
 // maxKeyText is how much of a long cell decides its place.
 const maxKeyText = 512
+
+// plainOrder compares two texts as their keys would, if the first bytes in which they differ settle that. Else it returns 0.
+func plainOrder(a, b string) int {
+	i, end := 0, min(len(a), len(b), maxKeyText/2)
+	for i < end && a[i] == b[i] {
+		i++
+	}
+	if i == end {
+		return 0
+	}
+	// digits counts those of a number from here on, or is -1 if what follows might fold into more.
+	digits := func(s string) int {
+		if _, n := leadingInt(s[i:]); i+n == len(s) || s[i+n] < utf8.RuneSelf && !isDigit(s[i+n]) {
+			return n
+		}
+		return -1
+	}
+	switch x, y := a[i], b[i]; {
+	case isDigit(x) && isDigit(y):
+		if n := digits(a); n > 0 && n == digits(b) {
+			return cmp.Compare(x, y)
+		}
+	case isLetter(x) && isLetter(y), i == 0 && (isLetter(x) && isDigit(y) || isDigit(x) && isLetter(y)):
+		return cmp.Compare(x|0x20, y|0x20)
+	}
+	return 0
+}
 
 // appendTextKey appends bytes that order text as a person would: whatever its case and accents, and with
 // "file2" before "file10". Texts that differ only in those follow each other, plain and lower case first.

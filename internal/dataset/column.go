@@ -3,7 +3,6 @@ package dataset
 import (
 	"cmp"
 	"math"
-	"net/netip"
 	"strings"
 )
 
@@ -41,7 +40,9 @@ type column struct {
 
 // evidence is what a column's cells have shown about it so far.
 type evidence struct {
-	filled, numbers, dates, timesOfDay int
+	filled, numbers, dates int
+	// ranked counts the cells of each form of text that has an order.
+	ranked [addresses + 1]int
 	// points and commas count the numbers that can be read with only that decimal separator, and
 	// dayFirst and monthFirst the dates that can be read in only that order.
 	points, commas, dayFirst, monthFirst int
@@ -66,7 +67,8 @@ func (e *evidence) observe(cell string) {
 		return
 	}
 	e.filled++
-	if a, ok := parseAmount(cell, '.'); ok && !isAddress(cell) {
+	_, isAddress := parseAddress(cell)
+	if a, ok := parseAmount(cell, '.'); ok && !isAddress && (a.unit == "" || dateWords()[folded(a.unit)] <= 0) { // not 20 Jan
 		e.observeAmount(a, cell)
 		return
 	}
@@ -75,19 +77,12 @@ func (e *evidence) observe(cell string) {
 		e.observeDate(d, cell)
 		return
 	}
-	if _, ok := timeOfDay(cell); ok {
-		e.timesOfDay++
+	for f := timesOfDay; f <= addresses; f++ {
+		if _, ok := f.rank(cell); ok {
+			e.ranked[f]++
+		}
 	}
 	e.notDate = cmp.Or(e.notDate, cell)
-}
-
-// isAddress reports whether a cell is like 10.100.200.250, which is seldom a number with its thousands grouped.
-func isAddress(cell string) bool {
-	if strings.Count(cell, ".") != 3 {
-		return false
-	}
-	_, err := netip.ParseAddr(cell)
-	return err == nil
 }
 
 func (e *evidence) observeAmount(a amount, cell string) {
@@ -229,8 +224,8 @@ func (t *Table) readingOf(c *column, all evidence) reading {
 	switch r.scale, strays = c.amounts.scale(c.name); {
 	case c.versioned:
 		r.typ, r.form = Text, versions
-	case r.typ == Text && c.mostly(c.timesOfDay):
-		r.form = timesOfDay
+	case r.typ == Text:
+		r.form = c.textForm()
 	case r.typ == Number && c.declared == "" && !c.mostly(c.numbers-strays):
 		r.typ = Text // as are the seats 12A, 12B and 12C
 	case r.typ == Number:
@@ -253,6 +248,16 @@ func (t *Table) readingOf(c *column, all evidence) reading {
 		r.order = "dmy"
 	}
 	return r
+}
+
+// textForm returns the order that a column's text has. April and June are also people, so names must all fit.
+func (c *column) textForm() form {
+	for f := timesOfDay; f <= addresses; f++ {
+		if c.mostly(c.ranked[f]) && (f != calendarNames || c.ranked[f] == c.filled) {
+			return f
+		}
+	}
+	return usual
 }
 
 // dateForm returns how a column's numbers stand for dates, if both its name and their size say that they do.

@@ -181,16 +181,6 @@ func isOffset(s string) bool {
 	return (len(s) == 4 || len(s) == 5 && s[2] == ':') && s[:2] <= "14"
 }
 
-// timeOfDay reads a cell like 9:05 PM.
-func timeOfDay(cell string) (millis float64, ok bool) {
-	if len(cell) < len("9:05am") || cell[len(cell)-1]|0x20 != 'm' || !strings.Contains(cell[:3], ":") {
-		return 0, false
-	}
-	var d date
-	rest, ok := d.cutClock(cell)
-	return float64(d.clock) / 1e6, ok && rest == ""
-}
-
 func (d *date) cutOffset(s string) string {
 	if s == "" || s[0] != '+' && s[0] != '-' {
 		return s
@@ -228,7 +218,7 @@ func (d *date) cutWord(s string) (rest string, ok bool) {
 	}
 	var buf [longestValue]byte
 	switch month, known := dateWords()[string(appendFolded(buf[:0], word))]; {
-	case known && month == 0:
+	case known && month < 0:
 		return rest, true
 	case known && (d.month == 0 || d.month == time.March): // "mar" is also Tuesday
 		d.month = month

@@ -25,9 +25,10 @@ ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
 const weekdayNames = `monday tuesday wednesday thursday friday saturday sunday
 lundi mardi mercredi jeudi vendredi samedi dimanche montag dienstag mittwoch donnerstag freitag samstag sonntag
 lunes martes miércoles jueves viernes sábado domingo lunedì martedì mercoledì giovedì venerdì sabato domenica
-maandag dinsdag woensdag donderdag vrijdag zaterdag zondag segunda terça quarta quinta sexta feira`
+maandag dinsdag woensdag donderdag vrijdag zaterdag zondag segunda terça quarta quinta sexta sábado domingo feira`
 
-// dateWords gives the month of each folded name, and of its starts of three letters or more. For a weekday it gives 0.
+// dateWords gives the month of each folded name, and of its starts of three letters or more. For a weekday it gives
+// -1 for Monday to -7.
 var dateWords = sync.OnceValue(func() map[string]time.Month {
 	starts := func(name string) (all []string) {
 		letters := []rune(folded(name))
@@ -37,9 +38,9 @@ var dateWords = sync.OnceValue(func() map[string]time.Month {
 		return all
 	}
 	words := map[string]time.Month{}
-	for name := range strings.FieldsSeq(weekdayNames) {
+	for i, name := range strings.Fields(weekdayNames) {
 		for _, start := range starts(name) {
-			words[start] = 0
+			words[start] = -time.Month(i%7 + 1)
 		}
 	}
 	for i, name := range strings.Fields(monthNames) {

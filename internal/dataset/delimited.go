@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -102,7 +104,26 @@ func (d dialect) next(row string) (cell, rest string) {
 	return cell, rest
 }
 
+// skipUnquoted passes over up to n cells, eight bytes at a time, and stops short of any quote. It returns the rest of the
+// row, and how many cells are still to be passed.
+func (d dialect) skipUnquoted(row string, n int) (rest string, left int) {
+	const ones, lows = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	zeroBytes := func(w uint64) uint64 { return ^(w&lows + lows | w | lows) }
+	start := 0
+	for i := 0; n > 0 && i+8 <= len(row); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(row[i : i+8]))
+		if zeroBytes(word^ones*'"') != 0 {
+			break
+		}
+		for found := zeroBytes(word ^ ones*uint64(d.delimiter)); found != 0 && n > 0; found &= found - 1 {
+			start, n = i+bits.TrailingZeros64(found)/8+1, n-1
+		}
+	}
+	return row[start:], n
+}
+
 func (d dialect) cell(row string, column int) string {
+	row, column = d.skipUnquoted(row, column)
 	for range column {
 		if _, rest, ok := d.cutPlain(row); ok {
 			row = rest

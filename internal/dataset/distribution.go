@@ -189,11 +189,10 @@ func (t *Table) Domain(column int, clauses []Clause) Domain {
 				out.Choices = append(out.Choices, choice)
 			}
 		}
-		if s := (sorter{}); !c.reading.ordered() {
-			slices.SortFunc(out.Choices, func(a, b Count) int {
-				return slices.Compare(s.appendWordKey(nil, a.Value), s.appendWordKey(nil, b.Value))
-			})
+		key := func(choice Count) []byte {
+			return appendCellKey(nil, c.reading.valueOrNaN(choice.Value), func() string { return choice.Value }, false)
 		}
+		slices.SortStableFunc(out.Choices, func(a, b Count) int { return slices.Compare(key(a), key(b)) })
 	}
 	return out
 }

@@ -3,6 +3,7 @@ package dataset
 import (
 	"encoding/json"
 	"hash/fnv"
+	"hash/maphash"
 	"strconv"
 	"strings"
 
@@ -16,21 +17,40 @@ import (
 
 // IDs returns the ids of the rows at some positions.
 func (t *Table) IDs(rows []int) []string {
-	digests := t.digested()
-	above, places, last := map[uint64]int{}, map[int]int{}, -1
+	// Every window needs them, so rows are told apart by a quick hash, and few are looked at.
+	var maybe [1 << 16]bool
+	above, places, last := map[string]int{}, map[int]int{}, -1
 	for i, row := range rows {
-		above[digests[row]], places[row], last = 0, i, max(last, row)
+		maybe[quickHash(t.rows[row])], above[t.rows[row]], places[row], last = true, 0, i, max(last, row)
 	}
 	ids := make([]string, len(rows))
-	for row, digest := range digests[:last+1] {
-		if n, wanted := above[digest]; wanted {
+	for row, hash := range t.hashed(last + 1) {
+		if !maybe[hash] {
+			continue
+		}
+		if n, wanted := above[t.rows[row]]; wanted {
 			if i, ok := places[row]; ok {
-				ids[i] = id(digest, n)
+				ids[i] = id(digestOf(t.rows[row]), n)
 			}
-			above[digest]++
+			above[t.rows[row]]++
 		}
 	}
 	return ids
+}
+
+func quickHash(row string) uint16 { return uint16(maphash.String(wordSeed, row)) }
+
+// hashed returns the quick hashes of the first n rows.
+func (t *Table) hashed(n int) []uint16 {
+	if from := len(t.hashes); from < n {
+		t.hashes = extended(t.hashes, n)
+		inParallel(spans(from, n), func(_ int, s span) {
+			for i := s.from; i < s.to; i++ {
+				t.hashes[i] = quickHash(t.rows[i])
+			}
+		})
+	}
+	return t.hashes[:n]
 }
 
 // Find returns the position of the row with each id, or -1 where there is none.
@@ -60,17 +80,19 @@ func id(digest uint64, above int) string {
 	return strconv.FormatUint(digest, 36) + "." + strconv.Itoa(above)
 }
 
+// digestOf is the same in every process, since the ids in drafts and comments are stored.
+func digestOf(row string) uint64 {
+	sum := fnv.New64a()
+	_, _ = sum.Write([]byte(row)) // a hash takes all it is given
+	return sum.Sum64()
+}
+
 func (t *Table) digested() []uint64 {
 	from := len(t.digests)
 	t.digests = extended(t.digests, len(t.rows))
 	inParallel(spans(from, len(t.rows)), func(_ int, s span) {
-		sum := fnv.New64a()
-		var row []byte
 		for i := s.from; i < s.to; i++ {
-			sum.Reset()
-			row = append(row[:0], t.rows[i]...)
-			_, _ = sum.Write(row) // a hash takes all it is given
-			t.digests[i] = sum.Sum64()
+			t.digests[i] = digestOf(t.rows[i])
 		}
 	})
 	return t.digests

@@ -59,19 +59,22 @@ func TestWhatChartsPlot(t *testing.T) {
 		// want has the scale, the unit and the points, and note a part of the notes. Without one there are none.
 		want, note string
 	}{
-		"seats":         {"seat;n|12A;1|12B;2|12C;3", chart{Kind: "bar"}, "category [[12A 1] [12B 2] [12C 3]]", ""},
+		"seats":         {"row;n|7B;4|7C;5|7D;6", chart{Kind: "bar"}, "category [[7B 4] [7C 5] [7D 6]]", ""},
 		"seats in line": {"seat;n|2A;1|10F;2|2C;3", chart{Kind: "line"}, "category [[2A 1] [10F 2] [2C 3]]", ""},
 		"padded codes":  {"k;n|7;1|007;2|9;3", chart{Kind: "bar"}, "category [[7 1] [007 2] [9 3]]", ""},
 		"sizes as x":    {"k;n|1M;1|10K;2", chart{Kind: "bar"}, "category [[10K 2] [1M 1]]", ""},
 		"long ids": {
 			"k;n|9007199254740993;2|9007199254740992;1", chart{Kind: "line"}, "category [[9007199254740992 1] [9007199254740993 2]]", "",
 		},
-		"numbers leave gaps": {"k;n|1;1|4;2|1.0;3", chart{Kind: "bar", Aggregate: "sum"}, "number [[1 4] [4 2]]", ""},
-		"days leave gaps":    {"d;n|1/13/26;1|1/15/26;2|;4", chart{Kind: "bar"}, "time [[2026-01-13 1] [2026-01-15 2]]", "readable d: 1"},
-		"a bar of words":     {"k;n|1;1|2;2|3+;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [3+ 3]]", ""},
-		"bars far apart":     {"k;n|1;1|2;2|4096;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [4096 3]]", "spaced evenly"},
+		"months as they come": {"m;n|Dec;1|Jan;2", chart{Kind: "line"}, "category [[Dec 1] [Jan 2]]", ""},
+		"months in order":     {"m;n|Apr;1|Jan;2", chart{Kind: "line", Sort: "m"}, "category [[Jan 2] [Apr 1]]", ""},
+		"days and a clock":    {"k;v|a;1 day, 0:00:01|b;PT2M|c;-1 day, 23:59:59", chart{Kind: "bar"}, "category s [[a 86401] [b 120] [c <nil>]]", "readable number: 1"},
+		"numbers leave gaps":  {"k;n|1;1|4;2|1.0;3", chart{Kind: "bar", Aggregate: "sum"}, "number [[1 4] [4 2]]", ""},
+		"days leave gaps":     {"d;n|1/13/26;1|1/15/26;2|;4", chart{Kind: "bar"}, "time [[2026-01-13 1] [2026-01-15 2]]", "readable d: 1"},
+		"a bar of words":      {"k;n|1;1|2;2|3+;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [3+ 3]]", ""},
+		"bars far apart":      {"k;n|1;1|2;2|4096;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [4096 3]]", "spaced evenly"},
 
-		"millicores":     {"pod;cpu|a;250m|b;2", chart{Kind: "bar"}, "category [[a 0.25] [b 2]]", ""},
+		"millicores":     {"job;cpu|a;750m|b;3", chart{Kind: "bar"}, "category [[a 0.75] [b 3]]", ""},
 		"minutes":        {"k;v|a;90s|b;2m", chart{Kind: "bar"}, "category s [[a 90] [b 120]]", ""},
 		"metres":         {"k;v|a;1.1 km|b;400 m", chart{Kind: "bar"}, "category km [[a 1.1] [b 0.4]]", ""},
 		"millions":       {"k;users|a;1.1k|b;2m", chart{Kind: "bar"}, "category [[a 1100] [b 2e+06]]", ""},
@@ -82,8 +85,8 @@ func TestWhatChartsPlot(t *testing.T) {
 		"currencies":     {"k;v|a;$2|b;3 €", chart{Kind: "bar"}, "category [[a 2] [b 3]]", "not converted"},
 		"another kind":   {"k;v|a;2 kg|b;3 kg|c;5 h", chart{Kind: "bar"}, "category kg [[a 2] [b 3] [c <nil>]]", "readable number: 1"},
 
-		"a total":         {"team;n|Core;7|Web;3|Total;10", chart{Kind: "pie"}, "category [[Core 7] [Web 3]]", `"Total" is a total`},
-		"a total on top":  {"team;n|**All**;10|Core;7|Web;3", chart{Kind: "bar"}, "category [[Core 7] [Web 3]]", "is a total"},
+		"a total":         {"site;n|Lyon;8|Graz;4|Total;12", chart{Kind: "pie"}, "category [[Lyon 8] [Graz 4]]", `"Total" is a total`},
+		"a total on top":  {"site;n|**All**;12|Lyon;8|Graz;4", chart{Kind: "bar"}, "category [[Lyon 8] [Graz 4]]", "is a total"},
 		"a rounded total": {"k;share|a;33%|b;33%|c;33%|TOTAL:;100%", chart{Kind: "bar"}, "category % [[a 33] [b 33] [c 33]]", "is a total"},
 		"subtotals": {
 			"k;n|a;1|b;2|East total;3|c;4|West total;4|Grand Total;7", chart{Kind: "bar"}, "category [[a 1] [b 2] [c 4]]", "3 rows such as",

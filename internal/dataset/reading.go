@@ -25,6 +25,8 @@ const (
 	// Text that has an order of its own.
 	versions
 	timesOfDay
+	calendarNames
+	addresses
 	// Dates that are written as numbers.
 	serialDays
 	compactDays
@@ -50,7 +52,7 @@ func (r reading) asNumbers() reading {
 }
 
 // value returns a cell's place on its column's scale: its amount, its time in milliseconds since the epoch, or
-// its rank as a version.
+// its rank as text.
 func (r *reading) value(cell string) (float64, bool) {
 	switch {
 	case r.typ == Number:
@@ -62,13 +64,8 @@ func (r *reading) value(cell string) (float64, bool) {
 		return r.date(cell)
 	case r.typ == Date:
 		return r.date(cell)
-	case r.form == versions:
-		parts, ok := parseVersion(cell)
-		return float64(parts[0])*1e8 + float64(parts[1])*1e4 + float64(parts[2]), ok
-	case r.form == timesOfDay:
-		return timeOfDay(cell)
 	}
-	return 0, false
+	return r.form.rank(cell)
 }
 
 func (r *reading) number(cell string) (float64, bool) {

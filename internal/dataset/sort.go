@@ -21,7 +21,8 @@ const (
 type sorter struct {
 	table *Table
 	Sort
-	// It has values for a column that is ordered by them, and else the dictionary.
+	// It has values for a column that is ordered by them, and else the dictionary if there is one. A first page is found
+	// sooner than a dictionary is made.
 	values []float64
 	words  *dictionary
 }
@@ -30,6 +31,9 @@ func (t *Table) sorter(s Sort) sorter {
 	if t.columns[s.Column].reading.ordered() {
 		return sorter{table: t, Sort: s, values: t.values(s.Column)}
 	}
+	if t.columns[s.Column].dictionary == nil {
+		return sorter{table: t, Sort: s}
+	}
 	return sorter{table: t, Sort: s, words: t.dictionary(s.Column)}
 }
 
@@ -37,6 +41,8 @@ func (t *Table) sorter(s Sort) sorter {
 func (s *sorter) appendKey(key []byte, row uint32) []byte {
 	if s.words != nil {
 		return s.appendWordKey(key, s.words.words[s.words.codes[row]])
+	} else if s.values == nil {
+		return s.appendWordKey(key, s.table.cell(int(row), s.Column))
 	}
 	return appendCellKey(key, s.values[row], func() string { return s.table.cell(int(row), s.Column) }, s.Descending)
 }
@@ -61,6 +67,9 @@ func appendCellKey(key []byte, value float64, cell func() string, descending boo
 		key = binary.BigEndian.AppendUint64(append(key, measured), math.Float64bits(math.Abs(value))|1<<63)
 		// Long integers, such as ids, differ in digits that a float has lost.
 		if math.Abs(value) >= maxExact {
+			if bits, ok := parseAddress(cell()); ok {
+				key = append(key, bits[:]...)
+			}
 			key = appendTextKey(key, cell())
 		}
 	}
@@ -144,6 +153,16 @@ func (s *sorter) notAfter(batch []uint32, bound uint32, sides []int8, dropTies b
 		}
 		return kept
 	}
+	if s.values == nil {
+		last, after := s.table.cell(int(bound), s.Column), 1-2*int(oneIf(s.Descending))
+		if isBlank(last) {
+			return batch
+		}
+		return slices.DeleteFunc(batch, func(row uint32) bool {
+			cell := s.table.cell(int(row), s.Column)
+			return dropTies && cell == last || plainOrder(cell, last) == after
+		})
+	}
 	values, sign := s.values, 1-2*float64(oneIf(s.Descending))
 	last := sign * values[bound]
 	if math.IsNaN(last) {
@@ -161,6 +180,9 @@ func (s *sorter) notAfter(batch []uint32, bound uint32, sides []int8, dropTies b
 
 // sorted sorts rows, and keeps the order of equal ones. It may do so in place.
 func (s sorter) sorted(rows []uint32) []uint32 {
+	if s.values == nil && len(rows) > len(s.table.rows)/4 {
+		s.words = s.table.dictionary(s.Column)
+	}
 	if s.words == nil {
 		return sortByKey(rows, s.appendKey)
 	}

@@ -77,6 +77,7 @@ type Table struct {
 
 	aside   aside
 	digests []uint64
+	hashes  []uint16
 	// matches are extended when rows are appended, whereas views and plots are dropped.
 	matches recent[*match]
 	views   recent[*view]
@@ -109,13 +110,13 @@ func (t *Table) Has(row int) bool { return row >= 0 && row < len(t.rows) }
 
 // Weight returns the bytes that are kept beside the rows' text to answer queries.
 func (t *Table) Weight() int64 {
-	n := 8*cap(t.digests) + len(t.matches.values)*len(t.rows)/8
+	n := 8*cap(t.digests) + 2*cap(t.hashes) + len(t.matches.values)*len(t.rows)/8
 	for _, c := range t.columns {
 		for _, v := range c.vectors {
 			n += 8 * cap(v.values)
 		}
 		if d := c.dictionary; d != nil {
-			n += 4*cap(d.codes) + 16*cap(d.words) + 8*len(d.slots)
+			n += 4*cap(d.codes) + 16*cap(d.words) + 8*len(d.slots) + min(maxCopies, 32*len(d.words))
 		}
 	}
 	for _, v := range t.views.values {

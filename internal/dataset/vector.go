@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A vector has the value of each of a column's cells, or a NaN that says why there is none.
@@ -63,6 +64,23 @@ type wordSet struct {
 	words []string
 	// slots is a hash table with open addressing. A slot has half of a word's hash above its code plus one.
 	slots []uint64
+	// copies has the text of the first words side by side. Where they lie in the file, each comparison would miss the cache.
+	copies *strings.Builder
+}
+
+// maxCopies bounds the bytes of a set's copies. Past it, words seldom repeat.
+const maxCopies = 2 << 20
+
+func (w *wordSet) copied(word string) string {
+	if w.copies == nil {
+		w.copies = &strings.Builder{}
+	}
+	start := w.copies.Len()
+	if start+len(word) > maxCopies {
+		return word
+	}
+	w.copies.WriteString(word)
+	return w.copies.String()[start:]
 }
 
 var wordSeed = maphash.MakeSeed()
@@ -75,7 +93,7 @@ func (w *wordSet) code(word string) uint32 {
 	for i := hash & mask; ; i = (i + 1) & mask {
 		switch slot := w.slots[i]; {
 		case slot == 0:
-			w.words = append(w.words, word)
+			w.words = append(w.words, w.copied(word))
 			w.slots[i] = hash<<32 | uint64(len(w.words))
 			return uint32(len(w.words) - 1)
 		case slot>>32 == hash && w.words[uint32(slot)-1] == word:

@@ -25,20 +25,27 @@ func TestCellsSortByTheirValues(t *testing.T) {
 		"day first": {"31/12/2025", "02/01/2026", "01/02/2026", "13/02/2026"},
 		"versions":  {"1.2.0", "1.9.1", "1.10.0", "2.0.0"},
 		"text":      {"_x", "apple", "Apple", "Éclair", "file2", "File10", "zebra"},
-		"accounts":  {"(4.50)", "EUR 5", "90", "1 234"},
-		"US dates":  {"12/30/25", "1/31/26", "10/2/26"},
-		"letters":   {"Æbelø", "Đorđe", "Eva", "Lena", "Łukasz", "Marta", "Øystein", "Paul", "Straße", "Stuart", "Zoe"},
-		"addresses": {"9.9.9.9", "10.0.0.2", "10.0.0.10", "10.100.200.250", "192.168.1.1", "192.168.100.101"},
-		"clocks":    {"0:59", "9:05.5", "58:10", "1:02:03", "100:00:00"},
+		"accounts":  {"(7.25)", "GBP 6", "~80", "Rs. 300", "kr 2 345"},
+		"US dates":  {"11/28/24", "2/14/25", "10/6/25"},
+		"IPv6":      {"::1", "10.0.0.9", "2001:db8::2", "2001:db8::a", "2001:db8::10", "fe80::1"},
+		"hex":       {"0x9", "0xA", "0x10", "0xffff88800000000a", "0xffff888000000010"},
+		"days":      {"PT45S", "59:00", "PT1H2.5M", "23:59:59", "1 day, 0:00:01", "P1DT1H", "2-03:00:00", "10 days 00:00:00"},
+		"weekdays":  {"lun.", "mar.", "mer.", "Thursday", "Fri", "Sun"},
+		"months":    {"Jan", "Jan 5", "Jan  5 10:00:01", "20 Jan", "February", "Feb 29", "Dezember"},
+		"periods":   {"Q4 2025", "Dec-25", "Q1'26", "Feb '26", "Q2 FY26"},
+		"people":    {"April", "Ben", "June", "May"},
+		"letters":   {"Æbelø", "Đorđe", "Eva", "Lars", "Łucja", "Mina", "Øystein", "Paul", "Straße", "Stuart", "Yan"},
+		"addresses": {"8.8.4.4", "10.1.0.3", "10.1.0.20", "10.120.130.140", "172.16.1.1", "172.160.110.111"},
+		"clocks":    {"0:48", "7:15.5", "41:30", "2:04:06", "100:00:00"},
 		"AM and PM": {"12:05 AM", "9:05 AM", "12:00 PM", "1:00 PM"},
 		"weights":   {"900 mg", "300 g", "1 lb", "2 kg"},
-		"git":       {"Wed Dec 31 09:00:00 2025 +0100", "Fri Jan 2 08:30:00 2026 +0100", "Fri Jan 2 03:00:00 2026 -0500", "Mon Feb 2 10:00:00 2026 +0100"},
+		"git":       {"Tue Dec 30 11:00:00 2025 +0200", "Mon Jan 5 08:15:00 2026 +0100", "Mon Jan 5 03:00:00 2026 -0500"},
 		"programs": {
 			"Thu Jan  1 09:00:00 CET 2026", "Thu, 01 Jan 2026 08:30:00 GMT", "Thu Jan 01 2026 01:00:00 GMT-0800 (Pacific Standard Time)",
 			"2026-01-01 09:30:00 +0000 UTC", "01/Jan/2026:10:00:00 +0000",
 		},
 		"languages": {
-			"1er janvier 2026", "1 février 2026", "mar. 3 mars 2026", "4. März 2026", "2 de abril de 2026", "5 мая 2026 г.", "15 août 2026",
+			"1er janvier 2026", "9 février 2026", "mar. 3 mars 2026", "4. März 2026", "2 de abril de 2026", "5 мая 2026 г.", "15 août 2026",
 			"1 października 2026", "24 dic 2026",
 		},
 	} {
@@ -88,6 +95,26 @@ func TestLargeSortAgreesWithAStableComparisonSort(t *testing.T) {
 				t.Errorf("column %d, direction %d: the orders differ", column, sign)
 			}
 		}
+	}
+}
+
+// A first page of text is found by a shortcut, which must agree with the keys of a whole sort.
+func TestAFirstPageOfTextIsTheStartOfTheWholeSort(t *testing.T) {
+	pieces := []string{"a", "A", "b", "Z", "é", "0", "1", "9", "10", "²", "-", " ", "ß", "."}
+	for seed := range uint64(6) {
+		random, text := rand.New(rand.NewPCG(seed, 3)), []string{"id;cell"}
+		for range 17_000 {
+			cell := []string{"", "k", "k1"}[seed%3]
+			for range random.IntN(5) {
+				cell += pieces[random.IntN(len(pieces))]
+			}
+			text = append(text, "a longer cell;"+cell)
+		}
+		q := dataset.Query{Sort: &dataset.Sort{Column: 1, Descending: seed < 3}}
+		table := lines(t, strings.Join(text, "|"))
+		first, _ := table.Window(q, 0, 250)
+		all, _ := table.Window(q, 0, table.Len())
+		same(t, all[:250], first)
 	}
 }
 

@@ -16,7 +16,7 @@ func TestTheFilesWantedLongestAgoMakeRoom(t *testing.T) {
 	dir := t.TempDir()
 	s := New(nil, files.New(files.Places{Start: dir, Project: dir}), nil)
 	s.Close() // so that nothing is swept
-	s.limit = 7000
+	s.limit = 5000
 	rows := map[string]int{"a": 100, "b": 100, "c": 100, "huge": 1000, "tiny": 5}
 	for name, n := range rows {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte("key,n\n"+strings.Repeat("x,1\n", n)), 0o600); err != nil {

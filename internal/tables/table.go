@@ -49,7 +49,7 @@ const maxCellBytes = 4000
 
 // Window returns up to n of a table's rows from a start, among those that a query picks.
 func (s *Service) Window(q Query, start, n int) (w Window, err error) {
-	err = s.withWindow(q, func(head Window, d surface.Data, t *dataset.Table, r resolved) {
+	err = s.withWindow(q, func(head Window, _ surface.Data, t *dataset.Table, r resolved) {
 		if w, w.Start = head, max(start, 0); t == nil {
 			return
 		}
@@ -60,9 +60,7 @@ func (s *Service) Window(q Query, start, n int) (w Window, err error) {
 		for _, cells := range append(w.Totals, w.Units) {
 			clipped(cells, maxCellBytes)
 		}
-		if d.Acts {
-			w.IDs = t.IDs(rows)
-		}
+		w.IDs = t.IDs(rows)
 	})
 	return w, err
 }
