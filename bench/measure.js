@@ -77,6 +77,9 @@ export const memory = (pids, kind) =>
     ),
   ) / 1024;
 
+/** The most MiB that a process has had resident. */
+export const peakMemory = (pid) => Number(proc(`${pid}/status`).match(/^VmHWM:\s+(\d+)/m)[1]) / 1024;
+
 export const figure = (n) =>
   n.toLocaleString("en", n >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
 
