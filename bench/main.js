@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { dashboard } from "./dashboard.js";
+import { data } from "./data.js";
 import { diff } from "./diff.js";
 import { log } from "./log.js";
 import { figure, stolenSince } from "./measure.js";
@@ -9,7 +10,7 @@ import { runtime } from "./runtime.js";
 import { scale } from "./scale.js";
 import { scroll } from "./scroll.js";
 
-const suites = { runtime, page, scale, log, diff, review, scroll, dashboard };
+const suites = { runtime, page, scale, log, diff, review, scroll, data, dashboard };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);
