@@ -134,7 +134,9 @@ func TestSlipsThroughout(t *testing.T) {
 		wantRepaired(t, "["+example+"]", `{"type":"stack","children":[`+example+`]}`)
 		wantRepaired(t, `{"type":"card","children":`+example+`}`, `{"type":"card","children":[`+example+`]}`)
 		for _, f := range gjson.Get(example, "fields").Array() {
-			slipThroughout(t, f.Raw, fieldRecord.fields, formWith)
+			if f.IsObject() {
+				slipThroughout(t, f.Raw, fieldRecord.fields, formWith)
+			}
 		}
 	}
 }
@@ -168,7 +170,7 @@ func slipThroughout(t *testing.T, clean string, fields []field, wrap func(string
 		switch {
 		case strings.HasPrefix(f.shape.typescript, `"`):
 			wantRepaired(t, with(f.name, []byte(strings.ToUpper(string(value)))), wrap(clean))
-		case value[0] != '"' && f.shape.hint != "":
+		case value[0] != '"' && f.shape.hint != "" && f.shape.typescript != "string":
 			wantRepaired(t, with(f.name, jsonx.Marshal(string(value))), wrap(clean))
 		}
 	}

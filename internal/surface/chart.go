@@ -102,6 +102,9 @@ func readCrossFilter(r *reader, at string, v gjson.Result) any {
 
 // readColumnName also takes the object with which charting libraries name a column.
 func readColumnName(r *reader, at string, v gjson.Result) any {
+	if v.Raw == `""` {
+		return nil
+	}
 	if v.Type != gjson.JSON {
 		return scalarText(v)
 	}
@@ -117,6 +120,9 @@ func readColumnName(r *reader, at string, v gjson.Result) any {
 }
 
 func readColumnNames(r *reader, at string, v gjson.Result) any {
+	if v.Raw == `""` {
+		return nil
+	}
 	if v.Type == gjson.String && !looksEncoded(v.Str) {
 		return []any{v.Str}
 	}
