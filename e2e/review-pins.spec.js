@@ -4,20 +4,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, expectAccessible, test } from "./easel.js";
 import { stack } from "./nodes.js";
-import { repository } from "./repository.js";
-import { batchIn, box, button } from "./review.js";
+import { numbered, repository } from "./repository.js";
+import { add, batchIn, button, select } from "./review.js";
 
 const guest = (page) => page.frameLocator("iframe").frameLocator("iframe");
 const list = (page) => page.getByRole("region", { name: "Comments" });
 const thread = (page, hasText) => list(page).getByRole("article").filter({ hasText });
 const marker = (page, n) => button(page.locator(".surface"), `Pin ${n}`);
 const near = (share) => expect.closeTo(share, 1);
-
-async function add(page, text) {
-  await expect(box(page)).toBeFocused();
-  await page.keyboard.type(text);
-  await page.keyboard.press("Control+Enter");
-}
 
 /** Pins a comment to a point of an element, with the button that is `within` a component. */
 async function pin(within, target, text, [across, down] = [0.5, 0.5]) {
@@ -196,5 +190,80 @@ test("a pin on a diagram follows its shape, and one in markdown names its lines"
   expect(batchIn(await easel.wait()).comments).toMatchObject([
     { component: "flow", element: '"Queue"' },
     { component: "notes", element: '"Ship"', line: 3, end_line: 6, quote: fence },
+  ]);
+});
+
+test("a pin on a chart names its mark, and follows it", async ({ easel, page }) => {
+  const draw = (...names) => {
+    const rows = names.map((name) => ({ name, before: name.length, after: 9 }));
+    const chart = (kind) => ({ type: "chart", id: kind, kind, x: "name", y: ["before", "after"], rows });
+    return easel.show("s", stack(...["bar", "line", "pie"].map(chart)));
+  };
+  const chart = (n) => page.locator(".chart").nth(n);
+  const bar = (n) => chart(0).locator("path[fill^='#']:not([stroke])").nth(n);
+  await draw("api", "worker");
+  await pin(chart(0), bar(3), "Why so slow?");
+  for (const n of [1, 2]) {
+    await button(chart(n), "Add pin").press("Enter");
+    for (const key of ["ArrowRight", "Enter"]) await page.keyboard.press(key);
+    await add(page, "The first.");
+    await expect(marker(page, n + 1)).toBeVisible();
+  }
+  await expectOn(marker(page, 1), bar(3));
+  await expectAccessible(page);
+  await button(page, "Send comments").click();
+  expect(batchIn(await easel.wait()).comments).toMatchObject([
+    { component: "bar", element: "worker, after: 9" },
+    { component: "line", element: "api, before: 3" },
+    { component: "pie", element: "api, before: 3" },
+  ]);
+
+  await button(chart(0), "after").click();
+  await expect(marker(page, 1)).toBeHidden();
+  await button(chart(0), "after").click();
+  await draw("worker", "cron", "db");
+  await expect(list(page).getByText("Outdated")).toHaveCount(2);
+  await expectOn(marker(page, 1), bar(3));
+});
+
+test("a comment on a row follows it through sorting and changes to its file", async ({ easel, page }) => {
+  const write = (first) =>
+    writeFileSync(
+      join(easel.project, "runs.csv"),
+      `job,seconds\n${first}${numbered(900, (n) => `job ${n},${n}`)}`,
+    );
+  const row = (name) => page.getByRole("row").filter({ has: page.getByText(name, { exact: true }) });
+  async function expectBeside(marker, row) {
+    await expect(marker).toBeInViewport();
+    const middle = async (of) => of.boundingBox().then(({ y, height }) => y + height / 2);
+    await expect.poll(async () => Math.abs((await middle(marker)) - (await middle(row)))).toBeLessThan(3);
+  }
+  write("");
+  await easel.show("s", { type: "table", id: "runs", source: "runs.csv" });
+  await row("job 2").hover();
+  await button(page, "Comment on row").click();
+  await add(page, "By pointer.");
+  await page.getByRole("button", { name: /^Open row/ }).focus();
+  for (const key of ["ArrowDown", "c"]) await page.keyboard.press(key);
+  await add(page, "By keyboard.");
+  await select(page, "job 5");
+  await page.keyboard.press("c");
+  await add(page, "By selection.");
+  await expectAccessible(page);
+
+  write("setup,0\n");
+  await expect(row("setup")).toBeVisible();
+  await expectBeside(marker(page, 1), row("job 2"));
+  for (const _ of ["ascending", "descending"]) await button(page, "seconds").click();
+  await expect(row("job 900")).toBeVisible();
+  await list(page)
+    .getByRole("button", { name: /^Row 6/ })
+    .click();
+  await expectBeside(marker(page, 3), row("job 5"));
+  await button(page, "Send comments").click();
+  expect(batchIn(await easel.wait()).comments).toMatchObject([
+    { component: "runs", path: "runs.csv", row: 3, quote: '{"job":"job 2","seconds":"2"}' },
+    { row: 4, text: "By keyboard." },
+    { component: "runs", path: "runs.csv", row: 6, quote: '{"job":"job 5","seconds":"5"}' },
   ]);
 });

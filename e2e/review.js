@@ -29,6 +29,13 @@ export async function select(page, from, to = from) {
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 export const box = (within) => within.getByRole("textbox", { name: "Comment", exact: true });
 
+/** Types into the box that has just opened, and adds the comment. */
+export async function add(page, text) {
+  await expect(box(page)).toBeFocused();
+  await page.keyboard.type(text);
+  await page.keyboard.press("Control+Enter");
+}
+
 /** Comments on some words. */
 export async function comment(page, text, from, to) {
   await select(page, from, to);

@@ -31,6 +31,11 @@ type (
 		// Row is its id.
 		Row string `json:"row"`
 	}
+	soughtRow struct {
+		tables.Query
+		// Row is its id or its number.
+		Row string `json:"row"`
+	}
 	columnRef struct {
 		tables.Query
 		Column string `json:"column"`
@@ -63,6 +68,9 @@ func dataRequests() map[string]handler {
 		}),
 		"row": query(func(_ context.Context, r request, p rowRef) (tables.FullRow, error) {
 			return r.Tables.Row(p.Ref, p.Row)
+		}),
+		"row_place": query(func(_ context.Context, r request, p soughtRow) (tables.RowPlace, error) {
+			return r.Tables.Locate(p.Query, p.Row)
 		}),
 		"metric": query(func(_ context.Context, r request, p tables.Filtered) (tables.Metric, error) {
 			return r.Tables.Metric(p)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/easel/easel/internal/anchor"
@@ -14,6 +15,7 @@ import (
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/surface"
+	"github.com/easel/easel/internal/tables"
 )
 
 const (
@@ -145,6 +147,11 @@ func (sc *scene) markLog(m *mark, p *Place) bool {
 }
 
 func (sc *scene) markRow(m *mark, p *Place) bool {
+	if _, err := strconv.Atoi(p.Row); err == nil {
+		// The id follows the row, which its number would not.
+		found, _ := sc.Tables.Locate(tables.Query{Filtered: tables.Filtered{Ref: sc.ref(p.Key)}}, p.Row)
+		p.Row = found.ID
+	}
 	rows, err := sc.Tables.Pick(sc.ref(p.Key), []string{p.Row})
 	if err != nil || len(rows) != 1 {
 		return false
@@ -165,15 +172,20 @@ func (sc *scene) markText(r *review, m *mark, p *Place) bool {
 		if !t.worded {
 			span, ok = t.Text.Range(p.Line, p.EndLine)
 		}
+		written := true
 		if ok && p.Selection != nil {
-			span, ok = t.Text.Narrow(span, *p.Selection)
+			span, written = t.Text.Narrow(span, *p.Selection)
 			// What is drawn need not be what is written, as with a formula or a formatted number.
-			ok = ok || p.Version != "" || sc.Revision >= sc.drawn.Reworded
+			ok = written || p.Version != "" || sc.Revision >= sc.drawn.Reworded
 		}
 		if !ok {
 			return false
 		}
 		m.Span, m.Quote = &span, t.Text.Quote(span)
+		// A table's cells, for one, are no part of its wording.
+		if t.worded && !written {
+			m.Quote = p.Selection.Text
+		}
 	}
 	r.keep(t.Part)
 	m.Siblings = sc.listSiblings(r, t)

@@ -218,6 +218,14 @@ func TestCommentsOnWhatIsNoDocument(t *testing.T) {
 	r.expect(r.standings(), "{c1.places.#,c2.outdated,c3.places.0.order.0,c4.places.0.line}", `{"_":1,"outdated":true,"0":3,"line":2}`)
 }
 
+func TestASelectionAcrossRowsIsQuotedAsItWasShown(t *testing.T) {
+	r := start(t)
+	r.draw(`{"type":"table","title":"Runs","rows":[{"name":"api"},{"name":"worker"}]}`)
+	r.comment("Both", object{"selection": object{"before": "Runs name ", "text": "api worker"}})
+	r.comment("Second", object{"row": "2"})
+	r.expect(r.send("comment"), "comments.#.quote", `["api worker","{\"name\":\"worker\"}"]`)
+}
+
 func TestAPinNeverPassesToTheMockupBesideIt(t *testing.T) {
 	r := start(t)
 	draw := func(htmls ...string) {

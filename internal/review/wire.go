@@ -113,7 +113,7 @@ type Spot struct {
 	Selection *anchor.Selection `json:"selection,omitempty"`
 	// Log has the first and last line of a log.
 	Log *Offsets `json:"log,omitempty"`
-	// Row is the id of a table's row.
+	// Row is the id of a table's row. A new comment may give the row's number in the source instead.
 	Row string `json:"row,omitempty"`
 	Pin *Pin   `json:"pin,omitempty"`
 }

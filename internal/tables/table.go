@@ -161,12 +161,9 @@ type FullRow struct {
 // Row returns the row with an id, or with a number.
 func (s *Service) Row(ref surface.Ref, id string) (full FullRow, err error) {
 	err = s.withTable(Query{Filtered: Filtered{Ref: ref}}, func(d surface.Data, t *dataset.Table, _ []surface.Clause) error {
-		number, err := strconv.Atoi(id)
+		number, err := numberOf(t, id)
 		if err != nil {
-			number = t.Find([]string{id})[0] + 1
-		}
-		if !t.Has(number - 1) {
-			return fault.New(surface.CodeControlChanged, "This row has changed or gone.")
+			return err
 		}
 		r, all := resolve(Query{}, nil, d, t), t.Columns()
 		for j, c := range all {
@@ -181,4 +178,42 @@ func (s *Service) Row(ref surface.Ref, id string) (full FullRow, err error) {
 		return nil
 	})
 	return full, err
+}
+
+// numberOf returns the number in the source, from 1, of the row that has an id or is named by that number.
+func numberOf(t *dataset.Table, id string) (int, error) {
+	number, err := strconv.Atoi(id)
+	if err != nil {
+		number = t.Find([]string{id})[0] + 1
+	}
+	if !t.Has(number - 1) {
+		return 0, fault.New(surface.CodeControlChanged, "This row has changed or gone.")
+	}
+	return number, nil
+}
+
+// A RowPlace says where one row is.
+type RowPlace struct {
+	// ID follows the row's content. Number is its place in the source, from 1.
+	ID     string `json:"id"`
+	Number int    `json:"number"`
+	// Index is its place among the rows that the query picks, or -1.
+	Index int `json:"index"`
+	// Cells are as a window has them.
+	Cells []string `json:"cells"`
+}
+
+// Locate finds a row, by its id or its number, among those that a query picks.
+func (s *Service) Locate(q Query, id string) (p RowPlace, err error) {
+	err = s.withTable(q, func(d surface.Data, t *dataset.Table, filters []surface.Clause) error {
+		number, err := numberOf(t, id)
+		if err != nil {
+			return err
+		}
+		row, r := number-1, resolve(q, filters, d, t)
+		picked, _ := t.Window(r.Query, 0, t.Count(r.Query))
+		p = RowPlace{t.IDs([]int{row})[0], number, slices.Index(picked, row), clipped(t.Cells(row, r.columns), maxCellBytes)}
+		return nil
+	})
+	return p, err
 }

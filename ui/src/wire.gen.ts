@@ -65,6 +65,7 @@ export interface Requests {
   review_viewed: { params: ViewedMark; result: undefined };
   revoke_extension: { params: ExtensionRef; result: undefined };
   row: { params: RowRef; result: FullRow };
+  row_place: { params: SoughtRow; result: RowPlace };
   rows: { params: RowRange; result: RowWindow };
   say: { params: TypedText; result: undefined };
   series: { params: Filtered; result: ChartData };
@@ -1500,6 +1501,17 @@ export type RowAct = {
   ids: string[];
 };
 
+/** A RowPlace says where one row is. */
+export type RowPlace = {
+  /** ID follows the row's content. Number is its place in the source, from 1. */
+  id: string;
+  number: number;
+  /** Index is its place among the rows that the query picks, or -1. */
+  index: number;
+  /** Cells are as a window has them. */
+  cells: string[];
+};
+
 /** A Query is the filters and order that the user has given a table. */
 export type RowQuery = Filtered & {
   /** Filter is the text in its Filter box. */
@@ -1661,6 +1673,11 @@ export type Snapshot = {
   surfaces: Surface[];
 };
 
+export type SoughtRow = RowQuery & {
+  /** Row is its id or its number. */
+  row: string;
+};
+
 /** A Source is the control that a message came from. */
 export type Source = {
   surface: string;
@@ -1682,7 +1699,7 @@ export type Spot = Shown & PartName & {
   selection?: SelectedText;
   /** Log has the first and last line of a log. */
   log?: LogOffsets;
-  /** Row is the id of a table's row. */
+  /** Row is the id of a table's row. A new comment may give the row's number in the source instead. */
   row?: string;
   pin?: Pin;
 };

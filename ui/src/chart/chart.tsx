@@ -1,7 +1,7 @@
 // A chart. The server works out its points, from a file or from the node's own rows: internal/dataset/plot.go.
 
 import "./chart.css";
-import { signal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
 import type { ChartNode } from "../components.gen";
 import { useAnswer } from "../data/answer";
@@ -9,6 +9,7 @@ import { formatShort } from "../data/format";
 import { Notes } from "../data/notes";
 import { useFilters } from "../filters/active";
 import { lazy } from "../lazy";
+import { PinButton } from "../pins/board";
 import { AnswerMark } from "../surface/button";
 import { useLoaded } from "../surface/loading";
 import { useScope } from "../surface/scope";
@@ -43,6 +44,8 @@ export function Chart({ node }: { node: ChartNode }) {
     return plot && marksOf(drawn, plot, { hidden: hidden.value, mode, colored: kept.colored });
   }, [drawn, plot, hidden.value, mode]);
 
+  const placing = useSignal(false);
+  const partial = filtered || stale || hidden.value.size > 0;
   const empty = plot?.series.every(({ points }) => points.length === 0);
   const height = `${node.height ?? DEFAULT_HEIGHT}px`;
   const toggle = (name: string) => {
@@ -54,7 +57,15 @@ export function Chart({ node }: { node: ChartNode }) {
   function body() {
     if (plot && !empty && tabulated.value) return <Numbers name={nameOf(drawn)} plot={plot} />;
     if (plot && !empty && marks && library.value)
-      return <PlotView node={drawn} plot={plot} traces={marks.traces} create={library.value.init} />;
+      return (
+        <PlotView
+          node={drawn}
+          plot={plot}
+          traces={marks.traces}
+          create={library.value.init}
+          {...{ placing, partial }}
+        />
+      );
     if (problem) return null;
     return (
       <p class="chart-empty text-caption" style={{ height }}>
@@ -77,6 +88,7 @@ export function Chart({ node }: { node: ChartNode }) {
           {key && key.legend.length > 1 && <Legend entries={key.legend} onToggle={toggle} />}
           {key?.heat && <HeatKey scale={key.heat} unit={plot?.unit} />}
         </div>
+        {key && <PinButton placing={placing} name={nameOf(drawn)} quiet />}
         <button
           type="button"
           class="table-tool"

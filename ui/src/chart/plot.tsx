@@ -1,15 +1,18 @@
+import type { Signal } from "@preact/signals";
 import type { EChartsType } from "echarts/core";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ChartNode } from "../components.gen";
 import { formatValue } from "../data/format";
 import { useFilters } from "../filters/active";
 import { isSecondPress } from "../once";
+import { Board } from "../pins/board";
 import { useScope } from "../surface/scope";
 import { colorMode } from "../theme/theme";
 import type { Plot } from "../wire";
 import { moved, summary } from "./cursor";
 import { type Stretch, useDrag } from "./drag";
 import type { init } from "./echarts.lib";
+import { groundOfChart } from "./ground";
 import { type Layout, liesFlat } from "./layout";
 import {
   basesOf,
@@ -34,12 +37,16 @@ interface Props {
   plot: Plot;
   traces: Trace[];
   create: typeof init;
+  /** Whether a pin is being placed. */
+  placing: Signal<boolean>;
+  /** Whether filters or the legend may be leaving marks out. */
+  partial: boolean;
 }
 
 type Press = MouseEvent | KeyboardEvent;
 
 /** The drawing itself. The pointer and the arrow keys each pick a mark, and a click or Enter sends it or filters by it. */
-export function PlotView({ node, plot, traces, create }: Props) {
+export function PlotView({ node, plot, traces, create, placing, partial }: Props) {
   const scope = useScope();
   const filters = useFilters();
   const hint = useId();
@@ -93,6 +100,11 @@ export function PlotView({ node, plot, traces, create }: Props) {
     drawing.setOption(optionOf(layout), { replaceMerge: ["series", "grid", "xAxis", "yAxis"] });
     setBand(chosenStretch());
   }, [traces, width, height, JSON.stringify(own)]);
+
+  const ground = useCallback(
+    () => groundOfChart(chart.current as EChartsType, layout, partial),
+    [traces, width, height, partial],
+  );
 
   const markAt = (spot?: Spot | null) => spot && traces[spot.seriesIndex]?.marks[spot.dataIndex];
   const allMarks = () => traces.flatMap(({ marks }) => marks);
@@ -221,6 +233,7 @@ export function PlotView({ node, plot, traces, create }: Props) {
           style={{ "--from": `${stretch[0]}px`, "--length": `${stretch[1] - stretch[0]}px` }}
         />
       )}
+      {width > 0 && <Board spot={{ key: node.key }} name={nameOf(node)} ground={ground} placing={placing} />}
       <p id={hint} hidden>
         {traces
           .slice(0, 5)

@@ -33,6 +33,7 @@ interface LastDraw {
   scrolledTo?: number;
   berth?: Element | null;
   width?: number;
+  filtered?: boolean;
 }
 
 /** A diff of up to this many pixels is drawn whole, so that it can be printed. */
@@ -100,7 +101,9 @@ export function useWindow(layout: Layout, reading: Reading, comments: unknown) {
   const moved = element?.closest(".berth") !== last.berth || element?.clientWidth !== last.width;
   if (element?.clientHeight && last.layout && !moved) {
     absorbGrowth(element, last.heights);
-    reading.place = placeIn(element, last.layout, list);
+    // The top of the few files that a filter leaves is not the top of the diff, if the user went to the first.
+    const wentThere = last.filtered && reading.place?.position.index === 0 && reading.place.inset === 0;
+    reading.place = placeIn(element, last.layout, list) ?? (wentThere ? reading.place : undefined);
   }
   const steady = last.layout === layout && last.comments === comments;
   const atEnd = !!element && steady && element.scrollTop > 0 && isAtEnd(element);
@@ -125,6 +128,7 @@ export function useWindow(layout: Layout, reading: Reading, comments: unknown) {
     const changed = last.layout !== layout;
     last.layout = layout;
     last.comments = comments;
+    last.filtered = !!reading.filter.peek();
     last.heights = heightsOfComments(element);
     last.berth = element.closest(".berth");
     last.width = element.clientWidth;

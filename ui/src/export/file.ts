@@ -67,6 +67,8 @@ export class ExportedFile implements Transport {
         return facets?.[query.surface]?.[query.key];
       case "rows":
         return this.#table(query)?.window(query);
+      case "row_place":
+        return this.#table(query)?.place(query, Number(query.row));
       case "row":
         return this.#table(query)?.row(Number(query.row));
       default:

@@ -3,7 +3,16 @@
 
 import type { Column } from "../components.gen";
 import { delimited, type Format } from "../table/delimited";
-import type { Download, FullRow, Ranking, RowQuery, RowRange, RowWindow, SavedTable } from "../wire";
+import type {
+  Download,
+  FullRow,
+  Ranking,
+  RowPlace,
+  RowQuery,
+  RowRange,
+  RowWindow,
+  SavedTable,
+} from "../wire";
 
 /** Folds case and accents. */
 function fold(text: string, letters: SavedTable["letters"]): string {
@@ -54,6 +63,11 @@ export class SavedRows {
     const { columns, rows, numbers = [] } = this.saved.window;
     const keys = columns.map(({ key }) => key);
     return { number, keys, labels: this.#labels(), cells: rows[numbers.indexOf(number)] ?? [] };
+  }
+
+  place(query: RowQuery, number: number): RowPlace {
+    const index = this.#pick(query).indexOf(this.saved.window.numbers?.indexOf(number) ?? -1);
+    return { id: String(number), number, index, cells: this.row(number).cells };
   }
 
   text(query: Download): string {

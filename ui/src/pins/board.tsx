@@ -29,13 +29,14 @@ interface Props {
   name: string;
 }
 
-export function PinButton({ placing, name }: Props) {
+/** A `quiet` one is an icon among other tools. */
+export function PinButton({ placing, name, quiet }: Props & { quiet?: boolean }) {
   const review = useReview();
   if (!takesComments(review)) return null;
   return (
     <button
       type="button"
-      class="button button-small pin-button"
+      class={quiet ? "table-tool pin-button" : "button button-small pin-button"}
       title="Pin a comment to a point (c)"
       aria-label="Add pin"
       aria-description={name}
@@ -47,7 +48,7 @@ export function PinButton({ placing, name }: Props) {
       }}
     >
       <Icon name="pin" size={14} />
-      <span>Add pin</span>
+      {!quiet && <span>Add pin</span>}
     </button>
   );
 }

@@ -6,7 +6,7 @@ import { numberOf } from "../review/threads";
 
 interface Props {
   note: Note;
-  style: Record<string, string>;
+  style?: Record<string, string>;
   /** Is called before its thread opens. */
   onOpen?(): void;
 }

@@ -1,7 +1,7 @@
 import { computed, effect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Spot } from "../wire";
+import type { Place, Spot } from "../wire";
 import { CommentBox } from "./box";
 import { jump } from "./jump";
 import { isInline } from "./places";
@@ -94,7 +94,12 @@ function nameOf(spot: Spot | undefined, thread?: Discussion): string {
   const lines = line && endLine && endLine > line && endLine - line < 1e6 ? `${line}–${endLine}` : line;
   if (pin) return [`Pin ${thread ? numberOf(thread) : ""}`, file].filter(Boolean).join(" · ");
   if (file) return [file, lines && `:${lines}`, side === "old" && " (old)"].filter(Boolean).join("");
-  return row ? "Row" : lines && !spot.selection ? `Line ${lines}` : "";
+  return row ? rowName(spot, thread) : lines && !spot.selection ? `Line ${lines}` : "";
+}
+
+/** The server gives a row's number as its place in the reading order. */
+function rowName(spot: Spot, thread?: Discussion): string {
+  return thread && !thread.pending ? `Row ${(spot as Place).order[1] ?? ""}` : "Row";
 }
 
 function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) {

@@ -58,6 +58,8 @@ interface Props {
   tools?: HeadingTools;
   editor?: Editor;
   onOpen?(id: string, row: HTMLElement): void;
+  /** Draws what lies over the rows, whenever they are drawn. */
+  overlay?(): ComponentChildren;
 }
 
 export function Grid(props: Props) {
@@ -161,6 +163,7 @@ export function Grid(props: Props) {
           </tfoot>
         )}
       </table>
+      {props.overlay?.()}
       {onOpen && view.count > 0 && <RowOpener onOpen={onOpen} />}
     </div>
   );

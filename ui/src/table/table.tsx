@@ -5,6 +5,7 @@ import type { TableNode } from "../components.gen";
 import { Notes } from "../data/notes";
 import { pickOf, rowId, useRows } from "../data/window";
 import { lazy } from "../lazy";
+import { useReview } from "../review/hooks";
 import { useSession } from "../session/session";
 import { useScope } from "../surface/scope";
 import type { RowWindow } from "../wire";
@@ -20,6 +21,7 @@ import { editsPath, type TableState, useTableState } from "./state";
 const WithControls = lazy(async () => (await import("./controls")).WithControls);
 const Inspector = lazy(async () => (await import("./inspector")).Inspector);
 const RowDetails = lazy(async () => (await import("./details")).RowDetails);
+const RowPins = lazy(async () => (await import("../pins/rows")).RowPins, { optional: true });
 
 // What a table gains as it grows, by its number of rows.
 const WINDOW_ABOVE = 25;
@@ -45,6 +47,8 @@ type Props = { node: TableNode; state: TableState } & ReturnType<typeof useRows>
 function Panel({ node, state, rows, stale, show, margins, editor, footer }: Props) {
   const { transport } = useSession();
   const scope = useScope();
+  const review = useReview();
+  const [pointed, setPointed] = useState(false);
   const { query } = state;
   /** The column or the row that is open, and what it is open beside. */
   const [open, setOpen] = useState<{ anchor: HTMLElement; column?: string; row?: string }>();
@@ -90,7 +94,7 @@ function Panel({ node, state, rows, stale, show, margins, editor, footer }: Prop
       : rows.problem;
 
   return (
-    <div class="panel table">
+    <div class="panel table" onPointerEnter={() => setPointed(true)} onFocusIn={() => setPointed(true)}>
       <Bar
         title={node.title}
         name={name}
@@ -120,6 +124,7 @@ function Panel({ node, state, rows, stale, show, margins, editor, footer }: Prop
           place={state.place}
           tools={tools}
           editor={editor}
+          overlay={() => review && (pointed || review.awake.value) && <RowPins query={query} rows={rows} />}
           onOpen={(row, anchor) => setOpen({ row, anchor })}
         />
       )}
