@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{d as o}from"./chunk-32.js";import"../0/app.js";export{o as Markdown};
+import{d as o}from"./chunk-35.js";import"../0/app.js";export{o as Markdown};

@@ -29,18 +29,21 @@ export function useThreads(content: Content, reading: Reading, comments: Comment
   const entryOf = useMemo(() => entryFinder(content), [content]);
   const sought = reading.sought.value;
 
-  useTarget({
-    shown: { version: content.held.version },
-    draws: (spot) => !spot.pin && !!entryOf(spot),
-    reveal(place) {
-      // What has not changed since the round is only in the whole diff.
-      if (review && content.held.since && place.side && !entryOf(place)) review.since.value = undefined;
-      return new Promise<void>((done) => {
-        reading.sought.peek()?.done();
-        reading.sought.value = { spot: place, done };
-      });
+  useTarget(
+    {
+      shown: { version: content.held.version },
+      draws: (spot) => !spot.pin && !!entryOf(spot),
+      reveal(place) {
+        // What has not changed since the round is only in the whole diff.
+        if (review && content.held.since && place.side && !entryOf(place)) review.since.value = undefined;
+        return new Promise<void>((done) => {
+          reading.sought.peek()?.done();
+          reading.sought.value = { spot: place, done };
+        });
+      },
     },
-  });
+    content,
+  );
   useLayoutEffect(() => {
     const entry = sought && entryOf(sought.spot);
     if (!sought || (!entry && content.held.since && !review?.since.peek())) return;

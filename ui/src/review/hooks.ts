@@ -59,12 +59,13 @@ function useRegistered<T>(current: T): Registered<T> {
   );
 }
 
-export function useTarget(target: Target): void {
+/** `view` is whatever else, beside `shown`, decides what it draws. */
+export function useTarget(target: Target, view?: unknown): void {
   const review = useReview();
   const own = useRegistered(target);
   useLayoutEffect(() => {
     if (review) review.targets.value = [...review.targets.peek().filter((other) => other !== own), own];
-  }, [review, own, JSON.stringify([target.shown, target.lost])]);
+  }, [review, own, view, JSON.stringify([target.shown, target.lost])]);
   useLayoutEffect(
     () => () => {
       if (review) review.targets.value = review.targets.peek().filter((other) => other !== own);
