@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"database/sql"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -100,6 +101,16 @@ func (p project) refuses(job reader.Job, code string, mentions ...string) {
 	for _, want := range mentions {
 		if got := fault.From(err); got.Code != code || !strings.Contains(got.Message, want) {
 			p.Errorf("%s\ngot %s: %s\nwant %s with %q", job.SQL, got.Code, got.Message, code, want)
+		}
+	}
+}
+
+// tells checks that a table's notes and ambiguities mention some things.
+func (p project) tells(t *dataset.Table, mentions ...string) {
+	p.Helper()
+	for _, want := range mentions {
+		if told := fmt.Sprint(t.Summary().Warnings); !strings.Contains(told, want) {
+			p.Errorf("%s lacks %s", told, want)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 const (
 	integers = 1 << iota
 	fractions
+	infinities
 	structures // true and false as well
 	dates      // text that starts like one
 	texts
@@ -66,6 +67,8 @@ func kindOfText(s string) int {
 	switch {
 	case s == "":
 		return 0
+	case s == "Infinity" || s == "-Infinity":
+		return infinities
 	case len(s) >= len("2026-01") && s[4] == '-' && s[0] <= '9', len(s) >= len("09:05:00") && s[2] == ':':
 		return dates
 	}
@@ -76,9 +79,9 @@ func kindOfText(s string) int {
 func (t *Table) Builder() *dataset.Builder {
 	for i, kinds := range t.kinds {
 		switch {
-		case kinds == integers|fractions:
+		case kinds&^infinities == integers|fractions, kinds == integers|infinities:
 			t.builder.Declare(i, dataset.Number, true)
-		case kinds&texts != 0 && kinds&^(texts|dates) == 0 && t.StrictText:
+		case kinds&texts != 0 && kinds&^(texts|dates|infinities) == 0 && t.StrictText:
 			t.builder.Declare(i, dataset.Text, false)
 		default:
 			t.builder.Declare(i, "", kinds&(texts|dates) == 0)

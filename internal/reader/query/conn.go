@@ -61,7 +61,7 @@ func connect(databases []Database, quotes string) (*conn, error) {
 		return nil, err
 	}
 	c, d := &conn{disk: disk, feed: &feed{}}, &sqlite.Driver{}
-	if err := errors.Join(registerFunctions(d), d.RegisterModule(feedModule, c.feed)); err != nil {
+	if err := errors.Join(registerFunctions(d), registerCollations(d), d.RegisterModule(feedModule, c.feed)); err != nil {
 		return nil, err
 	}
 	main := "file::memory:?"

@@ -3,7 +3,6 @@ package query
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -30,26 +29,12 @@ func TableOf(name string, t *dataset.Table) Table {
 // index, and so takes minutes to join.
 type loader struct {
 	Table
+	query   *Query
 	columns []*column
-	// joinsByName is set if the query may compare columns of which SQLite does not tell.
-	joinsByName bool
-}
-
-// A column is one of SQLite's, with what its values have shown.
-type column struct {
-	name string
-	// source is its position in the file.
-	source int
-	typ    dataset.Type
-	// codes is set for numbers that must stay text, such as 007, and clock if a date has a time.
-	fractions, codes, clock bool
-	booleans, words         bool
-	// stray is the first cell of a column of numbers that is not one.
-	stray string
 }
 
 func newLoader(t Table, q *Query) *loader {
-	l := &loader{Table: t, joinsByName: q.Mentions("using") || q.Mentions("natural")}
+	l := &loader{Table: t, query: q}
 	taken := map[string]bool{}
 	for i, c := range t.Columns {
 		if c.Hidden && !q.Mentions(c.Name) {
@@ -80,9 +65,10 @@ func (l *loader) fill(c *conn, read map[[2]string]bool, w *dataset.Warnings) err
 	var used []*column
 	var sources []int
 	key := strings.ToLower(l.Name)
+	joinsByName := l.query.Mentions("using", "natural") // SQLite does not tell of the columns that those compare
 	for i, column := range l.columns {
 		// A statement that only counts rows reads the column "".
-		if read[[2]string{key, column.name}] || l.joinsByName || i == 0 && (read[[2]string{key, ""}] || read[[2]string{key, "ROWID"}]) {
+		if read[[2]string{key, column.name}] || joinsByName || i == 0 && (read[[2]string{key, ""}] || read[[2]string{key, "ROWID"}]) {
 			used, sources = append(used, column), append(sources, column.source)
 		}
 	}
@@ -96,7 +82,7 @@ func (l *loader) fill(c *conn, read map[[2]string]bool, w *dataset.Warnings) err
 	described := rows.Columns()
 	var names, fed []string
 	for i, column := range used {
-		column.typ = described[places[i]].Type
+		column.typ, column.unit = described[places[i]].Type, described[places[i]].Unit
 		names, fed = append(names, quote(column.name)), append(fed, "c"+strconv.Itoa(i))
 	}
 	for values := range rows.Records(places) {
@@ -104,7 +90,7 @@ func (l *loader) fill(c *conn, read map[[2]string]bool, w *dataset.Warnings) err
 			used[i].observe(v)
 		}
 	}
-	l.warn(rows, used, w)
+	defer l.warn(rows, used, w)
 
 	next, stop := iter.Pull(rows.Records(places))
 	defer stop()
@@ -130,77 +116,23 @@ func (l *loader) warn(rows *dataset.Table, used []*column, w *dataset.Warnings) 
 			w.Notes = append(w.Notes, "In "+spell(l.Name)+": "+note)
 		}
 	}
-	for _, column := range used {
-		if column.stray != "" && !column.codes {
-			w.Notes = append(w.Notes, fmt.Sprintf("Cells of %s.%s that are not numbers, such as %q, are NULL.",
-				spell(l.Name), spell(column.name), excerpt.Start(column.stray, 40)))
-		}
-	}
-}
-
-func (c *column) observe(v any) {
-	switch v := v.(type) {
-	case float64:
-		c.fractions = true
-	case string:
+	note := func(format string, args ...any) { w.Notes = append(w.Notes, fmt.Sprintf(format, args...)) }
+	for _, c := range used {
+		name := spell(l.Name) + "." + spell(c.name)
 		switch {
-		case c.typ == dataset.Date:
-			c.clock = c.clock || isISO(v) && len(v) > len("2026-01-31")
-		case c.typ == dataset.Text:
-			if c.words = c.words || !strings.EqualFold(v, "true") && !strings.EqualFold(v, "false"); !c.words {
-				c.booleans = true
+		case c.isCode():
+			if l.query.Mentions(c.name) && l.query.Mentions("min", "max", "coalesce", "ifnull", "iif", "case") {
+				note("%s is text, so that %q keeps its digits. To compare a function's result with a number, CAST it.", name, c.spelled)
 			}
-		case strings.Trim(v, "-.0123456789") == "" && strings.Count(v, ".") < 2 && strings.LastIndexByte(v, '-') < 1:
-			c.codes = true
-		case c.stray == "":
-			c.stray = v
+		case c.stray != "":
+			note("Cells of %s that are not numbers, such as %q, are NULL.", name, excerpt.Start(c.stray, 40))
+		case c.rounded:
+			note("Numbers in %s that differ only after their first 15 digits are rounded.", name)
+		}
+		if c.unit != "" {
+			note("The numbers of %s are in %s.", name, c.unit)
 		}
 	}
-}
-
-func (c *column) isBoolean() bool { return c.booleans && !c.words }
-
-// declaration gives a column the affinity by which '5' equals 5. One fraction makes all REAL, or 3/2 would be 1 beside 3.5/2.
-func (c *column) declaration() string {
-	switch {
-	case c.isBoolean():
-		return "BOOLEAN"
-	case c.typ != dataset.Number || c.codes:
-		return "TEXT"
-	case c.fractions:
-		return "REAL"
-	}
-	return "INTEGER"
-}
-
-// convert returns a value as SQLite is to have it.
-func (c *column) convert(v any) any {
-	s, ok := v.(string)
-	switch {
-	case !ok:
-		return v
-	case c.isBoolean():
-		return len(s) == len("true")
-	case c.typ == dataset.Number && !c.codes:
-		return nil // as text, it would count as 0 in an average and be greater than every number
-	case c.clock && isISO(s):
-		// Times compare as text, so all are spelled as SQLite's own functions spell them.
-		if len(s) == len("2026-01-31") {
-			return s + " 00:00:00"
-		}
-		return s[:10] + " " + s[11:]
-	}
-	return v
-}
-
-func isISO(s string) bool {
-	return len(s) >= 10 && s[4] == '-' && s[7] == '-' && (len(s) == 10 || len(s) >= 16 && (s[10] == 'T' || s[10] == ' ') && s[13] == ':')
-}
-
-func hasBoolean(tables []*loader, name token) bool {
-	return slices.ContainsFunc(tables, func(l *loader) bool {
-		return slices.ContainsFunc(l.columns, func(c *column) bool { return c.isBoolean() && name.names(c.name) })
-	})
 }
 
 const feedModule = "feed"

@@ -35,9 +35,9 @@ type Query struct {
 	Options dataset.Options
 }
 
-// Mentions reports whether a name occurs in the statement, outside strings and comments.
-func (q *Query) Mentions(name string) bool {
-	return slices.ContainsFunc(tokenize(q.SQL), func(t token) bool { return t.names(name) })
+// Mentions reports whether one of some names occurs in the statement, outside strings and comments.
+func (q *Query) Mentions(names ...string) bool {
+	return slices.ContainsFunc(tokenize(q.SQL), func(t token) bool { return slices.ContainsFunc(names, t.names) })
 }
 
 // Run returns the result. Its error is a [fault.Error].
@@ -90,9 +90,7 @@ func (q *Query) run(c *conn) (*dataset.Builder, error) {
 			return nil, err
 		}
 	}
-	if len(q.Databases) == 0 {
-		s.respell(tables)
-	}
+	s.respell(columnsByName(tables, read))
 	if err := c.confine(func(string, string) {}); err != nil {
 		return nil, err
 	}
@@ -100,11 +98,36 @@ func (q *Query) run(c *conn) (*dataset.Builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := c.collect(s.String(), columns, q.Options, true)
+	b, err := c.collect(s.String(), columns, q.Options, tables, true)
 	if err == nil {
 		b.Warn(warnings)
 	}
 	return b, err
+}
+
+// columnsByName returns the columns that a statement reads, by their names in lower case. That of a database is nil, also
+// where a file has one of the same name.
+func columnsByName(tables []*loader, read map[[2]string]bool) map[string]*column {
+	all := map[string]*column{}
+	for key := range read {
+		name := strings.ToLower(key[1])
+		if other, seen := all[name]; !seen || other != nil {
+			if c := columnOf(tables, key[0], key[1]); c == nil || !seen || c.isBoolean() || c.clock {
+				all[name] = c
+			}
+		}
+	}
+	return all
+}
+
+// columnOf returns nil for a column that is not a file's.
+func columnOf(tables []*loader, table, name string) *column {
+	for _, t := range tables {
+		if i := slices.IndexFunc(t.columns, func(c *column) bool { return c.name == name }); i >= 0 && strings.EqualFold(t.Name, table) {
+			return t.columns[i]
+		}
+	}
+	return nil
 }
 
 // ReadTable returns a database's table or view: the one that is named, or else its only one.
@@ -132,7 +155,7 @@ func ReadTable(d Database, opts dataset.Options) (*dataset.Builder, error) {
 	columns, err := c.ColumnInfo(statement)
 	if err == nil {
 		var b *dataset.Builder
-		if b, err = c.collect(statement, columns, opts, false); err == nil {
+		if b, err = c.collect(statement, columns, opts, nil, false); err == nil {
 			return b, nil
 		}
 	}
@@ -143,10 +166,15 @@ func ReadTable(d Database, opts dataset.Options) (*dataset.Builder, error) {
 }
 
 // collect runs a statement. If its numbers are computed, they lose the error in their last digits.
-func (c *conn) collect(statement string, columns []sqlite.ColumnInfo, opts dataset.Options, computed bool) (*dataset.Builder, error) {
+func (c *conn) collect(
+	statement string, columns []sqlite.ColumnInfo, opts dataset.Options, tables []*loader, computed bool,
+) (*dataset.Builder, error) {
 	names, inner, outer := make([]string, len(columns)), make([]string, len(columns)), make([]string, len(columns))
-	booleans := make([]bool, len(columns))
+	booleans, digits := make([]bool, len(columns)), make([]map[float64]string, len(columns))
 	for i, column := range columns {
+		if origin := columnOf(tables, column.TableName, column.OriginName); origin != nil && column.DatabaseName == "temp" {
+			digits[i] = origin.digits
+		}
 		names[i], booleans[i] = column.Name, strings.HasPrefix(strings.ToUpper(column.DeclType), "BOOL")
 		// The plus hides a column's declared type, by which the driver would rewrite the text of dates.
 		inner[i], outer[i] = "c"+strconv.Itoa(i), "+c"+strconv.Itoa(i)
@@ -173,6 +201,8 @@ func (c *conn) collect(statement string, columns []sqlite.ColumnInfo, opts datas
 		for i, v := range values {
 			if f, ok := v.(float64); ok && computed && columns[i].OriginName == "" {
 				v = cell.Tidy(f)
+			} else if ok && digits[i][f] != "" {
+				v = digits[i][f]
 			}
 			buf = appendValue(buf[:0], v, booleans[i])
 			cells[i], filled[i] = string(buf), filled[i] || v != nil

@@ -17,6 +17,7 @@ func TestFunctions(t *testing.T) {
 		{"median(x) OVER (ORDER BY y ROWS 1 PRECEDING)" + rows, " / 1 / 1.5 / 2.5 / 6.5"},
 		{"date_trunc('week', " + at + "), date_trunc('QUARTER', '2026-06-30'), date_trunc('hour', " + at + ")", "2026-01-26|2026-04-01|2026-02-01 08:00:00"},
 		{"date_trunc('day', 1767225601), year(1767225601000), date_trunc('day', NULL)", "2026-01-01|2026|"},
+		{"date_trunc('month', 20260131), to_timestamp(90)", "2026-01-01|1970-01-01 00:01:30"},
 		{"EXTRACT(dow FROM " + at + "), week(" + at + "), dayname(DATE '2026-02-01'), epoch('1970-01-02')", "0|5|Sunday|86400"},
 		{"date_diff('day', '2026-01-31 23:00', '2026-02-01'), datediff('months', '2026-03-01', '2025-12-31')", "1|-3"},
 		{`'ab12' REGEXP '\d+$', regexp_like('A', 'a', 'i'), regexp_extract('ab12', '(\d)(\d)', 2), regexp_extract('a', 'b')`, "1|1|2|"},
@@ -53,7 +54,7 @@ func FuzzStatement(f *testing.F) {
 			t.Fatal("the tokens are not the text")
 		}
 		s, _ := parse(sql)
-		s.respell([]*loader{{columns: []*column{{name: "a", clock: true, booleans: true}}}})
+		s.respell(map[string]*column{"a": {clock: true, booleans: true}, "b": nil})
 		for _, token := range tokenize(s.String()) {
 			if token.is(";") {
 				t.Fatalf("%q has several statements", s.String())

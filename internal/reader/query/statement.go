@@ -1,6 +1,7 @@
 package query
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -170,29 +171,34 @@ func (s statement) withoutWithin(open int) statement {
 	return slices.Concat(s[:open+1], value, statement{{text: ",", at: s[open].at}}, s[open+1:shut+1], s[end+1:])
 }
 
-// respell writes literals as the tables from files hold their values, so that what a file says can be compared with.
-func (s statement) respell(tables []*loader) {
+// respell writes literals as the tables from files hold their values, so that what a file says can be compared with. A
+// literal is taken to be about the column that was named last before it, and one about a database's is left alone.
+func (s statement) respell(columns map[string]*column) {
+	clock := slices.ContainsFunc(slices.Collect(maps.Values(columns)), func(c *column) bool { return c != nil && c.clock })
+	about, namedAt := &column{}, -1
 	for i, t := range s {
-		if t.kind != literal {
+		if c, ok := columns[strings.ToLower(t.content())]; ok && (t.kind == word || t.kind == quotedName) {
+			about, namedAt = c, i
+		}
+		if t.kind != literal || about == nil {
 			continue
 		}
-		left := i - 1
-		for s.token(left).is("=", "!", "<", ">", "is", "not") {
-			left--
-		}
 		switch text := t.content(); {
-		case isISO(text) && len(text) > len("2026-01-31") && hasClock(tables):
+		case clock && isISO(text) && len(text) > len("2026-01-31"):
 			s[i].text = "'" + respellTime(text) + "'"
-		case (strings.EqualFold(text, "true") || strings.EqualFold(text, "false")) && left < i-1 && hasBoolean(tables, s.token(left)):
+		case about.isBoolean() && s.compares(namedAt, i) && (strings.EqualFold(text, "true") || strings.EqualFold(text, "false")):
 			s[i].text = " " + text + " "
 		}
 	}
 }
 
-func hasClock(tables []*loader) bool {
-	return slices.ContainsFunc(tables, func(l *loader) bool {
-		return slices.ContainsFunc(l.columns, func(c *column) bool { return c.clock })
-	})
+// compares reports whether nothing but a comparison, or the start of a list after IN, stands between two positions.
+func (s statement) compares(left, right int) bool {
+	between := s[left+1 : right]
+	if open := slices.IndexFunc(between, func(t token) bool { return t.is("(") }); open > 0 && between[open-1].is("in") {
+		return open <= 2 && !slices.ContainsFunc(between[open+1:], func(t token) bool { return t.kind != literal && !t.is(",") })
+	}
+	return len(between) > 0 && !slices.ContainsFunc(between, func(t token) bool { return !t.is("=", "!", "<", ">", "is", "not") })
 }
 
 func respellTime(text string) string {

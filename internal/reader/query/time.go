@@ -33,10 +33,14 @@ func timeOf(text string) (t time.Time, ok bool) {
 	return t, false
 }
 
-// Numbers from firstMillis on are Unix times in milliseconds: as seconds, they would lie after the year 5000.
-const firstMillis = 1e11
+const (
+	// Smaller numbers than firstSeconds are seldom Unix times, which would lie before March 1973.
+	firstSeconds = 1e8
+	// Numbers from firstMillis on are Unix times in milliseconds: as seconds, they would lie after the year 5000.
+	firstMillis = 1e11
+)
 
-// moment reads an argument that is a time. A number is a Unix time.
+// moment reads an argument that is a time. A number is a Unix time, or a day such as 20260131.
 func moment(v value) (time.Time, error) {
 	if text, ok := v.(string); ok {
 		t, ok := timeOf(text)
@@ -45,11 +49,22 @@ func moment(v value) (time.Time, error) {
 		}
 		return t, nil
 	}
-	seconds, err := numberOf(v)
+	n, err := numberOf(v)
+	if err != nil || n <= 0 || n >= firstSeconds {
+		return unixTime(n), err
+	}
+	t, err := time.Parse("20060102", textOf(v))
+	if err != nil {
+		return t, fmt.Errorf("%s is not one; write to_timestamp(x) for seconds, or datetime(x + 2415018.5) for a spreadsheet's days", textOf(v))
+	}
+	return t, nil
+}
+
+func unixTime(seconds float64) time.Time {
 	for math.Abs(seconds) >= firstMillis && !math.IsInf(seconds, 0) {
 		seconds /= 1000
 	}
-	return time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC(), err
+	return time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC()
 }
 
 func unitOf(v value) string { return strings.TrimSuffix(strings.ToLower(textOf(v)), "s") }
@@ -184,10 +199,15 @@ func timeFunctions() map[string]function {
 			}
 			return of(2, func(unit string, to time.Time) (value, error) { return difference(unit, from, to) }).call(values{a[0], a[2]})
 		}},
-		"dayname":                    spelled("Monday"),
-		"monthname":                  spelled("January"),
-		"to_timestamp from_unixtime": spelled(timeLayout),
-		"now":                        {call: func(values) (value, error) { return now, nil }},
+		"dayname":   spelled("Monday"),
+		"monthname": spelled("January"),
+		"to_timestamp from_unixtime": {least: 1, most: 1, call: func(a values) (value, error) {
+			if n, err := numberOf(a[0]); err == nil {
+				return unixTime(n).Format(timeLayout), nil
+			}
+			return spelled(timeLayout).call(a)
+		}},
+		"now": {call: func(values) (value, error) { return now, nil }},
 	}
 	for unit := range strings.FieldsSeq("year quarter month week day dayofweek dayofyear hour minute second epoch") {
 		all[unit] = of(1, func(_ string, t time.Time) (value, error) { return part(unit, t) })
