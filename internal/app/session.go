@@ -122,7 +122,7 @@ func (s *OpenSession) build(a *App) (err error) {
 		Session: s.Session, Host: s.Host, Turn: s.Turn, Page: s, Chrome: s.opts.Chrome,
 		Files: s.content.Files, Tables: s.content.Tables, Documents: s.content.documents, Reviews: s.content.Reviews,
 	}
-	s.Verdicts = &verdict.Service{Turn: s.Turn, Tools: s.tools, Summon: s.Summon}
+	s.Verdicts = &verdict.Service{Turn: s.Turn, Tools: s.tools, Summon: s.Summon, Listed: s.listed}
 	pages := &page.Service{Session: s.Session, Host: s.Host, Turn: s.Turn, Content: s.content.Content}
 	if s.opts.Chat != nil {
 		s.chat, err = chat.New(chat.Config{

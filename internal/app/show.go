@@ -58,6 +58,13 @@ func (s *OpenSession) Summon() error {
 	return nil
 }
 
+// listed reports whether a tab has the list of sessions, and so shows that this one is there.
+func (s *OpenSession) listed() bool {
+	ctx, cancel := context.WithTimeout(s.ctx, reconnectGrace)
+	defer cancel()
+	return s.app.sessions.AwaitTab(ctx)
+}
+
 // reach returns at once. Where there is nothing to wait for, the attempt is over by then.
 func (s *OpenSession) reach(to audience) {
 	a := &attempt{done: make(chan struct{})}

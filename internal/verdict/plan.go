@@ -149,13 +149,17 @@ func (s *Service) ForHook(ctx context.Context, p Plan) (given *Verdict) {
 	return given
 }
 
-// AwaitAbsence returns true when no tab has come or the last one has gone for good, and false if ctx ends first.
+// AwaitAbsence returns true when no tab has come or the last one has gone for good, and false if ctx ends first. A tab
+// that has only turned to another session has not gone.
 func (s *Service) AwaitAbsence(ctx context.Context) bool {
 	for patience := arrivalTime; ; patience = returnTime {
 		waiting, cancel := context.WithTimeout(ctx, patience)
 		present := s.Turn.Session.AwaitPage(waiting)
 		cancel()
-		if !present || !s.Turn.Session.AwaitNoPage(ctx) {
+		if present {
+			s.Turn.Session.AwaitNoPage(ctx)
+		}
+		if ctx.Err() != nil || !present && !s.Listed() {
 			return ctx.Err() == nil
 		}
 	}

@@ -26,7 +26,7 @@ func newService(t *testing.T) *Service {
 		t.Fatal(err)
 	}
 	return &Service{
-		Turn: &turn.Dispatcher{Session: s}, Summon: func() error { return nil },
+		Turn: &turn.Dispatcher{Session: s}, Summon: func() error { return nil }, Listed: func() bool { return false },
 		Tools: &tools.Service{Session: s, Reviews: reviews, Tables: tables.New(s, files.Folders{}, nil)},
 	}
 }
@@ -62,6 +62,16 @@ func TestAHookGivesUpWithoutATabOrInTime(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAPlanWaitsWhileItsTabShowsAnotherSession(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, began := newService(t), time.Now()
+		s.Listed = func() bool { return time.Since(began) < time.Hour }
+		if v := s.ForHook(t.Context(), Plan{Text: "Book the pier."}); v != nil || time.Since(began) != time.Hour {
+			t.Errorf("it returned %v after %v", v, time.Since(began))
+		}
+	})
 }
 
 func visit(s *session.Session, d time.Duration) {

@@ -26,6 +26,8 @@ type Service struct {
 	Tools *tools.Service
 	// Summon serves the page, and brings its owner to it.
 	Summon func() error
+	// Listed reports whether a tab that shows another session has this one in its list.
+	Listed func() bool
 }
 
 // A Verdict is the user's answer.
