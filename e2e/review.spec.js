@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, expectAccessible, test } from "./easel.js";
 import { batchIn, box, button, comment, highlighted, select } from "./review.js";
 
@@ -110,11 +111,18 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
     ],
   });
   await draw();
-  await expect(status(page)).toHaveText("Round 2");
+  await expect(status(page)).toHaveText("Round 2 · 2 answered");
   await expect(thread(page, "Moved.")).toContainText(/Outdated.*Ship it on Friday\..*Addressed/);
-  await expect(thread(page, "Why there?")).toContainText("plan.md:11");
+  await expect(list(page).getByRole("article")).toHaveText([/Only those/, /plan.md:11.*Why there/, /Moved/]);
   await expect.poll(() => highlighted(page)).toEqual(["retries every failed request", "standard output"]);
   await page.getByRole("checkbox", { name: "Since my last review" }).check();
+  await expect(page.locator("[data-change=added]")).toHaveText([
+    /^Backing off/,
+    "Release after the weekend.",
+  ]);
+  await expect(page.locator("[data-change=removed]")).toHaveText(["Ship it on Friday."]);
+  await expect(page.getByText("2 changes")).toBeVisible();
+  await expect.poll(() => highlighted(page)).toContain("Ship it on Friday.");
   await page.emulateMedia({ colorScheme: "dark" });
   await expectAccessible(page);
   await shot(page, "4-round");
@@ -134,7 +142,7 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
   await box(page).fill("Fine, but as JSON.");
   await shot(page, "5-narrow");
   await button(page, "Add comment").click();
-  await button(page, "2 threads").click();
+  await button(page, "2 open threads").click();
   await expect(thread(page, "Why there?")).toContainText("Fine, but as JSON.");
   await expectAccessible(page);
   await shot(page, "6-narrow");
@@ -153,6 +161,21 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
     ],
   });
   await expect(status(page)).toHaveText("Approved");
+
+  await page.setViewportSize({ width: 1440, height: 960 });
+  const download = page.waitForEvent("download");
+  await button(page, "Export all").click();
+  const file = join(easel.root, "export.html");
+  await (await download).saveAs(file);
+  await page.goto(pathToFileURL(file).href);
+  await expect(list(page).getByRole("article")).toHaveText([
+    /Only those/,
+    /stdout.*as JSON/,
+    /Outdated.*Resolved/,
+  ]);
+  await expect.poll(() => highlighted(page)).toEqual(["retries every failed request", "standard output"]);
+  await expect(page.getByRole("button", { name: /^(Reply|Approve)$/ })).toHaveCount(0);
+  await shot(page, "6-export");
 });
 
 test("nothing that was written is lost to a reload, a timed-out wait or kill -9", async ({ easel, page }) => {
@@ -186,6 +209,10 @@ test("nothing that was written is lost to a reload, a timed-out wait or kill -9"
   await expect(status(page)).toContainText("sends when Easel is back");
   await shot(page, "7-offline");
 
+  // The agent that comes back is in another conversation, so the user says whether the batch still applies.
+  await easel.call("read_ui");
+  await expect(status(page)).toContainText("Send it from the timeline");
+  await button(page.getByRole("log"), "Send").click();
   const { verdict, note, comments } = batchIn(await easel.wait());
   expect([verdict, note]).toEqual(["comment", "Half a note"]);
   expect(comments.map(({ line, quote, text }) => [line, quote, text])).toEqual([
@@ -300,4 +327,63 @@ test("drafts outlast their text and their surface, and go only when asked", asyn
   expect(batchIn(await easel.wait()).comments).toMatchObject([
     { text: "Which cache?", quote: "the cache", outdated: true },
   ]);
+});
+
+test("a revised plan stays where it is being read, and leads from change to change", async ({
+  easel,
+  page,
+}) => {
+  const steps = Array.from({ length: 60 }, (_, i) => `Step ${i} ${"takes a while to explain ".repeat(6)}`);
+  const draw = (paragraphs, code, risk) =>
+    easel.show(
+      "plan",
+      {
+        type: "stack",
+        children: [
+          { type: "text", content: paragraphs.join("\n\n") },
+          { type: "text", variant: "code", content: code },
+          { type: "badge", label: risk },
+        ],
+      },
+      { review: true },
+    );
+  await draw(steps, "try()\nwait(1)", "Low risk");
+  const read = page.getByText("Step 30 ");
+  await read.evaluate((paragraph) => paragraph.scrollIntoView());
+  const topOf = async () => Math.round((await read.boundingBox()).y);
+  const top = await topOf();
+  await comment(page, "Shorter.", "Step 32");
+  await expect(thread(page, "Shorter.")).toBeVisible();
+  expect(Math.abs((await topOf()) - top)).toBeLessThan(3);
+  await page.keyboard.press("s");
+  await page.keyboard.type("Close.");
+  await button(page, "Request changes").click();
+  expect(batchIn(await easel.wait()).note).toBe("Close.");
+  const since = page.getByRole("checkbox", { name: "Since my last review" });
+  await since.check();
+  await expect(page.getByText("No changes found")).toBeVisible();
+  await since.uncheck();
+
+  const revised = ["A new start.", "And more of it.", ...steps.with(5, steps[5].replace("a while", "ages"))];
+  await draw(revised.toSpliced(12, 6), "try()\nwait(2)", "High risk");
+  await expect(page.getByText("High risk")).toBeAttached();
+  expect(Math.abs((await topOf()) - top)).toBeLessThan(3);
+  await since.check();
+  await expect(page.getByText("5 changes")).toBeVisible();
+  expect(Math.abs((await topOf()) - top)).toBeLessThan(3);
+  await expect(page.locator("del")).toHaveText(["a while", "wait(1)"]);
+
+  await page.keyboard.press("n");
+  await expect(page.getByText("wait(2)")).toBeInViewport();
+  await shot(page, "12-code");
+  await button(page, "Next change").click();
+  await button(page, "Next change").click();
+  await expect(page.getByText("A new start.")).toBeInViewport();
+  await shot(page, "13-changes");
+
+  // The message in the timeline leads back to its thread, from another tab too.
+  await easel.render("other", { type: "text", content: "Something else" });
+  await button(page, "Timeline").click();
+  await page.getByRole("log").getByRole("button", { name: "Step 32" }).click();
+  await expect(page.getByRole("tabpanel").getByRole("paragraph").getByText("Step 32 takes")).toBeInViewport();
 });

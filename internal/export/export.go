@@ -103,7 +103,7 @@ func (s Source) File(ctx context.Context, surfaceID string) (File, error) {
 			With("id", f.ID).With("title", f.Title).With("target", f.Target).With("revision", f.Revision).With("seq", f.Seq).
 			With("waited", f.Waited).With("drawn", f.Drawn).With("reworded", f.Reworded).With("root", root))
 	}
-	e.contents.Reviews = s.Reviews.Export(ctx, surfaceID)
+	e.addReviews(ctx, surfaceID)
 	// An agent may well have drawn the page's link, or read it from a file.
 	t := s.Info.Tokens
 	redact := strings.NewReplacer(t.Owner, removed, t.Viewer, removed, t.Caller, removed, cmp.Or(s.OwnerToken(), t.Owner), removed)
@@ -129,6 +129,18 @@ func (e *embedder) addTimeline(ctx context.Context) {
 			for part, content := range e.Diffs.ExportChat(ctx, []byte(entry.Get("data").Raw), e.room) {
 				e.keep(surface.Ref{Key: fmt.Sprint(entry.Get("seq").Int(), part)}, content)
 				e.uses[surface.Highlighter] = true
+			}
+		}
+	}
+}
+
+// addReviews takes the threads, with the libraries that their markdown needs.
+func (e *embedder) addReviews(ctx context.Context, surfaceID string) {
+	e.contents.Reviews = e.Source.Reviews.Export(ctx, surfaceID)
+	for _, saved := range e.contents.Reviews {
+		for _, thread := range saved.Threads {
+			for _, comment := range thread.Comments {
+				e.use(surface.AssetsFor(comment.Text))
 			}
 		}
 	}

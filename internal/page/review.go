@@ -30,7 +30,7 @@ type (
 		review.Viewed
 		Checked bool `json:"checked"`
 	}
-	standingsQuery struct {
+	comparison struct {
 		review.View
 		// Since is the number of the round that the page compares with.
 		Since int `json:"since,omitempty"`
@@ -58,9 +58,13 @@ func reviewRequests() map[string]handler {
 		"comment_resolve": ordered(func(r request, p resolution) error { return r.Reviews.Resolve(p.Surface, p.Comment, p.Resolved) }),
 		"review_note":     ordered(func(r request, p reviewNote) error { return r.Reviews.SetNote(p.Surface, p.Note) }),
 		"review_viewed":   ordered(func(r request, p viewedMark) error { return r.Reviews.SetViewed(p.Surface, p.Viewed, p.Checked) }),
-		"review_standings": query(func(ctx context.Context, r request, p standingsQuery) (map[string]review.Standing, error) {
+		"review_standings": query(func(ctx context.Context, r request, p comparison) (map[string]review.Standing, error) {
 			p.Owner = r.role == Owner
 			return r.Reviews.Standings(ctx, p.View, p.Since), nil
+		}),
+		"review_changed": query(func(ctx context.Context, r request, p comparison) (review.Changed, error) {
+			p.Owner = r.role == Owner
+			return r.Reviews.Changed(ctx, p.View, p.Since)
 		}),
 		"review_earlier": query(func(ctx context.Context, r request, p earlierQuery) (review.Earlier, error) {
 			return r.Reviews.Earlier(ctx, document.View{Ref: p.Ref, Shown: p.Shown}, p.Round)

@@ -61,15 +61,22 @@ type located struct {
 	Standing
 }
 
-// locate returns some threads in reading order. Those that are outdated come where they were made.
+// locate returns some threads in reading order.
 func (sc *scene) locate(r *review, wanted func(*thread) bool) (all []located) {
 	for _, t := range r.threads {
 		if wanted(t) {
 			all = append(all, located{t, sc.standing(r, t)})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b located) int { return slices.Compare(a.place().Order, b.place().Order) })
+	slices.SortStableFunc(all, func(a, b located) int { return slices.Compare(a.order(), b.order()) })
 	return all
+}
+
+func (t located) order() []int {
+	if t.Order != nil {
+		return t.Order
+	}
+	return t.place().Order
 }
 
 func (t located) place() Place {

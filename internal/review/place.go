@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/easel/easel/internal/anchor"
 	"github.com/easel/easel/internal/document"
+	"github.com/easel/easel/internal/patch"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -45,7 +47,7 @@ func (sc *scene) standing(r *review, t *thread) (st Standing) {
 		st.Places, st.Outdated = append(st.Places, p), st.Outdated || !ok
 	}
 	if st.Outdated {
-		st.Places = nil
+		st.Places, st.Order = nil, sc.nearby(r, t)
 	}
 	// What the user has yet to see of a redraw sets nothing apart.
 	before := func(c Comment, revision int) bool { return c.Revision < revision && revision <= sc.Revision }
@@ -56,6 +58,35 @@ func (sc *scene) standing(r *review, t *thread) (st Standing) {
 		}
 	}
 	return st
+}
+
+// nearby returns the order of the line that has taken the place of an outdated thread's first.
+func (sc *scene) nearby(r *review, outdated *thread) []int {
+	if len(outdated.Marks) == 0 || outdated.Marks[0].Span == nil {
+		return nil
+	}
+	m, origin := outdated.Marks[0], outdated.Origins[0].Spot
+	t := sc.successorOf(r, m, origin)
+	if t == nil || t.Opaque {
+		return nil
+	}
+	old, pair := r.texts[m.Part.Digest], [2]string{m.Part.Digest, t.Digest}
+	common, known := sc.commonLines[pair]
+	if !known {
+		a, b := old.Split(), t.Text.Split()
+		common = slices.Concat([][2]int{{-1, -1}}, patch.Common(a, b), [][2]int{{len(a), len(b)}})
+		if sc.commonLines == nil {
+			sc.commonLines = map[[2]string][][2]int{}
+		}
+		sc.commonLines[pair] = common
+	}
+	line := strings.Count(old.Body[:m.Span.Start], "\n")
+	next, _ := slices.BinarySearchFunc(common, line, func(c [2]int, line int) int { return c[0] - line })
+	index := common[next][1]
+	if before := common[next-1]; common[next][0] > line {
+		index = min(before[1]+line-before[0], index)
+	}
+	return append(t.fileOrder(), t.Text.Number(index), t.index)
 }
 
 // find returns where a mark is now.
@@ -141,19 +172,23 @@ func (sc *scene) findText(r *review, m mark, origin Spot) (Place, bool) {
 func (t *target) place(spot Spot, span *anchor.Span) Place {
 	spot.Key, spot.Name, spot.Since = t.Key, t.Name, 0
 	spot.Shown = document.Shown{Version: cmp.Or(t.Version, t.copy.Version), Trail: t.Trail}
-	// The two sides of a file are read together.
-	file := t.index
-	if parts := t.copy.Parts; t.Side == "new" && file > 0 && parts[file-1].Path == t.Path && parts[file-1].Side == "old" {
-		file--
-	}
 	if span == nil {
-		return Place{spot, []int{t.order, len(t.Trail), file, spot.Line, pinOrder(spot.Pin)}}
+		return Place{spot, append(t.fileOrder(), spot.Line, pinOrder(spot.Pin))}
 	}
 	first, last := t.Text.Lines(*span)
 	if !t.worded {
 		spot.Line, spot.EndLine = first, last
 	}
-	return Place{spot, []int{t.order, len(t.Trail), file, first, t.index, span.Start}}
+	return Place{spot, append(t.fileOrder(), first, t.index, span.Start)}
+}
+
+// fileOrder is how the order of each place in this part starts. The two sides of a file are read together.
+func (t *target) fileOrder() []int {
+	file := t.index
+	if parts := t.copy.Parts; t.Side == "new" && file > 0 && parts[file-1].Path == t.Path && parts[file-1].Side == "old" {
+		file--
+	}
+	return []int{t.order, len(t.Trail), file}
 }
 
 // A markedPart is all that decides which part a mark's has become.

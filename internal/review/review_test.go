@@ -85,6 +85,24 @@ func TestAThreadFollowsItsTextOrIsOutdated(t *testing.T) {
 	r.expect(r.ask("review_earlier", object{"key": r.key(), "round": 1}), "changes.#.[oldLine,oldCount,newLine,newCount]", "[[3,0,3,2],[5,1,7,1]]")
 }
 
+func TestATextIsComparedWithTheOneThatItReplaced(t *testing.T) {
+	r := start(t)
+	stack := func(texts ...string) string {
+		for i, text := range texts {
+			texts[i] = `{"type":"text","content":` + quoted(text) + "}"
+		}
+		return `{"type":"stack","children":[` + strings.Join(texts, ",") + "]}"
+	}
+	key := func(i int) string { return r.root().Get(fmt.Sprintf("children.%d.key", i)).Str }
+	r.draw(stack("Goals", "Copy the rows to the new table on Friday.", "Risks", "None."))
+	r.send("changes")
+	r.draw(stack("Summary", "Goals", "Copy the rows to the new table on Monday."))
+	for i, want := range []string{"", "Goals\n", "Copy the rows to the new table on Friday.\n"} {
+		r.expect(r.ask("review_earlier", object{"key": key(i), "round": 1}), "text", want)
+	}
+	r.expect(r.ask("review_changed", object{"since": 1}), "[keys,removed]", fmt.Sprintf("[[%q,%q],1]", key(0), key(2)))
+}
+
 func TestAThreadFollowsARenameButNotToATwin(t *testing.T) {
 	r := startDiff(t)
 	r.write("twin.go", retry+"// A twin.\n")

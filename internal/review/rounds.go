@@ -1,13 +1,11 @@
 package review
 
 import (
-	"context"
 	"slices"
 
 	"github.com/easel/easel/internal/anchor"
 	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/fault"
-	"github.com/easel/easel/internal/patch"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -18,12 +16,16 @@ const (
 	maxRoundBytes = 32 << 20
 )
 
+var errRoundGone = fault.New(document.ErrVersionGone.Code, "That round of the review is no longer kept.")
+
 type round struct {
 	Round
 	Surface string `json:"surface"`
 	// Note is given back if the batch is withdrawn.
 	Note string    `json:"note,omitempty"`
 	Docs []seenDoc `json:"docs,omitempty"`
+	// Prints has one for each component that has no children.
+	Prints []string `json:"prints,omitempty"`
 }
 
 // A seenDoc is a document as the user saw it.
@@ -47,6 +49,9 @@ func (r *round) texts() (parts []document.Part) {
 
 // addRound keeps the documents of a scene, and lets go of the oldest rounds.
 func (r *review) addRound(added *round, sc *scene) {
+	for _, p := range sc.leaves() {
+		added.Prints = append(added.Prints, p)
+	}
 	room := maxRoundBytes
 	for _, d := range sc.docs {
 		if d.worded || d.err != nil || len(d.Trail) > 0 {
@@ -89,7 +94,7 @@ func (r *review) round(number int) *round {
 func (r *review) reviewed(number int, key, typ string) (parts []document.Part, err error) {
 	kept := r.round(number)
 	if kept == nil {
-		return nil, fault.New(document.ErrVersionGone.Code, "That round of the review is no longer kept.")
+		return nil, errRoundGone
 	}
 	docs := slices.DeleteFunc(slices.Clone(kept.Docs), func(d seenDoc) bool { return d.Type != typ })
 	if len(docs) > 1 {
@@ -121,46 +126,4 @@ func (sc *scene) inRound(r *review, number int) *scene {
 		}
 	}
 	return earlier
-}
-
-// An Earlier is a text as it was in a round.
-type Earlier struct {
-	// Text has a line feed after each line. The first has the number FirstLine.
-	Text      string `json:"text"`
-	FirstLine int    `json:"firstLine"`
-	// Changes lead from it to the text that the page shows, in order.
-	Changes []Change `json:"changes"`
-}
-
-// A Change replaces some lines with others. Where a count is 0, its line is the one after the change.
-type Change struct {
-	OldLine  int `json:"oldLine"`
-	OldCount int `json:"oldCount"`
-	NewLine  int `json:"newLine"`
-	NewCount int `json:"newCount"`
-}
-
-// Earlier compares a text that a page shows with what it was in a round.
-func (s *Service) Earlier(ctx context.Context, v document.View, round int) (Earlier, error) {
-	parts, err := s.get(v.Surface).reviewed(round, v.Key, "text")
-	if err != nil {
-		return Earlier{}, err
-	}
-	shown, err := s.Documents["text"].(document.Copier).Copy(ctx, v)
-	if err != nil {
-		return Earlier{}, err
-	}
-	old, now := parts[0].Text, shown.Parts[0].Text
-	if parts[0].Opaque || len(v.Trail) > 0 {
-		return Earlier{}, fault.New(document.ErrVersionGone.Code, "This text was not kept from that round of the review.")
-	}
-	e, a, b := Earlier{old.Body, old.Number(0), []Change{}}, old.Split(), now.Split()
-	i, j := 0, 0
-	for _, pair := range append(patch.Common(a, b), [2]int{len(a), len(b)}) {
-		if pair[0] > i || pair[1] > j {
-			e.Changes = append(e.Changes, Change{old.Number(i), pair[0] - i, now.Number(j), pair[1] - j})
-		}
-		i, j = pair[0]+1, pair[1]+1
-	}
-	return e, nil
 }

@@ -21,9 +21,10 @@ type scene struct {
 	// docs are in reading order.
 	docs []*doc
 
-	prints     map[*surface.Node]string
-	successors map[markedPart]*target
-	trackers   map[[2]string]*anchor.Tracker
+	prints      map[*surface.Node]string
+	successors  map[markedPart]*target
+	trackers    map[[2]string]*anchor.Tracker
+	commonLines map[[2]string][][2]int
 }
 
 // A doc is the text of one component, or of a file that its links lead to.

@@ -166,6 +166,8 @@ type Standing struct {
 	// Places has one for each origin. An outdated thread has none, unless it is found in the round that was asked for.
 	Places   []Place `json:"places,omitempty"`
 	Outdated bool    `json:"outdated,omitempty"`
+	// Order is set for an outdated thread whose text has a successor. It says about where the thread would be, for sorting.
+	Order []int `json:"order,omitempty"`
 	// Apart has the ids of its drafts that were written for an earlier draw, and are sent only if the user includes them.
 	Apart []string `json:"apart,omitempty"`
 }

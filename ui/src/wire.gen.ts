@@ -57,11 +57,12 @@ export interface Requests {
   resend: { params: EntryRef; result: undefined };
   restart_agent: { params: object; result: undefined };
   resume_conversation: { params: ConversationRef; result: undefined };
+  review_changed: { params: Comparison; result: ChangedComponents };
   review_earlier: { params: EarlierQuery; result: EarlierText };
   review_extension: { params: ExtensionRef; result: CodeReview };
   review_note: { params: ReviewNote; result: undefined };
   review_send: { params: Submission; result: undefined };
-  review_standings: { params: StandingsQuery; result: Record<string, Standing> };
+  review_standings: { params: Comparison; result: Record<string, Standing> };
   review_viewed: { params: ViewedMark; result: undefined };
   revoke_extension: { params: ExtensionRef; result: undefined };
   row: { params: RowRef; result: FullRow };
@@ -271,6 +272,15 @@ export type CellEdit = {
   value: string;
 };
 
+/** Changed says how a surface's components differ from those of a round. Texts from files and diffs count as the same
+ * here, since each has a comparison of its own. */
+export type ChangedComponents = {
+  /** Keys are those of the components that are new or have changed. */
+  keys: string[];
+  /** Removed is how many fewer components there are. */
+  removed: number;
+};
+
 /** A Series is what a chart draws. */
 export type ChartData = Reading & {
   plot?: Plot;
@@ -389,6 +399,11 @@ export type CommentEdit = CommentRef & CommentBody;
 export type CommentRef = {
   surface: string;
   comment: string;
+};
+
+export type Comparison = ReviewView & {
+  /** Since is the number of the round that the page compares with. */
+  since?: number;
 };
 
 /** A Ref names a component. Pages ask for content by this, and never by a path. */
@@ -1709,13 +1724,10 @@ export type Standing = {
   /** Places has one for each origin. An outdated thread has none, unless it is found in the round that was asked for. */
   places?: Place[];
   outdated?: boolean;
+  /** Order is set for an outdated thread whose text has a successor. It says about where the thread would be, for sorting. */
+  order?: number[];
   /** Apart has the ids of its drafts that were written for an earlier draw, and are sent only if the user includes them. */
   apart?: string[];
-};
-
-export type StandingsQuery = ReviewView & {
-  /** Since is the number of the round that the page compares with. */
-  since?: number;
 };
 
 /** A Step is part of a [Plan]. */

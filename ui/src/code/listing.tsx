@@ -6,11 +6,13 @@ import "./listing.css";
 import type { ComponentChild, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { usePaced } from "../pace";
+import { NotCompared, useEarlier } from "../review/earlier";
 import { useReview, useSpot, useTarget } from "../review/hooks";
 import { same } from "../same";
 import { useHighlighting } from "../surface/loading";
 import type { Spot } from "../wire";
 import { type Block, blocksOf } from "./blocks";
+import { type LineChanges, lineChanges } from "./changes";
 import { lineButton, takesComments, useGutter } from "./gutter";
 import { highlighter } from "./highlighter";
 import { inPieces } from "./long";
@@ -37,6 +39,8 @@ export function Listing({ text, language, firstLine, marked, bare }: Props) {
   const highlight = highlights ? highlighter() : undefined;
   const root = useRef<HTMLPreElement>(null);
   const { notes, attention, commentable } = useComments(root, text, firstLine);
+  const { earlier, problem, busy } = useEarlier(useSpot().key, text);
+  const changes = useMemo(() => (earlier && !busy ? lineChanges(earlier) : undefined), [earlier, busy]);
   const blocks = useMemo(() => blocksOf(text), [text]);
   const coloured = usePaced(text.length, () => ({ text, lines: highlight?.(text, language) }), [
     highlight,
@@ -55,19 +59,21 @@ export function Listing({ text, language, firstLine, marked, bare }: Props) {
   }
   return (
     <>
+      <NotCompared problem={problem} />
       <pre
         ref={root}
         class={bare ? "code-block listing listing-bare" : "listing"}
         // The keyboard must be able to scroll one that does not wrap.
         tabIndex={bare ? 0 : -1}
         dir="ltr"
+        data-compared={earlier || busy ? !busy : undefined}
         style={{ "--digits": String(firstLine + last.start + last.lines.length - 1).length }}
       >
         <code>
           {blocks.map((block, i) => (
             <Lines
               key={i}
-              {...{ block, colour, marked, notes, attention, commentable }}
+              {...{ block, colour, marked, notes, attention, commentable, changes }}
               first={firstLine + block.start}
               eager={i === 0 || blocks.length <= FEW_BLOCKS}
               colours={whole}
@@ -85,7 +91,8 @@ export function Listing({ text, language, firstLine, marked, bare }: Props) {
 function useComments(root: RefObject<HTMLElement | null>, text: string, firstLine: number) {
   const review = useReview();
   const base = useSpot();
-  const draws = ({ line, pin, trail = [] }: Spot) => !!line && !pin && same(trail, base.trail ?? []);
+  const draws = ({ line, pin, since, trail = [] }: Spot) =>
+    !!line && !pin && !since && same(trail, base.trail ?? []);
   useTarget({
     draws,
     reveal(place) {
@@ -121,6 +128,7 @@ interface LinesProps extends Pick<Props, "marked"> {
   notes: Note[];
   attention: Attention;
   commentable: boolean;
+  changes?: LineChanges;
 }
 
 function Lines({
@@ -132,6 +140,7 @@ function Lines({
   colours,
   attention,
   commentable,
+  changes,
   ...props
 }: LinesProps) {
   const element = useRef<HTMLSpanElement>(null);
@@ -139,7 +148,8 @@ function Lines({
   const wanted = !!marked && marked.first >= first && marked.first < first + block.lines.length;
   const touches = (spot: Spot) => lastLine(spot) >= first && (spot.line ?? 0) < first + block.lines.length;
   const notes = props.notes.filter(({ spot }) => touches(spot));
-  const drawn = eager || near || wanted || notes.length > 0;
+  const changed = !!changes && block.lines.some((_, i) => changes.touches(first + i));
+  const drawn = eager || near || wanted || changed || notes.length > 0;
   const shades =
     notes.length > 0 || (attention.chosen && touches(attention.chosen))
       ? block.lines.map((_, i) => shadeOf(notes, attention, (spot) => hasLine(spot, first + i)))
@@ -170,6 +180,7 @@ function Lines({
           class={isMarked ? "listing-line listing-marked" : "listing-line"}
           data-line={first + i}
           data-shade={shades[i]}
+          data-change={changes?.added.has(first + i) ? "added" : undefined}
         >
           {commentable && lineButton({ number: first + i, first: block.start + i === 0 })}
           {coloured?.[i] ?? inPieces(line)}
@@ -177,10 +188,15 @@ function Lines({
         </span>
       );
     });
-  }, [block, first, drawn, colours, marked?.first, marked?.last, shades.join()]);
+  }, [block, first, drawn, colours, marked?.first, marked?.last, shades.join(), changes]);
   const withNotes = (line: ComponentChild, i: number) => {
     const own = notes.filter(({ spot }) => lastLine(spot) === first + i);
-    return own.length > 0 ? [line, <Notes key={`under ${i}`} notes={own} />] : line;
+    return [
+      block.start + i === 0 && changes?.removedAfter(first - 1),
+      line,
+      own.length > 0 && <Notes key={`under ${i}`} notes={own} />,
+      changes?.removedAfter(first + i),
+    ].filter(Boolean);
   };
 
   return (
@@ -189,7 +205,7 @@ function Lines({
       class={eager || wanted || notes.length > 0 ? "listing-block" : "listing-block listing-far"}
       style={{ "--lines": block.lines.length }}
     >
-      {notes.length > 0 && Array.isArray(content) ? content.flatMap(withNotes) : content}
+      {(notes.length > 0 || changed) && Array.isArray(content) ? content.flatMap(withNotes) : content}
     </span>
   );
 }

@@ -2,6 +2,7 @@ import { createContext } from "preact";
 import { useContext, useMemo, useRef } from "preact/hooks";
 import { Markdown } from "../markdown/markdown";
 import { type Origin, OriginContext, type PictureProps } from "../markdown/origin";
+import { useScope } from "../surface/scope";
 import type { TextFile } from "../wire";
 
 /** Undefined while they are on their way. */
@@ -14,6 +15,7 @@ interface Props extends Omit<Origin, "Picture"> {
 
 /** Markdown whose relative pictures and links lead to files. */
 export function Prose({ text, pictures, firstLine, fragment, typed, open }: Props) {
+  const { key } = useScope();
   const opener = useRef(open);
   opener.current = open;
   const origin = useMemo<Origin>(
@@ -23,7 +25,7 @@ export function Prose({ text, pictures, firstLine, fragment, typed, open }: Prop
   return (
     <OriginContext.Provider value={origin}>
       <Pictures.Provider value={pictures}>
-        <Markdown source={text} outline />
+        <Markdown source={text} of={key} outline />
       </Pictures.Provider>
     </OriginContext.Provider>
   );

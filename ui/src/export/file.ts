@@ -39,6 +39,10 @@ export class ExportedFile implements Transport {
       entries: entries ?? [],
       views: startingViews(this.contents),
     });
+    for (const { review, threads } of this.contents.reviews ?? []) {
+      receive({ type: "review", review });
+      for (const thread of threads) receive({ type: "thread", thread });
+    }
   }
 
   send(message: Report | (Request & { id: string })): boolean {
@@ -51,6 +55,8 @@ export class ExportedFile implements Transport {
   async ask(query: Query): Promise<unknown> {
     if (query.type === "log_lines") return this.contents.documents[query.surface]?.[query.key];
     if (query.type === "text_file" || query.type === "mockup") return savedFile(this.contents, query);
+    if (query.type === "review_standings")
+      return this.contents.reviews?.find(({ review }) => review.surface === query.surface)?.standings;
     if (query.type.startsWith("diff")) return answerDiff(this.contents, query) ?? refuse();
     if (query.type === "set_view") return undefined;
     return this.#data(query) ?? refuse();

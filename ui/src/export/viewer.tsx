@@ -20,6 +20,7 @@ crypto.randomUUID ??= () => `0-0-0-0-${Math.random()}`;
 const contents: ExportContents = JSON.parse(document.getElementById("contents")?.textContent ?? "");
 const session = openSession(new ExportedFile(contents)).value;
 if (!session) throw new Error("the file has no snapshot");
+session.reviews.readOnly = true;
 const items = contents.whole ? itemsOf(session).value : [];
 const sheets = contents.surfaces?.filter(({ target }) => target === "canvas" || !contents.whole) ?? [];
 

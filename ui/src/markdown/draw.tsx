@@ -44,9 +44,13 @@ const ALERT_ICONS: Record<string, string | undefined> = {
 
 export function draw(child: Child): ComponentChildren {
   if (typeof child === "string") return child;
-  const { tag, span } = child;
+  const { tag, span, was, change } = child;
   const { id, name, align, valign, open, ...attributes } = child.attributes;
-  const lines = span && { "data-line": span.line, "data-end-line": span.endLine };
+  const lines = {
+    ...(span && { "data-line": span.line, "data-end-line": span.endLine }),
+    ...(was && { "data-old-line": was.line, "data-old-end-line": was.endLine }),
+    ...(change && { "data-change": change }),
+  };
   const props = {
     ...attributes,
     ...lines,

@@ -11,6 +11,9 @@ export interface Part {
   attributes: Record<string, string | undefined>;
   children: Child[];
   span?: Span;
+  /** In a comparison: its lines in the earlier text, and what became of it. */
+  was?: Span;
+  change?: "added" | "removed" | "edited";
 }
 
 export type Child = Part | string;

@@ -4,7 +4,7 @@ import { TAKES_KEYS } from "../keys";
 import type { Session } from "../session/session";
 import type { Socket } from "../session/socket";
 import { nextFrame } from "../surface/paint";
-import { elementId } from "../tabs/tab";
+import { elementId, surfaceTabId } from "../tabs/ids";
 import type { Need, SessionRow } from "../wire";
 import { countOnIcon, Notifications, type Waiting } from "./attention";
 import { overviewTools, waitingElsewhere, waitingIn } from "./entry";
@@ -64,7 +64,7 @@ export class Overview {
     if (this.arrival.value?.id === this.shownId.value) this.arrival.value = undefined;
     if (id !== this.shownId.value || !need?.surface || !this.session.value?.extensions.instances.value)
       return;
-    const tab = elementId("tab", { id: `surface:${need.surface}` });
+    const tab = elementId("tab", { id: surfaceTabId(need.surface) });
     nextFrame().then(() => document.getElementById(tab)?.click());
   }
 

@@ -3,23 +3,12 @@ import { useEffect, useId } from "preact/hooks";
 import { plural } from "../count";
 import { Icon } from "../icon";
 import { once } from "../once";
-import type { Round, Verdict } from "../wire";
-import { batchOf, VERDICTS } from "./batch";
+import type { Verdict } from "../wire";
+import { batchOf, GIVEN, VERDICTS } from "./batch";
 import { isComposing } from "./box";
 import { isBlank } from "./boxes";
+import { Since } from "./since";
 import type { SurfaceReview } from "./state";
-
-const GIVEN: Record<Verdict, string> = {
-  approve: "Approved",
-  changes: "Changes requested",
-  comment: "Comments sent",
-};
-const STATES = {
-  waiting: "waiting for the agent",
-  held: "held, see the timeline",
-  delivered: "",
-  withdrawn: "",
-};
 
 interface Props {
   review: SurfaceReview;
@@ -70,7 +59,7 @@ export function Bar({ review, listed, seen, element }: Props) {
           }}
         >
           <Icon name="comment" />
-          {open > 0 ? plural(open, "thread") : "Threads"}
+          {open > 0 ? plural(open, open < review.threads.value.length ? "open thread" : "thread") : "Threads"}
         </button>
         <Status review={review} />
         {surface && last && !review.readOnly && <Since review={review} last={last} />}
@@ -119,6 +108,9 @@ function Status({ review }: { review: SurfaceReview }) {
   const unfinished = review.openBoxes.value.filter(
     (box) => boxes.wanted.value !== box.id && !isBlank(boxes.body(box)),
   );
+  const answered = review.threads.value.filter(
+    ({ resolved, addressed, comments }) => !resolved && (addressed || comments.at(-1)?.agent),
+  );
   const parts: string[] = [];
   let tone: string | undefined;
 
@@ -130,17 +122,21 @@ function Status({ review }: { review: SurfaceReview }) {
     );
   } else {
     const stands = last && (!surface?.review || last.revision === surface.revision);
-    if (stands && count === 0) {
-      parts.push([GIVEN[last.verdict], state && STATES[state]].filter(Boolean).join(", "));
+    if (state === "held") {
+      parts.push("The agent does not have your review. Send it from the timeline");
+      tone = "changes";
+    } else if (stands && count === 0) {
+      parts.push(`${GIVEN[last.verdict]}${state === "waiting" ? ", waiting for the agent" : ""}`);
       tone = last.verdict;
     } else if (last && surface?.review) parts.push(`Round ${last.number + (stands ? 0 : 1)}`);
+    if (answered.length > 0) parts.push(`${answered.length} answered`);
     if (count > 0) parts.push(`${count} to send`);
     if (left > 0) parts.push(`${left} left out`);
     if (unfinished.length > 0) parts.push(`${unfinished.length} not added yet`);
     if (parts.length === 0 && review.threads.value.length === 0) parts.push("Select text to comment on it");
   }
   return (
-    <p class="review-status" role="status" data-tone={tone}>
+    <p class="review-status" role="status" data-tone={tone} data-unfinished={unfinished.length > 0}>
       {tone === "approve" && <Icon name="check" size={14} />}
       <span>{review.readOnly && !tone ? "" : parts.join(" · ")}</span>
       {sending && !sending.sent && (
@@ -161,42 +157,6 @@ function Status({ review }: { review: SurfaceReview }) {
         </button>
       )}
     </p>
-  );
-}
-
-function Since({ review, last }: { review: SurfaceReview; last: Round }) {
-  const { since } = review;
-  const rounds = review.rounds.value;
-  const earlier = since.value !== undefined && since.value !== last.number;
-  const compare = (round?: number) => {
-    since.value = round;
-  };
-  const time = (at: number) => new Date(at).toLocaleTimeString(undefined, { timeStyle: "short" });
-  return (
-    <span class="review-since">
-      <label>
-        <input
-          type="checkbox"
-          checked={!!since.value}
-          onChange={() => compare(since.value ? undefined : last.number)}
-        />
-        {earlier ? "Since an earlier review" : "Since my last review"}
-      </label>
-      {!!since.value && rounds.length > 1 && (
-        <select
-          class="input"
-          aria-label="Round"
-          value={since.value}
-          onChange={(event) => compare(Number(event.currentTarget.value))}
-        >
-          {rounds.toReversed().map(({ number, verdict, at }) => (
-            <option key={number} value={number}>
-              Round {number} · {GIVEN[verdict]} · {time(at)}
-            </option>
-          ))}
-        </select>
-      )}
-    </span>
   );
 }
 

@@ -15,6 +15,12 @@ export const VERDICTS: Record<Verdict, string> = {
   approve: "Approve",
 };
 
+export const GIVEN: Record<Verdict, string> = {
+  comment: "Comments sent",
+  changes: "Changes requested",
+  approve: "Approved",
+};
+
 export class Batch {
   /** The note, while it is ahead of the outbox and the server. */
   readonly #typed;

@@ -9,6 +9,7 @@ import type { SurfaceReview } from "./state";
 
 const Layer = lazy(async () => (await import("./layer")).Layer);
 export const ClosedReview = lazy(async () => (await import("./layer")).Closed);
+export const SentBatch = lazy(async () => (await import("./layer")).SentBatch);
 
 interface Props {
   review: SurfaceReview;

@@ -40,7 +40,6 @@ function Float({ review, rectOf, atEnd, children }: FloatProps) {
     own.style.marginTop = `${top - frame.top}px`;
   };
   useLayoutEffect(() => place.current());
-  useEffect(() => element.current?.querySelector(".thread")?.scrollIntoView({ block: "nearest" }), []);
   useEffect(() => {
     const surface = review.frame?.firstElementChild as Element;
     let frame = 0;

@@ -2,6 +2,7 @@
 
 import { effect } from "@preact/signals";
 import type { Spot } from "../wire";
+import { show } from "./jump";
 import { Finder } from "./places";
 import type { SurfaceReview } from "./state";
 import type { Discussion } from "./threads";
@@ -89,7 +90,7 @@ export function highlight(review: SurfaceReview, surface: HTMLElement): () => vo
     // Of comments that overlap, the shortest could be reached in no other way.
     const [hit] = [...threads.keys()].filter(isHit).sort((a, b) => a.toString().length - b.toString().length);
     const thread = hit && threads.get(hit);
-    if (thread) review.select(thread);
+    if (thread) show(review, thread);
   }
 
   const observer = new MutationObserver((records) => {

@@ -1,12 +1,13 @@
 import { same } from "../same";
 import { scrollerOf } from "../scroller";
 import { nextFrame } from "../surface/paint";
+import { elementId, surfaceTabId } from "../tabs/ids";
 import type { Place } from "../wire";
 import { componentOf, Finder, shownIn } from "./places";
 import type { SurfaceReview } from "./state";
 import type { Discussion } from "./threads";
 
-/** How long a linked file may take to be drawn. */
+/** How long a component or its file may take to be drawn. */
 const PATIENCE_MS = 3000;
 /** What is this close to the edge of the view may be under a header or the bar. */
 const EDGE = 96;
@@ -22,21 +23,39 @@ export function step(review: SurfaceReview, by: 1 | -1): void {
 
 /** Opens a thread, and brings its place into view through whatever hides it. */
 export async function jump(review: SurfaceReview, thread: Discussion): Promise<void> {
+  const tab = document.getElementById(elementId("tab", { id: surfaceTabId(review.id) }));
+  if (tab?.ariaSelected === "false") {
+    tab.click();
+    await nextFrame();
+  }
   const [place] = thread.places;
+  if (place && review.surface.peek()) {
+    review.select(thread);
+    await reveal(review, place, () => review.current.peek() === thread.key);
+  } else {
+    review.listed.value = true;
+    await show(review, thread);
+  }
+}
+
+/** Opens a thread, and brings the thread itself into view. */
+export async function show(review: SurfaceReview, thread: Discussion): Promise<void> {
   review.select(thread);
-  if (place) await reveal(review, place, () => review.current.peek() === thread.key);
-  else review.listed.value = true;
+  await nextFrame();
+  document.querySelector(`[data-thread="${CSS.escape(thread.key)}"]`)?.scrollIntoView({ block: "nearest" });
 }
 
 async function reveal(review: SurfaceReview, place: Place, isWanted: () => boolean): Promise<void> {
   const { key, trail = [] } = place;
-  const component = componentOf(review, key);
+  const component = await until(() => componentOf(review, key));
   if (!component) return;
-  openTabs(component, review.frame);
+  unfold(component, review);
   for (const target of review.targetsOf(key)) target.follow?.(trail);
-  const end = performance.now() + PATIENCE_MS;
-  do await nextFrame();
-  while (!same(shownIn(review, key).trail ?? [], trail) && performance.now() < end);
+  await nextFrame();
+  await until(() => {
+    const shown = shownIn(review, key);
+    return same(shown.trail ?? [], trail) && (!place.version || shown.version);
+  });
   if (!isWanted()) return;
 
   const targets = review.targetsOf(key);
@@ -44,14 +63,21 @@ async function reveal(review: SurfaceReview, place: Place, isWanted: () => boole
   if (!isWanted() || targets.some(({ draws }) => draws?.(place))) return;
   const finder = new Finder(review);
   const start = finder.rangeOf(place)?.startContainer.parentElement;
-  for (let fold = start?.closest("details"); fold; fold = fold.parentElement?.closest("details"))
-    fold.open = true;
+  if (start) unfold(start, review);
   bringIntoView(start ?? component, () => finder.rangeOf(place)?.getClientRects()[0] ?? finder.rectOf(place));
 }
 
-function openTabs(component: Element, frame?: Element): void {
+async function until<T>(found: () => T): Promise<T> {
+  const end = performance.now() + PATIENCE_MS;
+  while (!found() && performance.now() < end) await nextFrame();
+  return found();
+}
+
+/** Opens the tabs and folds of a surface that an element is in. */
+export function unfold(element: Element, { frame }: SurfaceReview): void {
   const focused = document.activeElement as HTMLElement | null;
-  for (let around: Element | null = component; around && around !== frame; around = around.parentElement) {
+  for (let around: Element | null = element; around && around !== frame; around = around.parentElement) {
+    if (around instanceof HTMLDetailsElement) around.open = true;
     if (around.matches("[role=tabpanel][inert]"))
       document.getElementById(around.getAttribute("aria-labelledby") ?? "")?.click();
   }

@@ -5,6 +5,7 @@ import { batchOf } from "./batch";
 import type { Key } from "./hooks";
 import { step } from "./jump";
 import { commentOnSelection, componentOf } from "./places";
+import { stepChange } from "./since";
 import type { SurfaceReview } from "./state";
 import { type Discussion, isDraft } from "./threads";
 
@@ -18,6 +19,12 @@ function ownKeys(review: SurfaceReview): Key[] {
     { key: "c", label: "Comment on the selection", run: () => commentOnSelection(review) },
     { key: ".", label: "Next comment", run: () => step(review, 1) },
     { key: ",", label: "Previous comment", run: () => step(review, -1) },
+    ...(review.since.value
+      ? [
+          { key: "n", label: "Next change", run: () => stepChange(review, 1) },
+          { key: "p", label: "Previous change", run: () => stepChange(review, -1) },
+        ]
+      : []),
     {
       key: "r",
       label: "Reply, or edit your draft",
@@ -36,6 +43,11 @@ function ownKeys(review: SurfaceReview): Key[] {
       key: "l",
       label: "Show or hide the list",
       run: () => review.frame?.querySelector<HTMLElement>(".review-toggle")?.click(),
+    },
+    {
+      key: "s",
+      label: "Go to the note and the buttons that send",
+      run: () => review.frame?.querySelector<HTMLElement>(".review-send :enabled")?.focus(),
     },
     {
       key: "?",

@@ -3,6 +3,7 @@
 import "./review.css";
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useKeptPlace } from "../markdown/place";
 import { Bar } from "./bar";
 import { batchOf } from "./batch";
 import { Floating, Offer } from "./floating";
@@ -16,9 +17,12 @@ import type { SurfaceReview } from "./state";
 
 export { step } from "./jump";
 export { press } from "./keys";
+export { SentBatch } from "./sent";
 
 /** A tab of this width has room for the list beside the surface. */
 const WIDE = 760;
+/** In a narrow tab that is lower than this, the bar would cover half of the surface, and so follows it. */
+const LOW = 420;
 
 /** The list is at the side of a wide tab, a sheet at the foot of a narrow one, and follows a surface that is in no tab. */
 interface Room {
@@ -45,6 +49,7 @@ function useRoom(frame: HTMLElement): Room {
 export function Layer({ review, seen }: { review: SurfaceReview; seen: { revision: number } }) {
   const frame = review.frame as HTMLElement;
   const { layout, height } = useRoom(frame);
+  const follows = layout === "flow" || (layout === "sheet" && (height ?? 0) < LOW);
   const bar = useRef<HTMLDivElement>(null);
   const loose = useComputed(() => looseBoxes(review).length).value;
   const hasBar =
@@ -74,8 +79,7 @@ export function Layer({ review, seen }: { review: SurfaceReview; seen: { revisio
     if (!bar.current) return;
     frame.dataset.review = layout;
     const observer = new ResizeObserver(() => {
-      if (layout !== "flow")
-        frame.parentElement?.style.setProperty("--review-bar", `${bar.current?.offsetHeight}px`);
+      if (!follows) frame.parentElement?.style.setProperty("--review-bar", `${bar.current?.offsetHeight}px`);
     });
     observer.observe(bar.current);
     return () => {
@@ -83,14 +87,16 @@ export function Layer({ review, seen }: { review: SurfaceReview; seen: { revisio
       delete frame.dataset.review;
       frame.parentElement?.style.removeProperty("--review-bar");
     };
-  }, [hasBar, layout]);
+  }, [hasBar, layout, follows]);
+  // The list takes its width from the text.
+  useKeptPlace(() => frame.firstElementChild, [listed && layout === "side"]);
 
   return (
     <>
       {!review.readOnly && <Offer review={review} />}
       <Floating review={review} listed={listed} />
       {hasBar && (
-        <div class="review-foot">
+        <div class="review-foot" data-follows={follows}>
           {listed && <List review={review} height={height} />}
           <Bar {...{ review, listed, seen }} element={bar} />
         </div>
@@ -103,8 +109,8 @@ export function Layer({ review, seen }: { review: SurfaceReview; seen: { revisio
 /** What is left of a closed surface in the timeline: its threads, and what was never sent. */
 export function Closed({ review }: { review: SurfaceReview }) {
   useLayoutEffect(() => followStandings(review), [review]);
-  const [unsent] = useState(review.hasUnsent);
-  const listed = review.listed.value ?? unsent;
+  const [open] = useState(review.hasUnsent || review.readOnly);
+  const listed = review.listed.value ?? open;
   const title = review.info.value?.title ?? review.id;
   return (
     <ReviewContext.Provider value={review}>

@@ -6,7 +6,7 @@ import { CommentBox } from "./box";
 import { jump } from "./jump";
 import { isInline } from "./places";
 import type { SurfaceReview } from "./state";
-import { Addressed, ThreadCard } from "./thread";
+import { Addressed, authorOf, ThreadCard } from "./thread";
 import { type Discussion, isDraft, numberOf } from "./threads";
 
 /** With more threads than this, the browser lays out only those in view. */
@@ -87,7 +87,7 @@ function Loose({ review }: { review: SurfaceReview }) {
   ));
 }
 
-function nameOf(spot: Spot | undefined, thread?: Discussion): string {
+export function nameOf(spot: Spot | undefined, thread?: Discussion): string {
   if (!spot) return "General";
   const { path, line, endLine = line, side, pin, row, trail } = spot;
   const file = (path ?? trail?.at(-1))?.split("/").at(-1);
@@ -102,19 +102,21 @@ function rowName(spot: Spot, thread?: Discussion): string {
   return thread && !thread.pending ? `Row ${(spot as Place).order[1] ?? ""}` : "Row";
 }
 
+/** What a thread is about, as the page drew it if that is known. */
+export function wordsOf({ origins = [], quote }: Discussion): string | undefined {
+  const [spot] = origins;
+  if (spot?.pin) return spot.pin.element;
+  return (origins.length === 1 && !spot?.row && spot?.selection?.text) || quote;
+}
+
 function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) {
-  const { key, places, origins, quote, outdated, comments } = thread;
+  const { key, places, origins, outdated, comments } = thread;
   const [place] = places;
   // A component that draws its own threads may not be showing this one's file.
   const inline = useMemo(() => computed(() => isInline(review, place)), [place]).value;
   const isCurrent = useMemo(() => computed(() => review.current.value === key), [key]).value;
   const spot = place ?? origins?.[0];
-  const words =
-    spot?.selection?.text && (origins?.length ?? 0) < 2 && !spot.row
-      ? spot.selection.text
-      : spot?.pin
-        ? spot.pin.element
-        : quote;
+  const words = wordsOf(thread);
   const closed = useMemo(() => computed(() => !review.surface.value), []).value;
 
   const heading = (
@@ -170,9 +172,9 @@ function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) 
           )}
         </span>
         <span dir="auto">{comments[0]?.text || (comments[0]?.images ? "A picture" : "A suggestion")}</span>
-        {comments.length > 1 && !thread.resolved && (
+        {last && comments.length > 1 && !thread.resolved && (
           <span dir="auto" class="text-caption">
-            {last?.agent ? "Agent" : "You"}: {last?.text}
+            {authorOf(review, last)}: {last.text}
           </span>
         )}
       </button>

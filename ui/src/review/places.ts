@@ -31,6 +31,13 @@ function lined(node: Text): Lined {
   return { node, line: Number(line), endLine: Number(endLine) };
 }
 
+/** As {@link lined}, with the lines of the earlier text in a comparison. */
+function linedEarlier(node: Text): Lined {
+  const { oldLine, oldEndLine = oldLine } =
+    node.parentElement?.closest<HTMLElement>("[data-old-line]")?.dataset ?? {};
+  return { node, line: Number(oldLine), endLine: Number(oldEndLine) };
+}
+
 /** Whether a selection that passes over a text node takes it in. */
 function isSelectable({ parentElement: parent, data }: Text): boolean {
   if (!parent || !data.trim() || parent.closest("[inert]")) return false;
@@ -117,11 +124,12 @@ export class Finder {
     const targets = review.targetsOf(key);
     const own = targets.find(({ elementsOf }) => elementsOf);
     if (own) return selection && rangeIn(textNodesIn(own.elementsOf?.(spot) ?? []), selection);
-    if (spot.pin || spot.since || spot.row || !review.shows(spot)) return undefined;
+    if (spot.pin || spot.row || (spot.since ? spot.since !== review.since.peek() : !review.shows(spot)))
+      return undefined;
     if (!same(spot.trail ?? [], shownIn(review, key).trail ?? [])) return undefined;
 
-    const all = this.#textOf(key);
-    const numbered = line > 0 && all.some((text) => text.line > 0);
+    const all = this.#textOf(key, !!spot.since);
+    const numbered = line > 0 && (!!spot.since || all.some((text) => text.line > 0));
     const nodes = all
       .filter((text) => !numbered || (text.line <= endLine && text.endLine >= line))
       .map(({ node }) => node);
@@ -145,10 +153,11 @@ export class Finder {
     return range ? lastLineOf(range) : componentOf(this.review, spot.key)?.getBoundingClientRect();
   }
 
-  #textOf(key: string): Lined[] {
-    const component = !this.#texts.has(key) && componentOf(this.review, key);
-    if (component) this.#texts.set(key, ownText(component).map(lined));
-    return this.#texts.get(key) ?? [];
+  #textOf(key: string, earlier: boolean): Lined[] {
+    const id = `${earlier} ${key}`;
+    const component = !this.#texts.has(id) && componentOf(this.review, key);
+    if (component) this.#texts.set(id, ownText(component, earlier).map(earlier ? linedEarlier : lined));
+    return this.#texts.get(id) ?? [];
   }
 }
 

@@ -18,9 +18,9 @@ export function textNodesIn(elements: readonly Element[], skip = FOREIGN): Text[
   return nodes;
 }
 
-/** The text nodes of a component, without those of the components in it. */
-export function ownText(component: Element): Text[] {
-  return textNodesIn([component], `${FOREIGN}, [data-key]`);
+/** The text nodes of a component, without those of the components in it. Where it shows changes, they are one side's. */
+export function ownText(component: Element, earlier = false): Text[] {
+  return textNodesIn([component], `${FOREIGN}, [data-key], [data-change=${earlier ? "added" : "removed"}]`);
 }
 
 /** The offsets of the part of a text node that a range covers. They are equal if it covers none. */

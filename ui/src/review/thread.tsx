@@ -97,6 +97,11 @@ export function ThreadCard({ thread, heading }: Props) {
   );
 }
 
+/** Whoever reads an export need not be the one who wrote in it. */
+export function authorOf({ readOnly }: SurfaceReview, { agent }: ReviewComment): string {
+  return agent ? "Agent" : readOnly ? "Reviewer" : "You";
+}
+
 export function Addressed() {
   return (
     <span class="comment-mark" data-tone="done" title="The agent says that it has dealt with this">
@@ -119,7 +124,7 @@ function Entry({ review, thread, comment }: EntryProps) {
   return (
     <div class="comment" data-agent={comment.agent}>
       <header>
-        <strong title={new Date(comment.at).toLocaleString()}>{comment.agent ? "Agent" : "You"}</strong>
+        <strong title={new Date(comment.at).toLocaleString()}>{authorOf(review, comment)}</strong>
         {draft && (
           <span class="comment-mark" data-tone="draft">
             Draft

@@ -10,6 +10,8 @@ export interface Discussion extends Thread {
   /** Where it is now. One that is outdated, or about the whole surface, has none. */
   places: readonly Place[];
   outdated: boolean;
+  /** Where it comes among the others, if it is outdated. */
+  order?: number[];
   /** The ids of its drafts that go only if the user includes them. */
   apart: readonly string[];
   /** The server does not have it yet. */
@@ -25,7 +27,7 @@ export function bodyOf({ text, suggestion, images }: CommentBody): CommentBody {
   return { text, suggestion, images };
 }
 
-/** Compares threads by reading order. Those that are outdated come where they were made. */
+/** Compares threads by reading order. */
 function byOrder(a: Discussion, b: Discussion): number {
   const [first, second] = [orderOf(a), orderOf(b)];
   const at = first.findIndex((n, i) => n !== second[i]);
@@ -33,7 +35,7 @@ function byOrder(a: Discussion, b: Discussion): number {
   return (first[at] as number) - (second[at] as number);
 }
 
-const orderOf = ({ places, origins }: Discussion) => (places[0] ?? origins?.[0])?.order ?? [];
+const orderOf = ({ order, places, origins }: Discussion) => order ?? (places[0] ?? origins?.[0])?.order ?? [];
 
 /** Guesses the order of a new comment from its neighbours, until the server says. */
 function orderAmong(threads: readonly Discussion[], { key, path, line = 0 }: Spot): number[] {
@@ -104,6 +106,7 @@ export function threadLister(): (sources: Sources) => Discussion[] {
         key,
         places: (standing ? standing.places : adrift ? [] : thread.origins) ?? [],
         outdated: !!standing?.outdated,
+        order: standing?.order,
         apart: standing?.apart ?? [],
         pending: false,
       }));

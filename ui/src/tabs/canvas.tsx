@@ -5,9 +5,10 @@ import { LauncherButton } from "../canvas/entry";
 import { useSession } from "../session/session";
 import { EmptyCanvas } from "../shell/placeholder";
 import { useGroups } from "./groups";
+import { elementId } from "./ids";
 import { Selection } from "./selection";
 import { Strip } from "./strip";
-import { elementId, type Tab } from "./tab";
+import type { Tab } from "./tab";
 
 const FIELD = "[role=tabpanel] :is(input, textarea, select, [data-control], iframe, dialog, dialog *)";
 

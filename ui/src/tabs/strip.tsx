@@ -2,7 +2,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../icon";
 import { once } from "../once";
 import { useGroups } from "./groups";
-import { elementId, type Tab } from "./tab";
+import { elementId } from "./ids";
+import type { Tab } from "./tab";
 
 interface Props {
   tabs: readonly Tab[];

@@ -5,6 +5,7 @@ import { ExportButton } from "../export/button";
 import type { Session } from "../session/session";
 import { SurfaceView } from "../surface/surface";
 import type { Surface } from "../wire";
+import { surfaceTabId } from "./ids";
 
 /** Anything that the canvas can show. The strip and the panels know nothing more of it than this. */
 export interface Tab {
@@ -43,7 +44,7 @@ export function tabsOf(session: Session): ReadonlySignal<Tab[]> {
 
 function surfaceTab(session: Session, surface: Surface): Tab {
   return {
-    id: `surface:${surface.id}`,
+    id: surfaceTabId(surface.id),
     title: surface.title,
     seq: surface.seq,
     revision: surface.revision,
@@ -52,9 +53,4 @@ function surfaceTab(session: Session, surface: Surface): Tab {
     tools: <ExportButton key={surface.id} surface={surface.id} class="tab-tool" label="Export" />,
     close: () => session.request({ type: "close", surface: surface.id }, `Close ${surface.title}`),
   };
-}
-
-/** The DOM id of a tab's button or panel. */
-export function elementId(part: "tab" | "panel", tab: Pick<Tab, "id">): string {
-  return `${part}-${encodeURIComponent(tab.id)}`;
 }

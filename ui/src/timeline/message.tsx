@@ -4,6 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import { Code } from "../code/code";
 import { markdown } from "../markdown/entry";
 import { once } from "../once";
+import { SentBatch } from "../review/entry";
 import type { Pending } from "../session/outbox";
 import { useSession } from "../session/session";
 import { isFormer, standingAnswer } from "../surface/answered";
@@ -62,6 +63,16 @@ export function Message({ entry }: { entry: MessageEntry }) {
   }).value;
   const origin = [ORIGINS[entry.origin], entry.from].join(" ").trim();
   const quiet = state === "delivered" && !latest && !origin && !exact;
+  const details = !!entry.details?.length && !repeats && (
+    <dl>
+      {entry.details.map(({ label, value }) => (
+        <>
+          <dt>{label}</dt>
+          <dd dir="auto">{value || "–"}</dd>
+        </>
+      ))}
+    </dl>
+  );
 
   return (
     // A tap gives it the focus, where nothing can hover.
@@ -83,16 +94,7 @@ export function Message({ entry }: { entry: MessageEntry }) {
       {entry.source?.lead && <FormerQuestion source={entry.source} />}
       <div class="bubble">
         <p dir="auto">{summary}</p>
-        {!!entry.details?.length && !repeats && (
-          <dl>
-            {entry.details.map(({ label, value }) => (
-              <>
-                <dt>{label}</dt>
-                <dd dir="auto">{value || "–"}</dd>
-              </>
-            ))}
-          </dl>
-        )}
+        {entry.origin === "review" ? <SentBatch entry={entry}>{details}</SentBatch> : details}
       </div>
       <p class="message-meta" title={new Date(entry.at).toLocaleString()}>
         {origin && <span>{origin}</span>}
