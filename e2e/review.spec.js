@@ -4,9 +4,6 @@ import { pathToFileURL } from "node:url";
 import { expect, expectAccessible, test } from "./easel.js";
 import { batchIn, box, button, comment, highlighted, select } from "./review.js";
 
-const shot = async (page, name) =>
-  process.env.SHOTS && page.screenshot({ path: `/tmp/comments-shots/${name}.png` });
-
 const PLAN = `# Retry plan
 
 The client retries **every** failed request, and waits
@@ -38,7 +35,6 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
   await button(page, "Suggest").click();
   await expect(page.getByLabel("Replace with")).toHaveValue("Ship it on Friday.");
   await page.getByLabel("Replace with").fill("Ship it on Monday.");
-  await shot(page, "1-box");
   await page.keyboard.press("Control+Enter");
   await comment(page, "Only those that are safe to repeat.", "retries", "failed request");
   await comment(page, "Why?", "standard output");
@@ -62,7 +58,6 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
     .toEqual(["Ship it on Friday.", "retries every failed request", "standard output"]);
   await page.getByRole("textbox", { name: "Note" }).fill("Nearly.");
   await expectAccessible(page);
-  await shot(page, "2-drafts");
 
   await button(page, "Request changes").click();
   const first = batchIn(await easel.wait());
@@ -102,7 +97,6 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
   );
   await expect(button(page, "Refresh")).toBeVisible();
   await expect(page.getByText("Release after the weekend.")).toHaveCount(0);
-  await shot(page, "3-sent");
   await easel.call("update_ui", {
     surface_id: "plan",
     replies: [
@@ -125,7 +119,6 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
   await expect.poll(() => highlighted(page)).toContain("Ship it on Friday.");
   await page.emulateMedia({ colorScheme: "dark" });
   await expectAccessible(page);
-  await shot(page, "4-round");
   await page.getByRole("checkbox", { name: "Since my last review" }).uncheck();
   await button(thread(page, "Moved."), "Resolve").click();
 
@@ -140,12 +133,10 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
   await page.mouse.click(words.x + 5, words.y + 5);
   await button(page, "Reply").click();
   await box(page).fill("Fine, but as JSON.");
-  await shot(page, "5-narrow");
   await button(page, "Add comment").click();
   await button(page, "2 open threads").click();
   await expect(thread(page, "Why there?")).toContainText("Fine, but as JSON.");
   await expectAccessible(page);
-  await shot(page, "6-narrow");
   await button(page, "Approve").click();
   expect(batchIn(await easel.wait())).toEqual({
     verdict: "approve",
@@ -175,7 +166,6 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
   ]);
   await expect.poll(() => highlighted(page)).toEqual(["retries every failed request", "standard output"]);
   await expect(page.getByRole("button", { name: /^(Reply|Approve)$/ })).toHaveCount(0);
-  await shot(page, "6-export");
 });
 
 test("nothing that was written is lost to a reload, a timed-out wait or kill -9", async ({ easel, page }) => {
@@ -207,7 +197,6 @@ test("nothing that was written is lost to a reload, a timed-out wait or kill -9"
   await expect(list(page).getByRole("article")).toHaveText([/Stored/, /Written offline/]);
   await button(page, "Send comments").click();
   await expect(status(page)).toContainText("sends when Easel is back");
-  await shot(page, "7-offline");
 
   // The agent that comes back is in another conversation, so the user says whether the batch still applies.
   await easel.call("read_ui");
@@ -249,7 +238,6 @@ test("any text takes a comment, and the list leads back to it", async ({ easel, 
   await page.mouse.move(end.x + end.width - 2, end.y + end.height / 2, { steps: 3 });
   await page.mouse.up();
   await expect(button(page, "Comment")).toBeVisible();
-  await shot(page, "8-offer");
   await button(page, "Comment").click();
   await box(page).evaluate(async (field) => {
     const canvas = new OffscreenCanvas(80, 40);
@@ -280,7 +268,6 @@ test("any text takes a comment, and the list leads back to it", async ({ easel, 
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog", { name: "Keys" })).toContainText("Next comment");
   await expectAccessible(page);
-  await shot(page, "9-keys");
   await page.keyboard.press("Escape");
 
   await page.keyboard.press("Control+Shift+Enter");
@@ -313,7 +300,6 @@ test("drafts outlast their text and their surface, and go only when asked", asyn
   await page.getByRole("checkbox", { name: "Include" }).check();
   await expect(status(page)).toHaveText("2 to send");
   await page.getByRole("checkbox", { name: "Include" }).uncheck();
-  await shot(page, "10-inline");
   await button(page, "Send comments").click();
   expect(batchIn(await easel.wait()).comments.map(({ text }) => text)).toEqual(["To which version?"]);
 
@@ -322,7 +308,6 @@ test("drafts outlast their text and their surface, and go only when asked", asyn
   const closed = page.getByRole("log").getByRole("group", { name: /^Comments on/ });
   await expect(closed.getByRole("article")).toHaveCount(2);
   await expectAccessible(page);
-  await shot(page, "11-closed");
   await button(closed, "Send comments").click();
   expect(batchIn(await easel.wait()).comments).toMatchObject([
     { text: "Which cache?", quote: "the cache", outdated: true },
@@ -375,11 +360,9 @@ test("a revised plan stays where it is being read, and leads from change to chan
 
   await page.keyboard.press("n");
   await expect(page.getByText("wait(2)")).toBeInViewport();
-  await shot(page, "12-code");
   await button(page, "Next change").click();
   await button(page, "Next change").click();
   await expect(page.getByText("A new start.")).toBeInViewport();
-  await shot(page, "13-changes");
 
   // The message in the timeline leads back to its thread, from another tab too.
   await easel.render("other", { type: "text", content: "Something else" });

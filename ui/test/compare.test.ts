@@ -29,6 +29,7 @@ test("changes are marked in the smallest part that holds them", () => {
     ["See [the docs](a.md) now.", "See [the docs](b.md) now.", "See [-the docs-]{+the docs+} now.|"],
     ["|a|b|\n|-|-|\n|x y|1|", "|a|b|\n|-|-|\n|x y|2|", "ab|x y[-1-]{+2+}|"],
     ["```\nif a:\n  b\n```", "```\nif a:\n    b\n```", "if a:\n[-  b\n-]{+    b\n+}|"],
+    ["# Risks\n\nNone.", "# Rollback\n\nRestore.", "[-Risks-]|{+Rollback+}|[-None.-]|{+Restore.+}|"],
     ["星期五发布新版本。", "星期一发布新版本。", "星期[-五-]{+一+}发布新版本。|"],
   ] as const)
     assert.equal(sketch(compared(old, now)), want);

@@ -2,6 +2,7 @@
 // numbering a list again changes nothing.
 
 import { diffArrays } from "diff";
+import { same } from "../same";
 import { BLOCKS } from "./html";
 import { type Child, type Part, part, textOf } from "./tree";
 
@@ -104,12 +105,10 @@ function replace(old: Child[], now: Child[]): Child[] {
     const ahead = predecessor(old.slice(oldDone, oldDone + REACH), child);
     if (ahead < 0) continue;
     const i = oldDone + ahead;
-    merged.push(mark(old.slice(oldDone, i), "removed"), mark(now.slice(nowDone, j), "added"), [
-      edit(old[i] as Part, child),
-    ]);
+    merged.push(swap(old.slice(oldDone, i), now.slice(nowDone, j)), [edit(old[i] as Part, child)]);
     [oldDone, nowDone] = [i + 1, j + 1];
   }
-  merged.push(mark(old.slice(oldDone), "removed"), mark(now.slice(nowDone), "added"));
+  merged.push(swap(old.slice(oldDone), now.slice(nowDone)));
   return merged.flat();
 }
 
@@ -160,6 +159,16 @@ function edit(old: Part, now: Part): Part {
 /** Whether anything has changed in an element, other than in the blocks that it holds. */
 function hasOwnChange({ children }: Part): boolean {
   return partsIn(children).some((child) => !child.span && (!!child.change || hasOwnChange(child)));
+}
+
+/** What was removed, and then what was added. Where blocks of several kinds were replaced one for one, each follows its own. */
+function swap(old: Child[], now: Child[]): Child[] {
+  const kindsOf = (children: Child[]) =>
+    children.map((child) => typeof child !== "string" && child.span && kindOf(child));
+  const kinds = kindsOf(old);
+  if (kinds.every(Boolean) && new Set(kinds).size > 1 && same(kinds, kindsOf(now)))
+    return old.flatMap((block, i) => swap([block], now.slice(i, i + 1)));
+  return [...mark(old, "removed"), ...mark(now, "added")];
 }
 
 function mark(children: Child[], change: "added" | "removed"): Child[] {
