@@ -138,3 +138,13 @@ test("an extension that sends in a loop is paused until its author resumes it", 
   await page.getByRole("button", { name: "Resume" }).click();
   await expect.poll(() => prompts.count()).toBeGreaterThan(before);
 });
+
+test("an extension's dialog is answered beside its canvas", async ({ author }) => {
+  author.edit(
+    "extension.mjs",
+    (code) => `${code}\nsession.ui.confirm("Sure?").then((yes) => session.log("Got " + yes));`,
+  );
+  await author.dev();
+  await author.activity.getByRole("button", { name: "Confirm" }).click();
+  await expect(author.activity).toContainText("Got true");
+});

@@ -1,12 +1,10 @@
 // Extensions' dialogs and slash commands beside an agent in its own terminal.
 
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, expectAccessible, test } from "./easel.js";
+import { test } from "./canvas.js";
+import { expect, expectAccessible } from "./easel.js";
 import { buttonIn, log, messageBox, say, text } from "./nodes.js";
 
-const SOURCE = `import { joinSession } from "@github/copilot-sdk/extension";
-const session = await joinSession({
+const SOURCE = `const session = await joinSession({
   tools: [{
     name: "ask", description: "Opens a dialog.",
     handler: async ({ method, args }) => JSON.stringify({ answer: await session.ui[method](...args) }),
@@ -24,10 +22,9 @@ const dialog = (page, name) => page.getByRole("group", { name: `The extension sh
 const ended = (page, name) => page.getByRole("group", { name: `The extension shipper asked ${name}` });
 
 /** Installs the extension. Resolves to the agent's link, and a function that has the extension open a dialog. */
-async function setUp(easel) {
-  const dir = join(easel.env.HOME, ".copilot", "extensions", "shipper");
-  mkdirSync(dir, { recursive: true });
-  writeFileSync(join(dir, "extension.mjs"), SOURCE);
+async function setUp(canvases) {
+  const { easel } = canvases;
+  canvases.write("shipper", SOURCE);
   const { page: link } = await easel.render("notes", text("Release 4.2"));
   await easel.page.goto(await easel.ownerLink());
   const ask = async (method, ...args) =>
@@ -35,14 +32,20 @@ async function setUp(easel) {
   return { link, ask };
 }
 
-test("each dialog answers the extension that asked, and never the agent", async ({ easel, page }) => {
-  const { ask } = await setUp(easel);
+test("each dialog answers the extension that asked, and never the agent", async ({
+  easel,
+  canvases,
+  page,
+}) => {
+  const { ask } = await setUp(canvases);
 
   let answer = ask("confirm", "Drop <b>staging</b>?");
   await buttonIn(dialog(page, "Drop <b>staging</b>?"), "Confirm").click();
   expect(await answer).toBe(true);
   await expect(ended(page, "Drop <b>staging</b>?")).toContainText("Confirmed");
 
+  await buttonIn(page, "Timeline").click();
+  await expect(log(page)).toBeHidden();
   answer = ask("confirm", "Drop production?");
   await buttonIn(dialog(page, "Drop production?"), "Decline").click();
   expect(await answer).toBe(false);
@@ -93,9 +96,10 @@ test("each dialog answers the extension that asked, and never the agent", async 
 
 test("only the owner answers a dialog, and one that outlives its asker takes no answer", async ({
   easel,
+  canvases,
   page,
 }) => {
-  const { link, ask } = await setUp(easel);
+  const { link, ask } = await setUp(canvases);
   const answer = ask("confirm", "Drop production?").catch(() => "gone");
   const guest = await (await page.context().browser().newContext()).newPage();
   await guest.goto(link);
@@ -113,9 +117,10 @@ test("only the owner answers a dialog, and one that outlives its asker takes no 
 
 test("a slash command runs from the Message box, and other text with a slash is a message", async ({
   easel,
+  canvases,
   page,
 }) => {
-  await setUp(easel);
+  await setUp(canvases);
   const box = page.getByLabel("Message", { exact: true });
   await box.fill("/dep");
   await expect(page.getByRole("option")).toContainText("Deploys a branch");
@@ -133,8 +138,12 @@ test("a slash command runs from the Message box, and other text with a slash is 
   expect(heard).not.toContain("/deploy");
 });
 
-test("a side question goes to the client's model, or says why it cannot", async ({ easel, page }) => {
-  await setUp(easel);
+test("a side question goes to the client's model, or says why it cannot", async ({
+  easel,
+  canvases,
+  page,
+}) => {
+  await setUp(canvases);
   await say(page, "/aside Where is the party?");
   await expect(log(page)).toContainText("this agent does not offer MCP sampling");
 
@@ -145,7 +154,7 @@ test("a side question goes to the client's model, or says why it cannot", async 
     return { role: "assistant", model: "scripted", content: { type: "text", text } };
   });
   await page.goto("about:blank");
-  await setUp(easel);
+  await setUp(canvases);
   await say(page, "/aside Where is the party?");
   await expect(log(page)).toContainText("Aside: On the pier.");
 });

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/extension/node"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/safe"
 )
@@ -36,6 +37,7 @@ func (r *run) elicit(params json.RawMessage) (any, error) {
 	if err := decode(params, &d); err != nil {
 		return nil, err
 	}
+	d.Message = node.Plain(d.Message)
 	e.dialogs.Add(1)
 	defer func() {
 		e.answered.Store(new(time.Now()))

@@ -19,7 +19,7 @@ func TestDialogs(t *testing.T) {
 			result      object
 		}{
 			{[]any{"ui.confirm", "Sure?"}, "confirmed", "true", accept(object{"confirmed": true})},
-			{[]any{"ui.confirm", "Sure?"}, "confirmed", "false", object{"action": "decline"}},
+			{[]any{"ui.confirm", "\x1b[1mSure?\x1b[0m"}, "confirmed", "false", object{"action": "decline"}},
 			{[]any{"ui.select", "Sure?", []string{"a", "b"}}, "selection", `"b"`, accept(object{"selection": "b"})},
 			{[]any{"ui.select", "Sure?", []string{"a", "b"}}, "selection", "null", object{"action": "cancel"}},
 			{[]any{"ui.input", "Sure?", object{"maxLength": 3}}, "value", `""`, accept(object{"value": ""})},

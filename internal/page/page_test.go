@@ -24,8 +24,8 @@ func TestAPanicFailsItsRequestAlone(t *testing.T) {
 	// With no tables and no turn, a slow request and an ordered one each meet a nil pointer.
 	client := (&Service{Session: s}).Connect(Owner)
 	defer client.Close()
-	for _, c := range [][2]string{{"series", fault.Internal}, {"unpause_extension", fault.Internal}, {"say", ""}} {
-		if err := client.Handle(t.Context(), fmt.Appendf(nil, `{"id":"1","type":%q,"text":"Hi"}`, c[0])); err != nil {
+	for _, c := range [][2]string{{"series", fault.Internal}, {"unpause_extension", fault.Internal}, {"resend", session.CodeMessageChanged}} {
+		if err := client.Handle(t.Context(), fmt.Appendf(nil, `{"id":"1","type":%q}`, c[0])); err != nil {
 			t.Fatal(err)
 		}
 		var reply gjson.Result

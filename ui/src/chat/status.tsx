@@ -24,7 +24,9 @@ export function TurnStatus({ chat, onShow }: { chat: ChatState; onShow(): void }
   const review = () => {
     onShow();
     document
-      .querySelector<HTMLElement>(".chat-question .chat-buttons button, .dialog :is(input, select, button)")
+      .querySelector<HTMLElement>(
+        ".chat-question .chat-buttons button, .dialog :is(input, select, [type=submit])",
+      )
       ?.focus();
   };
   return (

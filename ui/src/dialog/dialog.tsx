@@ -10,6 +10,9 @@ import { once } from "../once";
 import { useSession } from "../session/session";
 import type { DialogAction, DialogEntry, FormValues } from "../wire";
 
+/** Text that was laid out for a terminal lines up only in a fixed-width font. */
+const COLUMNS = /\n.*\S {3,}\S/;
+
 /** An agent's or an extension's own question. It never takes the focus, so typing cannot answer it. */
 export function DialogView({ entry }: { entry: DialogEntry }) {
   const { asker, message } = entry.data;
@@ -21,7 +24,7 @@ export function DialogView({ entry }: { entry: DialogEntry }) {
         {asker.extension && "The extension "}
         <bdi>{asker.name}</bdi> {entry.live ? "asks" : "asked"}
       </h2>
-      <p id={`${id}-what`} class="dialog-message" dir="auto">
+      <p id={`${id}-what`} class="dialog-message" dir="auto" data-columns={COLUMNS.test(message)}>
         {message}
       </p>
       {entry.live ? <Open entry={entry} /> : <Ended entry={entry} />}

@@ -1,7 +1,7 @@
 // How the timeline and the canvas share the page.
 
 import { useComputed } from "@preact/signals";
-import { useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { type Session, useSession } from "../session/session";
 import { storedSignal } from "../stored-signal";
 import { isFormer } from "../surface/answered";
@@ -34,6 +34,12 @@ export function useLayout(tabs: number, items: number): [Layout, toggle: () => v
   // Once the timeline has needed its room, it keeps that for as long as it shows anything.
   const needed = useRef(false);
   needed.current = dev || !!session.chat.value || (items > 0 && (needed.current || items > clicks.value));
+
+  // A question that holds up an agent or an extension cannot wait behind a fold.
+  const asking = session.asking.value;
+  useEffect(() => {
+    if (asking && choice.value === "folded") choice.value = "";
+  }, [asking]);
 
   const usual = needed.current ? "beside" : session.agent.value.absent ? "folded" : "bar";
   const layout = tabs > 0 ? choice.value || usual : dev ? "beside" : "alone";
