@@ -243,6 +243,8 @@ func TestReviewSaysWhyItCannotShowSomething(t *testing.T) {
 	refused("fatal: bad revision\n", "not a unified diff")
 	refused("", "is private", c.write(".env", "KEY=secret"))
 	refused("", "binary file", c.write("program", "\x00\x01"))
+	easeltest.Check(t, os.RemoveAll(filepath.Join(c.dir, ".git")))
+	refused("", "not in a git repository. Name a file")
 	listing := c.start("", "sessions")
 	if listing.end(); strings.Contains(listing.stdout.String(), "review-") {
 		t.Errorf("refused reviews left sessions:\n%s", &listing.stdout)

@@ -143,10 +143,17 @@ func (s subject) component(in *app.OpenSession) (jsonx.Object, error) {
 
 // refused words the reason why the subject cannot be shown.
 func (s subject) refused(why *fault.Error) error {
-	if s.revision != "" && s.revision != "worktree" {
-		return fmt.Errorf("%q is no file, and cannot be shown as a revision. %s", s.revision, why.Message)
+	message := why.Message
+	switch why.Code { // their advice is for a model
+	case git.CodeNoRepository:
+		message = "This folder is not in a git repository. Name a file, or send a patch on standard input."
+	case git.CodeNoGit:
+		message = "This needs git 2.31 or later on the PATH."
 	}
-	return errors.New(why.Message)
+	if s.revision != "" && s.revision != "worktree" {
+		return fmt.Errorf("%q is no file, and cannot be shown as a revision. %s", s.revision, message)
+	}
+	return errors.New(message)
 }
 
 // empty is the error for a diff that has no files.

@@ -3,6 +3,7 @@ package planhook
 import (
 	"bytes"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -66,9 +67,7 @@ type object = map[string]any
 
 func (f *fixture) send(event string, more object) gjson.Result {
 	in := object{"hook_event_name": event, "session_id": "one", "tool_name": f.Agent.Plans.Tool}
-	for name, value := range more {
-		in[name] = value
-	}
+	maps.Copy(in, more)
 	var out bytes.Buffer
 	_ = f.Run(f.t.Context(), bytes.NewReader(jsonx.Marshal(in)), &out) // the answer says it too
 	if !gjson.Parse(out.String()).IsObject() {
