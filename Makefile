@@ -51,6 +51,7 @@ test-page: node_modules
 	rm -rf bin/ui-test && npm run --silent test
 
 test-browser: build chromium
+	@e2e/install-sshd
 	npm run --silent e2e
 
 # The fault suite at full size. SEED decides where the faults fall.

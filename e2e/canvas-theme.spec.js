@@ -84,18 +84,23 @@ test("the theme is there before a canvas's first script, whatever its policy", a
   }
 });
 
-test("a change reaches the frame, its next page and a popped-out window", async ({ host, page, context }) => {
+test("a change reaches the frame, its next page and a popped-out window", async ({
+  host,
+  canvases,
+  page,
+}) => {
   const frame = await host.show(await host.serve(canvas({ body: '<a href="/next">Next</a>' })), "dark");
-  const popped = await context.newPage();
-  await popped.goto(await page.getByRole("link", { name: "Pop out" }).getAttribute("href"));
-  expect(await popped.evaluate("first")).toEqual(themed("dark", "/"));
+  const window = await canvases.popOut();
+  await window.emulateMedia({ colorScheme: "dark" });
+  await expect(window.frameLocator("iframe").locator("html")).toHaveAttribute("data-color-mode", "dark");
+  const popped = window.frames()[1];
 
-  await host.switchTo("light");
+  await page.getByRole("button", { name: "Theme" }).click();
   for (const view of [frame, popped])
     await expect.poll(() => view.evaluate("look()")).toEqual(themed("light", "/"));
   expect(await frame.evaluate("messages")).toEqual([]);
 
-  await host.switchTo("dark");
+  await page.getByRole("button", { name: "Theme" }).click();
   await expect(frame.locator("html")).toHaveAttribute("data-color-mode", "dark");
   await frame.getByRole("link").click();
   await frame.waitForURL("**/next");
@@ -106,7 +111,6 @@ test("a popped-out canvas keeps its theme and connection while Easel's page is c
   easel,
   canvases,
   page,
-  context,
 }) => {
   await easel.call("extensions_manage", {
     operation: "scaffold",
@@ -119,18 +123,15 @@ test("a popped-out canvas keeps its theme and connection while Easel's page is c
   await page.goto(link.replace("127.0.0.1", "localhost"));
   await page.getByRole("button", { name: "Theme" }).click();
   await expect(canvases.view("Todo").getByText("Nothing here yet")).toBeVisible();
-  const [popped] = await Promise.all([
-    context.waitForEvent("page"),
-    page.getByRole("link", { name: "Pop out" }).click(),
-  ]);
+  const window = await canvases.popOut();
+  const popped = window.frameLocator("iframe");
   await expect(popped.getByText("Nothing here yet")).toBeVisible();
   await page.close();
 
-  await popped.evaluate("localStorage.clear()");
   await easel.call("extensions_reload"); // which gives it another server and another token
   await canvases.act("a", "add_item", { text: "Still here" });
   await expect(popped.getByRole("checkbox", { name: "Still here" })).toBeVisible();
-  await popped.reload();
+  await window.reload();
   await expect(popped.getByRole("checkbox", { name: "Still here" })).toBeVisible();
   await expect(popped.locator("html")).toHaveAttribute("data-color-mode", "dark");
 });
@@ -169,7 +170,7 @@ test("only a canvas that uses the theme turns dark, and its colours stay readabl
   }
 });
 
-test("a second server's frame follows the mode, and a popped-out canvas waits for its extension", async ({
+test("a second server's frame follows the mode, and a canvas in a window of its own waits for its extension", async ({
   host,
   canvases,
   page,
@@ -189,7 +190,6 @@ test("a second server's frame follows the mode, and a popped-out canvas waits fo
   await page.getByRole("button", { name: "Theme" }).click();
   await expect(preview).toHaveCSS("color", "rgb(255, 255, 255)");
 
-  await frame.evaluate("localStorage.draft = 'kept'");
   const address = frame.url();
   await (await canvases.launcher()).getByRole("button", { name: "Disable viewer" }).click();
   await expect(page.getByText("viewer is turned off")).toBeVisible();
@@ -199,6 +199,4 @@ test("a second server's frame follows the mode, and a popped-out canvas waits fo
 
   await page.getByRole("button", { name: "Enable viewer" }).click();
   await expect(popped.getByRole("heading")).toHaveText("Back");
-  await expect(popped.locator("html")).toHaveAttribute("data-color-mode", "dark");
-  expect(await popped.evaluate("localStorage.draft")).toBe("kept");
 });

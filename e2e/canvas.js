@@ -71,6 +71,13 @@ class Canvases {
     return this.page.getByRole("tab", { name, exact: true });
   }
 
+  /** Presses Pop out, and returns the window's page. */
+  async popOut() {
+    const opened = this.page.context().waitForEvent("page");
+    await this.page.getByRole("link", { name: "Pop out" }).click();
+    return opened;
+  }
+
   /** Locates in the canvas of this title, across reloads. */
   view(title) {
     return this.page.frameLocator(`iframe[title="${title}"]`);

@@ -6,7 +6,7 @@ import { expect, expectAccessible } from "./easel.js";
 const html = (body) => (_, response) =>
   response.writeHead(200, { "Content-Type": "text/html" }).end(`<!doctype html>${body}`);
 
-test("a canvas is a tab that lives on in the background", async ({ easel, canvases, page, context }) => {
+test("a canvas is a tab that lives on in the background", async ({ easel, canvases, page }) => {
   canvases.install("viewer");
   const url = await canvases.serve(html('<input aria-label="Note">'));
   await canvases.open("viewer", "notes", { url, title: "Notes", status: "3 <drafts>" });
@@ -30,11 +30,7 @@ test("a canvas is a tab that lives on in the background", async ({ easel, canvas
   await expect(note).toBeVisible();
   await expect(note).toHaveValue("");
 
-  const [popped] = await Promise.all([
-    context.waitForEvent("page"),
-    page.getByRole("link", { name: "Pop out" }).click(),
-  ]);
-  await expect(popped.getByLabel("Note")).toBeVisible();
+  await expect((await canvases.popOut()).frameLocator("iframe").getByLabel("Note")).toBeVisible();
 
   await page.setViewportSize({ width: 320, height: 640 });
   await expect(page.getByRole("button", { name: "Close Notes" })).toBeInViewport({ ratio: 1 });
@@ -118,6 +114,44 @@ test("localStorage stays with its document", async ({ easel, canvases }) => {
   await easel.call("close_canvas", { instanceId: "doc" });
   expect(await draftOf("Three")).toMatch(/^Three/);
   expect(await draftOf("One")).toBe(first);
+});
+
+test("cookies work in a canvas, and reach no other", async ({ canvases, page }) => {
+  canvases.install("viewer");
+  const url = await canvases.serve((request, response) => {
+    if (request.url === "/login")
+      response.setHeader("Set-Cookie", "server=1; HttpOnly; SameSite=Strict; Domain=localhost");
+    html(`<p>${request.headers.cookie ?? "none"}</p>`)(request, response);
+  });
+  const sent = async (frame) => frame.evaluate(async () => (await fetch("/")).text());
+  await canvases.open("viewer", "a", { url: `${url}/login`, title: "A" });
+  const a = await canvases.frame("A");
+  await a.evaluate('document.cookie = "script=2; domain=localhost"');
+  expect(await sent(a)).toContain("server=1; script=2");
+  expect(new URL(a.url()).host).toMatch(new RegExp(`^[0-9a-f]{24}\\.localhost:${new URL(page.url()).port}$`));
+  await canvases.open("viewer", "b", { url, title: "B" });
+  expect(await sent(await canvases.frame("B"))).toContain("none");
+});
+
+test("where names do not resolve a canvas takes a port, and says so if that is out of reach", async ({
+  easel,
+  canvases,
+  page,
+}) => {
+  canvases.install("viewer");
+  await page.route(/\.localhost:/, (route) => route.abort());
+  await page.route(/\.easel\/probe/, (route) => route.abort());
+  await canvases.open("viewer", "v", { url: await canvases.serve(html("<h1>Mine</h1>")), title: "Mine" });
+  const port = (await page.getByText(/Forward port/).textContent()).match(/port (\d+)/)[1];
+  await page.unroute(/\.easel\/probe/);
+  expect((await canvases.frame("Mine")).url()).toBe(`http://127.0.0.1:${port}/`);
+  await expect(page.getByText(/Forward port/)).toBeHidden();
+
+  await (await canvases.frame("Mine")).evaluate("localStorage.draft = 'kept'; document.body.remove()");
+  await easel.kill();
+  await easel.start();
+  await expect(canvases.view("Mine").getByText("Mine")).toBeVisible();
+  expect(await (await canvases.frame("Mine")).evaluate("localStorage.draft")).toBe("kept");
 });
 
 test("another page cannot reach a canvas through its proxy", async ({ canvases, context }) => {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/easel/easel/internal/gateway"
 	"github.com/easel/easel/internal/overview"
+	"github.com/easel/easel/internal/proxy"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/web"
@@ -90,7 +91,7 @@ var errClosed = errors.New("the session is closed")
 
 // Link serves the page, if it is not served yet, and returns the link that can view and click.
 func (s *OpenSession) Link() (string, error) {
-	origin, err := s.Origin()
+	origin, err := s.served()
 	if err != nil {
 		return "", err
 	}
@@ -98,8 +99,20 @@ func (s *OpenSession) Link() (string, error) {
 	return web.Link(origin, info.Address(), info.Tokens.Viewer), nil
 }
 
-// Origin serves the page, if it is not served yet, and returns the origin of its links.
-func (s *OpenSession) Origin() (string, error) {
+// Frame serves the page, and gives a handler an origin of its own, which is always the same for one key. It fails with
+// [gateway.ErrTaken] if another process has that.
+func (s *OpenSession) Frame(key string, h http.Handler) (f proxy.Frame, err error) {
+	if _, err := s.served(); err != nil {
+		return f, err
+	}
+	f.Name = s.door.Gateway.Name(key)
+	f.Local = fmt.Sprintf("http://%s.localhost:%d", f.Name, s.door.Gateway.OwnPort())
+	f.Close, err = s.door.MountFrame(f.Name, h)
+	return f, err
+}
+
+// served serves the page, if it is not served yet, and returns the origin of its links.
+func (s *OpenSession) served() (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() != nil {
@@ -118,7 +131,7 @@ func (s *OpenSession) Origin() (string, error) {
 
 // LocalLink is [OpenSession.Link] for a browser on this machine, whatever proxy the user comes through.
 func (s *OpenSession) LocalLink() (string, error) {
-	_, err := s.Origin()
+	_, err := s.served()
 	info := s.Info()
 	return web.Link(web.Loopback(info.Port), info.Address(), info.Tokens.Viewer), err
 }

@@ -6,6 +6,7 @@ package exthost
 
 import (
 	"context"
+	"net/http"
 	"path/filepath"
 	"sync/atomic"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/easel/easel/internal/dialog"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/extension/install"
+	"github.com/easel/easel/internal/proxy"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
 )
@@ -32,8 +34,10 @@ const (
 
 // A Page is where the user sees the session.
 type Page interface {
-	// Origin serves the page, if it is not served yet, and returns its origin.
-	Origin() (string, error)
+	// Link serves the page, if it is not served yet.
+	Link() (string, error)
+	// Frame serves the page too, and gives a handler an origin of its own, which is always the same for one key.
+	Frame(key string, h http.Handler) (proxy.Frame, error)
 	// Show brings the page before the user, if this is the first thing to show and no tab is open.
 	Show()
 }

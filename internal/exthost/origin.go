@@ -17,7 +17,9 @@ import (
 	"github.com/easel/easel/internal/proxy"
 )
 
-// A browser keeps a canvas's localStorage under its proxy's port. So a document should get the same port
+// A canvas has a port of its own only where its name does not resolve, or if it had one in format 1.
+//
+// A browser keeps the canvas's localStorage under that port. So a document should get the same port
 // in every session, and never one that another has had: a port belongs for good to the first document
 // that claims it. The ports lie below those that systems hand out, and so apart from the page's own.
 const (
@@ -30,7 +32,7 @@ const (
 //
 //	ports/PORT          holds the document that has claimed the port
 //	PORT                marks a block of ports that an extension's documents once shared; none is given out again
-//	documents/DOCUMENT  holds the port in such a block that a stored instance came with
+//	documents/DOCUMENT  holds the port that an instance of format 1 came with
 type origins struct{ dir string }
 
 // documentOf names what an instance shows. Extensions key their data by the input, by the instance's id
@@ -42,51 +44,39 @@ func (h *Host) documentOf(i canvas.Instance) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// listen starts a proxy on the configured port if that is free, or else on the first free one of the document's.
-func (o origins) listen(document string, config proxy.Config) (*proxy.Proxy, error) {
-	inherited := filepath.Join(o.dir, "documents", document)
-	if config.Port == 0 {
-		port, _ := os.ReadFile(inherited) // few documents have one
-		config.Port, _ = strconv.Atoi(string(port))
-	} else if o.shared(config.Port) {
-		if _, err := claim(inherited, strconv.Itoa(config.Port)); err != nil {
-			return nil, err
-		}
+// inherit returns the port that a document has had since format 1, or 0. Given a stored instance's, it notes that for later ones.
+func (o origins) inherit(document string, stored int) (port int, err error) {
+	path := filepath.Join(o.dir, "documents", document)
+	if stored != 0 {
+		_, err := claim(path, strconv.Itoa(stored))
+		return stored, err
 	}
-	if config.Port != 0 {
-		if p, err := listenExactly(config); p != nil || err != nil {
-			return p, err
-		}
+	text, _ := os.ReadFile(path) // few documents have one
+	port, _ = strconv.Atoi(string(text))
+	return port, nil
+}
+
+// listen has a proxy take its inherited port if that is free, or else the first free one of the document's.
+func (o origins) listen(p *proxy.Proxy, document string, inherited int) error {
+	if inherited != 0 && p.Listen(inherited) == nil {
+		return nil
 	}
 	for probe := range ports {
-		if config.Port = firstPort + (hash(document)+probe)%ports; o.shared(config.Port) {
+		port := firstPort + (hash(document)+probe)%ports
+		if o.shared(port) {
 			continue
 		}
-		ours, err := claim(filepath.Join(o.dir, "ports", strconv.Itoa(config.Port)), document)
-		if err != nil {
-			return nil, err
-		}
-		if ours {
-			if p, err := listenExactly(config); p != nil || err != nil {
-				return p, err
-			}
+		ours, err := claim(filepath.Join(o.dir, "ports", strconv.Itoa(port)), document)
+		if err != nil || ours && p.Listen(port) == nil {
+			return err
 		}
 	}
-	return nil, fmt.Errorf("every port for canvases is taken: to free them, delete %s and the browser's data for 127.0.0.1", o.dir)
+	return fmt.Errorf("every port for canvases is taken: to free them, delete %s and the browser's data for 127.0.0.1", o.dir)
 }
 
 func (o origins) shared(port int) bool {
 	_, err := os.Stat(filepath.Join(o.dir, strconv.Itoa(port-(port-firstPort)%blockSize)))
 	return err == nil
-}
-
-// listenExactly returns nil if the port is taken.
-func listenExactly(config proxy.Config) (*proxy.Proxy, error) {
-	p, err := proxy.Listen(config)
-	if err != nil || p.Port() == config.Port {
-		return p, err
-	}
-	return nil, p.Close()
 }
 
 // claim writes a file unless it exists, and reports whether it holds the given text.

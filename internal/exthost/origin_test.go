@@ -11,7 +11,11 @@ import (
 // portOf opens and closes a document. Its name differs between runs, which may be at the same time.
 func portOf(t *testing.T, o origins, name string, stored int) int {
 	t.Helper()
-	p, err := o.listen(name+strconv.Itoa(hash(o.dir)), proxy.Config{Port: stored})
+	p, document := proxy.New(proxy.Config{}), name+strconv.Itoa(hash(o.dir))
+	inherited, err := o.inherit(document, stored)
+	if err == nil {
+		err = o.listen(p, document, inherited)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/easel/easel/internal/canvas"
+	"github.com/easel/easel/internal/gateway"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/proxy"
 	"github.com/easel/easel/internal/store"
@@ -22,22 +24,27 @@ type panel struct {
 	Instance canvas.Instance `json:"instance"`
 	// Seq is its place among the tabs.
 	Seq int64 `json:"seq"`
-	// Port is its proxy's, which decides whose localStorage the canvas sees.
+	// Port is set for an instance from format 1, whose localStorage the browser keeps under that port.
 	Port int `json:"port,omitempty"`
-	// Entries let a popped-out window find the canvas again. They are digests, since a URL may hold a secret.
-	Entries []string `json:"entries,omitempty"`
+	// Apart is set if another session was showing its document, so that it has an origin of its own.
+	Apart bool `json:"apart,omitempty"`
 	// Asked counts the requests to see it. It is stored so that a page does not take a restart for one.
 	Asked int `json:"asked,omitempty"`
 
 	proxy *proxy.Proxy
+	frame proxy.Frame
 	// loads never repeats a value, even across a restart, which a page may notice only afterwards.
 	loads   int64
 	closing bool
 }
 
-// A Tab is an open canvas as the page sees it.
+// A Tab is an open canvas as the page sees it. Its URL has no origin.
 type Tab struct {
 	canvas.Instance
+	// Name is that of its origin under localhost.
+	Name string `json:"name,omitempty"`
+	// KeepsPort is set if its data in the browser belongs to its own port, which should then be used where it can be reached.
+	KeepsPort bool `json:"keepsPort,omitempty"`
 	// Seq is its place among the tabs.
 	Seq int64 `json:"seq"`
 	// Loads changes whenever its frame must load anew.
@@ -82,11 +89,10 @@ func (ps *panels) restore() error {
 
 func (ps *panels) Opened(o canvas.Opening) error {
 	page := ps.host.cfg.Page
-	embedder, err := page.Origin()
-	if err != nil {
+	if _, err := page.Link(); err != nil {
 		return err
 	}
-	if err := ps.open(o, embedder); err != nil {
+	if err := ps.open(o); err != nil {
 		return err
 	}
 	if !o.Revived {
@@ -95,7 +101,7 @@ func (ps *panels) Opened(o canvas.Opening) error {
 	return ps.events.Opened(o)
 }
 
-func (ps *panels) open(o canvas.Opening, embedder string) (err error) {
+func (ps *panels) open(o canvas.Opening) (err error) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	if ps.closed {
@@ -110,30 +116,24 @@ func (ps *panels) open(o canvas.Opening, embedder string) (err error) {
 	stored := p.record()
 	if canvas.Canonical(p.Instance.Input) != canvas.Canonical(o.Input) {
 		// Another document must not see what this one has stored in the browser.
-		if left := p.proxy; left != nil {
-			defer func() {
-				if err == nil {
-					_ = left.Close() // it only closes sockets
-				}
-			}()
-		}
-		p.proxy, p.Port, p.Entries = nil, 0, nil
+		defer func(left panel) {
+			if err == nil {
+				left.release()
+			}
+		}(p)
+		p.proxy, p.Port, p.Apart = nil, 0, false
 	}
-	p.Entries = proxy.WithEntry(p.Entries, o.URL)
 	p.Instance, p.loads = o.Instance, max(p.loads+1, time.Now().UnixMilli())
 	if !o.Revived {
 		p.Asked++
 	}
 	if o.URL != "" && p.proxy == nil {
-		config := proxy.Config{Port: p.Port, Script: ps.host.cfg.ThemeScript, Embedder: embedder, Entries: p.Entries}
-		config.BeforeCode = func() { ps.host.Extensions.CheckCode(o.ExtensionID) }
-		if p.proxy, err = ps.origins.listen(ps.host.documentOf(o.Instance), config); err != nil {
+		if err := ps.serve(&p); err != nil {
 			return err
 		}
-		p.Port = p.proxy.Port()
 		defer func() {
 			if err != nil {
-				err = errors.Join(err, p.proxy.Close())
+				p.release()
 			}
 		}()
 	}
@@ -150,6 +150,31 @@ func (ps *panels) open(o canvas.Opening, embedder string) (err error) {
 	ps.byID[o.InstanceID] = &p
 	ps.publish()
 	return nil
+}
+
+// serve gives a panel its proxy, under its document's name.
+func (ps *panels) serve(p *panel) (err error) {
+	h, document, extension := ps.host, ps.host.documentOf(p.Instance), p.Instance.ExtensionID
+	if p.Port, err = ps.origins.inherit(document, p.Port); err != nil {
+		return err
+	}
+	p.proxy = proxy.New(proxy.Config{Script: h.cfg.ThemeScript, BeforeCode: func() { h.Extensions.CheckCode(extension) }})
+	if !p.Apart {
+		p.frame, err = h.cfg.Page.Frame("canvas "+document, p.proxy)
+		p.Apart = errors.Is(err, gateway.ErrTaken)
+	}
+	if p.Apart {
+		p.frame, err = h.cfg.Page.Frame("canvas "+document+" "+h.cfg.Store.Info().ID, p.proxy)
+	}
+	return err
+}
+
+// release gives up the panel's origins.
+func (p *panel) release() {
+	if p.proxy != nil {
+		p.frame.Close()
+		_ = p.proxy.Close() // it only closes sockets
+	}
 }
 
 // record leaves out the provider's URL, which is good for one run and may hold a secret.
@@ -183,9 +208,7 @@ func (ps *panels) Closing(i canvas.Instance) {
 func (ps *panels) Closed(i canvas.Instance) {
 	ps.change(i, func(p *panel) {
 		delete(ps.byID, i.InstanceID)
-		if p.proxy != nil {
-			_ = p.proxy.Close() // it only closes sockets
-		}
+		p.release()
 		if err := ps.host.cfg.Store.Commit(store.Record{Kind: panelKind, ID: i.InstanceID}); err != nil {
 			slog.Warn("a closed canvas will come back with the session", "instance", i.InstanceID, "error", err)
 		}
@@ -216,7 +239,7 @@ func (ps *panels) publish() {
 		}
 		t := Tab{Instance: p.Instance, Seq: p.Seq, Loads: p.loads, Asked: p.Asked}
 		if t.URL != "" {
-			t.URL = p.proxy.URL()
+			t.URL, t.Name, t.KeepsPort = p.proxy.Entry(), p.frame.Name, p.Port != 0
 		}
 		tabs = append(tabs, t)
 	}
@@ -229,20 +252,34 @@ func (ps *panels) close() {
 	defer ps.mu.Unlock()
 	ps.closed = true
 	for _, p := range ps.byID {
-		if p.proxy != nil {
-			_ = p.proxy.Close()
-		}
+		p.release()
 	}
 }
 
-// CanvasURL returns the address at which an open instance is shown, or "" if it has none.
+// CanvasURL returns the address at which a browser on this machine gets an open instance, or "" if it has none.
 func (h *Host) CanvasURL(instanceID string) string {
 	h.panels.mu.Lock()
 	defer h.panels.mu.Unlock()
 	if p := h.panels.byID[instanceID]; p != nil && p.Instance.URL != "" {
-		return p.proxy.URL()
+		return p.frame.Local + p.proxy.Entry()
 	}
 	return ""
+}
+
+// CanvasPort gives an open instance a port of its own, which the page at an origin may frame.
+func (h *Host) CanvasPort(instanceID, embedder string) (int, error) {
+	ps := h.panels
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	p := ps.byID[instanceID]
+	if p == nil || p.proxy == nil || ps.closed {
+		return 0, fmt.Errorf("the canvas %q has no page", instanceID)
+	}
+	err := p.proxy.Admit(embedder)
+	if err == nil && p.proxy.Port() == 0 {
+		err = ps.origins.listen(p.proxy, h.documentOf(p.Instance), p.Port)
+	}
+	return p.proxy.Port(), err
 }
 
 func (h *Host) folderOf(extensionID string) string {

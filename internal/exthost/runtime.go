@@ -72,7 +72,7 @@ func (r *runtimeHost) Changed(change extension.Change) {
 
 // Serve serves the page. It goes before anything that stores the session, which `easel open` takes to be served.
 func (h *Host) Serve() error {
-	_, err := h.cfg.Page.Origin()
+	_, err := h.cfg.Page.Link()
 	return err
 }
 

@@ -160,11 +160,20 @@ func (g *Gateway) Route(w http.ResponseWriter, r *http.Request, name string, abs
 			if _, unreached := errors.AsType[dialError](err); unreached {
 				absent(w, r)
 			} else {
-				http.Error(w, "Easel ended before it had answered.", http.StatusBadGateway)
+				Fail(w, r, "Easel ended before it had answered.", http.StatusBadGateway)
 			}
 		},
 	}
 	forward.ServeHTTP(w, r)
+}
+
+// Fail answers a request that may succeed later. An EventSource tries again after a broken connection, but never after an error
+// status, so it gets the first.
+func Fail(w http.ResponseWriter, r *http.Request, why string, status int) {
+	if strings.HasPrefix(r.Header.Get("Accept"), "text/event-stream") {
+		panic(http.ErrAbortHandler)
+	}
+	http.Error(w, why, status)
 }
 
 // A dialError says that nothing of a request was sent.

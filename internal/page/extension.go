@@ -19,6 +19,11 @@ type (
 	instanceRef struct {
 		InstanceID string `json:"instanceId"`
 	}
+	framing struct {
+		instanceRef
+		// Origin is the page's.
+		Origin string `json:"origin"`
+	}
 	extensionRef struct {
 		Extension string `json:"extension"`
 	}
@@ -76,6 +81,9 @@ func extensionRequests() map[string]handler {
 		"invoke_action": query(func(ctx context.Context, r request, p canvas.InvokeRequest) (json.RawMessage, error) {
 			result, err := r.Host.Invoke(ctx, p)
 			return result, canvas.ForUser(err)
+		}),
+		"canvas_port": query(func(_ context.Context, r request, p framing) (int, error) {
+			return r.Host.CanvasPort(p.InstanceID, p.Origin)
 		}),
 		"close_canvas": command(func(ctx context.Context, r request, p instanceRef) error {
 			return r.Host.Canvases.Close(ctx, p.InstanceID)

@@ -38,7 +38,7 @@ const (
 	Viewer Role = iota
 	// Owner has the link that Easel opens or prints, and can also approve.
 	Owner
-	// Observer is the page of a screenshot. It may ask and report problems, but not speak for the user.
+	// Observer is the page of a screenshot or of a popped-out canvas. It may ask and report problems, but not speak for the user.
 	Observer
 )
 

@@ -40,6 +40,8 @@ var (
 	}
 	limits = map[string]string{
 		"CLOSE_UNREADABLE":     "web.closeUnreadable",
+		"PROBE_PATH":           "proxy.probePath",
+		"PROBE_NAME":           "web.probeName",
 		"ADDRESS_LENGTH":       "store.AddressLength",
 		"MAX_MESSAGE_BYTES":    "session.MaxMessageBytes",
 		"MAX_LOG_SEARCH":       "scrollback.maxSearchLength",

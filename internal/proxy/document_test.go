@@ -163,7 +163,7 @@ func TestDocumentIsAskedForPlainAndStreams(t *testing.T) {
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	})
-	resp, err := request(t, p.URL(), "Sec-Fetch-Dest", "iframe", "Accept-Encoding", "gzip, br", "If-None-Match", `"1"`)
+	resp, err := request(t, address(p), "Sec-Fetch-Dest", "iframe", "Accept-Encoding", "gzip, br", "If-None-Match", `"1"`)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,13 +2,15 @@ package proxy
 
 import (
 	"net/http"
-	"net/url"
 	"strings"
 	"testing"
 )
 
 func TestOtherPagesAreRefused(t *testing.T) {
-	p := start(t, Config{Embedder: "http://127.0.0.1:4000"})
+	p := start(t, Config{})
+	if p.Admit("http://localhost:4000") != nil || p.Admit("http://a; script-src *") == nil {
+		t.Fatal("it must admit origins and nothing else")
+	}
 	provide(t, p, "/", says("reached"))
 	const visit = "GET Sec-Fetch-Mode=navigate Sec-Fetch-Site="
 	for sent, allowed := range map[string]bool{
@@ -49,18 +51,6 @@ func TestOtherPagesAreRefused(t *testing.T) {
 		resp.Body.Close()
 		if want := map[bool]int{true: http.StatusOK, false: http.StatusForbidden}[allowed]; resp.StatusCode != want {
 			t.Errorf("%s: got %d, want %d", sent, resp.StatusCode, want)
-		}
-	}
-}
-
-func TestOnlyAnEarlierEntryLeadsToThePresentOne(t *testing.T) {
-	p := start(t, Config{Entries: WithEntry(WithEntry(nil, "http://127.0.0.1:1/"), "http://127.0.0.1:1/?token=old")})
-	provide(t, p, "/?token=new", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
-	for had, told := range map[string]bool{"/?token=old": true, "/?token=guess": false, "/": false, "/?token=new": false} {
-		asked := get(t, origin(p)+addressPath+"?had="+url.QueryEscape(had)).body
-		sent := get(t, origin(p)+had, "Sec-Fetch-Dest", "document").header.Get("Location")
-		if strings.Contains(asked, "token=new") != told || (sent == p.URL()) != told {
-			t.Errorf("with %s: told %s, and sent to %q", had, asked, sent)
 		}
 	}
 }

@@ -112,7 +112,7 @@ func sandboxed(header http.Header) bool {
 	})
 }
 
-// allowFraming adds embedder to those who may frame a document, if the provider limits that.
+// allowFraming adds embedder, which may be a list, to those who may frame a document, if the provider limits that.
 func allowFraming(header http.Header, embedder string) {
 	if embedder == "" {
 		return

@@ -89,12 +89,13 @@ func TestAllowFraming(t *testing.T) {
 		{"PAGE", "DENY", "frame-ancestors 'none'", "frame-ancestors PAGE"},
 		{"", "DENY", "frame-ancestors 'none'", "frame-ancestors 'none'"},
 	} {
-		p := start(t, Config{Embedder: tt.embedder})
+		p := start(t, Config{})
+		p.embedders = strings.Fields(tt.embedder)
 		provide(t, p, "/", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("X-Frame-Options", tt.options)
 			w.Header().Set(policyHeader, tt.policy)
 		})
-		if got := strings.Join(get(t, p.URL()).header[policyHeader], "|"); got != tt.want {
+		if got := strings.Join(get(t, address(p)).header[policyHeader], "|"); got != tt.want {
 			t.Errorf("%+v: got %q", tt, got)
 		}
 	}

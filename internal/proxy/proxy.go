@@ -1,11 +1,10 @@
-// Package proxy gives a canvas instance an origin of its own, which outlives the server that its
-// provider starts, and adds the host's theme script to the documents that it serves.
+// Package proxy gives a server on loopback, such as a canvas's, an origin that outlives it, and adds the host's script to the
+// documents that it serves.
 //
-// A [Proxy] listens on loopback, answers only to its own name and its own pages, and connects to nothing but the
-// loopback address that it was given. The provider sees each request as if the browser had come
-// straight to it: the path and query are untouched, and Host and Origin are its own. Streams and
-// upgrades pass at once, and have no deadline. The proxy neither sets nor reads a cookie, because
-// cookies reach every port of a host.
+// A [Proxy] is a handler for a name under localhost, and takes a port of its own only for a browser that cannot resolve those. It
+// answers only its own pages, and connects to nothing but the loopback address that it was given. The provider sees each request as
+// if the browser had come straight to it: the path and query are untouched, and Host and Origin are its own. Streams and upgrades
+// pass at once, and have no deadline.
 package proxy
 
 import (
@@ -19,85 +18,92 @@ import (
 	"sync"
 	"time"
 
+	"github.com/easel/easel/internal/gateway"
 	"github.com/easel/easel/internal/safe"
 )
 
-// The proxy keeps scriptPath and [addressPath] for itself.
-const scriptPath = "/.easel/theme.js"
+// The paths that the proxy keeps for itself. At the second, the page learns whether it can reach the port.
+const (
+	scriptPath = "/.easel/theme.js"
+	probePath  = "/.easel/probe"
+)
+
+// maxEmbedders bounds the origins that may frame a proxy's own port.
+const maxEmbedders = 8
 
 // Config describes a [Proxy].
 type Config struct {
-	// Port is the port to listen on if it is free. Otherwise, or if it is zero, the system picks one.
-	// Keep [Proxy.Port] and ask for it again: the page's localStorage belongs to it, so it
-	// must never go to another document.
-	Port int
 	// Script is JavaScript that runs in each document before anything of the document's own.
 	// If empty, documents get no script.
 	Script []byte
-	// Embedder is the origin of the page that frames the canvas, which is then allowed to even if
-	// the provider forbids framing. If empty, the provider's rule stands.
-	Embedder string
-	// Entries are digests of the targets that the instance has had, from [WithEntry].
-	Entries []string
 	// BeforeCode, if set, is called before a request for what the browser may run is forwarded. It may clear the target.
 	BeforeCode func()
 }
 
-// A Proxy serves one canvas instance. Its methods may be called concurrently.
+// A Proxy serves one origin. Its methods may be called concurrently.
 type Proxy struct {
-	config Config
-	port   int
-	server *http.Server
-	served chan struct{}
+	config  Config
+	serving safe.Group
 
 	mu       sync.Mutex
 	upstream *upstream // nil while there is no target
 	entry    string    // the path, query and fragment of the latest target
-	entries  []string
+	// server and port are set once it has a port of its own, and embedders are the pages that may frame that.
+	server    *http.Server
+	port      int
+	embedders []string
 }
+
+// New returns a proxy with no target and no port.
+func New(config Config) *Proxy { return &Proxy{config: config, entry: "/"} }
 
 type connKey struct{}
 
-// Listen starts a proxy with no target.
-func Listen(config Config) (*Proxy, error) {
-	listener, err := listen(config.Port)
+// Listen has the proxy answer on a port of 127.0.0.1 too, which it may do once. The localStorage there belongs to the port, so
+// that must never go to another document.
+func (p *Proxy) Listen(port int) error {
+	listener, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(port))
 	if err != nil {
-		return nil, fmt.Errorf("listen for a canvas: %w", err)
+		return err
 	}
-	port := listener.Addr().(*net.TCPAddr).Port
-	p := &Proxy{config: config, port: port, served: make(chan struct{}), entry: "/", entries: config.Entries}
-	p.server = &http.Server{
-		Handler:           http.HandlerFunc(p.serve),
-		ReadHeaderTimeout: time.Minute,
-		ErrorLog:          debugLog(),
+	server := &http.Server{
+		Handler: http.HandlerFunc(p.servePort), ReadHeaderTimeout: time.Minute, ErrorLog: debugLog(),
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
 			return context.WithValue(ctx, connKey{}, conn)
 		},
 	}
-	safe.Go(func() {
-		defer close(p.served)
-		_ = p.server.Serve(listener) // ends with Close
-	})
-	return p, nil
-}
-
-func listen(wanted int) (net.Listener, error) {
-	if wanted != 0 {
-		if listener, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(wanted)); err == nil {
-			return listener, nil
-		}
-	}
-	return net.Listen("tcp4", "127.0.0.1:0")
-}
-
-// Port returns the port that the proxy listens on.
-func (p *Proxy) Port() int { return p.port }
-
-// URL returns the address to show: the latest target, on the proxy's origin.
-func (p *Proxy) URL() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return fmt.Sprintf("http://127.0.0.1:%d%s", p.port, p.entry)
+	p.server, p.port = server, listener.Addr().(*net.TCPAddr).Port
+	p.serving.Go(func() { _ = server.Serve(listener) }) // ends with Close
+	return nil
+}
+
+// Port returns the proxy's own port, or 0.
+func (p *Proxy) Port() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.port
+}
+
+// Admit lets the page at an origin frame the proxy's own port.
+func (p *Proxy) Admit(origin string) error {
+	if !validOrigin.MatchString(origin) {
+		return fmt.Errorf("%q is not an origin", origin)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !slices.Contains(p.embedders, origin) {
+		p.embedders = slices.Concat(p.embedders[max(0, len(p.embedders)+1-maxEmbedders):], []string{origin})
+	}
+	return nil
+}
+
+// Entry returns the path, query and fragment of the latest target, which are the same on the proxy's origins.
+func (p *Proxy) Entry() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.entry
 }
 
 // SetTarget forwards to the server of rawURL, which must be an http or https URL on loopback.
@@ -108,11 +114,11 @@ func (p *Proxy) SetTarget(rawURL string) error {
 	if err != nil {
 		return err
 	}
-	if target.Port() == strconv.Itoa(p.port) {
+	if target.Port() == strconv.Itoa(p.Port()) {
 		return fmt.Errorf("canvas URL %q is the address of its own proxy", rawURL)
 	}
 	p.mu.Lock()
-	p.entry, p.entries = target.RequestURI(), WithEntry(p.entries, rawURL)
+	p.entry = target.RequestURI()
 	if target.Fragment != "" {
 		p.entry += "#" + target.EscapedFragment()
 	}
@@ -121,7 +127,7 @@ func (p *Proxy) SetTarget(rawURL string) error {
 		p.mu.Unlock()
 		return nil
 	}
-	p.upstream = newUpstream(target, p.config)
+	p.upstream = newUpstream(target)
 	p.mu.Unlock()
 	old.close()
 	return nil
@@ -139,21 +145,52 @@ func (p *Proxy) ClearTarget() {
 }
 
 // Close drops all connections and frees the port. Closing twice is harmless.
-func (p *Proxy) Close() error {
-	err := p.server.Close()
-	<-p.served
+func (p *Proxy) Close() (err error) {
+	p.mu.Lock()
+	server := p.server
+	p.mu.Unlock()
+	if server != nil {
+		err = server.Close()
+	}
+	p.serving.Wait()
 	p.ClearTarget()
 	return err
 }
 
-func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
+// A visit is what differs between a request for the proxy's name and one for its port.
+type visit struct {
+	conn net.Conn
+	// embedders are the origins of the pages that may frame it.
+	embedders []string
+	// crossSite is set if its cookies are a third party's to the browser.
+	crossSite bool
+	// document is set if the answer is to be shown as a page, which then gets the script if there is one.
+	document, script bool
+}
+
+// ServeHTTP serves a request that a [gateway.Gateway] has routed by the proxy's name. The page is then on the same port.
+func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	p.serve(w, r, visit{conn: gateway.Conn(r), embedders: PageOrigins(r), crossSite: true})
+}
+
+func (p *Proxy) servePort(w http.ResponseWriter, r *http.Request) {
 	// The provider gets its own name as Host, so only this check stands against DNS rebinding.
-	port := strconv.Itoa(p.port)
-	if r.Host != "127.0.0.1:"+port && !strings.EqualFold(r.Host, "localhost:"+port) {
-		http.Error(w, "This canvas is served only at 127.0.0.1:"+port+".", http.StatusForbidden)
+	if host, _, _ := net.SplitHostPort(r.Host); host != "127.0.0.1" && !strings.EqualFold(host, "localhost") {
+		http.Error(w, "This canvas is served only at 127.0.0.1.", http.StatusForbidden)
 		return
 	}
-	if foreign(r, p.config.Embedder) {
+	if r.URL.Path == probePath {
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
+	p.mu.Lock()
+	embedders := p.embedders
+	p.mu.Unlock()
+	p.serve(w, r, visit{conn: r.Context().Value(connKey{}).(net.Conn), embedders: embedders})
+}
+
+func (p *Proxy) serve(w http.ResponseWriter, r *http.Request, v visit) {
+	if foreign(r, v.embedders) {
 		http.Error(w, "This canvas answers only its own pages. Open it from Easel.", http.StatusForbidden)
 		return
 	}
@@ -163,10 +200,6 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(p.config.Script)
 		return
 	}
-	if r.URL.Path == addressPath {
-		p.serveAddress(w, r)
-		return
-	}
 
 	passive := []string{"empty", "image", "font", "audio", "video", "track", "websocket"}
 	if p.config.BeforeCode != nil && !slices.Contains(passive, r.Header.Get("Sec-Fetch-Dest")) {
@@ -174,7 +207,7 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	}
 
 	p.mu.Lock()
-	up, entry, moved := p.upstream, p.entry, p.successor(r.URL.RequestURI())
+	up, entry := p.upstream, p.entry
 	if up != nil {
 		up.requests.Add(1) // under the lock, so that it comes before close's Wait
 	}
@@ -184,5 +217,6 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer up.requests.Done()
-	up.forward(w, r, wantsDocument(r, entry), moved)
+	v.document, v.script = wantsDocument(r, entry), len(p.config.Script) > 0
+	up.forward(w, r, v)
 }

@@ -19,8 +19,8 @@ const testScript = "/* theme */"
 func start(t *testing.T, config Config) *Proxy {
 	t.Helper()
 	config.Script = []byte(testScript)
-	p, err := Listen(config)
-	if err != nil {
+	p := New(config)
+	if err := p.Listen(0); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { p.Close() })
@@ -42,6 +42,8 @@ func provide(t *testing.T, p *Proxy, entry string, handler http.HandlerFunc) *ht
 }
 
 func origin(p *Proxy) string { return fmt.Sprintf("http://127.0.0.1:%d", p.Port()) }
+
+func address(p *Proxy) string { return origin(p) + p.Entry() }
 
 // request sends a GET with headers given as names and values in turn, and follows no redirect.
 func request(t *testing.T, url string, headers ...string) (*http.Response, error) {
@@ -87,8 +89,8 @@ func TestProviderSeesItsOwnAddress(t *testing.T) {
 		fmt.Fprintln(w, r.Host, r.RequestURI)
 		_ = r.Header.WriteSubset(w, map[string]bool{"User-Agent": true, "Connection": true})
 	})
-	if got, want := p.URL(), origin(p)+"/app?token=a%2Fb#top"; got != want {
-		t.Errorf("URL() = %q, want %q", got, want)
+	if got, want := address(p), origin(p)+"/app?token=a%2Fb#top"; got != want {
+		t.Errorf("the address is %q, want %q", got, want)
 	}
 
 	const uri = "/a%2Fb//../c?z=1;y=%zz&a"
@@ -167,21 +169,30 @@ func TestRefusedTargetChangesNothing(t *testing.T) {
 	if err := p.SetTarget(origin(p) + "/loop"); err == nil {
 		t.Fatal("the proxy took itself as its target")
 	}
-	if got := get(t, p.URL()); got.body != "first" || !strings.HasSuffix(p.URL(), "/first") {
-		t.Errorf("%s now answers %q", p.URL(), got.body)
+	if got := get(t, address(p)); got.body != "first" || !strings.HasSuffix(address(p), "/first") {
+		t.Errorf("%s now answers %q", address(p), got.body)
 	}
 }
 
 func TestPort(t *testing.T) {
-	first := start(t, Config{})
-	if second := start(t, Config{Port: first.Port()}); second.Port() == first.Port() {
+	first, second := start(t, Config{}), New(Config{})
+	defer second.Close()
+	if second.Listen(first.Port()) == nil {
 		t.Error("two proxies share a port")
 	}
 	provide(t, first, "/", says("used"))
-	get(t, first.URL())
+	get(t, address(first))
 	first.Close()
-	if again := start(t, Config{Port: first.Port()}); again.Port() != first.Port() {
-		t.Errorf("port %d came back as %d", first.Port(), again.Port())
+	if err := second.Listen(first.Port()); err != nil {
+		t.Errorf("the port did not come back: %v", err)
+	}
+}
+
+func TestCookiesAreKeptInAFrameAndByItAlone(t *testing.T) {
+	header := http.Header{"Set-Cookie": {"domain=a; DOMAIN = localhost; HttpOnly; SameSite=Strict"}}
+	partitionCookies(header)
+	if got, want := header.Get("Set-Cookie"), "domain=a; HttpOnly; SameSite=Strict; SameSite=None; Secure; Partitioned"; got != want {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -269,7 +280,7 @@ func TestWithoutAProvider(t *testing.T) {
 	p := start(t, Config{})
 	check := func(status int) {
 		t.Helper()
-		page := get(t, p.URL(), "Accept", "text/html")
+		page := get(t, address(p), "Accept", "text/html")
 		if page.status != status || page.header.Get("Refresh") == "" || !strings.Contains(page.body, "Waiting for the canvas") {
 			t.Errorf("page: %+v", page)
 		}
@@ -287,7 +298,7 @@ func TestWithoutAProvider(t *testing.T) {
 	check(http.StatusBadGateway)
 
 	provide(t, p, "/", says("back"))
-	if got := get(t, p.URL()); got.body != "back" {
+	if got := get(t, address(p)); got.body != "back" {
 		t.Errorf("after the provider returned: %+v", got)
 	}
 	p.ClearTarget()

@@ -5,6 +5,8 @@ import (
 	"html"
 	"net/http"
 	"strings"
+
+	"github.com/easel/easel/internal/gateway"
 )
 
 const waitingPage = `<!doctype html>
@@ -31,15 +33,12 @@ func unavailable(w http.ResponseWriter, r *http.Request, status int, reason stri
 	accept := r.Header.Get("Accept")
 	w.Header().Set("Cache-Control", "no-store")
 	switch {
-	case strings.Contains(accept, "text/event-stream"):
-		// An EventSource tries again after a broken connection, but never after an error status.
-		panic(http.ErrAbortHandler)
 	case r.Method == http.MethodGet && strings.Contains(accept, "text/html"):
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Refresh", "2")
 		w.WriteHeader(status)
 		fmt.Fprintf(w, waitingPage, html.EscapeString(reason))
 	default:
-		http.Error(w, "The canvas is unavailable. "+reason, status)
+		gateway.Fail(w, r, "The canvas is unavailable. "+reason, status)
 	}
 }

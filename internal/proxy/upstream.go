@@ -21,7 +21,6 @@ import (
 type upstream struct {
 	id                   string
 	scheme, host, origin string
-	config               Config
 	transport            *http.Transport
 
 	alive    context.Context
@@ -46,8 +45,8 @@ func parseTarget(rawURL string) (*url.URL, error) {
 
 func originOf(u *url.URL) string { return u.Scheme + "://" + u.Host }
 
-func newUpstream(target *url.URL, config Config) *upstream {
-	up := &upstream{id: rand.Text(), scheme: target.Scheme, host: target.Host, origin: originOf(target), config: config}
+func newUpstream(target *url.URL) *upstream {
+	up := &upstream{id: rand.Text(), scheme: target.Scheme, host: target.Host, origin: originOf(target)}
 	up.alive, up.cancel = context.WithCancel(context.Background())
 	up.transport = &http.Transport{
 		DialContext:        (&net.Dialer{Control: onlyLoopback}).DialContext,
@@ -75,13 +74,12 @@ func (up *upstream) close() {
 	}
 }
 
-// forward passes r on. If it is for a document that the server refuses, the browser is sent to moved, if that is set.
-func (up *upstream) forward(w http.ResponseWriter, r *http.Request, document bool, moved string) {
+// forward passes r on.
+func (up *upstream) forward(w http.ResponseWriter, r *http.Request, v visit) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	client := ctx.Value(connKey{}).(net.Conn)
 	defer context.AfterFunc(up.alive, func() {
-		_ = client.Close() // cancelling alone would not end a write to a client that has stopped reading
+		_ = v.conn.Close() // cancelling alone would not end a write to a client that has stopped reading
 		cancel()
 	})()
 
@@ -90,22 +88,21 @@ func (up *upstream) forward(w http.ResponseWriter, r *http.Request, document boo
 		Transport:     up.transport,
 		FlushInterval: -1,
 		ErrorLog:      debugLog(),
-		Rewrite:       func(pr *httputil.ProxyRequest) { up.rewrite(pr, own, document) },
+		Rewrite:       func(pr *httputil.ProxyRequest) { up.rewrite(pr, own, v.document) },
 		ModifyResponse: func(resp *http.Response) error {
 			for _, name := range []string{"Location", "Content-Location", "Access-Control-Allow-Origin"} {
 				moveOrigin(resp.Header, name, up.origin, own)
 			}
-			if document && moved != "" && resp.StatusCode >= http.StatusBadRequest {
-				resp.StatusCode = http.StatusSeeOther
-				resp.Header.Set("Location", own+moved)
+			if v.crossSite {
+				partitionCookies(resp.Header)
 			}
 			// The origin outlives the provider, so a cached file would outlive an edit and a reload.
 			if !strings.Contains(resp.Header.Get("Cache-Control"), "no-store") {
 				resp.Header.Set("Cache-Control", "no-cache")
 			}
-			if document {
-				allowFraming(resp.Header, up.config.Embedder)
-				if len(up.config.Script) > 0 {
+			if v.document {
+				allowFraming(resp.Header, strings.Join(v.embedders, " "))
+				if v.script {
 					injectScript(resp, own)
 				}
 			}

@@ -34,6 +34,9 @@ const (
 	buildPrefix   = "build-"
 )
 
+// probeName is asked for by the page, to learn whether its browser resolves names under localhost.
+const probeName = "probe"
+
 // MountSession has every door lead to a session's handler. It fails with [gateway.ErrTaken] if another process has the address.
 func (d Door) MountSession(address string, h http.Handler) (unmount func(), err error) {
 	return d.Gateway.Mount(sessionPrefix+address, withinSession(h))
@@ -61,7 +64,9 @@ func (d Door) RouteSession(w http.ResponseWriter, r *http.Request, address strin
 }
 
 func (d Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if name, isFrame := strings.CutSuffix(hostName(r), ".localhost"); isFrame {
+	if name, isFrame := strings.CutSuffix(hostName(r), ".localhost"); isFrame && name == probeName {
+		w.WriteHeader(http.StatusNoContent)
+	} else if isFrame {
 		d.Gateway.Route(w, r, framePrefix+name, func(w http.ResponseWriter, r *http.Request) {
 			if d.admits(hostName(r)) {
 				d.servePage(w, r)
@@ -125,10 +130,10 @@ func withinSession(h http.Handler) http.HandlerFunc {
 }
 
 func unavailable(why string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
+	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("Refresh", "1")
-		http.Error(w, why, http.StatusServiceUnavailable)
+		gateway.Fail(w, r, why, http.StatusServiceUnavailable)
 	}
 }
 

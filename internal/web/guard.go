@@ -11,9 +11,10 @@ import (
 	"github.com/easel/easel/internal/page"
 )
 
-// pagePolicy lets the page run its own files and nothing else, and frame the canvases' proxies.
+// pagePolicy lets the page run its own files and nothing else, and look for and frame the origins of canvases.
 const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; " +
-	"connect-src 'self'; frame-src 'self' http://127.0.0.1:*; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	"connect-src 'self' http://*.localhost:* http://127.0.0.1:*; frame-src 'self' http://*.localhost:* http://127.0.0.1:*; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // framePolicy is for the frame that holds an html component. It may run any script, in an origin of its
 // own, and reaches the network only if the user allowed that.

@@ -35,7 +35,7 @@ func (h handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	role := page.Viewer
-	if r.URL.Query().Has("capture") {
+	if query := r.URL.Query(); query.Has("capture") || query.Has("canvas") {
 		role = page.Observer
 	} else if isAmong(token, access.owners()) {
 		role = page.Owner

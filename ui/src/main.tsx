@@ -13,16 +13,18 @@ const transport = new Socket();
 const session = openSession(transport);
 
 const ScreenshotPage = lazy(async () => (await import("./screenshot/screenshot")).ScreenshotPage);
-/** The one surface to draw, if capture_ui opened this page. */
-const surfaceId = new URLSearchParams(location.search).get("capture");
-if (surfaceId) document.documentElement.dataset.easel = "drawing";
-else loadOverview(transport, session);
+const PoppedOut = lazy(async () => (await import("./canvas/popout")).PoppedOut);
 
-render(
-  surfaceId ? (
-    <ScreenshotPage id={surfaceId} session={session} />
-  ) : (
-    <App transport={transport} session={session} problem={transport.problem} />
-  ),
-  document.getElementById("app") as HTMLElement,
-);
+function page() {
+  const query = new URLSearchParams(location.search);
+  const [surfaceId, instanceId] = [query.get("capture"), query.get("canvas")];
+  if (instanceId) return <PoppedOut id={instanceId} session={session} />;
+  if (surfaceId) {
+    document.documentElement.dataset.easel = "drawing";
+    return <ScreenshotPage id={surfaceId} session={session} />;
+  }
+  loadOverview(transport, session);
+  return <App transport={transport} session={session} problem={transport.problem} />;
+}
+
+render(page(), document.getElementById("app") as HTMLElement);

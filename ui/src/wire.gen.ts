@@ -9,6 +9,7 @@ export interface Requests {
   answer_dialog: { params: DialogAnswer; result: undefined };
   answer_permission: { params: PermissionAnswer; result: undefined };
   call_extension_tool: { params: ToolInvocation; result: ToolResult };
+  canvas_port: { params: Framing; result: number };
   choose_agent: { params: AgentRef; result: undefined };
   close: { params: SurfaceID; result: undefined };
   close_canvas: { params: InstanceRef; result: undefined };
@@ -255,8 +256,12 @@ export type CanvasInfo = {
   actions: CanvasAction[];
 };
 
-/** A Tab is an open canvas as the page sees it. */
+/** A Tab is an open canvas as the page sees it. Its URL has no origin. */
 export type CanvasInstance = Instance & {
+  /** Name is that of its origin under localhost. */
+  name?: string;
+  /** KeepsPort is set if its data in the browser belongs to its own port, which should then be used where it can be reached. */
+  keepsPort?: boolean;
   /** Seq is its place among the tabs. */
   seq: number;
   /** Loads changes whenever its frame must load anew. */
@@ -900,6 +905,11 @@ export type FoundSessions = {
   more?: boolean;
 };
 
+export type Framing = InstanceRef & {
+  /** Origin is the page's. */
+  origin: string;
+};
+
 /** A FullRow is one row with every column of its source, and no cell cut short. */
 export type FullRow = {
   number: number;
@@ -1213,6 +1223,11 @@ export type Origin = {
   ref?: string;
   commit?: string;
 };
+
+/** probeName is asked for by the page, to learn whether its browser resolves names under localhost. */
+export const PROBE_NAME = "probe";
+
+export const PROBE_PATH = "/.easel/probe";
 
 /** A Name tells the parts of a component apart. */
 export type PartName = {

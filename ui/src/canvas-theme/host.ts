@@ -5,9 +5,7 @@
 // - Work out `src = frameUrl(url, colorMode.peek())` once for each frame, not at each change of mode.
 // - To reload, make a new frame. A `src` that differs only in its fragment does not load again.
 // - Call `postTheme(frame, mode)` when the mode changes, and on "load" for a change during loading.
-// - To pop out, link to `frameUrl(url, mode)` with rel="noopener". The window follows changes of mode
-//   through the frame, so keep that mounted while its tab is in the background.
-// - Give both referrerpolicy="origin", by which the proxy knows a page that was opened as localhost.
+// - Give it referrerpolicy="origin", by which the proxy knows the page.
 
 import type { ColorMode } from "../theme/tokens";
 import { MESSAGE_TYPE, markHash, type ThemeMessage } from "./protocol";
@@ -26,7 +24,7 @@ export function frameUrl(url: string, mode: ColorMode): string {
   return marked.href;
 }
 
-/** Switches a canvas, and the windows popped out of it, to this mode. */
+/** Switches a canvas to this mode. */
 export function postTheme(frame: HTMLIFrameElement, mode: ColorMode): void {
   frame.style.colorScheme = mode; // what prefers-color-scheme answers inside the frame
   // The mode is no secret, and a frame that is still loading does not have its origin yet.

@@ -1,16 +1,16 @@
 // The script that the proxy puts first in a canvas's document. It mirrors the theme there, and otherwise
 // stays out of sight: the canvas sees neither its element, nor its messages, nor its part of the URL.
 
+import { partitionCookies } from "../frames/cookies";
 import { slot } from "../storage";
 import type { ColorMode } from "../theme/tokens";
-import { followRestarts } from "./popout";
 import { asMode, MESSAGE_TYPE, unmarkHash } from "./protocol";
 import { canvasTokens } from "./tokens";
 
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
-/** Carries the host's mode to the canvas's next page, and to the windows popped out of it. */
+/** Carries the host's mode to the canvas's next page. */
 const saved = slot<ColorMode>("localStorage", "theme");
 /** Carries it over a reload, even if the canvas has cleared its localStorage. */
 const kept = slot<ColorMode>("sessionStorage", "theme");
@@ -72,7 +72,6 @@ function start(): void {
     told = asMode(saved.read() ?? kept.read());
     apply();
   }
-  if (parent === window) followRestarts(mode !== undefined);
 
   // The observer runs before the body's first script, and the animation frame before its first paint.
   const awaitingBody = new MutationObserver(() => {
@@ -90,13 +89,10 @@ function start(): void {
     event.stopImmediatePropagation();
     tell(mode);
   });
-  addEventListener("storage", () => {
-    const mode = asMode(saved.read());
-    if (mode && mode !== told) tell(mode);
-  });
   prefersDark.addEventListener("change", apply);
 }
 
 document.currentScript?.remove();
+partitionCookies();
 // What a canvas frames, such as a preview of the user's own app, is not the canvas.
 if (frameElement === null && origin !== "null") start();

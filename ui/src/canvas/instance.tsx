@@ -1,5 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { FRAME_ALLOW, FRAME_SANDBOX, frameUrl, postTheme } from "../canvas-theme/host";
+import { AddressNote, useAddress } from "../frames/address";
 import { once } from "../once";
 import { useSession } from "../session/session";
 import { colorMode } from "../theme/theme";
@@ -15,13 +16,13 @@ interface Props {
 /** The content of a canvas instance's tab. */
 export function InstanceView({ instance }: Props) {
   if (instance.state === "stale") return <StaleView instance={instance} />;
-  if (instance.url) return <Frame key={instance.loads} url={instance.url} title={instance.title} />;
+  if (instance.url) return <Located key={instance.loads} instance={instance} />;
   return <Actions instance={instance} />;
 }
 
 /** The status and the buttons at the end of the tab strip. */
 export function InstanceTools({ instance }: Props) {
-  const { ask, refusal } = useSession();
+  const { ask, refusal, transport } = useSession();
   const reload = () =>
     ask(reopening(instance)).catch(({ message }) => {
       refusal.value = { summary: `Reload ${instance.title}`, reason: message };
@@ -37,14 +38,25 @@ export function InstanceTools({ instance }: Props) {
       </button>
       <a
         class="tab-tool"
-        href={frameUrl(instance.url, colorMode.value)}
+        href={transport.link?.({ canvas: instance.instanceId })}
         target="_blank"
         rel="noopener"
-        referrerpolicy="origin"
       >
         Pop out
       </a>
     </>
+  );
+}
+
+function Located({ instance: { instanceId, name = "", keepsPort, url, title } }: Props) {
+  const { ask } = useSession();
+  const askForPort = () => ask({ type: "canvas_port", instanceId, origin: location.origin });
+  const address = useAddress({ name, keepsPort, askForPort });
+  return (
+    <div class="instance">
+      <AddressNote {...address} />
+      {address.origin && <Frame url={address.origin + url} title={title} />}
+    </div>
   );
 }
 

@@ -66,6 +66,10 @@ export class Socket implements Transport {
     return this.tokens.path + name;
   }
 
+  link(query: Record<string, string>): string {
+    return `${this.tokens.path}?${new URLSearchParams(query)}#token=${this.#token}`;
+  }
+
   ask<R extends Query>(query: R): Promise<ResultOf<R>>;
   ask(query: Query): Promise<unknown> {
     const id = crypto.randomUUID();

@@ -18,6 +18,8 @@ export interface Transport {
   ask<R extends Query>(query: R): Promise<ResultOf<R>>;
   /** The address of one of the session's routes. An export has none. */
   route?(name: string): string;
+  /** A link to the session with a query, for another window of this browser. An export has none. */
+  link?(query: Record<string, string>): string;
   /** All rows of a table, which can be more than one event should hold. */
   download(rows: Download): Promise<Blob>;
   /** Saves a file in the session's workspace, and resolves to its absolute path. */
@@ -28,12 +30,14 @@ export interface Transport {
 
 /** A transport for one session. Once the page shows another, nothing that comes late from this one goes there. */
 export function whileShown(transport: Transport, isShown: () => boolean): Transport {
+  const base = transport.route?.("");
   const left = () => Promise.reject(new Error("This tab has gone to another session."));
   return {
     status: transport.status,
     saved: transport.saved,
     open: (receive) => transport.open(receive),
-    route: transport.route?.bind(transport),
+    route: base === undefined ? undefined : (name) => base + name,
+    link: transport.link?.bind(transport),
     send: (message) => isShown() && transport.send(message),
     ask: (query) => (isShown() ? transport.ask(query) : left()),
     download: (rows) => (isShown() ? transport.download(rows) : left()),
