@@ -10,7 +10,7 @@ import { build } from "esbuild";
  * @param {string} name
  * @param {Record<string, string>} [define]
  */
-async function inline(name, define) {
+export async function inline(name, define) {
   const { outputFiles } = await build({
     entryPoints: [fileURLToPath(new URL(name, import.meta.url))],
     bundle: true,

@@ -1,6 +1,7 @@
 // Runs in the agent's document, ahead of its html. The agent's script could undo whatever this does, and
 // forge whatever it says, except that the user began a gesture.
 
+import { reportGestures } from "../frames/gesture";
 import { isSecondPress } from "../once";
 import { servePins } from "../pins/frame/script";
 import { fitToContent, isLaidOut } from "./fit";
@@ -72,26 +73,6 @@ async function keepFocus({ target }: FocusEvent): Promise<void> {
   if (document.hasFocus() && document.activeElement === document.body) target.focus({ preventScroll: true });
 }
 
-/** These listeners come before any of the html's, and hand `proof` to nothing that its script could replace. */
-function reportGestures(proof: string): void {
-  const began = () => tell({ type: "easel:gesture", proof });
-  let pointed = false;
-  function pointerDown({ isTrusted }: Event): void {
-    if (!isTrusted) return;
-    pointed = true;
-    began();
-  }
-  // A screen reader may press without a pointer.
-  function mouseDown({ isTrusted }: Event): void {
-    if (!isTrusted) return;
-    if (!pointed) began();
-    pointed = false;
-  }
-  addEventListener("pointerdown", pointerDown, true);
-  addEventListener("mousedown", mouseDown, true);
-  addEventListener("keydown", ({ isTrusted, repeat }) => isTrusted && !repeat && began(), true);
-}
-
 /** Tells whether a press repeats the last one, as a double press on one of the page's own buttons would. */
 function reportPress(event: MouseEvent | KeyboardEvent): void {
   const { key, repeat } = event as Partial<KeyboardEvent>;
@@ -118,7 +99,8 @@ function keepPlace(left: number, top: number): void {
 
 const firstLook = document.querySelector("meta") as HTMLMetaElement;
 wear(JSON.parse(decodeURIComponent(firstLook.content)));
-reportGestures(firstLook.dataset.proof as string);
+const { proof } = firstLook.dataset;
+reportGestures(() => tell({ type: "easel:gesture", proof }));
 keepPlace(Number(firstLook.dataset.left), Number(firstLook.dataset.top));
 firstLook.remove();
 document.adoptedStyleSheets.push(theme);

@@ -1,10 +1,9 @@
 // The script of /frame: a trusted go-between, with the agent's html in a second sandbox inside it.
 //
 // The second frame buys two things. Where a frame may navigate is up to its parent's policy, so the html
-// cannot leave for the network. And a gesture activates a frame's ancestors but not its cross-origin
-// descendants, so this document's activation means that the user acted inside this very html. Activation
-// lasts for seconds, so the guest also reports each gesture, which is good for one message.
+// cannot leave for the network. And it can tell the user's gestures in the html from a script's (see frames/gesture.ts).
 
+import { Gestures } from "../frames/gesture";
 import { PINS, REPORTS } from "../pins/frame/protocol";
 import { MAX_MESSAGE_BYTES } from "../wire";
 import { clampHeight, type Look, type Place, type RelayReport, type Show } from "./messages";
@@ -15,12 +14,12 @@ declare const PRELUDE: string;
 const MAX_PROBLEMS = 10;
 const MAX_PROBLEM_LENGTH = 500;
 const MAX_RESTORES = 5;
-const MAX_FOCUS_THEFTS = 3;
 /** Content that fills whatever it is given, such as `height: 100vh`, ends up this high. */
 const FIRST_HEIGHT = 400;
 
 const guest = document.createElement("iframe");
 const proof = crypto.getRandomValues(new Uint32Array(4)).join("-");
+const gestures = new Gestures();
 const problems = new Set<string>();
 /** The latest report about pins of each kind, until they are passed on. */
 const pinReports = new Map<unknown, unknown>();
@@ -37,8 +36,6 @@ let height = FIRST_HEIGHT;
 let resizeTimer = 0;
 let loaded = false;
 let restores = 0;
-let focusThefts = 0;
-let gestureSpent = false;
 let repeating = false;
 let lastAction = "";
 
@@ -53,15 +50,8 @@ function allowance(burst: number, intervalMs: number): () => boolean {
   };
 }
 
-/** A script that keeps taking the focus will catch a key meant for the page, so its gestures stop counting. */
-function userActed(): boolean {
-  return navigator.userActivation.isActive && focusThefts < MAX_FOCUS_THEFTS;
-}
-
 function checkFocus(): void {
-  if (navigator.userActivation.isActive) return;
-  focusThefts++;
-  tell({ type: "easel:focus-taken" });
+  if (gestures.focusWasTaken()) tell({ type: "easel:focus-taken" });
 }
 
 function tell(report: RelayReport): void {
@@ -132,11 +122,10 @@ function act(action: unknown, value: unknown): void {
     problem('An a2ui:action was dropped: it needs a name, as in {type:"a2ui:action", action:"save"}.');
     return;
   }
-  const active = userActed();
-  const gesture = active && !gestureSpent;
+  const active = gestures.userActed;
   try {
     const context = JSON.stringify(value ?? {});
-    gestureSpent ||= gesture;
+    const gesture = gestures.spend();
     if (active && repeating && lastAction === action + context) return;
     lastAction = action + context;
     if (new Blob([lastAction]).size > MAX_MESSAGE_BYTES) throw new Error("its context is over 1 MiB");
@@ -150,7 +139,7 @@ function act(action: unknown, value: unknown): void {
 
 function offerLink(url: unknown): void {
   if (typeof url !== "string" || !/^https?:\/\//i.test(url) || !URL.canParse(url)) return;
-  if (userActed() && mayLink()) tell({ type: "easel:link", url: new URL(url).href });
+  if (gestures.userActed && mayLink()) tell({ type: "easel:link", url: new URL(url).href });
 }
 
 function hear(data: Record<string, unknown>): void {
@@ -176,7 +165,7 @@ function hear(data: Record<string, unknown>): void {
       offerLink(data.url);
       break;
     case "easel:gesture":
-      if (data.proof === proof) gestureSpent = false;
+      if (data.proof === proof) gestures.began();
       break;
     case "easel:press":
       repeating = data.repeat === true;
@@ -201,6 +190,6 @@ guest.addEventListener("load", passLook);
 // A refused navigation leaves the browser's error page in the guest's place.
 addEventListener("securitypolicyviolation", () => {
   problem("The html tried to go to another page, which is blocked. Change the document in place.");
-  if (userActed() && restores++ < MAX_RESTORES) load();
+  if (gestures.userActed && restores++ < MAX_RESTORES) load();
 });
 tell({ type: "easel:ready" });

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { FocusCheck } from "./messages";
+import type { FocusCheck } from "../html/messages";
 
 /**
  * A script in a frame can take the focus, and with it the keys that the user means for a field on the page.
