@@ -250,3 +250,17 @@ test("edits are drafts that outlast a reload and a changed row, and go as one me
   await expect(column(page, 2)).toHaveText(["40", "2", /^word/]);
   expect(readFileSync(path, "utf8")).toBe(content(40));
 });
+
+test("a session that has ended can still be sorted and filtered", async ({ easel, other, page }) => {
+  const rows = [3, 1, 2].map((n) => ({ n, kind: n % 2 ? "odd" : "even" }));
+  await other.render("s", stack({ type: "filters", fields: ["kind"] }, { type: "table", rows }));
+  await other.kill();
+  await easel.render("mine", button("Go", "go"));
+  await page.goto(await easel.ownerLink());
+  await page.getByRole("button", { name: /Sessions/ }).click();
+  await page.getByRole("link", { name: /billing/ }).click();
+  await page.getByRole("columnheader", { name: "n", exact: true }).click();
+  await page.getByRole("checkbox", { name: "odd" }).check();
+  await expect(column(page, 1)).toHaveText(["1", "3"]);
+  await expect(chips(page)).toHaveText(["kind is odd"]);
+});

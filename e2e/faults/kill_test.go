@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/easeltest"
 )
 
 // A ledger is what Easel has acknowledged, over all of its lives. Each count belongs to one goroutine at a time.
@@ -41,7 +43,7 @@ func killRepeatedly(r *rig, kills int) {
 		}
 		r.Draw(numberForm)
 		page := tab{Page: r.open(), paints: true}
-		l.audit(page.Snapshot)
+		l.audit(page.Page)
 		r.release(page.Page)
 		if life < kills {
 			l.workUntilKilled(r, page, 1+rng.Int64N(120))
@@ -142,8 +144,13 @@ func (l *ledger) read(text string) int {
 }
 
 // audit compares a restarted session with the ledger. What was in flight at the kill may be there or not.
-func (l *ledger) audit(snapshot gjson.Result) {
-	rows := snapshot.Get(`surfaces.#(id=="log").root.rows.#.0`).Array()
+func (l *ledger) audit(page *easeltest.Page) {
+	snapshot := page.Snapshot
+	var rows []gjson.Result
+	for more := true; more; {
+		run := page.AskRoot("rows", map[string]any{"start": len(rows), "count": 500}).Get("result.rows.#.0").Array()
+		rows, more = append(rows, run...), len(run) > 0
+	}
 	for i, n := range rows {
 		if n.Int() != int64(i) {
 			l.t.Fatalf("row %d holds %s", i, n)

@@ -289,4 +289,7 @@ func endsIn(name, words string) bool {
 	return len(all) > 0 && isAmong(all[len(all)-1], words)
 }
 
-func isAmong(word, words string) bool { return strings.Contains(" "+words+" ", " "+word+" ") }
+// isAmong reports whether a word is in a list that spaces separate. It is asked of many cells, and most are in none.
+func isAmong(word, words string) bool {
+	return strings.Contains(words, word) && strings.Contains(" "+words+" ", " "+word+" ")
+}

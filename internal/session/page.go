@@ -154,7 +154,7 @@ func (s *Session) snapshot(owner bool) []byte {
 	head := jsonx.Marshal(Snapshot{"snapshot", Description{info.ID, info.Name, info.Project}, owner, s.Ended(), s.agent, entries, s.views, nil})
 	var surfaces [][]byte
 	for _, d := range s.ordered() {
-		surfaces = append(surfaces, d.encode())
+		surfaces = append(surfaces, d.forPage())
 	}
 	return slices.Concat(head[:len(head)-1], []byte(`,"surfaces":[`), bytes.Join(surfaces, []byte(",")), []byte("]}"))
 }

@@ -36,7 +36,8 @@ func TestPatchesSurviveRestartsAndDoNotPileUp(t *testing.T) {
 			r.update(Agent, fmt.Sprintf(`[{"id":"t","append":[{"n":%d}]}]`, i))
 			if i%7 == 0 {
 				most = max(most, r.storedPatches())
-				r.equal(r.shown(`surfaces.0.[revision,root.rows.#,root.rows.@reverse.0.0]`).Raw, fmt.Sprintf("[%d,%d,%d]", i+2, i+2, i))
+				r.equal(r.shown(`surfaces.0.[revision,root.rows]`).Raw, fmt.Sprintf("[%d]", i+2))
+				r.equal(gjson.Get(r.Surfaces()[0].Root.String(), `[rows.#,rows.@reverse.0.0]`).Raw, fmt.Sprintf("[%d,%d]", i+2, i))
 			}
 		}
 		r.equal(most > 0 && most < 20, true)

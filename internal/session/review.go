@@ -62,6 +62,6 @@ func (s *Session) EndReview(drawn Surface) (_ Surface, ended bool, _ error) {
 		return Surface{}, false, err
 	}
 	s.surfaces[f.ID] = &drawing{Surface: f, journal: journal{room: len(data)}, drafts: d.drafts, replacedAt: d.replacedAt}
-	s.publish(surfaceDrawn.encode(data))
+	s.publish(surfaceDrawn.encode(f.forPage()))
 	return f, true, nil
 }

@@ -55,8 +55,8 @@ type drawing struct {
 	told     int
 }
 
-// encode returns the surface as it is stored and as the page gets it. The tree can be megabytes of
-// JSON that is known to be valid, so it does not go through the encoder.
+// encode returns the surface as it is stored. The tree can be megabytes of JSON that is known to be valid, so it
+// does not go through the encoder.
 func (f Surface) encode() []byte {
 	root := f.Root.String()
 	f.Root = surface.Tree{}
@@ -64,6 +64,12 @@ func (f Surface) encode() []byte {
 	out := make([]byte, 0, len(head)+len(root)+8)
 	out = append(append(out, head[:len(head)-1]...), `,"root":`...)
 	return append(append(out, root...), '}')
+}
+
+// forPage returns the surface as a page gets it. A page asks for rows a window at a time, even those that are inline.
+func (f Surface) forPage() []byte {
+	f.Root = f.Root.WithoutRows()
+	return f.encode()
 }
 
 func (s *Session) loadSurface(data []byte) error {
@@ -139,7 +145,7 @@ func (s *Session) Draw(by Audience, draw *surface.Draw) (Surface, error) {
 		Surface: f, journal: journal{room: len(data)}, drafts: old.drafts, replacedAt: old.replacedAt,
 	}
 	delete(s.closed, f.ID)
-	s.publish(surfaceDrawn.encode(data))
+	s.publish(surfaceDrawn.encode(f.forPage()))
 	return f, nil
 }
 

@@ -99,6 +99,18 @@ func (n *Node) clone() *Node {
 	return &Node{kind: n.kind, fields: maps.Clone(n.fields), children: n.children, rows: n.rows, growing: n.growing}
 }
 
+func (n *Node) withoutRows() *Node {
+	if n.rows == nil && n.children == nil {
+		return n
+	}
+	bare := *n
+	bare.rows, bare.children = nil, slices.Clone(n.children)
+	for i, child := range bare.children {
+		bare.children[i] = child.withoutRows()
+	}
+	return &bare
+}
+
 // Key returns the name under which the page keeps the component's state.
 func (n *Node) Key() string { return n.text("key") }
 

@@ -17,7 +17,7 @@ type edit struct {
 	Key string `json:"key"`
 	// Set replaces fields, and removes those that it gives as null. Append then adds to lists and texts.
 	Set    map[string]json.RawMessage `json:"set,omitempty"`
-	Append map[string]json.RawMessage `json:"append,omitempty" ts:"Record<string, unknown[]>"`
+	Append map[string]json.RawMessage `json:"append,omitempty" ts:"Record<string, unknown[] | string>"`
 	Remove bool                       `json:"remove,omitempty"`
 }
 

@@ -99,6 +99,14 @@ func (t Tree) String() string {
 	return out.String()
 }
 
+// WithoutRows returns the tree with no inline rows in it.
+func (t Tree) WithoutRows() Tree {
+	if t.root != nil {
+		t.root = t.root.withoutRows()
+	}
+	return t
+}
+
 // MarshalJSON implements [json.Marshaler].
 func (t Tree) MarshalJSON() ([]byte, error) { return json.RawMessage(t.String()), nil }
 

@@ -55,9 +55,8 @@ var (
 	columnsShape = namedListOf(&columnRecord)
 	// Rows can be read only once the columns are known, so finishTable does that.
 	rowsShape = shape{
-		hint:       "[{<key>: value}]",
-		typescript: "(string | number | boolean | null)[][]",
-		read:       passOn,
+		hint: "[{<key>: value}]",
+		read: passOn,
 	}
 )
 

@@ -32,6 +32,9 @@ func typeScript() string {
 	declare := func(head string, fields []field) {
 		fmt.Fprintf(&out, "\nexport interface %s\n", head)
 		for _, f := range fields {
+			if f.name == "rows" { // a page asks for those
+				continue
+			}
 			optional := "?"
 			if f.required || f.derived || f.fallback != nil {
 				optional = ""

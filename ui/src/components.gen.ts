@@ -115,7 +115,6 @@ export interface MetricNode extends Node {
   y?: string;
   aggregate?: "sum" | "avg" | "min" | "max" | "count";
   columns?: Column[];
-  rows?: (string | number | boolean | null)[][];
   source?: string;
   sql?: string;
   sources?: unknown;
@@ -145,7 +144,6 @@ export interface TableNode extends Control {
   sort?: Sort;
   limit?: number;
   columns: Column[];
-  rows?: (string | number | boolean | null)[][];
   source?: string;
   sql?: string;
   sources?: unknown;
@@ -177,7 +175,6 @@ export interface ChartNode extends Control {
   action?: string;
   context?: unknown;
   columns: Column[];
-  rows?: (string | number | boolean | null)[][];
   source?: string;
   sql?: string;
   sources?: unknown;

@@ -709,7 +709,7 @@ export type Edit = {
   key: string;
   /** Set replaces fields, and removes those that it gives as null. Append then adds to lists and texts. */
   set?: Record<string, unknown>;
-  append?: Record<string, unknown[]>;
+  append?: Record<string, unknown[] | string>;
   remove?: boolean;
 };
 

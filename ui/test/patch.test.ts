@@ -5,7 +5,7 @@ import { edited } from "../src/session/patch";
 type Component = Parameters<typeof edited>[0];
 
 const text = { type: "text", key: "text", content: "Building", variant: "caption" };
-const table = { type: "table", key: "table", rows: [["a"]] };
+const table = { type: "table", key: "table" };
 const stack = (key: string, ...children: object[]) => ({ type: "stack", key, children }) as Component;
 const childrenOf = (node: Component) => (node as { children: Component[] }).children;
 const tree = () => stack("root", text, stack("inner", table));
@@ -18,9 +18,12 @@ test("set replaces fields, null removes one, and the old tree is left as it was"
   assert.deepEqual(text, { type: "text", key: "text", content: "Building", variant: "caption" });
 });
 
-test("append adds rows, after those that the same edit sets", () => {
-  const after = edited(tree(), { key: "table", set: { rows: [["b"]] }, append: { rows: [["c"], ["d"]] } });
-  assert.deepEqual(after, stack("root", text, stack("inner", { ...table, rows: [["b"], ["c"], ["d"]] })));
+test("append adds text after what the same edit sets, and rows only make the node a new one", () => {
+  const appended = edited(tree(), { key: "text", set: { content: "Built" }, append: { content: " twice" } });
+  assert.deepEqual(childrenOf(appended)[0], { ...text, content: "Built twice" });
+  const grown = edited(table as Component, { key: "table", append: { rows: [["c"]] } });
+  assert.deepEqual(grown, table);
+  assert.notEqual(grown, table);
 });
 
 test("remove takes out one node at any depth", () => {

@@ -11,6 +11,8 @@ export function edited(node: Component, edit: Edit): Component {
       fields[name] =
         typeof added === "string" ? `${old ?? ""}${added}` : ((old ?? []) as unknown[]).concat(added);
     }
+    // The page asks the server for the rows that it draws.
+    delete fields.rows;
     return fields as unknown as Component;
   }
   if (!("children" in node)) return node;
