@@ -14,6 +14,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/easel/easel/internal/dataset"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/reader"
@@ -70,7 +71,7 @@ func (p project) workbook(name, properties string, sheets ...[2]string) {
 		links += fmt.Sprintf(`<Relationship Id="s%d" Type="x/worksheet" Target="s%[1]d.xml"/>`, i)
 		parts[fmt.Sprintf("xl/s%d.xml", i)] = "<worksheet>" + sheet[1] + "</worksheet>"
 	}
-	parts["xl/workbook.xml"] = `<workbook xmlns:r="r"><workbookPr ` + properties + "/><sheets>" + index + "</sheets></workbook>"
+	parts["xl/workbook.xml"] = `<workbook xmlns:r="r">` + properties + "<sheets>" + index + "</sheets></workbook>"
 	parts["xl/_rels/workbook.xml.rels"] = "<Relationships>" + links + "</Relationships>"
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
@@ -120,10 +121,24 @@ func TestWorkbooks(t *testing.T) {
 	p.same("4|2", rows(p.read(over(`SELECT sum("Q1 won"), (SELECT count(*) FROM data) FROM "By team"`, "a.xlsx"))))
 	p.refuses(file(reader.File{Path: "a.xlsx", Sheet: "Sales"}), files.CodeFileUnreadable, `no sheet "Sales"`, `"By team"`)
 
-	p.workbook("mac.xlsx", `date1904="1"`, [2]string{"S", sheet("day|took", "44591@1|10.625@3")})
+	p.workbook("mac.xlsx", `<workbookPr date1904="1"/>`, [2]string{"S", sheet("day|took", "44591@1|10.625@3")})
 	p.same("2026-01-31|255:00:00", rows(p.read(file(reader.File{Path: "mac.xlsx"}))))
 	p.workbook("wide.xlsx", "", [2]string{"S", sheet(`<c r="XFD1"><v>1</v></c>`)})
 	p.refuses(file(reader.File{Path: "wide.xlsx"}), fault.LimitExceeded, "XFD1")
+}
+
+// XlsxWriter saves 0 as the result of each formula, unless it is given one.
+func TestAFormulaThatWasNeverCalculatedIsNotZero(t *testing.T) {
+	p := newProject(t)
+	read := func(second string) *dataset.Table {
+		p.workbook("a.xlsx", `<calcPr fullCalcOnLoad="1"/>`,
+			[2]string{"S", sheet("n|twice", "0|<c><f>A2*2</f><v>0</v></c>", "4|<c><f>A3*2</f><v>"+second+"</v></c>")})
+		return p.read(file(reader.File{Path: "a.xlsx"}))
+	}
+	table := read("0")
+	p.same("0| / 4|", rows(table))
+	p.tells(table, "saved without a result are empty: 2, from B2")
+	p.same("0|0 / 4|8", rows(read("8")))
 }
 
 func TestAZipBombIsRefusedUnopened(t *testing.T) {

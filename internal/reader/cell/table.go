@@ -14,7 +14,7 @@ const (
 	fractions
 	infinities
 	structures // true and false as well
-	dates      // text that starts like one
+	times      // text that starts like a date or a clock, or is seconds
 	texts
 )
 
@@ -70,7 +70,9 @@ func kindOfText(s string) int {
 	case s == "Infinity" || s == "-Infinity":
 		return infinities
 	case len(s) >= len("2026-01") && s[4] == '-' && s[0] <= '9', len(s) >= len("09:05:00") && s[2] == ':':
-		return dates
+		return times
+	case s[0] <= '9' && strings.TrimLeft(s, "-.0123456789") == "s":
+		return times
 	}
 	return texts
 }
@@ -81,10 +83,10 @@ func (t *Table) Builder() *dataset.Builder {
 		switch {
 		case kinds&^infinities == integers|fractions, kinds == integers|infinities:
 			t.builder.Declare(i, dataset.Number, true)
-		case kinds&texts != 0 && kinds&^(texts|dates|infinities) == 0 && t.StrictText:
+		case kinds&texts != 0 && kinds&^(texts|times|infinities) == 0 && t.StrictText:
 			t.builder.Declare(i, dataset.Text, false)
 		default:
-			t.builder.Declare(i, "", kinds&(texts|dates) == 0)
+			t.builder.Declare(i, "", kinds&(texts|times) == 0)
 		}
 	}
 	return t.builder

@@ -55,7 +55,9 @@ func Open(r io.ReaderAt, size int64) (*File, error) {
 	}
 	b := schemaBuilder{elements: file.Metadata().Schema}
 	root := b.next(nil)
-	return &File{file, root.end, flatten("", root)}, nil
+	f := &File{file, root.end, flatten("", root)}
+	f.readFrameTypes()
+	return f, nil
 }
 
 // Names returns the names of the columns.

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -99,7 +100,9 @@ func appendPhysical(dst []byte, v parquet.Value) []byte {
 		return cell.AppendFloat(dst, v.Double(), 64)
 	case parquet.Int96: // Spark's and Impala's timestamp: nanoseconds, and then a Julian day
 		words := v.Int96()
-		t := time.Unix((int64(int32(words[2]))-julianEpoch)*secondsPerDay, int64(words[1])<<32|int64(words[0]))
+		nanos := int64(words[1])<<32 | int64(words[0])
+		// Spark counts microseconds, which overflow in far years. Overflowing again undoes that.
+		t := time.UnixMicro((int64(int32(words[2]))-julianEpoch)*secondsPerDay*1e6 + nanos/1e3).Add(time.Duration(nanos % 1e3))
 		return cell.AppendTime(dst, t.UTC(), cell.DateTime)
 	}
 	return cell.AppendBytes(dst, v.ByteArray())
@@ -112,7 +115,15 @@ func appendUnsigned(dst []byte, v parquet.Value) []byte {
 	return strconv.AppendUint(dst, v.Uint64(), 10)
 }
 
+// appendEndless writes the largest or the smallest of dates or times, by which databases mean that there is no end.
+func appendEndless(dst []byte, n int64) []byte {
+	return cell.AppendFloat(dst, math.Inf(int(n>>63)), 64)
+}
+
 func appendDate(dst []byte, v parquet.Value) []byte {
+	if n := integer(v); n >= math.MaxInt32 || n <= -math.MaxInt32 {
+		return appendEndless(dst, n)
+	}
 	return cell.AppendTime(dst, time.Unix(integer(v)*secondsPerDay, 0).UTC(), cell.Date)
 }
 
@@ -130,6 +141,9 @@ func moment(unit time.Duration, layout string) writer {
 	perSecond := int64(time.Second / unit)
 	return func(dst []byte, v parquet.Value) []byte {
 		n := integer(v)
+		if n == math.MaxInt64 || n <= -math.MaxInt64 {
+			return appendEndless(dst, n)
+		}
 		return cell.AppendTime(dst, time.Unix(n/perSecond, n%perSecond*int64(unit)).UTC(), layout)
 	}
 }
@@ -192,11 +206,21 @@ func appendHalf(dst []byte, v parquet.Value) []byte {
 	return cell.AppendFloat(dst, f, 32)
 }
 
-// appendInterval writes months, days and milliseconds as a duration of ISO 8601.
+// appendSeconds writes a decimal number of seconds with its unit.
+func appendSeconds(dst, seconds []byte) []byte {
+	if bytes.IndexByte(seconds, '.') >= 0 {
+		seconds = bytes.TrimSuffix(bytes.TrimRight(seconds, "0"), []byte("."))
+	}
+	return fmt.Appendf(dst, `"%ss"`, seconds)
+}
+
+// appendInterval writes months, days and milliseconds as seconds or, since months differ in length, in ISO 8601.
 func appendInterval(dst []byte, v parquet.Value) []byte {
 	b, word := v.Bytes(), binary.LittleEndian.Uint32
 	if len(b) != 12 {
 		return appendPhysical(dst, v)
+	} else if word(b) == 0 {
+		return appendSeconds(dst, fmt.Appendf(nil, "%d.%03d", int64(word(b[4:]))*secondsPerDay+int64(word(b[8:])/1000), word(b[8:])%1000))
 	}
 	return fmt.Appendf(dst, `"P%dM%dDT%sS"`, word(b), word(b[4:]), cell.AppendFloat(nil, float64(word(b[8:]))/1000, 64))
 }

@@ -124,6 +124,8 @@ type grid struct {
 	// These count what a reader should be told of, and name the first cell of each kind.
 	hiddenRows, unsaved, errors int
 	firstUnsaved, firstError    string
+	// zeroIsUnsaved is set if a formula's 0 is taken for no result. calculated is set once a formula has another.
+	zeroIsUnsaved, calculated bool
 }
 
 type row struct {
@@ -159,8 +161,17 @@ func reference(number, column int) string {
 	return letters + strconv.Itoa(number)
 }
 
+// scan reads a sheet. XlsxWriter saves 0 for each formula, so a workbook that awaits calculation has to show another
+// result before its zeros are believed.
 func (w *Workbook) scan(part []byte) (*grid, error) {
-	g := &grid{}
+	g, err := w.scanInto(&grid{zeroIsUnsaved: w.uncalculated}, part)
+	if err == nil && g.zeroIsUnsaved && g.calculated && g.unsaved > 0 {
+		return w.scanInto(&grid{}, part)
+	}
+	return g, err
+}
+
+func (w *Workbook) scanInto(g *grid, part []byte) (*grid, error) {
 	number, column, hidden := 0, -1, false
 	for s := newScanner(part); s.next(); {
 		switch {
@@ -237,7 +248,10 @@ func (w *Workbook) value(s *scanner, g *grid, number, column int) (string, error
 			formula = true
 		}
 	}
-	if inline != "" {
+	if formula && saved == "0" && g.zeroIsUnsaved {
+		saved, kind = "", nil
+	}
+	if g.calculated = g.calculated || formula && saved != ""; inline != "" {
 		return inline, nil
 	} else if saved == "" {
 		if formula && string(kind) != "str" {

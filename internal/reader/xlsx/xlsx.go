@@ -26,6 +26,8 @@ type Workbook struct {
 	// room is how many more bytes may be unpacked.
 	room     uint64
 	from1904 bool
+	// uncalculated is set if the writer left its formulas for a spreadsheet program to work out.
+	uncalculated bool
 	// shared has the shared strings as JSON, and styles the way in which each style shows a number.
 	shared []string
 	styles []style
@@ -77,6 +79,9 @@ func (w *Workbook) readIndex(main string) error {
 		Properties struct {
 			From1904 string `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
+		Calculation struct {
+			OnLoad string `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
 		Sheets []struct {
 			Name  string `xml:"name,attr"`
 			State string `xml:"state,attr"`
@@ -88,7 +93,7 @@ func (w *Workbook) readIndex(main string) error {
 	} else if len(index.Sheets) == 0 {
 		return errors.New("it is an Office document with no sheets")
 	}
-	w.from1904 = isTrue(index.Properties.From1904)
+	w.from1904, w.uncalculated = isTrue(index.Properties.From1904), isTrue(index.Calculation.OnLoad)
 	related, err := w.relationships(main)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ func FuzzSheet(f *testing.F) {
 	f.Add(`<x:row hidden="1"><x:c s="3"><x:v>7</x:v></x:c><x:c><x:f/></x:c></x:row><row><c t="b"><v>1</v></c></row>`, 1)
 	f.Fuzz(func(t *testing.T, xml string, headerRow int) {
 		w := &Workbook{shared: append(sharedStrings([]byte(xml)), `"a"`), styles: []style{{}, {date: true}, {elapsed: true}, {digits: 5}}}
+		w.uncalculated = headerRow%2 == 0
 		table, err := w.tableOf([]byte(xml), max(headerRow, -1))
 		if err != nil {
 			return
