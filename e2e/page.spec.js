@@ -87,8 +87,8 @@ chatTest("the chat's header fits a phone, with all its buttons", async ({ chat, 
   const turn = await chat.ask("Hello");
   const asked = turn.tool({ title: "go test", kind: "execute" }).ask();
   const header = page.getByRole("banner");
-  await expect(header.getByText("waiting for you")).toBeInViewport({ ratio: 1 });
-  for (const name of ["Open a canvas", "Chats", "Export all", "Theme"])
+  await expect(header.getByRole("status")).toContainText("waiting for you");
+  for (const name of ["Sessions", "Open a canvas", "Chats", "Export all", "Theme"])
     await expect(buttonIn(header, name)).toBeInViewport({ ratio: 1 });
   await buttonIn(page, "Reject").click();
   expect(await asked).toBe("no");

@@ -65,7 +65,8 @@ export function Ask(props: Props) {
   const goTo = ({ id, fields }: Step) => setPlace({ step: id, focus: fields[0]?.name });
 
   useLayoutEffect(() => {
-    if (place.focus !== undefined) controlOf(form.current, place.focus)?.focus();
+    // A control whose code has yet to load leaves the focus to the form.
+    if (place.focus !== undefined) (controlOf(form.current, place.focus) ?? form.current)?.focus();
   }, [place]);
 
   // A choice whose question has changed is reset for good, and the user goes back to make it again.

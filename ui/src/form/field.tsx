@@ -2,12 +2,10 @@ import "./field.css";
 import type { FunctionComponent } from "preact";
 import { useId } from "preact/hooks";
 import type { Field } from "../components.gen";
+import { lazy } from "../lazy";
 import { Choices, Select } from "./choices";
-import { CodeField } from "./code";
 import { type ControlProps, type FieldProps, Label, Name, type Wiring } from "./control";
-import { Files } from "./files";
 import { localTime } from "./moments";
-import { Rank } from "./rank";
 
 /** One field of a form: its label, its control, and its help and problem. */
 export function FieldView(props: FieldProps) {
@@ -58,9 +56,9 @@ const CONTROLS: Record<Field["type"], FunctionComponent<ControlProps>> = {
   select: Select,
   radio: Choices,
   multiselect: Choices,
-  rank: Rank,
-  code: CodeField,
-  file: Files,
+  rank: lazy(async () => (await import("./rank")).Rank),
+  code: lazy(async () => (await import("./code")).CodeField),
+  file: lazy(async () => (await import("./files")).Files),
 };
 
 function textProps({ field, value, wiring, onChange }: ControlProps) {

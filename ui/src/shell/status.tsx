@@ -36,9 +36,9 @@ export function AgentStatus({ session }: { session: Session }) {
   const [words, outlook] = STATES[state];
   const named = (part: string) => part.replace("*", () => name || (part[0] === "*" ? "Agent" : "the agent"));
   return (
-    <p class="agent-status" data-state={state} role="status" title={outlook}>
+    <p class="agent-status" data-state={state} data-chat={!!session.chat.value} role="status">
       <span class="dot" />
-      <span class="agent-words">
+      <span class="agent-words" title={outlook}>
         {words.split(NAMING).map((part, i) => (i % 2 ? <span class="agent-name">{named(part)}</span> : part))}
       </span>
     </p>

@@ -1,6 +1,5 @@
 import type { FunctionComponent, VNode } from "preact";
 import type { Component } from "../components.gen";
-import { Html } from "../html/html";
 import { lazy } from "../lazy";
 import { Boundary } from "./boundary";
 import { Button } from "./button";
@@ -42,7 +41,7 @@ const KINDS: { [Node in Component as Node["type"]]: Kind<Node> } = {
   list: { view: List },
   progress: { view: Progress },
   divider: { view: Divider, isStatic: always },
-  html: { view: Html, docked: true },
+  html: { view: lazy(async () => (await import("../html/html")).Html), docked: true },
   chart: { view: lazy(async () => (await import("../chart/chart")).Chart), docked: true },
   filters: { view: lazy(async () => (await import("../filters/filters")).Filters) },
   image: { view: lazy(async () => (await import("../image/image")).Image), docked: true },
