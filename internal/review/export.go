@@ -37,7 +37,8 @@ func (s *Service) Export(ctx context.Context, surfaceID string) (all []Saved) {
 					out.Comments[i].Images = append(out.Comments[i].Images, filepath.Base(path))
 				}
 			}
-			saved.Threads, saved.Standings[t.ID] = append(saved.Threads, out), Standing{Places: portable(t.Places), Outdated: t.Outdated, Order: t.Order}
+			saved.Threads = append(saved.Threads, out)
+			saved.Standings[t.ID] = Standing{Places: portable(t.Places), Outdated: t.Outdated, Order: t.Order}
 		}
 		if len(saved.Threads) > 0 {
 			all = append(all, saved)

@@ -82,7 +82,8 @@ func TestAThreadFollowsItsTextOrIsOutdated(t *testing.T) {
 	r.expect(r.standings(), "[c1.places.0.line,c1.outdated,c2.places,c2.outdated]", "[5,true]")
 	r.expect(r.thread("c2"), "quote", "Then drop the old table on Friday.")
 	r.expect(r.ask("review_standings", object{"since": 1}), "c2.places.0.[line,since]", "[5,1]")
-	r.expect(r.ask("review_earlier", object{"key": r.key(), "round": 1}), "changes.#.[oldLine,oldCount,newLine,newCount]", "[[3,0,3,2],[5,1,7,1]]")
+	earlier := r.ask("review_earlier", object{"key": r.key(), "round": 1})
+	r.expect(earlier, "changes.#.[oldLine,oldCount,newLine,newCount]", "[[3,0,3,2],[5,1,7,1]]")
 }
 
 func TestATextIsComparedWithTheOneThatItReplaced(t *testing.T) {

@@ -7,7 +7,7 @@ import { BLOCKS } from "./html";
 import { type Child, type Part, part, textOf } from "./tree";
 
 /** Past so many differences, the blocks or words of one parent count as all replaced. */
-const MOST_EDITS = 1000;
+const MOST_EDITS = 500;
 /** How far ahead to look for the element that another has replaced. */
 const REACH = 20;
 /** The share of its words that an element must keep to count as edited, and not replaced. */
