@@ -36,7 +36,7 @@ export async function dashboard() {
   const cold = await timed(async () => {
     await easel.call("render_ui", { surface_id: "s", component: views(source) });
     await tab.page.waitForFunction(
-      () => document.querySelectorAll(".chart-plot svg, [data-row='1']").length === 3,
+      () => document.querySelectorAll(".chart-plot svg, [data-row]:first-child").length === 3,
     );
   });
 

@@ -46,7 +46,7 @@ test("one short call gives a dashboard of a million rows, whose numbers hold und
     await expect(
       page.getByText(`${count === ROWS ? "" : `${number(count)} of `}1,000,000 rows`),
     ).toBeVisible();
-    await expect(page.locator("[data-row]").first()).toHaveAttribute("data-row", String(first));
+    await expect(page.locator("[data-row] td").first()).toHaveText(String(first));
   }
   await expectOnly(() => true);
 

@@ -60,7 +60,8 @@ func (s *Service) Save(q Query, maxRows, maxBytes int) (saved Saved, size int, e
 		}
 		w.Count, w.Hint = len(rows), ""
 		if len(rows) < count {
-			w.Notes = append(w.Notes, fmt.Sprintf("Only the first %s of the %s rows are in this export, and sorting and filtering cover those alone.",
+			w.Notes = append(w.Notes, fmt.Sprintf(
+				"Only the first %s of the %s rows are in this export, and sorting and filtering cover those alone.",
 				humanize.Comma(int64(len(rows))), humanize.Comma(int64(count))))
 		}
 		slices.Sort(rows)
