@@ -108,11 +108,11 @@ func TestFormsThatCouldNotBeAnswered(t *testing.T) {
 
 func TestSlipsInForms(t *testing.T) {
 	for slip, clean := range map[string]string{
-		`{"name":"a","type":"code","default":"` + "```sql\\nselect 1\\n```" + `"}`: `{"name":"a","type":"code","language":"sql","default":"select 1"}`,
-		`{"name":"a","type":"radio","other":true,"options":["x","Other…"]}`:        `{"name":"a","type":"radio","other":true,"options":["x"]}`,
-		`{"name":"a","type":"range","step":10,"default":14}`:                       `{"name":"a","type":"slider","step":10,"default":10}`,
-		`"a",{"name":"b","show_if":{"field":"a","equals":"x"}}`:                    `"a",{"name":"b","when":{"a":"x"}}`,
-		`{"name":"a","step":"One"},{"name":"b","step":"One"}`:                      `{"name":"a","step_title":"One"},"b"`,
+		`{"name":"a","type":"code","default":"` + "```sql\\nend\\n```" + `"}`: `{"name":"a","type":"code","language":"sql","default":"end"}`,
+		`{"name":"a","type":"radio","other":true,"options":["x","Other…"]}`:   `{"name":"a","type":"radio","other":true,"options":["x"]}`,
+		`{"name":"a","type":"range","step":10,"default":14}`:                  `{"name":"a","type":"slider","step":10,"default":10}`,
+		`"a",{"name":"b","show_if":{"field":"a","equals":"x"}}`:               `"a",{"name":"b","when":{"a":"x"}}`,
+		`{"name":"a","step":"One"},{"name":"b","step":"One"}`:                 `{"name":"a","step_title":"One"},"b"`,
 	} {
 		wantRepaired(t, formWith(slip), formWith(clean))
 	}

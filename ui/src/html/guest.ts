@@ -99,7 +99,7 @@ function keepPlace(left: number, top: number): void {
 
 const firstLook = document.querySelector("meta") as HTMLMetaElement;
 wear(JSON.parse(decodeURIComponent(firstLook.content)));
-const { proof } = firstLook.dataset;
+const proof = firstLook.dataset.proof as string;
 reportGestures(() => tell({ type: "easel:gesture", proof }));
 keepPlace(Number(firstLook.dataset.left), Number(firstLook.dataset.top));
 firstLook.remove();
