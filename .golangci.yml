@@ -86,6 +86,7 @@ linters:
             - pkg: github.com/easel/easel/internal/diff
             - pkg: github.com/easel/easel/internal/textfile
             - pkg: github.com/easel/easel/internal/mockup
+            - pkg: github.com/easel/easel/internal/frames
             - pkg: github.com/easel/easel/internal/review
         state:
           files:

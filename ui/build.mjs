@@ -7,7 +7,7 @@ import { basename, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildCanvasTheme } from "./src/canvas-theme/build.mjs";
-import { buildFrame } from "./src/html/build.mjs";
+import { buildFrame, inline } from "./src/html/build.mjs";
 import { katexStyles } from "./src/markdown/build.mjs";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
@@ -158,3 +158,4 @@ await copyFile(join(root, "src/icon.svg"), join(assets, "icon.svg"));
 await writeIndex();
 await buildFrame(outdir);
 await buildCanvasTheme(outdir);
+await writeFile(join(outdir, "preview.js"), await inline("../preview/script.ts"));

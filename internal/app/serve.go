@@ -111,6 +111,14 @@ func (s *OpenSession) Frame(key string, h http.Handler) (f proxy.Frame, err erro
 	return f, err
 }
 
+// Owns serves the page, and reports whether a port is one on which an Easel does.
+func (s *OpenSession) Owns(port int) (bool, error) {
+	if _, err := s.served(); err != nil {
+		return false, err
+	}
+	return port == s.port() || s.door.Gateway.Owns(port), nil
+}
+
 // served serves the page, if it is not served yet, and returns the origin of its links.
 func (s *OpenSession) served() (string, error) {
 	s.mu.Lock()

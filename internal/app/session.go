@@ -14,7 +14,9 @@ import (
 	"github.com/easel/easel/internal/chat"
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/exthost"
+	"github.com/easel/easel/internal/frames"
 	"github.com/easel/easel/internal/page"
+	"github.com/easel/easel/internal/proxy"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
@@ -37,6 +39,7 @@ type OpenSession struct {
 	opts    Options
 	store   *store.Store
 	content *content
+	frames  *frames.Service
 	tools   *tools.Service
 	chat    *chat.Chat // nil unless Easel runs the agent
 	handler http.Handler
@@ -117,13 +120,17 @@ func (s *OpenSession) build(a *App) (err error) {
 	if err != nil {
 		return err
 	}
+	s.frames, err = frames.Open(frames.Config{Session: s.Session, Store: s.store, Page: s, Ports: proxy.PortsIn(runtime.Home)})
+	if err != nil {
+		return err
+	}
 	s.Turn = turn.New(turn.Config{Session: s.Session, Host: s.Host, Mode: s.opts.mode(), Resumed: s.store.Resumed(), Sample: a.MCP.Sample})
 	s.tools = &tools.Service{
-		Session: s.Session, Host: s.Host, Turn: s.Turn, Page: s, Chrome: s.opts.Chrome,
+		Session: s.Session, Host: s.Host, Turn: s.Turn, Page: s, Chrome: s.opts.Chrome, Frames: s.frames,
 		Files: s.content.Files, Tables: s.content.Tables, Documents: s.content.documents, Reviews: s.content.Reviews,
 	}
 	s.Verdicts = &verdict.Service{Turn: s.Turn, Tools: s.tools, Summon: s.Summon, Listed: s.listed}
-	pages := &page.Service{Session: s.Session, Host: s.Host, Turn: s.Turn, Content: s.content.Content}
+	pages := &page.Service{Session: s.Session, Host: s.Host, Turn: s.Turn, Frames: s.frames, Content: s.content.Content}
 	if s.opts.Chat != nil {
 		s.chat, err = chat.New(chat.Config{
 			Options: *s.opts.Chat, Turn: s.Turn, Verdicts: s.Verdicts, Store: s.store, Project: s.opts.Project,
@@ -174,6 +181,7 @@ func (s *OpenSession) close(dropEmpty bool) error {
 	}
 	dropEmpty = dropEmpty && s.empty() && s.Info().Name != s.opts.Session
 	s.Host.Close()
+	s.frames.Close()
 	s.content.close()
 	return errors.Join(s.release(dropEmpty), os.RemoveAll(s.scratch))
 }

@@ -7,7 +7,6 @@ package exthost
 import (
 	"context"
 	"net/http"
-	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -75,7 +74,7 @@ type Host struct {
 func New(cfg Config) (*Host, error) {
 	h := &Host{cfg: cfg, readyBy: time.Now().Add(startupWait)}
 	h.runtime = &runtimeHost{host: h}
-	h.panels = &panels{host: h, byID: map[string]*panel{}, origins: origins{filepath.Join(cfg.Extensions.Home, "origins")}}
+	h.panels = &panels{host: h, byID: map[string]*panel{}, ports: proxy.PortsIn(cfg.Extensions.Home)}
 	h.Canvases = canvas.NewRegistry(canvas.Config{Observer: h.panels})
 	runtime := cfg.Extensions
 	runtime.SessionID, runtime.Canvases, runtime.Host = cfg.Store.Info().ID, h.Canvases, h.runtime

@@ -2,6 +2,8 @@ package exthost
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +13,7 @@ import (
 	"time"
 
 	"github.com/easel/easel/internal/canvas"
+	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/gateway"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/proxy"
@@ -55,9 +58,9 @@ type Tab struct {
 
 // panels observes the registry, and keeps the store, the proxies and the page in step with it.
 type panels struct {
-	host    *Host
-	origins origins
-	events  canvas.Observer
+	host   *Host
+	ports  proxy.Ports
+	events canvas.Observer
 
 	mu     sync.Mutex
 	byID   map[string]*panel
@@ -155,7 +158,7 @@ func (ps *panels) open(o canvas.Opening) (err error) {
 // serve gives a panel its proxy, under its document's name.
 func (ps *panels) serve(p *panel) (err error) {
 	h, document, extension := ps.host, ps.host.documentOf(p.Instance), p.Instance.ExtensionID
-	if p.Port, err = ps.origins.inherit(document, p.Port); err != nil {
+	if p.Port, err = ps.ports.Inherit(document, p.Port); err != nil {
 		return err
 	}
 	p.proxy = proxy.New(proxy.Config{Script: h.cfg.ThemeScript, BeforeCode: func() { h.Extensions.CheckCode(extension) }})
@@ -275,11 +278,16 @@ func (h *Host) CanvasPort(instanceID, embedder string) (int, error) {
 	if p == nil || p.proxy == nil || ps.closed {
 		return 0, fmt.Errorf("the canvas %q has no page", instanceID)
 	}
-	err := p.proxy.Admit(embedder)
-	if err == nil && p.proxy.Port() == 0 {
-		err = ps.origins.listen(p.proxy, h.documentOf(p.Instance), p.Port)
-	}
-	return p.proxy.Port(), err
+	return ps.ports.Give(p.proxy, embedder, h.documentOf(p.Instance), p.Port)
+}
+
+// documentOf names what an instance shows. Extensions key their data by the input, by the instance's id
+// or by the project, so a difference in any of them makes another document.
+func (h *Host) documentOf(i canvas.Instance) string {
+	sum := sha256.Sum256(jsonx.Marshal([]string{
+		h.folderOf(i.ExtensionID), h.Extensions.Scopes().Dir(discover.Project), i.CanvasID, i.InstanceID, canvas.Canonical(i.Input),
+	}))
+	return hex.EncodeToString(sum[:16])
 }
 
 func (h *Host) folderOf(extensionID string) string {

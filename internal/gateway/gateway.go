@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/easel/easel/internal/safe"
@@ -125,6 +126,15 @@ func (g *Gateway) OwnerToken() string {
 func OwnerToken(home string) string {
 	k, _ := folderIn(home).readKeys()
 	return k.Owner
+}
+
+// Owns reports whether a port is the shared one, or that of one of the user's Easels. It connects to none.
+func (g *Gateway) Owns(port int) bool {
+	if port == g.own.port || g.cfg.Home == "" {
+		return port == g.own.port
+	}
+	k, _ := g.folder.readKeys() // without them, no port is shared
+	return port == k.Port || slices.ContainsFunc(g.folder.names(), func(name string) bool { return g.folder.portOf(name) == port })
 }
 
 // Name returns a name for something, which is always the same for this user, and which nobody else can guess.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/frames"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
@@ -24,6 +25,7 @@ type Service struct {
 	Session *session.Session
 	Host    *exthost.Host
 	Turn    *turn.Dispatcher
+	Frames  *frames.Service
 	Content
 	// Chat is nil unless Easel runs the agent.
 	Chat Chat

@@ -8,7 +8,9 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -38,6 +40,11 @@ type Config struct {
 	Script []byte
 	// BeforeCode, if set, is called before a request for what the browser may run is forwarded. It may clear the target.
 	BeforeCode func()
+	// Subject is what its messages call the server, and Advice what they tell a user who waits for it. By default, they
+	// are for a canvas.
+	Subject, Advice string
+	// OnlyInPage keeps other pages on the machine from framing its documents.
+	OnlyInPage bool
 }
 
 // A Proxy serves one origin. Its methods may be called concurrently.
@@ -55,7 +62,11 @@ type Proxy struct {
 }
 
 // New returns a proxy with no target and no port.
-func New(config Config) *Proxy { return &Proxy{config: config, entry: "/"} }
+func New(config Config) *Proxy {
+	config.Subject = cmp.Or(config.Subject, "canvas")
+	config.Advice = cmp.Or(config.Advice, "restart the extension from the + menu in Easel")
+	return &Proxy{config: config, entry: "/"}
+}
 
 type connKey struct{}
 
@@ -133,6 +144,25 @@ func (p *Proxy) SetTarget(rawURL string) error {
 	return nil
 }
 
+// Reach reports why the target takes no connection, if it does not. It sends no request.
+func (p *Proxy) Reach(ctx context.Context) error {
+	p.mu.Lock()
+	up := p.upstream
+	p.mu.Unlock()
+	if up == nil {
+		return errors.New("there is no target")
+	}
+	address := up.host
+	if _, _, err := net.SplitHostPort(address); err != nil {
+		address += ":" + up.scheme
+	}
+	conn, err := up.transport.DialContext(ctx, "tcp", address)
+	if err != nil {
+		return err
+	}
+	return conn.Close()
+}
+
 // ClearTarget stops forwarding, drops every connection that has a request or stream open, and waits
 // for those to end. Call it when the provider is lost, and before the provider's onClose, which may
 // wait for its clients to leave. Until the next [Proxy.SetTarget], visitors are asked to wait.
@@ -165,7 +195,7 @@ type visit struct {
 	// crossSite is set if its cookies are a third party's to the browser.
 	crossSite bool
 	// document is set if the answer is to be shown as a page, which then gets the script if there is one.
-	document, script bool
+	document bool
 }
 
 // ServeHTTP serves a request that a [gateway.Gateway] has routed by the proxy's name. The page is then on the same port.
@@ -176,7 +206,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (p *Proxy) servePort(w http.ResponseWriter, r *http.Request) {
 	// The provider gets its own name as Host, so only this check stands against DNS rebinding.
 	if host, _, _ := net.SplitHostPort(r.Host); host != "127.0.0.1" && !strings.EqualFold(host, "localhost") {
-		http.Error(w, "This canvas is served only at 127.0.0.1.", http.StatusForbidden)
+		http.Error(w, "This "+p.config.Subject+" is served only at 127.0.0.1.", http.StatusForbidden)
 		return
 	}
 	if r.URL.Path == probePath {
@@ -191,7 +221,7 @@ func (p *Proxy) servePort(w http.ResponseWriter, r *http.Request) {
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request, v visit) {
 	if foreign(r, v.embedders) {
-		http.Error(w, "This canvas answers only its own pages. Open it from Easel.", http.StatusForbidden)
+		http.Error(w, "This "+p.config.Subject+" answers only its own pages. Open it from Easel.", http.StatusForbidden)
 		return
 	}
 	if r.URL.Path == scriptPath {
@@ -213,10 +243,10 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request, v visit) {
 	}
 	p.mu.Unlock()
 	if up == nil {
-		unavailable(w, r, http.StatusServiceUnavailable, "Its extension is not running.")
+		p.config.unavailable(w, r, http.StatusServiceUnavailable, "Its server is not running.")
 		return
 	}
 	defer up.requests.Done()
-	v.document, v.script = wantsDocument(r, entry), len(p.config.Script) > 0
-	up.forward(w, r, v)
+	v.document = wantsDocument(r, entry)
+	up.forward(w, r, v, p.config)
 }

@@ -75,7 +75,7 @@ func (up *upstream) close() {
 }
 
 // forward passes r on.
-func (up *upstream) forward(w http.ResponseWriter, r *http.Request, v visit) {
+func (up *upstream) forward(w http.ResponseWriter, r *http.Request, v visit, config Config) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(up.alive, func() {
@@ -102,14 +102,17 @@ func (up *upstream) forward(w http.ResponseWriter, r *http.Request, v visit) {
 			}
 			if v.document {
 				allowFraming(resp.Header, strings.Join(v.embedders, " "))
-				if v.script {
+				if config.OnlyInPage {
+					resp.Header.Add(policyHeader, "frame-ancestors 'self' "+strings.Join(v.embedders, " "))
+				}
+				if len(config.Script) > 0 {
 					injectScript(resp, own)
 				}
 			}
 			return nil
 		},
 		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
-			unavailable(w, r, http.StatusBadGateway, "Its server did not answer: "+err.Error()+".")
+			config.unavailable(w, r, http.StatusBadGateway, "Its server did not answer: "+err.Error()+".")
 		},
 	}
 	forwarder.ServeHTTP(w, r.WithContext(ctx))

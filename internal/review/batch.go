@@ -50,6 +50,7 @@ type Location struct {
 	Row      int      `json:"row,omitempty"`
 	X        *float64 `json:"x,omitempty"`
 	Y        *float64 `json:"y,omitempty"`
+	Route    string   `json:"route,omitempty"`
 	Element  string   `json:"element,omitempty"`
 	Quote    string   `json:"quote,omitempty"`
 	Outdated bool     `json:"outdated,omitempty"`
@@ -106,7 +107,7 @@ func (t located) location() Location {
 		l.Row = p.Order[1]
 	}
 	if p.Pin != nil {
-		l.X, l.Y, l.Element = &p.Pin.X, &p.Pin.Y, p.Pin.Element
+		l.X, l.Y, l.Route, l.Element = &p.Pin.X, &p.Pin.Y, p.Pin.Route, p.Pin.Element
 	}
 	if l.Path == "" || p.Pin != nil || p.Row != "" {
 		l.Component = m.Label

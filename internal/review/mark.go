@@ -107,7 +107,7 @@ func tidy(spot *Spot) error {
 	}
 	if p := spot.Pin; p != nil {
 		share := func(v float64) float64 { return math.Round(min(max(v, 0), 1)*1e4) / 1e4 }
-		spot.Pin = &Pin{share(p.X), share(p.Y), excerpt.Start(p.Element, 500), p.Trace}
+		spot.Pin = &Pin{share(p.X), share(p.Y), excerpt.Start(p.Element, 500), excerpt.Start(p.Route, 500), p.Trace}
 	}
 	rest := *spot
 	if rest.Selection = nil; len(jsonx.Marshal(rest)) > MaxTextBytes {

@@ -131,6 +131,8 @@ type Pin struct {
 	Y float64 `json:"y"`
 	// Element tells the agent what is there, such as a selector with its text.
 	Element string `json:"element,omitempty"`
+	// Route is the path of the page that it is on, in a preview.
+	Route string `json:"route,omitempty"`
 	// Trace is whatever the page needs to find that element again. A pin that has one is followed by the page. Any other
 	// holds only while its component stays the same.
 	Trace string `json:"trace,omitempty"`

@@ -130,6 +130,9 @@ func checkPreview(r *reader, at string, preview *Node) {
 		if n.Type() == "form" {
 			r.refuse(at, `cannot hold a form; to ask more about one option, add fields with "when"`)
 		}
+		if n.Type() == "preview" && r.alone {
+			r.refuse(at, "cannot show a server here")
+		}
 		if _, named := n.File(); named && r.alone {
 			r.refuse(at, "cannot name a file here")
 		}

@@ -14,7 +14,7 @@ import (
 var kinds = []*kind{
 	&cardKind, &stackKind, &columnsKind, &tabsKind, &tabKind, &textKind, &badgeKind, &metricKind, &buttonKind,
 	&tableKind, &chartKind, &filtersKind, &formKind, &listKind, &progressKind, &dividerKind, &imageKind, &diffKind, &diagramKind,
-	&htmlKind, &logKind,
+	&htmlKind, &previewKind, &logKind,
 }
 
 // A kind is one type of component, with all that sets it apart from the others. It must have a record and an example.

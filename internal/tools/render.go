@@ -108,7 +108,8 @@ func answersOthers(messages []session.Message, id string) bool {
 	return len(clicks) > 0 && !slices.ContainsFunc(clicks, func(m session.Message) bool { return m.Source.Surface == id })
 }
 
-// Findings are the reports on a tree's sources, and the notes on what its tables and charts skip, merge or assume.
+// Findings are the reports on a tree's sources, and the notes on what its tables and charts skip, merge or assume
+// and on what its frames wait for.
 type Findings struct {
 	Sources []any
 	Notes   []string
@@ -131,10 +132,14 @@ func (s *Service) checkFiles(ctx context.Context, before, after surface.Tree) (F
 		return Findings{}, err
 	}
 	reports, err := s.Documents.Check(ctx, before, after)
+	if err != nil {
+		return Findings{}, err
+	}
+	notes, err := s.Frames.Check(ctx, after.Since(before))
 	for _, report := range data.Reports {
 		reports = append(reports, report)
 	}
-	return Findings{reports, data.Notes}, err
+	return Findings{reports, slices.Concat(data.Notes, notes)}, err
 }
 
 // drawn shows a new revision to the user, and returns the result that says so.

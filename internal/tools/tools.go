@@ -13,6 +13,7 @@ import (
 	"github.com/easel/easel/internal/document"
 	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/frames"
 	"github.com/easel/easel/internal/review"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/tables"
@@ -43,6 +44,7 @@ type Service struct {
 	Files     files.Folders
 	Tables    *tables.Service
 	Documents document.Readers
+	Frames    *frames.Service
 	Reviews   *review.Service
 	Page      Page
 	// Chrome names the browser that takes screenshots. By default one is looked for.

@@ -250,6 +250,14 @@ export interface HtmlNode extends Control {
   html: string;
   source?: string;
   height?: number;
+  width?: "phone" | "tablet" | "full";
+}
+
+export interface PreviewNode extends Node {
+  type: "preview";
+  url: string;
+  height: number;
+  width?: "phone" | "tablet" | "full";
 }
 
 export interface LogNode extends Node {
@@ -281,4 +289,5 @@ export type Component =
   | DiffNode
   | DiagramNode
   | HtmlNode
+  | PreviewNode
   | LogNode;

@@ -6,6 +6,7 @@ import type { Entry, Schema } from "./wire";
 /** What the page may ask, by type. */
 export interface Requests {
   act: { params: Act; result: undefined };
+  allow_port: { params: PortDecision; result: undefined };
   answer_dialog: { params: DialogAnswer; result: undefined };
   answer_permission: { params: PermissionAnswer; result: undefined };
   call_extension_tool: { params: ToolInvocation; result: ToolResult };
@@ -48,6 +49,8 @@ export interface Requests {
   open_canvas: { params: OpenRequest; result: InstanceRef };
   painted: { params: Drawn; result: undefined };
   plan_removal: { params: ExtensionRef; result: Removal };
+  preview: { params: ComponentRef; result: Preview };
+  preview_port: { params: PreviewFraming; result: number };
   problem: { params: Problem; result: undefined };
   prompt: { params: Prompt; result: undefined };
   read_install: { params: InstallPath; result: InstallFile };
@@ -92,6 +95,7 @@ export type ServerEvent =
   | { type: "canvases"; canvases: CanvasInstance[] }
   | { type: "installs"; installs: PendingInstall[] }
   | { type: "commands"; commands: ExtensionCommand[] }
+  | { type: "grants"; grants: FrameGrants }
   /** needsChanged tells a session's own pages, which may not see the list. */
   | { type: "needs"; needs: Need[] }
   /** ChatChanged comes only from a chat. */
@@ -905,6 +909,12 @@ export type FoundSessions = {
   more?: boolean;
 };
 
+/** Grants are what the owner has allowed in a session. */
+export type FrameGrants = {
+  /** Ports are those that previews may show. */
+  ports?: number[];
+};
+
 export type Framing = InstanceRef & {
   /** Origin is the page's. */
   origin: string;
@@ -1310,6 +1320,8 @@ export type Pin = {
   y: number;
   /** Element tells the agent what is there, such as a selector with its text. */
   element?: string;
+  /** Route is the path of the page that it is on, in a preview. */
+  route?: string;
   /** Trace is whatever the page needs to find that element again. A pin that has one is followed by the page. Any other
    * holds only while its component stays the same. */
   trace?: string;
@@ -1370,6 +1382,26 @@ export type Point = {
   x: string;
   y: number;
   series: string;
+};
+
+export type PortDecision = {
+  port: number;
+  allow: boolean;
+};
+
+/** A Preview says where the page finds a server. */
+export type Preview = {
+  /** Name is that of its origin under localhost. */
+  name: string;
+  /** Up is set if the server takes connections. */
+  up: boolean;
+  /** Loads changes whenever its frame must load anew. */
+  loads: number;
+};
+
+export type PreviewFraming = ComponentRef & {
+  /** Origin is the page's. */
+  origin: string;
 };
 
 /** A Problem is a script error, a blocked load or a component that could not be drawn, worded for the agent. */

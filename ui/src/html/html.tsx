@@ -1,8 +1,8 @@
-import type { Signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { HtmlNode } from "../components.gen";
 import { useFocusGuard } from "../frames/focus";
+import { type FrameControls, useControls, useViewport } from "../frames/viewport";
 import { lazy } from "../lazy";
 import { usePaced } from "../pace";
 import { useReview } from "../review/hooks";
@@ -46,6 +46,7 @@ export interface Content {
 
 const HtmlFile = lazy(async () => (await import("./mockup")).HtmlFile);
 const FramePins = lazy(async () => (await import("./pins")).FramePins, { optional: true });
+const FrameTools = lazy(async () => (await import("../frames/tools")).FrameTools, { optional: true });
 
 export function Html({ node }: { node: HtmlNode }) {
   const content = useMemo(() => ({ html: node.html, version: node.sig }), [node.sig]);
@@ -55,11 +56,13 @@ export function Html({ node }: { node: HtmlNode }) {
 interface SandboxProps {
   node: HtmlNode;
   content: Content;
-  /** Whether a pin is being placed, if the button for that is elsewhere. */
-  placing?: Signal<boolean>;
+  /** Set if the frame's buttons are in a header. Otherwise they stand at its corner. */
+  controls?: FrameControls;
 }
 
-export function Sandbox({ node, content, placing }: SandboxProps) {
+export function Sandbox({ node, content, controls: shared }: SandboxProps) {
+  const own = useControls(node.width);
+  const controls = shared ?? own;
   const { key, title } = useScope();
   const review = useReview();
   // It outlasts the frame, so that new html starts as high as the old and the page does not jump.
@@ -68,11 +71,12 @@ export function Sandbox({ node, content, placing }: SandboxProps) {
   const place = useRef<Place>(null);
   const { html, styles = "", version } = content;
   const onWhite = useMemo(() => needsWhite(html + styles), [version]) && colorMode.value === "dark";
+  const viewport = useViewport(controls.width.value, node.height || height);
   const dismissLink = () => setLink(undefined);
 
   return (
     <div class={onWhite ? "html html-on-white" : "html"}>
-      <div class="html-frame">
+      <div {...viewport}>
         <Guarded
           // New html needs a new relay, or it would inherit the click that the old html got.
           key={version}
@@ -89,10 +93,15 @@ export function Sandbox({ node, content, placing }: SandboxProps) {
             spot={{ key, version: node.source && version }}
             name={title}
             version={version}
-            placing={placing}
+            placing={controls.placing}
           />
         )}
       </div>
+      {!shared && (
+        <div class="html-tools on-hover">
+          <FrameTools controls={controls} name={title} />
+        </div>
+      )}
       {link && (
         <p class="panel html-link" role="status">
           <a href={link} target="_blank" rel="noopener noreferrer" onClick={() => setTimeout(dismissLink)}>

@@ -1,11 +1,11 @@
 // An html component's file. The server puts the files that it names into it: internal/mockup.
 
-import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { HtmlNode } from "../components.gen";
 import { useFollowed } from "../data/followed";
 import { Header } from "../document/header";
-import { PinButton } from "../pins/board";
+import { FrameTools } from "../frames/tools";
+import { useControls } from "../frames/viewport";
 import { useTarget } from "../review/hooks";
 import { useSession } from "../session/session";
 import { named } from "../surface/loading";
@@ -30,16 +30,16 @@ export function HtmlFile({ node }: { node: HtmlNode }) {
   });
 
   useTarget({ shown: file && { version: file.version } });
-  const placing = useSignal(false);
+  const controls = useControls(node.width);
 
   const incomplete = file?.problems && "Files are missing";
   return (
     <div ref={element} class="panel document">
       <Header name={file?.name ?? node.source ?? ""} detail={incomplete} file={followed}>
-        {file && <PinButton placing={placing} name={file.name} />}
+        {file && <FrameTools controls={controls} name={file.name} />}
       </Header>
       {/* A copy for each reading, at which the frame tells its problems again. */}
-      {file && <Sandbox node={node} content={{ ...file }} placing={placing} />}
+      {file && <Sandbox node={node} content={{ ...file }} controls={controls} />}
     </div>
   );
 }

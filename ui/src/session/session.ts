@@ -9,6 +9,7 @@ import type {
   AgentStatus,
   ChatState,
   Entry,
+  FrameGrants,
   MessageEntry,
   Need,
   Paused,
@@ -51,6 +52,8 @@ export class Session {
   /** What waits for the user. */
   readonly needs = signal<readonly Need[]>([]);
   readonly paused = signal<Paused[]>([]);
+  /** What the owner has let frames reach. */
+  readonly grants = signal<FrameGrants>({});
   readonly refusal = signal<Refusal>();
   readonly drafts: Drafts;
   readonly views: Views;
@@ -217,6 +220,9 @@ export class Session {
         break;
       case "paused":
         this.paused.value = event.paused;
+        break;
+      case "grants":
+        this.grants.value = event.grants;
         break;
       case "view":
         this.views.take(event.view);

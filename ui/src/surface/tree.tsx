@@ -42,6 +42,7 @@ const KINDS: { [Node in Component as Node["type"]]: Kind<Node> } = {
   progress: { view: Progress },
   divider: { view: Divider, isStatic: always },
   html: { view: lazy(async () => (await import("../html/html")).Html), docked: true },
+  preview: { view: lazy(async () => (await import("../preview/preview")).Preview), docked: true },
   chart: { view: lazy(async () => (await import("../chart/chart")).Chart), docked: true },
   filters: { view: lazy(async () => (await import("../filters/filters")).Filters) },
   image: { view: lazy(async () => (await import("../image/image")).Image), docked: true },

@@ -74,11 +74,16 @@ function checkedArea({ x, y, width, height }: Area): Area {
 }
 
 function checkedAim(aim?: Aim): Aim | undefined {
-  const { element, trace } = aim?.pin ?? {};
+  const { element, trace, route } = aim?.pin ?? {};
   if (!aim || typeof element !== "string" || typeof trace !== "string" || trace.length > MAX_TRACE_LENGTH)
     return undefined;
   return {
-    pin: { ...checkedPoint(aim.pin), element: element.slice(0, MAX_ELEMENT_LENGTH), trace },
+    pin: {
+      ...checkedPoint(aim.pin),
+      element: element.slice(0, MAX_ELEMENT_LENGTH),
+      trace,
+      route: typeof route === "string" ? route.slice(0, MAX_ELEMENT_LENGTH) : undefined,
+    },
     point: checkedPoint(aim.point),
     area: aim.area ? checkedArea(aim.area) : undefined,
     scrolls: aim.scrolls === true,

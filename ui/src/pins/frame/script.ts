@@ -21,8 +21,14 @@ const [MOVED_MS, CHANGED_MS] = [10, 80];
 const CONTROL = "button, a[href], select, summary, [role=button], [role=tab]";
 const WORDLESS = "input, textarea, img, svg, canvas, video, progress, meter";
 
-interface Trace {
+/** What the frame shows now. */
+interface Showing {
   version: string;
+  /** Which page of a site it is. A pin on another is hidden. */
+  route?: string;
+}
+
+interface Trace extends Showing {
   /** It holds only in that version. */
   exact: Clue;
   clues: Clue[];
@@ -36,13 +42,14 @@ function elementAt({ x, y }: Point): Element | null {
   return document.elementFromPoint(Math.min(x, innerWidth - 1), Math.min(y, innerHeight - 1));
 }
 
-function aimAt(element: Element, point: Point, version: string): Aim {
+function aimAt(element: Element, point: Point, { version, route }: Showing): Aim {
   const { scrollWidth: width, scrollHeight: height } = document.documentElement;
   const rect = element.getBoundingClientRect();
   // The whole page has no text of its own, and a pin on it keeps its place only while the page is the same.
   const text = element.contains(document.body) ? undefined : textOf(element);
   const trace: Trace = {
     version,
+    route,
     exact: { is: pathOf(element), text },
     clues: cluesOf(element),
     within: shareOf(rect, point),
@@ -51,6 +58,7 @@ function aimAt(element: Element, point: Point, version: string): Aim {
     pin: {
       ...shareOf({ x: -scrollX, y: -scrollY, width, height }, point),
       element: selectorOf(element) + (text ? ` "${text}"` : ""),
+      route,
       trace: JSON.stringify(trace),
     },
     point: shareOf(viewport(), point),
@@ -74,8 +82,9 @@ function stops(): Element[] {
   });
 }
 
-function elementOf(trace: Trace | undefined, version: string): Element | "hidden" | "lost" {
+function elementOf(trace: Trace | undefined, { version, route }: Showing): Element | "hidden" | "lost" {
   if (!trace) return "lost";
+  if (trace.route !== route) return "hidden";
   return trace.version === version
     ? (find([...trace.clues, trace.exact]) ?? "hidden")
     : (find(trace.clues) ?? "lost");
@@ -100,13 +109,17 @@ function scrollerOf(element: Element | null): Element | undefined {
 }
 
 /** Tells where some elements are, whenever that changes. Returns a function that stops. */
-function follow(traces: (Trace | undefined)[], version: string, tell: (positions: Position[]) => void) {
+function follow(
+  traces: (Trace | undefined)[],
+  showing: () => Showing,
+  tell: (positions: Position[]) => void,
+) {
   let found: ReturnType<typeof elementOf>[] | undefined;
   let told = "";
   let timer = 0;
   function look(): void {
     timer = 0;
-    found ??= traces.map((trace) => elementOf(trace, version));
+    found ??= traces.map((trace) => elementOf(trace, showing()));
     const positions = found.map((one, i) =>
       typeof one === "string" ? one : positionOf(one, traces[i]?.within ?? MIDDLE),
     );
@@ -116,14 +129,16 @@ function follow(traces: (Trace | undefined)[], version: string, tell: (positions
   const moved = () => {
     timer ||= setTimeout(look, found ? MOVED_MS : CHANGED_MS);
   };
-  const mutations = new MutationObserver(() => {
+  const changed = () => {
     found = undefined;
     moved();
-  });
+  };
+  const mutations = new MutationObserver(changed);
   const sizes = new ResizeObserver(moved);
   const listening = new AbortController();
   mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   sizes.observe(document.documentElement);
+  addEventListener("popstate", changed, listening);
   for (const type of [
     "scroll",
     "resize",
@@ -143,8 +158,8 @@ function follow(traces: (Trace | undefined)[], version: string, tell: (positions
   };
 }
 
-/** Answers the window that holds this one. `origin` is that window's, or "*" if it has none. */
-export function servePins(holder: Window, origin: string): void {
+/** Answers the window that holds this one. `origin` is that window's, or "*" if it has none. `route` is for a site of several pages. */
+export function servePins(holder: Window, origin: string, route?: () => string): void {
   const tell = (report: PinReport) => holder.postMessage(report, origin);
   let aimed: Element | undefined;
   let stop: (() => void) | undefined;
@@ -158,9 +173,10 @@ export function servePins(holder: Window, origin: string): void {
 
   function obey(request: PinRequest): void {
     const { id, version } = request;
+    const showing = () => ({ version, route: route?.() });
     const answer = (element: Element | null | undefined, point: () => Point) => {
       aimed = element ?? undefined;
-      tell({ type: PINS, report: "aim", id, aim: aimed && aimAt(aimed, point(), version) });
+      tell({ type: PINS, report: "aim", id, aim: aimed && aimAt(aimed, point(), showing()) });
     };
     switch (request.order) {
       case "aim": {
@@ -181,7 +197,7 @@ export function servePins(holder: Window, origin: string): void {
         stop = undefined;
         // What has yet to load would seem lost. The page asks again when it is told that this is ready.
         if (request.traces.length > 0 && document.readyState === "complete")
-          stop = follow(request.traces.map(parseTrace<Trace>), version, (positions) =>
+          stop = follow(request.traces.map(parseTrace<Trace>), showing, (positions) =>
             tell({ type: PINS, report: "positions", id, positions }),
           );
         break;
@@ -193,7 +209,10 @@ export function servePins(holder: Window, origin: string): void {
         });
         break;
       case "reveal": {
-        const element = elementOf(parseTrace(request.trace), version);
+        const trace = parseTrace<Trace>(request.trace);
+        if (route && trace?.route?.startsWith("/") && trace.route !== route())
+          location.assign(location.origin + trace.route);
+        const element = elementOf(trace, showing());
         if (typeof element !== "string") element.scrollIntoView({ block: "nearest", inline: "nearest" });
       }
     }

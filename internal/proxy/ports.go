@@ -1,8 +1,6 @@
-package exthost
+package proxy
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -10,16 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-
-	"github.com/easel/easel/internal/canvas"
-	"github.com/easel/easel/internal/extension/discover"
-	"github.com/easel/easel/internal/jsonx"
-	"github.com/easel/easel/internal/proxy"
 )
 
-// A canvas has a port of its own only where its name does not resolve, or if it had one in format 1.
+// A proxy has a port of its own only where its name does not resolve, or if it had one in format 1.
 //
-// A browser keeps the canvas's localStorage under that port. So a document should get the same port
+// A browser keeps its localStorage under that port. So a document should get the same port
 // in every session, and never one that another has had: a port belongs for good to the first document
 // that claims it. The ports lie below those that systems hand out, and so apart from the page's own.
 const (
@@ -28,24 +21,18 @@ const (
 	blockSize = 8
 )
 
-// origins keeps the claims in a folder that all of the user's sessions share:
+// Ports keeps the claims in a folder that all of the user's sessions share:
 //
 //	ports/PORT          holds the document that has claimed the port
 //	PORT                marks a block of ports that an extension's documents once shared; none is given out again
 //	documents/DOCUMENT  holds the port that an instance of format 1 came with
-type origins struct{ dir string }
+type Ports struct{ dir string }
 
-// documentOf names what an instance shows. Extensions key their data by the input, by the instance's id
-// or by the project, so a difference in any of them makes another document.
-func (h *Host) documentOf(i canvas.Instance) string {
-	sum := sha256.Sum256(jsonx.Marshal([]string{
-		h.folderOf(i.ExtensionID), h.Extensions.Scopes().Dir(discover.Project), i.CanvasID, i.InstanceID, canvas.Canonical(i.Input),
-	}))
-	return hex.EncodeToString(sum[:16])
-}
+// PortsIn returns the claims of the user with a home for Easel.
+func PortsIn(home string) Ports { return Ports{filepath.Join(home, "origins")} }
 
-// inherit returns the port that a document has had since format 1, or 0. Given a stored instance's, it notes that for later ones.
-func (o origins) inherit(document string, stored int) (port int, err error) {
+// Inherit returns the port that a document has had since format 1, or 0. Given a stored instance's, it notes that for later ones.
+func (o Ports) Inherit(document string, stored int) (port int, err error) {
 	path := filepath.Join(o.dir, "documents", document)
 	if stored != 0 {
 		_, err := claim(path, strconv.Itoa(stored))
@@ -56,8 +43,23 @@ func (o origins) inherit(document string, stored int) (port int, err error) {
 	return port, nil
 }
 
+// Give lets the page at an origin frame a proxy's own port, and returns that. A proxy that has none takes one.
+func (o Ports) Give(p *Proxy, embedder, document string, inherited int) (int, error) {
+	err := p.Admit(embedder)
+	if err == nil && p.Port() == 0 {
+		err = o.listen(p, document, inherited)
+	}
+	return p.Port(), err
+}
+
+// Claimed reports whether a port belongs to a document.
+func (o Ports) Claimed(port int) bool {
+	_, err := os.Stat(filepath.Join(o.dir, "ports", strconv.Itoa(port)))
+	return err == nil
+}
+
 // listen has a proxy take its inherited port if that is free, or else the first free one of the document's.
-func (o origins) listen(p *proxy.Proxy, document string, inherited int) error {
+func (o Ports) listen(p *Proxy, document string, inherited int) error {
 	if inherited != 0 && p.Listen(inherited) == nil {
 		return nil
 	}
@@ -71,10 +73,10 @@ func (o origins) listen(p *proxy.Proxy, document string, inherited int) error {
 			return err
 		}
 	}
-	return fmt.Errorf("every port for canvases is taken: to free them, delete %s and the browser's data for 127.0.0.1", o.dir)
+	return fmt.Errorf("every port for canvases and previews is taken: to free them, delete %s and the browser's data for 127.0.0.1", o.dir)
 }
 
-func (o origins) shared(port int) bool {
+func (o Ports) shared(port int) bool {
 	_, err := os.Stat(filepath.Join(o.dir, strconv.Itoa(port-(port-firstPort)%blockSize)))
 	return err == nil
 }
@@ -83,7 +85,7 @@ func (o origins) shared(port int) bool {
 func claim(path, text string) (ours bool, err error) {
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("reserve a port for the canvas: %w", err)
+			err = fmt.Errorf("reserve a port: %w", err)
 		}
 	}()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

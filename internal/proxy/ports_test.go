@@ -1,18 +1,16 @@
-package exthost
+package proxy
 
 import (
 	"path/filepath"
 	"strconv"
 	"testing"
-
-	"github.com/easel/easel/internal/proxy"
 )
 
 // portOf opens and closes a document. Its name differs between runs, which may be at the same time.
-func portOf(t *testing.T, o origins, name string, stored int) int {
+func portOf(t *testing.T, o Ports, name string, stored int) int {
 	t.Helper()
-	p, document := proxy.New(proxy.Config{}), name+strconv.Itoa(hash(o.dir))
-	inherited, err := o.inherit(document, stored)
+	p, document := New(Config{}), name+strconv.Itoa(hash(o.dir))
+	inherited, err := o.Inherit(document, stored)
 	if err == nil {
 		err = o.listen(p, document, inherited)
 	}
@@ -24,12 +22,12 @@ func portOf(t *testing.T, o origins, name string, stored int) int {
 }
 
 func TestADocumentGetsItsPortAgainAndNoOtherDoes(t *testing.T) {
-	o := origins{t.TempDir()}
+	o := Ports{t.TempDir()}
 	first := portOf(t, o, "board", 0)
 	if again := portOf(t, o, "board", 0); again != first {
 		t.Errorf("got port %d, and then %d", first, again)
 	}
-	o = origins{t.TempDir()}
+	o = Ports{t.TempDir()}
 	wanted := firstPort + hash("board"+strconv.Itoa(hash(o.dir)))%ports
 	if _, err := claim(filepath.Join(o.dir, "ports", strconv.Itoa(wanted)), "another document"); err != nil {
 		t.Fatal(err)
@@ -40,7 +38,7 @@ func TestADocumentGetsItsPortAgainAndNoOtherDoes(t *testing.T) {
 }
 
 func TestAPortInASharedBlockStaysWithItsStoredInstance(t *testing.T) {
-	o := origins{t.TempDir()}
+	o := Ports{t.TempDir()}
 	stored := portOf(t, o, "new", 0)
 	if _, err := claim(filepath.Join(o.dir, strconv.Itoa(stored-stored%blockSize)), "/extensions/todo"); err != nil {
 		t.Fatal(err)
