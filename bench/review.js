@@ -61,9 +61,11 @@ async function add(text) {
   return { frames, ms: performance.now() - start };
 }
 
-async function comment(tab, easel, line, text) {
+async function comment(tab, easel, file, text) {
   const { page } = tab;
-  await page.locator(`[data-path$="file0000.ts"][data-side=new][data-line="${line}"] > button`).click();
+  const name = `file${String(file).padStart(4, "0")}.ts`;
+  await page.getByRole("treeitem", { name }).click();
+  await page.locator(`[data-path$="${name}"][data-side=new][data-line="31"] > button`).click();
   await page.getByRole("textbox", { name: "Comment", exact: true }).fill(text);
   const before = cpu(easel.pid);
   let shown;
@@ -93,7 +95,7 @@ export async function review() {
   const { page } = tab;
   await page.addInitScript(watchSocket);
   await tab.visit(JSON.parse(content[0].text).page);
-  await comment(tab, easel, 11, "The first");
+  await comment(tab, easel, 0, "The first");
   await page.evaluate(addMany, COMMENTS - 1);
   const toggle = page.getByRole("button", { name: `${COMMENTS} threads` });
   await toggle.waitFor({ timeout: 120_000 });
@@ -103,7 +105,7 @@ export async function review() {
     if (list === "open") await page.getByRole("button", { name: /^\d+ threads/ }).click();
     const runs = [];
     for (let i = 0; i < ROUNDS; i++)
-      runs.push(await comment(tab, easel, 31 + 20 * (i % 8), `Comment ${i}, list ${list}.`));
+      runs.push(await comment(tab, easel, i + 1, `Comment ${i}, list ${list}.`));
     const of = (name, q) =>
       quantile(
         runs.map((run) => run[name]),

@@ -115,6 +115,7 @@ test("a branch of 100 files goes through two rounds", async ({ easel, page }) =>
   await expect(lineOf(page, path(50), 30, "old")).toContainText("file 50 tries 30");
   await expect(thread(changes(page), "Name this.")).toBeInViewport();
   await expect(thread(page.getByRole("tabpanel"), "Name this.")).toHaveCount(1);
+  await expect(list(page).getByRole("button", { name: /Outdated Name this/ })).toBeVisible();
   await expect(changes(page)).toBeInViewport({ ratio: 1 });
   await button(thread(changes(page), "Name this."), "Resolve").click();
 

@@ -15,7 +15,7 @@ interface Props {
 export function Marker({ note: { key, thread }, style, onOpen }: Props) {
   const review = useReview() as SurfaceReview;
   const isCurrent = review.current.value === key;
-  if (!thread) return <span class="pin" style={style} data-current />;
+  if (!thread) return <span class="pin" style={style} data-open />;
   if (thread.resolved && !isCurrent) return null;
 
   const open = (event: MouseEvent) => {
@@ -35,7 +35,7 @@ export function Marker({ note: { key, thread }, style, onOpen }: Props) {
       style={style}
       title={thread.comments[0]?.text.slice(0, 200)}
       aria-label={`Pin ${numberOf(thread)}`}
-      data-current={isCurrent || undefined}
+      data-open={isCurrent || undefined}
       data-review-ui
       onPointerDown={(event) => event.stopPropagation()}
       onClick={open}

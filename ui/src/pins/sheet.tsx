@@ -127,7 +127,7 @@ export function Sheet({ review, name, ground, onDone }: Props) {
       <div class="pin-areas">
         {area && <div style={{ ...at(area), width: percent(area.width), height: percent(area.height) }} />}
       </div>
-      {point && shown?.byKey && <span class="pin" style={at(point)} data-current />}
+      {point && shown?.byKey && <span class="pin" style={at(point)} data-open />}
       <p class="pin-hint" popover="manual">
         <span aria-live="polite" dir="auto">
           {pin?.element ??

@@ -106,7 +106,17 @@ function rowName(spot: Spot, thread?: Discussion): string {
 export function wordsOf({ origins = [], quote }: Discussion): string | undefined {
   const [spot] = origins;
   if (spot?.pin) return spot.pin.element;
-  return (origins.length === 1 && !spot?.row && spot?.selection?.text) || quote;
+  if (spot?.row) return cellsOf(quote);
+  return (origins.length === 1 && spot?.selection?.text) || quote;
+}
+
+/** A row's JSON without its punctuation. It is not parsed, since it may be cut short, and numbers must keep their digits. */
+function cellsOf(json = ""): string {
+  const token = /"((?:[^"\\]|\\.)*)"|[{}]|([:,])/g;
+  return json.replace(
+    token,
+    (_, text?: string, sign?: string) => text?.replace(/\\(["\\])/g, "$1") ?? (sign ? `${sign} ` : ""),
+  );
 }
 
 function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) {
@@ -158,6 +168,7 @@ function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) 
           <span class="thread-where" title={spot?.path}>
             {nameOf(spot, thread)}
           </span>
+          {outdated && <span class="comment-mark">Outdated</span>}
           {comments.some(isDraft) && (
             <span class="comment-mark" data-tone="draft">
               Draft
