@@ -4,12 +4,10 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/easel/easel/internal/app"
@@ -64,7 +62,7 @@ func trust(cmd *cobra.Command, store discover.TrustStore, f discover.Folder) err
 		for _, change := range review.Changes {
 			fmt.Fprint(out, visible(fmt.Sprintf("%s %s\n%s", change.Kind, change.Path, change.Diff)))
 		}
-		if in, ok := cmd.InOrStdin().(*os.File); ok && isatty.IsTerminal(in.Fd()) {
+		if isTerminal(cmd.InOrStdin()) {
 			if err := confirm(cmd, "Trust it as it is now?", f.ID+" was not trusted"); err != nil {
 				return err
 			}

@@ -3,14 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
@@ -28,7 +25,7 @@ func setupCommand() *cobra.Command {
 		Short: "Connect an agent that stays in its terminal",
 		Long: "Register Easel's MCP server with an agent, and install the bridge by which a click wakes it and two skills.\n" +
 			"Your other settings and comments are kept, and running it again is harmless.\n" +
-			"With no name it lists the agents that it finds. For other, it prints what to give any MCP client.",
+			"With no name it offers each agent that it finds. For other, it prints what to give any MCP client.",
 		Args: cobra.MaximumNArgs(1),
 	}
 	dryRun := cmd.Flags().Bool("dry-run", false, "say what would change, and change nothing")
@@ -53,8 +50,13 @@ func setupCommand() *cobra.Command {
 		case *remove && (len(args) == 0 || args[0] == "other"):
 			return errors.New("name the agent to remove Easel from; `easel setup` lists them")
 		case len(args) == 0:
-			return listAgents(out, machine)
+			return offerAgents(cmd, machine, *dryRun)
 		case args[0] == "other":
+			if !*dryRun {
+				if err := machine.KeepProgram(cmd.Context()); err != nil {
+					return err
+				}
+			}
 			fmt.Fprintln(opts.Stderr, "Add this to your MCP client's settings. With no bridge, its agent gets a click by waiting for it.")
 			_, err := fmt.Fprint(out, machine.Snippet())
 			return err
@@ -163,34 +165,14 @@ func setUp(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, remove
 	return nil
 }
 
-func listAgents(out io.Writer, machine setup.Machine) error {
-	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "NAME\tAGENT\tSTATUS")
-	for _, agent := range agents.All() {
-		status := "set up"
-		switch plan, err := machine.Plan(agent, false); {
-		case !machine.Found(agent):
-			status = "not found"
-		case err == nil && !plan.Registered:
-			status = "found, not set up"
-		case err == nil && plan.Plain:
-			status = "has the tools, but no bridge"
-		case err != nil || len(plan.Steps) > 0 || len(plan.Manual) > 0:
-			status = "needs attention; see `easel doctor`"
-		case plan.ReviewsPlans:
-			status = "set up, with plans reviewed"
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", agent.ID, agent.Name, status)
-	}
-	fmt.Fprintln(table, "\nConnect one with `easel setup NAME`. For any other MCP client, run `easel setup other`.")
-	return table.Flush()
-}
-
 // thisMachine describes the user's machine, and what an agent must hand to the Easel that it starts.
 func thisMachine(opts app.Options) (setup.Machine, error) {
-	program, err := ownPath()
+	self, err := os.Executable()
+	if err != nil {
+		return setup.Machine{}, fmt.Errorf("find Easel's own program: %w", err)
+	}
 	m := setup.Machine{
-		Home: xdg.Home, Dir: opts.Extensions.Dir, State: opts.Extensions.Home, Program: program, Getenv: os.Getenv, Pinned: map[string]string{},
+		Home: xdg.Home, Dir: opts.Extensions.Dir, State: opts.Extensions.Home, Getenv: os.Getenv, Pinned: map[string]string{},
 		DisplayTools: slices.DeleteFunc(tools.Names(), func(name string) bool { t, _ := tools.Lookup(name); return !t.Display }),
 		Passed: strings.Fields(`EASEL_HOME EASEL_NODE EASEL_CHROME EASEL_SDK_PATH EASEL_CHAT COPILOT_HOME CODEX_HOME
 			BROWSER DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS WSL_INTEROP VSCODE_IPC_HOOK_CLI SSH_CONNECTION
@@ -209,21 +191,6 @@ func thisMachine(opts app.Options) (setup.Machine, error) {
 			m.Pinned[name] = value
 		}
 	}
+	err = m.Locate(self)
 	return m, err
-}
-
-// ownPath returns a lasting path of this program: the one on the PATH if it leads here, since a package
-// manager's link outlives the version that it points to.
-func ownPath() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", fmt.Errorf("find Easel's own program: %w", err)
-	}
-	onPath, _ := exec.LookPath("easel")
-	a, errA := os.Stat(self)
-	b, errB := os.Stat(onPath)
-	if errA == nil && errB == nil && os.SameFile(a, b) {
-		return filepath.Abs(onPath)
-	}
-	return self, nil
 }

@@ -28,6 +28,8 @@ type Machine struct {
 	Dir string
 	// Program is the path by which agents start Easel.
 	Program string
+	// Original is set if Program is to be a copy, and is the file to copy.
+	Original string
 	// Getenv reads the variables that move agents' folders.
 	Getenv func(name string) string
 	// Pinned are variables to write into a registration, beside those that it has.
@@ -45,6 +47,7 @@ type Part string
 
 // The parts.
 const (
+	Program      Part = "copy of the program"
 	Registration Part = "MCP server"
 	Bridge       Part = "bridge"
 	PlanHook     Part = "plan hook"
@@ -99,6 +102,9 @@ func (m Machine) Found(agent agents.Agent) bool {
 // Plan works out how to connect an agent, or to remove what did. It changes nothing.
 func (m Machine) Plan(agent agents.Agent, remove bool) (*Plan, error) {
 	p := &Plan{machine: m, agent: agent, remove: remove, receipt: readReceipt(filepath.Join(m.State, "setup", agent.ID+".json"))}
+	if !remove {
+		p.Steps = m.programSteps()
+	}
 	map[string]func(dir string){
 		"claude": p.claude, "codex": p.codex, "gemini": p.gemini, "opencode": p.opencode, "copilot": p.copilot,
 	}[agent.ID](agent.Settings.Folder(m.Home, m.Getenv))
