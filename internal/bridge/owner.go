@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -28,7 +27,7 @@ func (o Owner) RanAt(t time.Time) bool {
 	return err == nil && time.UnixMilli(started).Before(t.Add(time.Second))
 }
 
-// FindOwner returns the nearest ancestor of this process that is not a shell or a wrapper named easel.
+// FindOwner returns the nearest ancestor of this process that is not a shell, a package runner or a wrapper named easel.
 func FindOwner() Owner { return ownerOf(ownerProcess()) }
 
 // HookOwner is [FindOwner] for a process that the agent's hook or plugin has started.
@@ -68,13 +67,14 @@ func Nested() bool {
 }
 
 func ownerProcess() *process.Process {
-	launchers := []string{"easel", "sh", "bash", "dash", "ash", "ksh", "zsh", "fish", "nu", "env", "cmd", "powershell", "pwsh"}
 	p, err := process.NewProcess(int32(os.Getppid()))
 	if err != nil {
 		return nil
 	}
-	for p != nil && slices.Contains(launchers, nameOf(p)) {
-		p = parentOf(p)
+	for ; p != nil; p = parentOf(p) {
+		if args, _ := p.CmdlineSlice(); !isLauncher(nameOf(p), args) {
+			break
+		}
 	}
 	return p
 }

@@ -10,11 +10,16 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/easel/easel/internal/logfile"
+	"github.com/easel/easel/internal/safe"
 )
+
+// signalEcho is the time within which another signal counts as a copy of the first.
+const signalEcho = 500 * time.Millisecond
 
 // Main runs the command in [os.Args] and returns the exit code.
 func Main() int {
@@ -25,7 +30,9 @@ func Main() int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A second signal ends the process at once, unless it is the first one again: Ctrl-C also reaches a launcher
+	// such as npx, which passes it on.
+	context.AfterFunc(ctx, func() { safe.AfterFunc(signalEcho, stop) })
 	// A write to an agent that has gone should fail, not end the process before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
