@@ -1,5 +1,7 @@
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := bin/tools/golangci-lint-$(GOLANGCI_VERSION)
+GORELEASER_VERSION := 2.11.2
+GORELEASER := bin/tools/goreleaser-$(GORELEASER_VERSION)
 GOVULNCHECK := golang.org/x/vuln/cmd/govulncheck@v1.11.0
 # CI sets this to -race.
 RACE ?=
@@ -7,7 +9,7 @@ RACE ?=
 UNOPTIMIZED := GOFLAGS="$$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 
 .PHONY: build ui generate test lint cross fresh test-go test-page test-browser test-faults test-agents fuzz vulncheck bench \
-	chromium bin/extras
+	chromium bin/extras packages release test-packages
 
 build:
 	go build $(RACE) -o bin/easel .
@@ -77,6 +79,25 @@ vulncheck:
 bench: build chromium
 	bench/run $(ARGS)
 
+# Archives, npm packages, a Homebrew cask, an MCP bundle and server.json, in bin/release. It publishes nothing.
+# PLATFORMS, such as "linux/amd64 darwin/arm64", builds only those.
+PLATFORMS ?=
+ALL_PLATFORMS := $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
+packages: $(GORELEASER)
+	$(if $(filter-out $(ALL_PLATFORMS),$(PLATFORMS)),$(error PLATFORMS takes some of: $(ALL_PLATFORMS)))
+	EASEL_PLATFORMS="$(PLATFORMS)" $(GORELEASER) release --clean --snapshot
+	go run ./packaging
+
+# The same for the tag that is checked out, with the archives uploaded to a draft release on GitHub.
+release: $(GORELEASER)
+	EASEL_PLATFORMS= $(GORELEASER) release --clean
+	go run ./packaging
+
+# Installs this platform's packages, and HEAD by `go install`, outside the checkout.
+test-packages: chromium
+	$(MAKE) packages PLATFORMS="$(or $(PLATFORMS),$(shell go env GOHOSTOS)/$(shell go env GOHOSTARCH))"
+	node --test packaging/install.test.js
+
 # What a release's archive holds beside the binary.
 bin/extras: build node_modules
 	mkdir -p $@
@@ -93,4 +114,7 @@ node_modules: package-lock.json
 	@touch $@
 
 $(GOLANGCI):
-	.ci/install-linter $(GOLANGCI_VERSION) $@
+	.ci/install-tool golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint $(GOLANGCI_VERSION) $@
+
+$(GORELEASER):
+	.ci/install-tool goreleaser github.com/goreleaser/goreleaser/v2 $(GORELEASER_VERSION) $@
