@@ -66,21 +66,7 @@ func (j jsonRows) record(row string) json.RawMessage {
 	if !j.nested || row[0] != '{' {
 		return nil
 	}
-	return jsonx.Marshal(recordOf(gjson.Parse(row)))
-}
-
-// recordOf returns a value that can be marshalled, with text in place of NaN.
-func recordOf(v gjson.Result) any {
-	if json.Valid([]byte(v.Raw)) {
-		return json.RawMessage(v.Raw)
-	} else if !v.IsObject() {
-		return jsonText(v)
-	}
-	var object jsonx.Object
-	for key, value := range v.ForEach {
-		object = object.With(key.Str, recordOf(value))
-	}
-	return object
+	return jsonx.Marshal(json.RawMessage(row))
 }
 
 func (j jsonRows) cell(row string, column int) (cell string) {
@@ -138,13 +124,37 @@ func (t *Table) isLoneObject() (nested bool) {
 	return nested
 }
 
-// finite returns the text with numbers of the same length in place of NaN and Infinity, which Python
-// writes. It is for finding where values end: the rows keep their own text.
-func finite(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "NaN", "0.0"), "Infinity", "0.000000")
+// quoteNonFinite makes JSON of what Python writes, by putting quotes around NaN and Infinity.
+func quoteNonFinite(text string) string {
+	if !strings.Contains(text, "NaN") && !strings.Contains(text, "Infinity") {
+		return text
+	}
+	var out strings.Builder
+	copied, inString := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			i++
+		case !inString && (c == 'N' || c == 'I' || c == '-'):
+			for _, word := range []string{"NaN", "Infinity", "-Infinity"} {
+				if strings.HasPrefix(text[i:], word) {
+					out.WriteString(text[copied:i])
+					out.WriteString(`"` + word + `"`)
+					copied, i = i+len(word), i+len(word)-1
+				}
+			}
+		}
+	}
+	if copied == 0 {
+		return text
+	}
+	out.WriteString(text[copied:])
+	return out.String()
 }
 
-func isJSON(text string) bool { return json.Valid([]byte(finite(text))) }
+func isJSON(text string) bool { return json.Valid([]byte(quoteNonFinite(text))) }
 
 // A jsonReader adds the values of a JSON or JSON Lines file to its table.
 type jsonReader struct {
@@ -180,7 +190,7 @@ func isJSONLines(extension, text string) bool {
 	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
 	if second == "" {
-		return strings.HasPrefix(first, "{") && isJSON(first) && (extension == ".jsonl" || extension == ".ndjson" || rowsIn(first).list == "")
+		return strings.HasPrefix(first, "{") && isJSON(first) && (extension == ".jsonl" || extension == ".ndjson" || rowsIn(quoteNonFinite(first)).list == "")
 	}
 	if object, ok := strings.CutSuffix(strings.TrimSpace(first), ","); ok && strings.HasPrefix(object, "{") && isJSON(object) {
 		return true
@@ -204,7 +214,7 @@ func (r *jsonReader) read(text string, _ bool) (tail string, taken bool, err err
 				return text, false, nil
 			}
 		case isJSON(row):
-			if err := r.add(row); err != nil || !ended {
+			if err := r.add(quoteNonFinite(row)); err != nil || !ended {
 				return text, true, err
 			}
 		case !ended:
@@ -223,6 +233,7 @@ func (r *jsonReader) read(text string, _ bool) (tail string, taken bool, err err
 
 // readDocument reads an array, an object that holds rows, or values that follow each other.
 func (r *jsonReader) readDocument(text string) error {
+	text = quoteNonFinite(text)
 	if found := rowsIn(text); found.list != "" {
 		if text = found.list; found.note != "" {
 			r.table.warnings.note("%s", found.note)
@@ -231,7 +242,7 @@ func (r *jsonReader) readDocument(text string) error {
 			r.table.opts.HeaderRow = 1
 		}
 	}
-	dec := json.NewDecoder(strings.NewReader(finite(text)))
+	dec := json.NewDecoder(strings.NewReader(text))
 	array := strings.HasPrefix(strings.TrimSpace(text), "[")
 	if array {
 		_, _ = dec.Token() // the bracket is there

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Records yields the values of each row in some columns, as a database takes them: nil, an int64, a float64 or a
@@ -13,6 +15,12 @@ import (
 func (t *Table) Records(columns []int) iter.Seq[[]any] {
 	return func(yield func([]any) bool) {
 		cells, values := make([]string, len(t.columns)), make([]any, len(columns))
+		readings := make([]*reading, len(columns))
+		for i, j := range columns {
+			if readings[i] = &t.columns[j].reading; t.columns[j].tellsTime() {
+				readings[i] = &reading{typ: Text}
+			}
+		}
 		data := t.without(t.aside.totals)
 		for at, row := range t.rows {
 			if !data.has(at) {
@@ -20,13 +28,35 @@ func (t *Table) Records(columns []int) iter.Seq[[]any] {
 			}
 			t.syntax.split(row, cells)
 			for i, j := range columns {
-				values[i] = t.columns[j].reading.plain(cells[j])
+				values[i] = readings[i].plain(cells[j])
 			}
 			if !yield(values) {
 				return
 			}
 		}
 	}
+}
+
+// RecordType returns the type that a column has in [Table.Records], and the unit of its numbers.
+func (t *Table) RecordType(column int) (typ Type, unit string) {
+	switch c := t.columns[column]; {
+	case c.tellsTime():
+		return Text, ""
+	case c.reading.countsTime():
+		return Number, ""
+	default:
+		return c.reading.typ, t.unit(column)
+	}
+}
+
+// tellsTime reports whether a column's cells like 09:05 are times of day by its name, and not durations.
+func (c *column) tellsTime() bool {
+	isOther := func(u unitCount) bool {
+		return u.unit != twoPartClock && u.unit != threePartClock || strings.Index(u.example, ":") != 2
+	}
+	return c.reading.typ == Number && len(c.amounts.units) > 0 && !slices.ContainsFunc(c.amounts.units, isOther) &&
+		(isAmong(loose(c.name), "time timeofday hour zeit uhrzeit heure hora") ||
+			named(c.name, "at clock timestamp start started begin end ended arrival departure opens closes"))
 }
 
 // plain returns a cell as [Table.Records] has it. A date that is written as a number stays one, as a query expects.
@@ -41,6 +71,13 @@ func (r *reading) plain(cell string) any {
 	case !ok || r.typ == Text || r.typ == Number && losesDigits(cell):
 		return cell
 	case r.typ == Date && !r.countsTime():
+		if len(cell) > len("2026-01-31T09:05:00.123456") && cell[19] == '.' { // a float has no room for nanoseconds
+			for _, layout := range []string{time.RFC3339Nano, time.DateTime, "2006-01-02T15:04:05", time.DateTime + "Z07:00"} {
+				if t, err := time.Parse(layout, cell); err == nil {
+					return t.UTC().Format("2006-01-02T15:04:05.999999999")
+				}
+			}
+		}
 		return isoTime(value, isMidnight(value) && !strings.Contains(cell, ":"))
 	case value != math.Trunc(value):
 		return value

@@ -138,15 +138,13 @@ type Column struct {
 	DecimalComma bool `json:"-"`
 	// Hidden is set if it is shown only when it is named.
 	Hidden bool `json:"-"`
-	// Unit is what its numbers are in, if its cells say.
-	Unit string `json:"-"`
 }
 
 // Columns describes the columns. A file that is still empty has none.
 func (t *Table) Columns() []Column {
 	columns := make([]Column, len(t.columns))
 	for i, c := range t.columns {
-		columns[i] = Column{c.name, c.reading.typ, excerpt.Start(c.widest, 80), c.reading.decimal == ',', c.hidden, t.unit(i)}
+		columns[i] = Column{c.name, c.reading.typ, excerpt.Start(c.widest, 80), c.reading.decimal == ',', c.hidden}
 	}
 	return columns
 }

@@ -213,39 +213,20 @@ func (f *openFile) addSheets(q *query.Query, name string) error {
 	return nil
 }
 
-// readSheet reads the sheet with a name, or for "" the first that is visible and not empty.
+// readSheet reads the sheet with a name, or for "" the one that [openFile.firstTable] picks.
 func (f *openFile) readSheet(book *xlsx.Workbook, name string) (*dataset.Builder, error) {
-	var names []string
-	var visible []xlsx.Sheet
-	for _, sheet := range book.Sheets {
-		if names = append(names, sheet.Name); !sheet.Hidden {
-			visible = append(visible, sheet)
-		}
+	var table *xlsx.Table
+	var err error
+	named := func(s xlsx.Sheet) bool { return strings.EqualFold(strings.TrimSpace(s.Name), strings.TrimSpace(name)) }
+	if name == "" {
+		table, err = f.firstTable(book)
+	} else if i := slices.IndexFunc(book.Sheets, named); i >= 0 {
+		table, err = book.Table(book.Sheets[i], f.HeaderRow)
+	} else {
+		err = fmt.Errorf("it has no sheet %q; the sheets are %s", excerpt.Start(name, 60), listSheets(book.Sheets))
 	}
-	all := `"` + excerpt.Start(strings.Join(names, `", "`), 600) + `"`
-	candidates := visible
-	if name != "" {
-		i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(strings.TrimSpace(n), strings.TrimSpace(name)) })
-		if i < 0 {
-			return nil, fmt.Errorf("it has no sheet %q; the sheets are %s", excerpt.Start(name, 60), all)
-		}
-		candidates = book.Sheets[i : i+1]
-	} else if len(visible) == 0 {
-		return nil, fmt.Errorf(`it has no visible sheet of cells; set "sheet" to one of %s`, all)
-	}
-	table := &xlsx.Table{}
-	for i, sheet := range candidates {
-		var err error
-		if table, err = book.Table(sheet, f.HeaderRow); err != nil {
-			return nil, err
-		} else if len(table.Names) == 0 {
-			continue
-		}
-		if i < len(candidates)-1 {
-			message := fmt.Sprintf("The workbook has the sheets %s. Read %q; set sheet to choose.", all, sheet.Name)
-			table.Ambiguities = append(table.Ambiguities, dataset.Ambiguity{Option: "sheet", Message: message})
-		}
-		break
+	if err != nil {
+		return nil, err
 	}
 	t, err := cell.NewTable(table.Names, f.Options)
 	if err == nil {
@@ -257,4 +238,45 @@ func (f *openFile) readSheet(book *xlsx.Workbook, name string) (*dataset.Builder
 	b := t.Builder()
 	b.Warn(table.Warnings)
 	return b, nil
+}
+
+// maxCoverRows is the most rows of one column that are taken for a workbook's cover or notes.
+const maxCoverRows = 10
+
+// firstTable reads the first visible sheet that has more than a few lines of text, or else the first that has anything.
+func (f *openFile) firstTable(book *xlsx.Workbook) (*xlsx.Table, error) {
+	sheets := slices.DeleteFunc(slices.Clone(book.Sheets), func(s xlsx.Sheet) bool { return s.Hidden })
+	if len(sheets) == 0 {
+		return nil, fmt.Errorf(`it has no visible sheet of cells; set "sheet" to one of %s`, listSheets(book.Sheets))
+	}
+	sheets = slices.DeleteFunc(sheets, book.IsBlank)
+	chosen, name := &xlsx.Table{}, ""
+	for _, sheet := range sheets {
+		table, err := book.Table(sheet, f.HeaderRow)
+		if err != nil && name == "" {
+			return nil, err
+		} else if err != nil || len(table.Names) == 0 {
+			continue
+		}
+		isCover := table.Len() == 0 || len(table.Names) == 1 && table.Len() <= maxCoverRows
+		if name == "" || !isCover {
+			chosen, name = table, sheet.Name
+		}
+		if !isCover {
+			break
+		}
+	}
+	if len(sheets) > 1 && name != "" {
+		message := fmt.Sprintf("The workbook has the sheets %s. Read %q; set sheet to choose.", listSheets(sheets), name)
+		chosen.Ambiguities = append(chosen.Ambiguities, dataset.Ambiguity{Option: "sheet", Message: message})
+	}
+	return chosen, nil
+}
+
+func listSheets(sheets []xlsx.Sheet) string {
+	names := make([]string, len(sheets))
+	for i, sheet := range sheets {
+		names[i] = sheet.Name
+	}
+	return `"` + excerpt.Start(strings.Join(names, `", "`), 600) + `"`
 }

@@ -70,6 +70,13 @@ func TestNumbersThatSQLiteCannotHoldKeepTheirDigitsAndTheirOrder(t *testing.T) {
 	p.tells(p.read(over("SELECT n FROM data", "close.csv")), "are rounded")
 }
 
+func TestTimesInAQuery(t *testing.T) {
+	p := newProject(t)
+	p.save("a.csv", "day,time,lap,at\n2026-01-31,09:05:00,00:01:30,2026-01-31T09:05:00.123456789+01:00\n2026-01-31,13:00:00,00:02:00,\n")
+	p.same("2026-01-31 13:00:00|120", rows(p.read(over("SELECT day || ' ' || time, lap FROM data WHERE time > '12:00'", "a.csv"))))
+	p.same("2026-01-31 08:05:00.123456789", rows(p.read(over("SELECT max(at) FROM data", "a.csv"))))
+}
+
 func TestAMistakeHasItsPlaceAndTheColumns(t *testing.T) {
 	p := newProject(t)
 	p.save("sales.csv", sales)

@@ -41,10 +41,10 @@ const maxExact = 1 << 53
 func (c *column) observe(v any) {
 	switch v := v.(type) {
 	case float64:
-		c.typ, c.fractions = dataset.Number, true // a Unix time is a number here
+		c.fractions = true
 	case int64:
 		var buf [20]byte
-		c.typ, c.large = dataset.Number, c.large || v > maxExact || v < -maxExact
+		c.large = c.large || v > maxExact || v < -maxExact
 		c.measure(len(strconv.AppendInt(buf[:0], v, 10)))
 	case string:
 		switch {

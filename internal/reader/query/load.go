@@ -79,10 +79,9 @@ func (l *loader) fill(c *conn, read map[[2]string]bool, w *dataset.Warnings) err
 	if err != nil {
 		return err
 	}
-	described := rows.Columns()
 	var names, fed []string
 	for i, column := range used {
-		column.typ, column.unit = described[places[i]].Type, described[places[i]].Unit
+		column.typ, column.unit = rows.RecordType(places[i])
 		names, fed = append(names, quote(column.name)), append(fed, "c"+strconv.Itoa(i))
 	}
 	for values := range rows.Records(places) {

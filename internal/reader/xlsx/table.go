@@ -34,6 +34,15 @@ func (w *Workbook) Table(sheet Sheet, headerRow int) (*Table, error) {
 	return w.tableOf(part, headerRow)
 }
 
+// IsBlank reports whether a sheet is small and has no values, as those that come with a new workbook.
+func (w *Workbook) IsBlank(sheet Sheet) bool {
+	if part := w.parts[sheet.part]; part == nil || part.UncompressedSize64 > 1<<16 {
+		return false
+	}
+	t, err := w.Table(sheet, dataset.NoHeader)
+	return err == nil && len(t.Names) == 0
+}
+
 func (w *Workbook) tableOf(part []byte, headerRow int) (*Table, error) {
 	g, err := w.scan(part)
 	if err != nil {
@@ -59,6 +68,9 @@ func (w *Workbook) tableOf(part []byte, headerRow int) (*Table, error) {
 	t.warn(g)
 	return t, nil
 }
+
+// Len returns the number of rows below the header.
+func (t *Table) Len() int { return len(t.rows) }
 
 // Rows calls add with the cells of each row as JSON. It reuses the slice.
 func (t *Table) Rows(add func(cells []string) error) error {
