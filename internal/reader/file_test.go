@@ -86,23 +86,24 @@ func (p project) workbook(name, properties string, sheets ...[2]string) {
 }
 
 // sheet writes rows whose cells are parted by |. A cell is XML, a number with perhaps its style after @, or text.
-func sheet(rows ...string) (xml string) {
+func sheet(rows ...string) string {
+	var xml strings.Builder
 	for _, row := range rows {
-		xml += "<row>"
+		xml.WriteString("<row>")
 		for cell := range strings.SplitSeq(row, "|") {
 			number, style, _ := strings.Cut(cell, "@")
 			switch {
 			case strings.HasPrefix(cell, "<"):
-				xml += cell
+				xml.WriteString(cell)
 			case strings.Trim(number, "0123456789.") == "":
-				xml += fmt.Sprintf(`<c s=%q><v>%s</v></c>`, style, number)
+				fmt.Fprintf(&xml, `<c s=%q><v>%s</v></c>`, style, number)
 			default:
-				xml += `<c t="inlineStr"><is><t>` + cell + "</t></is></c>"
+				xml.WriteString(`<c t="inlineStr"><is><t>` + cell + "</t></is></c>")
 			}
 		}
-		xml += "</row>"
+		xml.WriteString("</row>")
 	}
-	return "<sheetData>" + xml + "</sheetData>"
+	return "<sheetData>" + xml.String() + "</sheetData>"
 }
 
 func TestWorkbooks(t *testing.T) {

@@ -27,11 +27,11 @@ func TestMain(m *testing.M) {
 
 // A project is a folder whose files may be read.
 type project struct {
-	*testing.T
+	testing.TB
 	dir string
 }
 
-func newProject(t *testing.T) project { return project{t, t.TempDir()} }
+func newProject(t testing.TB) project { return project{t, t.TempDir()} }
 
 func (p project) check(err error) {
 	p.Helper()
