@@ -51,6 +51,7 @@ func (t *Table) Summary() Summary {
 	s := Summary{
 		Rows: t.Len(), Columns: t.Columns(), Warnings: Warnings{slices.Clone(t.warnings.Ambiguities), slices.Clone(t.warnings.Notes)},
 	}
+	s.Columns = slices.DeleteFunc(s.Columns, func(c Column) bool { return c.Hidden })
 	if len(s.Columns) > maxSummaryColumns {
 		s.note("These are the first %d of %d columns.", maxSummaryColumns, len(s.Columns))
 		s.Columns = s.Columns[:maxSummaryColumns]

@@ -32,7 +32,9 @@ const maxNotes = 12
 // a column that is named is not there.
 func (s *Service) Check(before, after surface.Tree) (found Findings, err error) {
 	reported, told := map[surface.Source]bool{}, map[string]bool{}
-	for _, d := range changed(before, after) {
+	all := changed(before, after)
+	s.startQueries(all)
+	for _, d := range all {
 		err := s.with(d, !reported[d.Source], func(t *dataset.Table, stale error) error {
 			if stale != nil {
 				return stale

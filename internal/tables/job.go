@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxJobs is how many readers run at once, each with its own limit on memory.
+	// maxJobs is the most readers that run at once, each with its own limit on memory.
 	maxJobs = 3
 	// quickJob is the longest that a page waits for rows to be read again. Past it, the page keeps the old ones meanwhile.
 	quickJob = 500 * time.Millisecond
@@ -50,6 +50,24 @@ func jobOf(s surface.Source) reader.Job {
 	}
 	s.Named(add)
 	return job
+}
+
+// startQueries starts all but the first of some components' queries, so that the caller finds them under way when it
+// comes to them.
+func (s *Service) startQueries(all []surface.Data) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	started := map[surface.Source]bool{}
+	for _, d := range all {
+		if d.Source.SQL == "" || started[d.Source] || s.ctx.Err() != nil {
+			continue
+		}
+		if started[d.Source] = true; len(started) > 1 {
+			s.sweeper.Go(func() {
+				_ = s.withSource(d.Source, true, func(*dataset.Table, error) error { return nil }) // the source keeps its error
+			})
+		}
+	}
 }
 
 // run reads a source whole. It uses only what never changes of the source.

@@ -83,8 +83,8 @@ func TestAQueryJoinsFormatsAndItsRowsKeepTheirValues(t *testing.T) {
 	drawn := b.render(`"type":"stack","children":[{"type":"table","id":"goals","source":"goals.parquet","selectable":true}]`)
 	b.page = easeltest.Open(t, drawn.Get("page").Str)
 	id := b.ask("rows", "goals", `"count":1`).Get("result.ids.0").Raw
-	b.ask("act", "goals", `"rows":[`+id+`]`)
-	b.wantText(b.Call("wait_for_user", `{}`).Text(), `{"id":9007199254740993,"region":"east","goal":450.50}`)
+	b.ask("act", "goals", `"rows":{"index":0,"ids":[`+id+`]}`)
+	b.wantText(b.Call("wait_for_user", `{"timeout_seconds":5}`).Text(), `{"id":9007199254740993,"region":"east","goal":450.50}`)
 }
 
 func TestADatabaseAndAQueryAreFollowed(t *testing.T) {
@@ -113,7 +113,5 @@ func TestADatabaseAndAQueryAreFollowed(t *testing.T) {
 	shows("sum", "rows", `[["32"]]`)
 
 	easeltest.Check(t, os.Remove(filepath.Join(b.Dir, "more.csv")))
-	gone := b.ask("rows", "sum", `"count":9`)
-	b.want(gone, "result.rows", `[["32"]]`)
-	b.wantText(gone.Raw, "more.csv")
+	b.want(b.ask("rows", "sum", `"count":9`), "result.[state,rows]", `["gone",[["32"]]]`)
 }
