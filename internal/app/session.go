@@ -120,7 +120,9 @@ func (s *OpenSession) build(a *App) (err error) {
 	if err != nil {
 		return err
 	}
-	s.frames, err = frames.Open(frames.Config{Session: s.Session, Store: s.store, Page: s, Ports: proxy.PortsIn(runtime.Home)})
+	s.frames, err = frames.Open(frames.Config{
+		Session: s.Session, Store: s.store, Page: s, Ports: proxy.PortsIn(runtime.Home), Network: s.opts.HTMLNetwork,
+	})
 	if err != nil {
 		return err
 	}
@@ -141,7 +143,7 @@ func (s *OpenSession) build(a *App) (err error) {
 	}
 	s.handler = web.New(web.Config{
 		Page: func() (*page.Service, error) { return pages, nil }, Access: s.access, Sessions: a.sessions,
-		Tools: a.MCP.Handler(s.tools), HTMLNetwork: s.opts.HTMLNetwork,
+		Tools: a.MCP.Handler(s.tools), Frames: s.frames,
 	})
 	return err
 }

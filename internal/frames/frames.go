@@ -1,9 +1,11 @@
 // Package frames serves the components that run in frames of their own, and keeps what the owner has allowed them to reach.
 //
-// Nothing connects to a preview's port before the owner has allowed it, and taking that back cuts what is open.
+// Nothing connects to a preview's port before the owner has allowed it, and taking that back cuts what is open. An html
+// component is served under a policy that names only the hosts which the owner has allowed its surface.
 package frames
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -25,6 +27,8 @@ const grantsChanged session.Topic[Grants] = "grants"
 type Grants struct {
 	// Ports are those that previews may show.
 	Ports []int `json:"ports,omitempty"`
+	// Hosts has those that html may load from, by its surface.
+	Hosts map[string]HostGrant `json:"hosts,omitempty"`
 }
 
 // A Page is where the user sees the session.
@@ -41,6 +45,8 @@ type Config struct {
 	Store   *store.Store
 	Page    Page
 	Ports   proxy.Ports
+	// Network lets html reach any host.
+	Network bool
 }
 
 // A Service serves the frames of one running session. It is safe for concurrent use.
@@ -50,17 +56,20 @@ type Service struct {
 	mu       sync.Mutex
 	grants   Grants
 	previews map[surface.Server]*preview
+	// slots has those of each surface, and pages the origins of html, by their names.
+	slots map[string]slots
+	pages map[string]htmlOrigin
 }
 
 // Open loads what the owner has allowed, and serves nothing yet.
 func Open(cfg Config) (*Service, error) {
-	s := &Service{cfg: cfg, previews: map[surface.Server]*preview{}}
+	s := &Service{cfg: cfg, previews: map[surface.Server]*preview{}, slots: map[string]slots{}, pages: map[string]htmlOrigin{}}
 	err := cfg.Store.Load(grantsKind, func(data []byte) error {
 		err := json.Unmarshal(data, &s.grants)
 		grantsChanged.Publish(cfg.Session, s.grants)
 		return err
 	})
-	return s, err
+	return s, cmp.Or(err, cfg.Store.Load(slotsKind, s.loadSlots))
 }
 
 // grant replaces the grants. The caller holds the mutex.
@@ -73,8 +82,9 @@ func (s *Service) grant(g Grants) error {
 	return nil
 }
 
-// Check looks at components that are about to be drawn, and returns what the agent should know. An error refuses the draw.
-func (s *Service) Check(ctx context.Context, nodes []*surface.Node) (notes []string, err error) {
+// Check looks at components that are about to be drawn on a surface, with the reports on their files, and returns what the agent
+// should know. An error refuses the draw.
+func (s *Service) Check(ctx context.Context, surfaceID string, nodes []*surface.Node, reports []any) (notes []string, err error) {
 	for _, n := range nodes {
 		if server := n.Server(); server.Port != 0 {
 			note, err := s.checkPreview(ctx, server)
@@ -86,6 +96,9 @@ func (s *Service) Check(ctx context.Context, nodes []*surface.Node) (notes []str
 			}
 		}
 	}
+	if note := s.checkHosts(surfaceID, nodes, reports); note != "" {
+		notes = append(notes, note)
+	}
 	return notes, nil
 }
 
@@ -96,4 +109,5 @@ func (s *Service) Close() {
 	for server := range s.previews {
 		s.closePreview(server)
 	}
+	s.closePages(func(htmlOrigin) bool { return true })
 }

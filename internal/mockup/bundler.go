@@ -45,7 +45,7 @@ type bundler struct {
 	folders files.Folders
 	// root is the page's folder.
 	root string
-	// follow is told of each file before it is read.
+	// follow is told of each file before it is read. If it is nil, none is.
 	follow func(path string)
 
 	// urls has what stands for each file. A style sheet has nothing while it is being read, which ends a circle of imports.
@@ -56,6 +56,7 @@ type bundler struct {
 	loaded   int
 	styles   []string
 	problems []string
+	hosts    []string
 	exceeded error
 }
 
@@ -71,7 +72,7 @@ func newBundler(folders files.Folders, root string, follow func(string)) *bundle
 // embed returns what to write in place of an address that a file in a folder has. One that names no file stays as it is.
 func (b *bundler) embed(folder, address string, as role) string {
 	named := files.PathIn(address)
-	if named == "" {
+	if b.noteHost(address); named == "" || b.follow == nil {
 		return address
 	}
 	u := use{b.resolve(folder, named), as}

@@ -52,6 +52,8 @@ func (b *bundler) attributes(tag html.Token) (all []html.Attribute) {
 				a.Val = b.embed(b.root, a.Val, asStyle)
 			} else if local {
 				continue // an icon or a hint, which a frame has no use for
+			} else if strings.Contains(attribute(tag, "rel"), "preload") {
+				b.noteHost(a.Val)
 			}
 		case "script src":
 			if local && attribute(tag, "type") == "module" {

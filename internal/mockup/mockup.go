@@ -36,6 +36,8 @@ type Mockup struct {
 	Styles string `json:"styles"`
 	// Problems say what could not be loaded.
 	Problems []string `json:"problems,omitempty"`
+	// Hosts are those that it names to load from, as origins.
+	Hosts []string `json:"hosts,omitempty"`
 	// Version changes when any of this does.
 	Version string `json:"version"`
 
@@ -79,7 +81,7 @@ func (s *Service) read(file surface.File, follow func(path string)) (*Mockup, er
 	if b.exceeded != nil {
 		return nil, b.exceeded
 	}
-	m.Styles, m.Problems, m.files = strings.Join(b.styles, "\n"), b.problems, b.loaded
+	m.Styles, m.Problems, m.Hosts, m.files = strings.Join(b.styles, "\n"), b.problems, b.hosts, b.loaded
 	version := sha256.New()
 	fmt.Fprintln(version, m.Name, m.HTML, m.Problems)
 	m.Version = hex.EncodeToString(version.Sum(nil)[:12])
@@ -93,6 +95,8 @@ type Report struct {
 	Files int `json:"files"`
 	// Problems say which were not. They do not wait for a page to be open.
 	Problems []string `json:"problems,omitempty"`
+	// Hosts are as the mock-up has them.
+	Hosts []string `json:"-"`
 
 	version string
 }
@@ -110,7 +114,7 @@ func (s *Service) Check(_ context.Context, n *surface.Node) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Report{file.Path, m.files, m.Problems, m.Version}, nil
+	return Report{file.Path, m.files, m.Problems, m.Hosts, m.Version}, nil
 }
 
 // Export implements [document.Reader]. It leaves out why a file could not be read, which names folders.

@@ -44,6 +44,7 @@ func (b *bundler) adopt(text string) {
 			b.imports.local[name] = address
 		} else {
 			b.imports.Imports[name] = address
+			b.noteHost(address)
 		}
 	}
 }
@@ -84,6 +85,7 @@ func (b *bundler) module(folder, specifier string) string {
 			return b.embed(b.root, b.imports.local[name]+rest, asModule)
 		}
 	}
+	b.noteHost(specifier)
 	// Any other specifier, such as "react", is the name of a package.
 	if path := files.PathIn(specifier); !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "./") && !strings.HasPrefix(path, "../") {
 		return ""

@@ -33,7 +33,7 @@ func (b *bundler) style(folder, text string) string {
 		case css.RightParenthesisToken:
 			functions = functions[:max(0, len(functions)-1)]
 		}
-		if files.PathIn(address) != "" {
+		if b.noteHost(address); files.PathIn(address) != "" {
 			as := asMedia
 			if importing {
 				as = asStyle

@@ -13,6 +13,16 @@ type (
 		// Origin is the page's.
 		Origin string `json:"origin"`
 	}
+	blockedLoads struct {
+		surface.Ref
+		// Addresses are those that the html was seen to ask for, or that its file names.
+		Addresses []string `json:"addresses"`
+	}
+	hostDecision struct {
+		Surface string `json:"surface"`
+		// Hosts are added to those that are allowed. Without any, all are taken back.
+		Hosts []string `json:"hosts,omitempty"`
+	}
 	portDecision struct {
 		Port  int  `json:"port"`
 		Allow bool `json:"allow"`
@@ -22,6 +32,13 @@ type (
 // frameRequests are about where the frames of components are, and what they may reach.
 func frameRequests() map[string]handler {
 	return map[string]handler{
+		"html_frame": query(func(_ context.Context, r request, ref surface.Ref) (frames.HTML, error) { return r.Frames.HTML(ref) }),
+		"wanted_hosts": query(func(_ context.Context, r request, p blockedLoads) ([]string, error) {
+			return r.Frames.WantedHosts(p.Ref, p.Addresses)
+		}),
+		"allow_hosts": command(func(_ context.Context, r request, p hostDecision) error {
+			return r.Frames.AllowHosts(p.Surface, p.Hosts)
+		}).forOwner(),
 		"preview": query(func(ctx context.Context, r request, ref surface.Ref) (frames.Preview, error) {
 			return r.Frames.Preview(ctx, ref)
 		}),

@@ -37,7 +37,9 @@ var htmlKind = kind{
 	act:        actOnHTML,
 	meaning:    htmlOrFile,
 	needs:      always(Frame),
-	notes: "It has no network or storage. One click or key press may send one message, with an optional context object. The theme's " +
+	notes: "It has no network, so inline what it needs, or else the user is asked to allow the hosts that it loads from. Cookies and " +
+		"localStorage outlast redraws, but throw in exports and some browsers: use try. One click or key press may send one message, " +
+		"with an optional context object. The theme's " +
 		"CSS variables include --background-color-default, --text-color-default, --text-color-muted and --border-color-default. " +
 		"A source loads the styles, scripts, pictures and fonts that its tags, CSS and imports name by relative paths, and is redrawn " +
 		"when any of them is edited; in a question, the user is offered Refresh. " +

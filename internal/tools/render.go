@@ -29,7 +29,7 @@ A component is {"type": ..., fields}, and may have an "id" that keeps its state 
 Example: {"surface_id":"deploy","target":"inline",` + wait + `"component":{"type":"stack","children":[{"type":"text","content":"Deploy where?"},{"type":"button","label":"Staging","action":"deploy","context":{"env":"staging"}},{"type":"button","label":"Not now","action":"cancel","variant":"secondary"}]}}
 
 A click comes back as [canvas: action] "label", and a form as [canvas: action] {answers}.
-html has no network or storage, and answers with parent.postMessage({type:"a2ui:action",action:"name",context:{}},"*").
+html has localStorage but no network (the user must allow a CDN), and answers with parent.postMessage({type:"a2ui:action",action:"name",context:{}},"*").
 In the result, "repairs" lists slips that were put right, and "problems" errors on the page that you should fix.`,
 		Schema: `{"type":"object","required":["surface_id","component"],"properties":{
 			"surface_id":{"type":"string","description":"A stable slug, such as \"results\""},
@@ -76,7 +76,7 @@ func (s *Service) Prepare(ctx context.Context, arguments json.RawMessage) (draw 
 	if draw, err = surface.Parse(arguments, s.Files.Base); err != nil {
 		return nil, Findings{}, err
 	}
-	if found, err = s.checkFiles(ctx, surface.Tree{}, draw.Root); err != nil {
+	if found, err = s.checkFiles(ctx, draw.ID, surface.Tree{}, draw.Root); err != nil {
 		return nil, Findings{}, err
 	}
 	draw.Content = s.contentOf(draw.Root, found.Sources)
@@ -117,7 +117,7 @@ type Findings struct {
 
 // checkFiles looks at the images, data and documents that a tree names anew, before anything is committed, and reports
 // on its sources. What it named before is left out, so that a file which is gone blocks no update.
-func (s *Service) checkFiles(ctx context.Context, before, after surface.Tree) (Findings, error) {
+func (s *Service) checkFiles(ctx context.Context, id string, before, after surface.Tree) (Findings, error) {
 	known := before.Images()
 	for _, image := range after.Images() {
 		if slices.Contains(known, image) {
@@ -135,7 +135,7 @@ func (s *Service) checkFiles(ctx context.Context, before, after surface.Tree) (F
 	if err != nil {
 		return Findings{}, err
 	}
-	notes, err := s.Frames.Check(ctx, after.Since(before))
+	notes, err := s.Frames.Check(ctx, id, after.Since(before), reports)
 	for _, report := range data.Reports {
 		reports = append(reports, report)
 	}

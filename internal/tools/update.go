@@ -44,7 +44,7 @@ func update(ctx context.Context, c *call) (result, error) {
 			if revision, err = u.Revise(t); err != nil {
 				return revision, err
 			}
-			found, err = c.checkFiles(ctx, t, revision.Tree)
+			found, err = c.checkFiles(ctx, u.ID, t, revision.Tree)
 			return revision, err
 		})
 		return err

@@ -42,7 +42,7 @@ func (d Door) MountSession(address string, h http.Handler) (unmount func(), err 
 	return d.Gateway.Mount(sessionPrefix+address, withinSession(h))
 }
 
-// MountFrame has every door lead to a handler, for the host NAME.localhost. The handler must guard itself.
+// MountFrame has every door lead to a handler, for the host NAME.localhost and those under it. The handler must guard itself.
 func (d Door) MountFrame(name string, h http.Handler) (unmount func(), err error) {
 	return d.Gateway.Mount(framePrefix+name, h)
 }
@@ -67,7 +67,7 @@ func (d Door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if name, isFrame := strings.CutSuffix(hostName(r), ".localhost"); isFrame && name == probeName {
 		w.WriteHeader(http.StatusNoContent)
 	} else if isFrame {
-		d.Gateway.Route(w, r, framePrefix+name, func(w http.ResponseWriter, r *http.Request) {
+		d.Gateway.Route(w, r, framePrefix+name[strings.LastIndexByte(name, '.')+1:], func(w http.ResponseWriter, r *http.Request) {
 			if d.admits(hostName(r)) {
 				d.servePage(w, r)
 			} else {

@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"crypto/subtle"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -15,19 +14,6 @@ import (
 const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; " +
 	"connect-src 'self' http://*.localhost:* http://127.0.0.1:*; frame-src 'self' http://*.localhost:* http://127.0.0.1:*; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-
-// framePolicy is for the frame that holds an html component. It may run any script, in an origin of its
-// own, and reaches the network only if the user allowed that.
-func framePolicy(network bool) string {
-	sources := "data: blob:"
-	if network {
-		sources += " http: https: ws: wss:"
-	}
-	return fmt.Sprintf("sandbox allow-scripts allow-forms; default-src 'none'; "+
-		"script-src 'unsafe-inline' 'unsafe-eval' %[1]s; style-src 'unsafe-inline' %[1]s; img-src %[1]s; font-src %[1]s; "+
-		"media-src %[1]s; connect-src %[1]s; worker-src blob:; frame-src 'none'; form-action 'none'; base-uri 'none'; "+
-		"frame-ancestors 'self'", sources)
-}
 
 // secured sets the headers that every response of the page's origin needs.
 func secured(next http.HandlerFunc) http.HandlerFunc {

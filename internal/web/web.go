@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/easel/easel/internal/frames"
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/overview"
 	"github.com/easel/easel/internal/page"
@@ -26,8 +27,8 @@ type Config struct {
 	Tools http.Handler
 	// Sessions lists them all. It is needed if Access has a token for that.
 	Sessions *overview.Service
-	// HTMLNetwork lets html components reach the network.
-	HTMLNetwork bool
+	// Frames says what html components may reach. Without it, they reach nothing.
+	Frames *frames.Service
 }
 
 // Access has the tokens that open a session. An empty one opens nothing.
@@ -70,7 +71,7 @@ func New(cfg Config) http.Handler {
 		http.ServeFileFS(w, r, files, "index.html")
 	})
 	mux.HandleFunc("GET /frame", func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", framePolicy(cfg.HTMLNetwork))
+		w.Header().Set("Content-Security-Policy", cfg.Frames.SandboxPolicy(r.URL.Query().Get("name")))
 		http.ServeFileFS(w, r, files, "frame.html")
 	})
 	mux.HandleFunc("GET /ws", h.serveSocket)

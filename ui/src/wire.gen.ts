@@ -6,6 +6,7 @@ import type { Entry, Schema } from "./wire";
 /** What the page may ask, by type. */
 export interface Requests {
   act: { params: Act; result: undefined };
+  allow_hosts: { params: HostDecision; result: undefined };
   allow_port: { params: PortDecision; result: undefined };
   answer_dialog: { params: DialogAnswer; result: undefined };
   answer_permission: { params: PermissionAnswer; result: undefined };
@@ -34,6 +35,7 @@ export interface Requests {
   export: { params: ExportRef; result: ExportFile };
   facets: { params: Filtered; result: Facet[] | null };
   find_agents: { params: object; result: undefined };
+  html_frame: { params: ComponentRef; result: HtmlFrame };
   image: { params: ImageRef; result: ImageFile | null };
   inspect_extension: { params: ExtensionRef; result: ExtensionDetails };
   invoke_action: { params: InvokeRequest; result: unknown };
@@ -81,6 +83,7 @@ export interface Requests {
   ticked: { params: TickedRows; result: Ticked };
   trust_extensions: { params: TrustDecision; result: undefined };
   unpause_extension: { params: ExtensionRef; result: undefined };
+  wanted_hosts: { params: BlockedLoads; result: string[] | null };
   withdraw: { params: EntryRef; result: undefined };
 }
 
@@ -223,6 +226,11 @@ export type Bin = {
 export type Binary = {
   data: string;
   mimeType: string;
+};
+
+export type BlockedLoads = ComponentRef & {
+  /** Addresses are those that the html was seen to ask for, or that its file names. */
+  addresses: string[];
 };
 
 /** A Boundary is the data of an entry of the kind "conversation". What follows it belongs to another
@@ -913,6 +921,8 @@ export type FoundSessions = {
 export type FrameGrants = {
   /** Ports are those that previews may show. */
   ports?: number[];
+  /** Hosts has those that html may load from, by its surface. */
+  hosts?: Record<string, HostGrant>;
 };
 
 export type Framing = InstanceRef & {
@@ -929,6 +939,8 @@ export type FullRow = {
   cells: string[];
 };
 
+export const GUEST_PATH = "/html";
+
 /** A Held is a view at the version of a [Summary]. It stays readable for a while after the source has changed.
  * A request for one that is gone fails with the code "diff_changed", and the page then asks for the summary. */
 export type HeldDiff = DiffQuery & {
@@ -943,6 +955,27 @@ export type HeldRef = EntryRef & {
 /** A hello is the page's first message. */
 export type Hello = {
   token: string;
+};
+
+export type HostDecision = {
+  surface: string;
+  /** Hosts are added to those that are allowed. Without any, all are taken back. */
+  hosts?: string[];
+};
+
+/** A HostGrant has the origins that the html of one surface may load from. */
+export type HostGrant = {
+  /** Opened is the surface's. One that is drawn after it was closed is another. */
+  opened?: number;
+  origins: string[];
+};
+
+/** HTML says where the page finds the frame of an html component. */
+export type HtmlFrame = {
+  /** Name is that of its origin under localhost. */
+  name: string;
+  /** Allowed are the origins that it may load from. They are absent if it may reach any. */
+  allowed?: string[];
 };
 
 /** An Image is an image file as the page gets it. */
@@ -1145,6 +1178,9 @@ export type LogWindow = {
 
 export const MAX_COMMENT_BYTES = 64 << 10;
 
+/** maxHosts is how many one surface may be allowed. */
+export const MAX_HOSTS = 32;
+
 export const MAX_IMAGES = 8;
 
 export const MAX_IMAGE_BYTES = 10 << 20;
@@ -1185,6 +1221,8 @@ export type Mockup = {
   styles: string;
   /** Problems say what could not be loaded. */
   problems?: string[];
+  /** Hosts are those that it names to load from, as origins. */
+  hosts?: string[];
   /** Version changes when any of this does. */
   version: string;
 };
@@ -1442,6 +1480,10 @@ export type Question = {
   /** Asked is the revision since which its latest question has stood. Earlier answers are to something else. */
   asked?: number;
 };
+
+export const RELAY_LABEL = "relay.";
+
+export const RELAY_PATH = "/frame";
 
 /** A Ranking puts rows in the order of one column, for a reader that knows nothing of their values. */
 export type Ranking = {

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{a as o}from"./chunk-18.js";import"./chunk-27.js";import"./chunk-32.js";import"../0/app.js";export{o as Chips};
+import{a as o}from"./chunk-19.js";import"./chunk-28.js";import"./chunk-33.js";import"../0/app.js";export{o as Chips};

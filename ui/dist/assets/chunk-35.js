@@ -1,2 +1,3 @@
 //# allFunctionsCalledOnLoad
-async function e(i){if(!window.ClipboardItem)return navigator.clipboard.writeText(await(await i).text());let t=i.then(a=>new Blob([a],{type:"text/plain"}));return navigator.clipboard.write([new ClipboardItem({"text/plain":t})])}export{e as a};
+function d(t,e,n){if(!t.contains(e))return;let r=new Range;return r.setStart(t,0),r.setEnd(e,n),r.toString().length}function s(t,e){return[d(e,t.startContainer,t.startOffset)??0,d(e,t.endContainer,t.endOffset)??e.textContent.length]}function a(t,e){let n=[...e].filter(o=>t.intersectsNode(o)),r=o=>o.textContent.slice(...s(t,o)).trim()!=="";return n.slice(Math.max(n.findIndex(r),0),n.findLastIndex(r)+1)}function l(t,e){let n=e.map(f=>f.textContent).join(`
+`),[r,o]=[e[0],e.at(-1)],[c]=s(t,r),i=n.length-o.textContent.length+s(t,o)[1];return{before:n.slice(0,c),text:n.slice(c,i),after:n.slice(i)}}export{d as a,a as b,l as c};

@@ -1,4 +1,4 @@
-// Builds frame.html, the relay. Its policy allows only inline code, so everything is in the one file.
+// Builds frame.html, the relay, and guest.html. Their policy allows only inline code, so each is one file.
 
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -40,5 +40,9 @@ export async function buildFrame(outdir) {
 <body>
 <script>${relay}</script>
 `,
+  );
+  await writeFile(
+    join(outdir, "guest.html"),
+    `<!doctype html><meta name="color-scheme" content="light dark"><script>${await inline("blank.ts")}</script>\n`,
   );
 }

@@ -1,6 +1,7 @@
 // Runs in the agent's document, ahead of its html. The agent's script could undo whatever this does, and
 // forge whatever it says, except that the user began a gesture.
 
+import { partitionCookies } from "../frames/cookies";
 import { reportGestures } from "../frames/gesture";
 import { isSecondPress } from "../once";
 import { servePins } from "../pins/frame/script";
@@ -42,9 +43,12 @@ function reportFaults(): void {
   });
   addEventListener("securitypolicyviolation", ({ blockedURI, effectiveDirective }) => {
     const kind = effectiveDirective.split("-")[0];
-    const advice = /^(?:form|frame|base|object)$/.test(kind ?? "")
+    const forbidden = /^(?:form|frame|base|object|worker|manifest)$/.test(kind ?? "");
+    if (!forbidden && /^https?:/.test(blockedURI))
+      tell({ type: "easel:blocked", origin: new URL(blockedURI).origin });
+    const advice = forbidden
       ? "The sandbox does not allow this."
-      : "The html has no network unless Easel runs with --html-network: inline scripts, styles and data, and use data: URLs for images.";
+      : "The html has no network but the hosts that the user allows: inline scripts, styles and data, and use data: URLs for images.";
     problem(`Blocked a load (${kind}) of ${blockedURI.slice(0, 200) || "another page"}. ${advice}`);
   });
   for (const dialog of ["alert", "confirm", "prompt"]) {
@@ -104,6 +108,7 @@ reportGestures(() => tell({ type: "easel:gesture", proof }));
 keepPlace(Number(firstLook.dataset.left), Number(firstLook.dataset.top));
 firstLook.remove();
 document.adoptedStyleSheets.push(theme);
+partitionCookies();
 reportFaults();
 servePins(relay, "*");
 

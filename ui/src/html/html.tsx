@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { HtmlNode } from "../components.gen";
@@ -12,6 +13,7 @@ import { useScope } from "../surface/scope";
 import { colorMode } from "../theme/theme";
 import { type ColorMode, tokens } from "../theme/tokens";
 import type { Place, RelayReport, Show } from "./messages";
+import { type Placement, usePlacement } from "./placement";
 import { useMayRun, type Watch, watch } from "./watch";
 import "./html.css";
 
@@ -42,11 +44,14 @@ export interface Content {
   styles?: string;
   /** What could not be loaded into it. */
   problems?: string[];
+  /** Those that a file names to load from. */
+  hosts?: string[];
 }
 
 const HtmlFile = lazy(async () => (await import("./mockup")).HtmlFile);
 const FramePins = lazy(async () => (await import("./pins")).FramePins, { optional: true });
 const FrameTools = lazy(async () => (await import("../frames/tools")).FrameTools, { optional: true });
+const Hosts = lazy(async () => (await import("./hosts")).Hosts, { optional: true });
 
 export function Html({ node }: { node: HtmlNode }) {
   const content = useMemo(() => ({ html: node.html, version: node.sig }), [node.sig]);
@@ -72,14 +77,20 @@ export function Sandbox({ node, content, controls: shared }: SandboxProps) {
   const { html, styles = "", version } = content;
   const onWhite = useMemo(() => needsWhite(html + styles), [version]) && colorMode.value === "dark";
   const viewport = useViewport(controls.width.value, node.height || height);
+  const placement = usePlacement(version);
+  const blocked = useMemo(() => signal<string[]>([]), [version]);
   const dismissLink = () => setLink(undefined);
 
   return (
     <div class={onWhite ? "html html-on-white" : "html"}>
       <div {...viewport}>
         <Guarded
-          // New html needs a new relay, or it would inherit the click that the old html got.
-          key={version}
+          // New html needs a new relay, or it would inherit the click that the old html got. So does a new policy.
+          key={`${version} ${placement?.src} ${placement?.allowed}`}
+          placement={placement}
+          onBlocked={(origin) => {
+            blocked.value = [...blocked.value, origin];
+          }}
           node={node}
           content={content}
           place={place}
@@ -102,6 +113,7 @@ export function Sandbox({ node, content, controls: shared }: SandboxProps) {
           <FrameTools controls={controls} name={title} />
         </div>
       )}
+      {placement?.allowed && <Hosts allowed={placement.allowed} {...{ content, blocked }} />}
       {link && (
         <p class="panel html-link" role="status">
           <a href={link} target="_blank" rel="noopener noreferrer" onClick={() => setTimeout(dismissLink)}>
@@ -121,6 +133,9 @@ interface FrameProps {
   content: Content;
   /** Where the user has scrolled to in a file, which outlasts its edits. */
   place: { current: Place | null };
+  /** Absent until the server has said. */
+  placement?: Placement;
+  onBlocked(origin: string): void;
   mode: ColorMode;
   height: number;
   onHeight(height: number): void;
@@ -141,7 +156,7 @@ function Guarded(props: FrameProps) {
     );
   }, [may, node, content]);
 
-  if (may && due) return <Frame {...props} />;
+  if (may && due && props.placement) return <Frame {...props} />;
   if (may !== false) return <div style={{ height: `${height}px` }} />;
   return (
     <p class="panel html-paused" role="status">
@@ -154,7 +169,7 @@ function Guarded(props: FrameProps) {
 }
 
 /** The page's end of the relay, for one html text. */
-function Frame({ node, content, place, mode, height, onHeight, onLink }: FrameProps) {
+function Frame({ node, content, place, placement, mode, height, onHeight, onLink, onBlocked }: FrameProps) {
   const scope = useScope();
   const relay = useContext(RelayDocument);
   const frame = useRef<HTMLIFrameElement>(null);
@@ -207,6 +222,8 @@ function Frame({ node, content, place, mode, height, onHeight, onLink }: FramePr
         place.current = data.place;
         frame.current?.toggleAttribute("data-selected", data.selected);
         return document.dispatchEvent(new Event("selectionchange"));
+      case "easel:blocked":
+        return onBlocked(data.origin);
       case "easel:link":
         return onLink(data.url);
       case "easel:action":
@@ -243,8 +260,8 @@ function Frame({ node, content, place, mode, height, onHeight, onLink }: FramePr
       ref={frame}
       onLoad={retryUnlessReady}
       title={scope.title}
-      sandbox="allow-scripts allow-forms"
-      {...(relay ? { srcdoc: relay } : { src: transport.route?.("frame") })}
+      sandbox={`allow-scripts allow-forms${placement?.named ? " allow-same-origin" : ""}`}
+      {...(relay ? { srcdoc: relay } : { src: placement?.src })}
       style={{ height: `${height}px` }}
     />
   );

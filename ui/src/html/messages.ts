@@ -1,4 +1,4 @@
-// Three documents take part. The page holds the relay (/frame), and the relay holds the guest: the agent's
+// Three documents take part. The page holds the relay, and the relay holds the guest: the agent's
 // html with guest.ts in front of it. Each believes only messages from the window that it expects.
 
 import type { ColorMode } from "../theme/tokens";
@@ -30,17 +30,27 @@ export interface FocusCheck {
   type: "easel:focused";
 }
 
+/** From the relay to a guest that has an origin, which then becomes this document. */
+export interface Fill {
+  type: "easel:fill";
+  text: string;
+}
+
 type Passed =
   | { type: "easel:loaded" }
   | { type: "easel:height"; height: number }
   /** Where the user has scrolled to, and whether they have selected text. */
   | { type: "easel:reading"; place: Place; selected: boolean }
   | { type: "easel:problem"; text: string }
+  /** The policy kept it from loading something from an origin. */
+  | { type: "easel:blocked"; origin: string }
   | { type: "easel:link"; url: string };
 
 /** From the guest. The agent's script can forge these, so the relay checks them and limits their rate. */
 export type GuestReport =
   | Passed
+  /** It has no document yet, or has been reloaded. */
+  | { type: "easel:blank" }
   /** The user began a gesture. The agent's script cannot forge this one, since it never learns the `proof`. */
   | { type: "easel:gesture"; proof: string }
   /** A button or key went down. It is a `repeat` in a double press, or if the key is being held. */

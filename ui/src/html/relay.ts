@@ -1,12 +1,14 @@
-// The script of /frame: a trusted go-between, with the agent's html in a second sandbox inside it.
+// The script of frame.html: a trusted go-between, with the agent's html in a second sandbox inside it.
 //
 // The second frame buys two things. Where a frame may navigate is up to its parent's policy, so the html
 // cannot leave for the network. And it can tell the user's gestures in the html from a script's (see frames/gesture.ts).
+//
+// The two never share an origin. Either neither has one, or the html is at NAME.localhost and this is under that name.
 
 import { Gestures } from "../frames/gesture";
 import { PINS, REPORTS } from "../pins/frame/protocol";
-import { MAX_MESSAGE_BYTES } from "../wire";
-import { clampHeight, type Look, type Place, type RelayReport, type Show } from "./messages";
+import { GUEST_PATH, MAX_HOSTS, MAX_MESSAGE_BYTES, RELAY_LABEL } from "../wire";
+import { clampHeight, type Fill, type Look, type Place, type RelayReport, type Show } from "./messages";
 
 /** The style and script that go in front of the html, on one line so that its line numbers hold. */
 declare const PRELUDE: string;
@@ -17,16 +19,20 @@ const MAX_RESTORES = 5;
 /** Content that fills whatever it is given, such as `height: 100vh`, ends up this high. */
 const FIRST_HEIGHT = 400;
 
-const guest = document.createElement("iframe");
+const guestOrigin = origin === "null" ? undefined : origin.replace(RELAY_LABEL, "");
 const proof = crypto.getRandomValues(new Uint32Array(4)).join("-");
 const gestures = new Gestures();
 const problems = new Set<string>();
+const blocked = new Set<string>();
 /** The latest report about pins of each kind, until they are passed on. */
 const pinReports = new Map<unknown, unknown>();
 // Apart, so that a script that floods cannot use up the user's clicks.
 const mayAct = allowance(10, 500);
 const mayActUnasked = allowance(3, 10_000);
 const mayLink = allowance(5, 500);
+let guest = document.createElement("iframe");
+/** Whether the guest has been given its document, which holds the proof. */
+let filled = false;
 let look: Look;
 let html = "";
 let place: Place = { left: 0, top: 0 };
@@ -78,15 +84,34 @@ function show(message: Show): void {
   }
   html = message.html;
   place = message.place ?? place;
-  guest.title = "Content from the agent";
-  guest.sandbox = "allow-scripts allow-forms";
   load();
+}
+
+/** Starts the html in a new frame, where nothing that it ran before can overhear the proof. */
+function load(): void {
+  guest.remove();
+  const { height } = guest.style;
+  guest = document.createElement("iframe");
+  guest.title = "Content from the agent";
+  guest.style.height = height;
+  guest.sandbox = `allow-scripts allow-forms${guestOrigin ? " allow-same-origin" : ""}`;
+  filled = !guestOrigin;
+  if (guestOrigin) guest.src = guestOrigin + GUEST_PATH;
+  else guest.srcdoc = guestText();
   document.body.append(guest);
 }
 
-function load(): void {
+function fill(): void {
+  filled = true;
+  guest.contentWindow?.postMessage(
+    { type: "easel:fill", text: guestText() } satisfies Fill,
+    guestOrigin as string,
+  );
+}
+
+function guestText(): string {
   const firstLook = encodeURIComponent(JSON.stringify(look));
-  guest.srcdoc = `<!doctype html><meta name="easel-look" content="${firstLook}" data-proof="${proof}" data-left="${place.left}" data-top="${place.top}">${PRELUDE}${html}`;
+  return `<!doctype html><meta name="easel-look" content="${firstLook}" data-proof="${proof}" data-left="${place.left}" data-top="${place.top}">${PRELUDE}${html}`;
 }
 
 function resize(): void {
@@ -137,6 +162,12 @@ function act(action: unknown, value: unknown): void {
   }
 }
 
+function noteBlocked(from: unknown): void {
+  if (typeof from !== "string" || from.length > 300 || blocked.has(from) || blocked.size >= MAX_HOSTS) return;
+  blocked.add(from);
+  tell({ type: "easel:blocked", origin: from });
+}
+
 function offerLink(url: unknown): void {
   if (typeof url !== "string" || !/^https?:\/\//i.test(url) || !URL.canParse(url)) return;
   if (gestures.userActed && mayLink()) tell({ type: "easel:link", url: new URL(url).href });
@@ -161,6 +192,13 @@ function hear(data: Record<string, unknown>): void {
     case "easel:problem":
       if (typeof data.text === "string") problem(data.text);
       break;
+    case "easel:blank":
+      if (filled) load();
+      else fill();
+      break;
+    case "easel:blocked":
+      noteBlocked(data.origin);
+      break;
     case "easel:link":
       offerLink(data.url);
       break;
@@ -171,6 +209,8 @@ function hear(data: Record<string, unknown>): void {
       repeating = data.repeat === true;
       break;
     case "easel:loaded":
+      // The look may have changed while the guest was too young to hear of it.
+      passLook();
       if (!loaded) tell({ type: "easel:loaded" });
       loaded = true;
       break;
@@ -185,8 +225,6 @@ addEventListener("message", ({ source, data }) => {
   else if (source === parent) show(data);
   else if (source === guest.contentWindow && data) hear(data);
 });
-// The look may have changed while the guest was too young to hear of it.
-guest.addEventListener("load", passLook);
 // A refused navigation leaves the browser's error page in the guest's place.
 addEventListener("securitypolicyviolation", () => {
   problem("The html tried to go to another page, which is blocked. Change the document in place.");
