@@ -97,9 +97,9 @@ const steps = [
 async function openPage(easel) {
   const draw = (children) =>
     easel.call("render_ui", { surface_id: "s", component: { type: "stack", children } });
-  const [base, token] = (await draw([{ type: "divider" }])).page.split("#token=");
+  const [, base, address, token] = (await draw([{ type: "divider" }])).page.match(/(.*)#token=(.*)(.{26})$/);
   const WebSocket = createRequire(`${process.env.EASEL_PEERS_DIR}/`)("ws");
-  const socket = new WebSocket(`${base}ws`);
+  const socket = new WebSocket(`${base}s/${address}/ws`);
   const send = (message) => socket.send(JSON.stringify(message));
   const keys = {};
   socket.on("message", (data) => {
