@@ -101,6 +101,21 @@ func (a *axis) place(slot uint64) place {
 	return p
 }
 
+// lookalikes returns two cells that have a place each though they may mean one thing, if there are few enough to be seen.
+func (a *axis) lookalikes() (first, second string) {
+	if a == nil || len(a.cells) > maxBars {
+		return "", ""
+	}
+	seen := map[string]string{}
+	for _, cell := range a.cells {
+		if first = seen[folded(cell)]; first != "" {
+			return first, cell
+		}
+		seen[folded(cell)] = cell
+	}
+	return "", ""
+}
+
 // labelOf returns a cell as typed, unless it is a number that stands for a date.
 func (c *column) labelOf(cell string, value float64) string {
 	if c.reading.countsTime() && !math.IsNaN(value) {

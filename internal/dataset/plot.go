@@ -102,6 +102,11 @@ func (p *plotter) plot(rows bitset) Plot {
 		}
 		out.Unit = t.unit(y)
 	}
+	for _, a := range []*axis{p.xAxis, p.seriesAxis} {
+		if first, second := a.lookalikes(); first != "" {
+			p.note("%q and %q in %s differ only in case or accents, and are kept apart.", label(first), label(second), a.name)
+		}
+	}
 	out.Notes = append(out.Notes, t.assumptions(p.used())...)
 	return *out
 }

@@ -69,6 +69,7 @@ func TestWhatChartsPlot(t *testing.T) {
 		"months as they come": {"m;n|Dec;1|Jan;2", chart{Kind: "line"}, "category [[Dec 1] [Jan 2]]", ""},
 		"months in order":     {"m;n|Apr;1|Jan;2", chart{Kind: "line", Sort: "m"}, "category [[Jan 2] [Apr 1]]", ""},
 		"days and a clock":    {"k;v|a;1 day, 0:00:01|b;PT2M|c;-1 day, 23:59:59", chart{Kind: "bar"}, "category s [[a 86401] [b 120] [c <nil>]]", "readable number: 1"},
+		"lookalikes":          {"k;n|east;1|EAST;2", chart{Kind: "bar"}, "category [[east 1] [EAST 2]]", "kept apart"},
 		"numbers leave gaps":  {"k;n|1;1|4;2|1.0;3", chart{Kind: "bar", Aggregate: "sum"}, "number [[1 4] [4 2]]", ""},
 		"days leave gaps":     {"d;n|1/13/26;1|1/15/26;2|;4", chart{Kind: "bar"}, "time [[2026-01-13 1] [2026-01-15 2]]", "readable d: 1"},
 		"a bar of words":      {"k;n|1;1|2;2|3+;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [3+ 3]]", ""},

@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/easel/easel/internal/dataset"
 	"github.com/easel/easel/internal/files"
@@ -49,5 +52,51 @@ func TestTheFilesWantedLongestAgoMakeRoom(t *testing.T) {
 		if got := strings.Join(held, " "); err != nil || got != step[1] {
 			t.Fatalf("after %s: holds %q, %v; want %q", name, got, err, step[1])
 		}
+	}
+}
+
+func TestAFileThatIsBeingRewrittenKeepsItsRowsUntilItIsQuiet(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		s := New(nil, files.New(files.Places{Start: dir, Project: dir}), nil)
+		s.Close()
+		rows := func() (n int) {
+			_ = s.with(surface.Data{Source: surface.Source{File: surface.File{Path: "a.csv"}}}, false, func(t *dataset.Table, _ error) error {
+				n = t.Len()
+				return nil
+			})
+			return n
+		}
+		var got []int
+		for _, text := range []string{"k,n\na,1\nb,2\n", "", "k,n\n", "k,n\nc,3\n", "k,n\n"} {
+			if err := os.WriteFile(filepath.Join(dir, "a.csv"), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, rows())
+		}
+		time.Sleep(dataset.Quiet)
+		if got, want := fmt.Sprint(got, rows()), "[2 2 2 1 1] 0"; got != want {
+			t.Errorf("got %s rows, want %s", got, want)
+		}
+	})
+}
+
+func TestInlineRowsAreReadOnce(t *testing.T) {
+	s := New(nil, files.Folders{}, nil)
+	s.Close()
+	draw, err := surface.Parse([]byte(`{"surface_id":"s","component":{"type":"table","rows":[{"n":1}]}}`), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[*dataset.Table]bool{}
+	for range 2 {
+		_ = s.with(draw.Tree(surface.Tree{}).Data()[0], false, func(t *dataset.Table, _ error) error {
+			seen[t] = true
+			return nil
+		})
+		runtime.GC()
+	}
+	if len(seen) != 1 {
+		t.Errorf("the rows were read %d times", len(seen))
 	}
 }
