@@ -96,12 +96,12 @@ func (d dialect) cutPlain(row string) (cell, rest string, ok bool) {
 	return cell, rest, first > '"' && first < utf8.RuneSelf && last > ' ' && last < utf8.RuneSelf
 }
 
-func (d dialect) next(row string) (cell, rest string) {
-	cell, rest, ok := d.cutPlain(row)
+func (d dialect) first(row string) string {
+	cell, _, ok := d.cutPlain(row)
 	if !ok {
-		cell, rest, _ = d.cutCell(row)
+		cell, _, _ = d.cutCell(row)
 	}
-	return cell, rest
+	return cell
 }
 
 // skipUnquoted passes over up to n cells, eight bytes at a time, and stops short of any quote. It returns the rest of the
@@ -132,8 +132,7 @@ func (d dialect) cell(row string, column int) string {
 			row = row[min(length+1, len(row)):]
 		}
 	}
-	cell, _ := d.next(row)
-	return cell
+	return d.first(row)
 }
 
 func (d dialect) split(row string, cells []string) {
@@ -308,7 +307,7 @@ func (r *delimitedReader) requote(line string) string {
 
 // isOrdinary reports whether a row can be added as it is.
 func (r *delimitedReader) isOrdinary(row string) bool {
-	first, _ := r.next(row)
+	first := r.first(row)
 	if first == "" || row == "```" || strings.HasPrefix(row, "\uFEFF") || len(r.header) > 0 && first == r.header[0] {
 		return false
 	}

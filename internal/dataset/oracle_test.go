@@ -60,7 +60,8 @@ func (o *oracle) append(n int) {
 	for range n {
 		cents, count, when := o.IntN(100_000)-30_000, 1+o.IntN(40), o.time()
 		word := string([]byte{'a' + byte(o.IntN(26)), 'a' + byte(o.IntN(26)), 'a' + byte(o.IntN(3)), 'x'})
-		cells := []any{pick(o, states...), word, fmt.Sprintf("%.2f", float64(cents)/100), count, when.Format(pick(o, time.DateTime, "Jan 2, 2006 3:04:05 PM"))}
+		layout := pick(o, time.DateTime, "Jan 2, 2006 3:04:05 PM")
+		cells := []any{pick(o, states...), word, fmt.Sprintf("%.2f", float64(cents)/100), count, when.Format(layout)}
 		values := []any{cells[state], word, cents, count, when.Format(time.DateTime)}
 		if gap := amount + o.IntN(30); gap <= at {
 			cells[gap], values[gap] = pick(o, "", "n/a", "NULL"), nil
@@ -221,12 +222,14 @@ func (o *oracle) checkLine(x [3]string, aggregate string) {
 
 func (o *oracle) checkTop(aggregate string) {
 	clauses, where := o.clauses()
-	chart := dataset.Chart{Kind: "bar", X: "name", Y: []string{"amount"}, Aggregate: aggregate, Sort: "amount", Descending: o.IntN(2) == 0, Limit: 9}
+	chart := dataset.Chart{Kind: "bar", X: "name", Y: []string{"amount"}, Aggregate: aggregate, Sort: "amount", Limit: 9}
+	chart.Descending = o.IntN(2) == 0
 	plot, err := o.table.Plot(chart, clauses...)
 	check(o, err)
 	o.agree(fmt.Sprintf(`WITH first AS MATERIALIZED (SELECT name, min(rowid) n FROM t GROUP BY 1)
 		SELECT name, y FROM (SELECT name, %s y FROM t WHERE %s GROUP BY 1) JOIN first USING (name)
-		ORDER BY round(y, 9) %s NULLS LAST, n LIMIT 9`, aggregateOf(aggregate), where, direction(chart.Descending)), plot.Listed(), chart, clauses)
+		ORDER BY round(y, 9) %s NULLS LAST, n LIMIT 9`, aggregateOf(aggregate), where, direction(chart.Descending)),
+		plot.Listed(), chart, clauses)
 }
 
 func (o *oracle) checkDistribution() {

@@ -48,9 +48,9 @@ func lines(t *testing.T, text string) *dataset.Table {
 
 func TestWhatChartsPlot(t *testing.T) {
 	type chart = dataset.Chart
-	var many string
+	var many strings.Builder
 	for i := range 14 {
-		many += fmt.Sprintf("|k%d;%d", i, 14-i)
+		fmt.Fprintf(&many, "|k%d;%d", i, 14-i)
 	}
 	for name, c := range map[string]struct {
 		rows string
@@ -68,12 +68,14 @@ func TestWhatChartsPlot(t *testing.T) {
 		},
 		"months as they come": {"m;n|Dec;1|Jan;2", chart{Kind: "line"}, "category [[Dec 1] [Jan 2]]", ""},
 		"months in order":     {"m;n|Apr;1|Jan;2", chart{Kind: "line", Sort: "m"}, "category [[Jan 2] [Apr 1]]", ""},
-		"days and a clock":    {"k;v|a;1 day, 0:00:01|b;PT2M|c;-1 day, 23:59:59", chart{Kind: "bar"}, "category s [[a 86401] [b 120] [c <nil>]]", "readable number: 1"},
-		"lookalikes":          {"k;n|east;1|EAST;2", chart{Kind: "bar"}, "category [[east 1] [EAST 2]]", "kept apart"},
-		"numbers leave gaps":  {"k;n|1;1|4;2|1.0;3", chart{Kind: "bar", Aggregate: "sum"}, "number [[1 4] [4 2]]", ""},
-		"days leave gaps":     {"d;n|1/13/26;1|1/15/26;2|;4", chart{Kind: "bar"}, "time [[2026-01-13 1] [2026-01-15 2]]", "readable d: 1"},
-		"a bar of words":      {"k;n|1;1|2;2|3+;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [3+ 3]]", ""},
-		"bars far apart":      {"k;n|1;1|2;2|4096;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [4096 3]]", "spaced evenly"},
+		"days and a clock": {
+			"k;v|a;1 day, 0:00:01|b;PT2M|c;-1 day, 23:59:59", chart{Kind: "bar"}, "category s [[a 86401] [b 120] [c <nil>]]", "readable number: 1",
+		},
+		"lookalikes":         {"k;n|east;1|EAST;2", chart{Kind: "bar"}, "category [[east 1] [EAST 2]]", "kept apart"},
+		"numbers leave gaps": {"k;n|1;1|4;2|1.0;3", chart{Kind: "bar", Aggregate: "sum"}, "number [[1 4] [4 2]]", ""},
+		"days leave gaps":    {"d;n|1/13/26;1|1/15/26;2|;4", chart{Kind: "bar"}, "time [[2026-01-13 1] [2026-01-15 2]]", "readable d: 1"},
+		"a bar of words":     {"k;n|1;1|2;2|3+;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [3+ 3]]", ""},
+		"bars far apart":     {"k;n|1;1|2;2|4096;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [4096 3]]", "spaced evenly"},
 
 		"millicores":     {"job;cpu|a;750m|b;3", chart{Kind: "bar"}, "category [[a 0.75] [b 3]]", ""},
 		"minutes":        {"k;v|a;90s|b;2m", chart{Kind: "bar"}, "category s [[a 90] [b 120]]", ""},
@@ -98,7 +100,7 @@ func TestWhatChartsPlot(t *testing.T) {
 		"Unix seconds": {"timestamp;n|1767225600;1|1767312000;2", chart{Kind: "line"}, "time [[2026-01-01 1] [2026-01-02 2]]", "Unix times"},
 		"Unix millis":  {"createdAt;n|1767225600500;1", chart{Kind: "line"}, "time [[2026-01-01T00:00:00.5Z 1]]", "Unix times"},
 		"large sums":   {"revenue;n|1767225600;1", chart{Kind: "line"}, "number [[1767225600 1]]", ""},
-		"serial dates": {"Order Date;n|46023;1|46024.5;2", chart{Kind: "line"}, "time [[2026-01-01T00:00:00 1] [2026-01-02T12:00:00 2]]", "serial"},
+		"serial dates": {"Due date;n|46023;1|46024.5;2", chart{Kind: "line"}, "time [[2026-01-01T00:00:00 1] [2026-01-02T12:00:00 2]]", "serial"},
 		"compact days": {"day;n|20260131;1|20260201;2", chart{Kind: "line"}, "time [[2026-01-31 1] [2026-02-01 2]]", ""},
 		"zones":        {"t;n|2026-01-01 00:30:00+01:00;1", chart{Kind: "line"}, "time [[2025-12-31T23:30:00Z 1]]", ""},
 
@@ -107,7 +109,7 @@ func TestWhatChartsPlot(t *testing.T) {
 		"last rows":  {"k;n|1;5|2;6|3;7", chart{Kind: "line", Sort: "k", Descending: true, Limit: 2}, "number [[2 6] [3 7]]", "first 2 of 3"},
 		"top slices": {"k;n|a;1|b;9|c;5|d;-1", chart{Kind: "pie", Limit: 1}, "category [[b 9] [Other 6]]", "below zero: 1"},
 		"the greatest of the rest": {
-			"k;n" + many, chart{Kind: "pie", Aggregate: "max"},
+			"k;n" + many.String(), chart{Kind: "pie", Aggregate: "max"},
 			"category [[k0 14] [k1 13] [k2 12] [k3 11] [k4 10] [k5 9] [k6 8] [k7 7] [k8 6] [k9 5] [k10 4] [Other 3]]", "Other is the max",
 		},
 		"tenths":    {"v;n|0.1;1|0.3;1|0.39;1", chart{Kind: "histogram", X: "v", Bucket: "0.1"}, "number [[0.1 1] [0.2 0] [0.3 2]]", ""},
@@ -149,11 +151,11 @@ func TestAChartThatCannotBeHonouredIsRefused(t *testing.T) {
 }
 
 func TestTooManySeriesLeaveTheLargest(t *testing.T) {
-	text := "x;s"
+	text := []string{"x;s"}
 	for i := range 30 {
-		text += strings.Repeat(fmt.Sprintf("|a;s%d", i), i+1)
+		text = append(text, strings.Repeat(fmt.Sprintf("|a;s%d", i), i+1))
 	}
-	plot, err := lines(t, text).Plot(dataset.Chart{Kind: "bar", X: "x", Series: "s"})
+	plot, err := lines(t, strings.Join(text, "")).Plot(dataset.Chart{Kind: "bar", X: "x", Series: "s"})
 	check(t, err)
 	rows := plot.Listed()
 	same(t, "24 [a 7 s6] [a 30 s29] [Only the 24 series with the most rows are drawn, of 30.]",

@@ -104,11 +104,11 @@ func TestAFirstPageOfTextIsTheStartOfTheWholeSort(t *testing.T) {
 	for seed := range uint64(6) {
 		random, text := rand.New(rand.NewPCG(seed, 3)), []string{"id;cell"}
 		for range 17_000 {
-			cell := []string{"", "k", "k1"}[seed%3]
+			cell := []string{"a longer cell;", []string{"", "k", "k1"}[seed%3]}
 			for range random.IntN(5) {
-				cell += pieces[random.IntN(len(pieces))]
+				cell = append(cell, pieces[random.IntN(len(pieces))])
 			}
-			text = append(text, "a longer cell;"+cell)
+			text = append(text, strings.Join(cell, ""))
 		}
 		q := dataset.Query{Sort: &dataset.Sort{Column: 1, Descending: seed < 3}}
 		table := lines(t, strings.Join(text, "|"))
@@ -174,7 +174,8 @@ func TestDistribution(t *testing.T) {
 	}
 	table := lines(t, text)
 	d := table.Distribution(dataset.Query{}, 0, "")
-	same(t, []any{22, 1, 21, 1, "0", "90.5", "361", 123.5}, []any{d.Rows, d.Missing, d.Distinct, d.Unreadable, d.Min, d.Median, d.Max, *d.Mean})
+	same(t, []any{22, 1, 21, 1, "0", "90.5", "361", 123.5},
+		[]any{d.Rows, d.Missing, d.Distinct, d.Unreadable, d.Min, d.Median, d.Max, *d.Mean})
 	same(t, dataset.Bin{From: "0", Before: "20", Count: 5}, d.Bins[0])
 	same(t, "[{b 13} {a 7} {x 1} { 1}]", fmt.Sprint(table.Distribution(dataset.Query{}, 1, "").Values))
 	same(t, "[{a 2}]", fmt.Sprint(table.Distribution(dataset.Query{Filter: "n<10"}, 1, "A").Values))
@@ -191,5 +192,6 @@ func TestExportKeepsFormulasAsText(t *testing.T) {
 	table.Append(`[["-"],["=1+1"],["\t@SUM(A1)"],["-2+3"],["＝1"],[-5],["+1.5%"],["a,\"b\""]]`)
 	var out strings.Builder
 	check(t, table.Export(dataset.Query{Columns: []int{0}}, []string{"=head"}, ',')(&out))
-	same(t, []string{"'=head", "-", "'=1+1", "'\t@SUM(A1)", "'-2+3", "'＝1", "-5", "+1.5%", `"a,""b"""`, ""}, strings.Split(out.String(), "\r\n"))
+	same(t, []string{"'=head", "-", "'=1+1", "'\t@SUM(A1)", "'-2+3", "'＝1", "-5", "+1.5%", `"a,""b"""`, ""},
+		strings.Split(out.String(), "\r\n"))
 }

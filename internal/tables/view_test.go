@@ -60,7 +60,8 @@ func (b *board) ask(request, id, fields string) gjson.Result {
 	var message map[string]any
 	easeltest.Check(b.t, json.Unmarshal([]byte("{"+fields+"}"), &message))
 	n, name := b.node(id), rand.Text()
-	maps.Copy(message, map[string]any{"type": request, "id": name, "surface": "s", "key": n.Get("key").Str, "sig": n.Get("sig").Str, "revision": 1})
+	maps.Copy(message, map[string]any{"type": request, "id": name, "surface": "s", "revision": 1})
+	message["key"], message["sig"] = n.Get("key").Str, n.Get("sig").Str
 	b.page.Send(message)
 	return b.page.Await("id", name)
 }
@@ -173,7 +174,8 @@ func TestInlineRows(t *testing.T) {
 
 	b.ask("act", "top", `"rows":{"index":0,"ids":`+b.ask("rows", "top", `"count":1`).Get("result.ids").Raw+`}`)
 	b.wantText(b.Call("wait_for_user", `{}`).Text(), `{"rows":[{"n":9,"user":{"name":"a","team":{"id":7}}}]}`)
-	b.Call("update_ui", `{"surface_id":"s","updates":[{"id":"mean","append":[{"v":"3s"}]},{"id":"fixed","set":{"source":"sales.csv","y":"amount"}}]}`)
+	b.Call("update_ui", `{"surface_id":"s","updates":[{"id":"mean","append":[{"v":"3s"}]},
+		{"id":"fixed","set":{"source":"sales.csv","y":"amount"}}]}`)
 	b.want(b.read("mean"), "rows", `[[1.5]]`)
 	b.want(b.read("fixed"), "rows", `[[800]]`)
 	b.Call("update_ui", `{"surface_id":"s","updates":[{"id":"fixed","set":{"value":"done"}}]}`)
