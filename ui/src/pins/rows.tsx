@@ -38,7 +38,7 @@ export function RowPins({ query, rows }: Props) {
   const indexOf = (row: Element) => Number(row.getAttribute("aria-rowindex")) - 2;
   const notes = notesIn(review, key).filter(({ spot }) => spot.row);
 
-  // The window of a table that has no actions names its rows by their numbers alone.
+  // The window of an exported table names its rows by their numbers alone.
   const numbers = useScope().keep(`pinned rows ${key}`, () => new Map<string, number>());
   function rowOf(spot: Spot): HTMLElement | undefined {
     const stored = notes.some((note) => note.spot === spot && note.thread && !note.thread.pending);
