@@ -92,38 +92,20 @@ func (g glance) load(ctx context.Context) (*diff, error) {
 	return d, g.describe(ctx, d)
 }
 
-// addUntracked adds the files that git does not know. One that has the very lines of a deleted file is that, moved.
+// addUntracked adds the files that git does not know.
 func (g glance) addUntracked(d *diff, bytesLeft, linesLeft int) error {
-	deleted := map[[sha256.Size]byte]*file{}
-	for _, f := range d.files {
-		if len(g.state.Untracked) > 0 && f.Status == patch.Deleted && len(f.Hunks) == 1 {
-			deleted[digest(f.Hunks[0])] = f
-		}
-	}
+	var untracked []*patch.File
 	for _, name := range g.state.Untracked {
 		f, size := g.untracked(name)
 		if bytesLeft, linesLeft = bytesLeft-size, linesLeft-f.Count(patch.Plus); bytesLeft < 0 || linesLeft < 0 {
 			return tooLarge("too much in untracked files, such as " + display(name))
 		}
-		if len(f.Hunks) == 1 && len(deleted) > 0 {
-			sum := digest(f.Hunks[0])
-			if was := deleted[sum]; was != nil && was.Path != name {
-				*was.File = patch.File{Path: name, OldPath: was.Path, Status: patch.Renamed, OldMode: was.OldMode, NewMode: f.NewMode}
-				delete(deleted, sum)
-				continue
-			}
-		}
+		untracked = append(untracked, f)
+	}
+	for _, f := range joinMoved(d.files, untracked) {
 		d.files = append(d.files, &file{File: f})
 	}
 	return nil
-}
-
-func digest(h patch.Hunk) [sha256.Size]byte {
-	sum := sha256.New()
-	for _, l := range h.Lines {
-		fmt.Fprintln(sum, l.NoNewline, l.Text)
-	}
-	return [sha256.Size]byte(sum.Sum(nil))
 }
 
 // untracked reads a file as git would if it were added, and returns how many bytes of it are kept.

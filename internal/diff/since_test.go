@@ -95,6 +95,27 @@ func TestSinceAReview(t *testing.T) {
 	equal(t, standing.Get(`[places.0.side,places.0.line]`), `["old",41]`)
 }
 
+func TestAFileThatIsMovedAndEditedIsRenamed(t *testing.T) {
+	t.Parallel()
+	repo := newRepository(t)
+	text := numbered(1, 40)
+	repo.commit("was", text, "other", numbered(101, 110), ".env", numbered(201, 210))
+	repo.write("was", text+"first\n")
+	e := repo.start()
+	e.draw(`"git":"worktree"`)
+	e.page.review(map[string]any{"path": "was", "side": "new", "line": 41})
+
+	for _, name := range []string{"was", "other", ".env"} {
+		easeltest.Check(t, os.Remove(filepath.Join(repo.dir, name)))
+	}
+	repo.write("less-alike", numbered(1, 30), "now", "top\n"+text+"first\n", "unlike", numbered(107, 116), "settings", numbered(201, 211))
+	version := e.shows(`"git":"worktree"`, "added less-alike +30 -0", "renamed was>now +2 -0", "deleted other +0 -10",
+		"renamed .env>settings +0 -0 private", "added unlike +10 -0").Get("version").Str
+	equal(t, e.page.ask("diff_context", "version", version, "file", 1, "newStart", 20, "count", 1), `[{"text":"line 19"}]`)
+	equal(t, e.page.ask("diff", "since", 1).Get("files.1.[oldPath,added,removed]"), `["was",1,0]`)
+	equal(t, e.page.ask("review_standings").Get("c1.places.0.[path,line]"), `["now",42]`)
+}
+
 func TestSinceKeepsSurfacesApart(t *testing.T) {
 	t.Parallel()
 	repo := newRepository(t)
