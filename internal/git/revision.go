@@ -207,7 +207,7 @@ func (c *Comparison) between(ctx context.Context, span string) (err error) {
 	if c.to, err = c.repo.resolve(ctx, to); err == nil && fromBase {
 		c.from, err = c.repo.mergeBase(ctx, from+" and "+to, c.from, c.to)
 	}
-	c.About = fmt.Sprintf("%.7s against %.7s", c.to, c.from)
+	c.About = fmt.Sprintf("commit %.7s against %.7s", c.to, c.from)
 	return err
 }
 
