@@ -63,8 +63,8 @@ func (s *Service) Outline(ctx context.Context, surfaceID string, budget int) (ou
 		return nil
 	}
 	type turn struct {
-		By   string `json:"by"`
-		Text string `json:"text"`
+		By string `json:"by"`
+		Body
 	}
 	type outline struct {
 		ID string `json:"id"`
@@ -77,7 +77,10 @@ func (s *Service) Outline(ctx context.Context, surfaceID string, budget int) (ou
 		o := outline{ID: t.ID, Location: t.location(), Addressed: t.Addressed}
 		o.Quote = excerpt.Start(o.Quote, textBytes)
 		for _, c := range slices.DeleteFunc(slices.Clone(t.Comments), Comment.isDraft) {
-			o.Comments = append(o.Comments, turn{map[bool]string{true: "agent", false: "user"}[c.Agent], excerpt.Start(c.Text, textBytes)})
+			if c.Text = excerpt.Start(c.Text, textBytes); c.Suggestion != nil {
+				c.Suggestion = new(excerpt.Start(*c.Suggestion, textBytes))
+			}
+			o.Comments = append(o.Comments, turn{map[bool]string{true: "agent", false: "user"}[c.Agent], c.Body})
 		}
 		if budget -= len(jsonx.Marshal(o)) + 1; budget < 0 {
 			break

@@ -179,6 +179,15 @@ func TestTheAgentRepliesAndOnlyTheUserResolves(t *testing.T) {
 	r.expect(r.Call("read_ui", `{"surface_id":"s"}`).Get("@this"), "threads", "[]")
 }
 
+func TestTheAgentCanReadASuggestionAgain(t *testing.T) {
+	r := startPlan(t)
+	r.comment("When?", object{"line": 5})
+	r.send("changes")
+	r.ask("comment", object{"suggestion": "At noon.", "replyTo": "c1"})
+	r.send("changes")
+	r.expect(r.Call("read_ui", `{"surface_id":"s"}`).Get("@this"), "threads.0.comments.1.suggestion", "At noon.")
+}
+
 func TestDraftsOutlastTheirSurfaceAndJoinNoLaterBatchUnasked(t *testing.T) {
 	r := startPlan(t)
 	r.comment("Before the close", object{"line": 3})
