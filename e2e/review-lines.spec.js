@@ -133,6 +133,43 @@ test("a branch of 100 files goes through two rounds", async ({ easel, page }) =>
   });
 });
 
+test("keys stay on their file, and a comment on an undone change keeps its quote", async ({
+  easel,
+  page,
+}) => {
+  const files = (last) => ({ "a.txt": numbered(90, (n) => `${last} ${n}`), "b.txt": last, "c.txt": last });
+  const { git, write } = repository(easel, files("was"));
+  write(files("now"));
+  const draw = () => easel.show("pr", { type: "diff", git: "worktree" }, { review: true });
+  await draw();
+  const viewed = (name) => changes(page).locator(`[type=checkbox][aria-description="${name}"]`);
+
+  // The last files cannot reach the top, where another file then is.
+  await page.getByRole("treeitem", { name: "b.txt" }).click();
+  await changes(page).focus();
+  await page.keyboard.press("f");
+  await add(page, "Why this file?");
+  await expect(changes(page)).toBeFocused();
+  for (const name of ["b.txt", "c.txt"]) {
+    await page.keyboard.press("v");
+    await expect(viewed(name)).toBeChecked();
+    await page.keyboard.press("]");
+  }
+  await expect(page.getByText("2 of 3 viewed")).toBeVisible();
+
+  await goTo(page, "a.txt");
+  await viewed("a.txt").check();
+  await viewed("c.txt").uncheck();
+  await gutter(page, "c.txt", 1).click();
+  await add(page, "Undo this.");
+  await button(page, "Request changes").click();
+  await easel.wait();
+  git("checkout", "c.txt");
+  await draw();
+  await page.getByLabel("Since my last review").check();
+  await expect(changes(page).locator("[data-note]", { hasText: "Undo this." })).toContainText("Line 1now");
+});
+
 test("code and a log take comments on a range of lines", async ({ easel, page }) => {
   const code = { type: "text", variant: "code", id: "loop", content: "for {\n\ttry()\n}\nreturn" };
   const log = {

@@ -56,14 +56,16 @@ export const lastLine = ({ line = 0, endLine }: Spot) => endLine ?? line;
 
 export const hasLine = (spot: Spot, line = 0) => !!spot.line && spot.line <= line && line <= lastLine(spot);
 
-export function Notes({ notes }: { notes: readonly Note[] }) {
+/** Notes that are `away` from their lines say which those are, and quote them. */
+export function Notes({ notes, away }: { notes: readonly Note[]; away?: boolean }) {
   return (
     <div class="line-notes" data-review-ui>
       {notes.map(({ key, spot, thread, box }) => (
         <div key={key} data-note={key}>
-          {!!spot.line && lastLine(spot) > spot.line && (
+          {!!spot.line && (away || lastLine(spot) > spot.line) && (
             <p class="line-range">
-              Lines {spot.line} to {lastLine(spot)}
+              {lastLine(spot) > spot.line ? `Lines ${spot.line} to ${lastLine(spot)}` : `Line ${spot.line}`}
+              {away && thread?.quote && <q dir="auto">{thread.quote}</q>}
             </p>
           )}
           {box ? <CommentBox box={box} /> : thread && <ThreadCard thread={thread} />}

@@ -78,7 +78,7 @@ export function Blocks({ layout, content, reading, results, comments, hold }: Pr
       case "comments":
         return (
           <div key={key} class="diff-under" data-index={index}>
-            <Notes notes={own?.top ?? []} />
+            <Notes notes={own?.top ?? []} away />
           </div>
         );
       case "about":

@@ -57,8 +57,10 @@ export class Reading {
   /** The files that the user has folded or unfolded, by their ids. */
   readonly #folded = signal<ReadonlyMap<string, boolean>>(new Map());
   readonly #unfolded = signal<ReadonlyMap<string, LineRange[]>>(new Map());
-  /** The id of the file at the top. */
+  /** The id of the file at the top, or of the chosen one. The keys act on it. */
   readonly current = signal<string>();
+  /** The id of the file that the user last went to or acted on, for as long as its start is in view. */
+  chosen?: string;
   readonly goal = signal<Goal>();
   /** Undefined at the very top. */
   place?: Place;
@@ -120,8 +122,13 @@ export class Reading {
     this.scrollTo(goal);
   }
 
+  choose({ id }: Entry): void {
+    this.chosen = id;
+    this.current.value = id;
+  }
+
   scrollTo(goal: Goal): void {
-    this.current.value = goal.entry.id;
+    this.choose(goal.entry);
     this.goal.value = goal;
   }
 

@@ -158,7 +158,7 @@ export function useDiffKeys({ scroller, layout, content, reading }: Props): void
     const entry = file();
     if (!entry) return false;
     focus();
-    reading.current.value = entry.id;
+    reading.choose(entry);
     act(entry);
     return true;
   }

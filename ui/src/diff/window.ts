@@ -156,8 +156,12 @@ export function useWindow(layout: Layout, reading: Reading, comments: unknown) {
   useLayoutEffect(() => list._didMount(), []);
 
   function follow(): void {
-    const top = list.getVirtualItemForOffset((scroller.current?.scrollTop ?? 0) + 1)?.index ?? 0;
-    reading.current.value = (blocks[top]?.entry ?? blocks[top + 1]?.entry)?.id;
+    const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
+    const top = list.getVirtualItemForOffset(scrollTop + 1)?.index ?? 0;
+    const bottom = list.getVirtualItemForOffset(scrollTop + clientHeight - 1)?.index ?? top;
+    const start = layout.starts.get(reading.chosen ?? "") ?? -1;
+    if (start < top || start > bottom) reading.chosen = undefined;
+    reading.current.value = reading.chosen ?? (blocks[top]?.entry ?? blocks[top + 1]?.entry)?.id;
   }
 
   return {
@@ -165,7 +169,7 @@ export function useWindow(layout: Layout, reading: Reading, comments: unknown) {
     items,
     below: list.getTotalSize() - (items.at(-1)?.end ?? 0),
     onScroll() {
-      // A file that the user went to stays the current one, even if it is too near the end to reach the top.
+      // Going to a line leaves its file the current one.
       if (scroller.current?.scrollTop !== last.scrolledTo) follow();
     },
     /** The browser's own End would stop short, since blocks grow as they are measured. Home matches it. */
