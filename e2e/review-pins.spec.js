@@ -77,8 +77,18 @@ test("a mock-up goes through two rounds", async ({ easel, page }) => {
     verdict: "changes",
     comments: [
       { id: "c4", ...place, element: 'h1 "Pricing"', text: "Smaller." },
-      { id: "c1", ...place, element: 'div.plan:nth-of-type(2) > button "Buy"', text: "Make it stand out." },
-      { id: "c2", ...place, element: 'div.plan:nth-of-type(3) > button "Buy"', text: "Drop this plan." },
+      {
+        id: "c1",
+        ...place,
+        element: 'div.plan:nth-of-type(2) > button "Buy" near "Pro"',
+        text: "Make it stand out.",
+      },
+      {
+        id: "c2",
+        ...place,
+        element: 'div.plan:nth-of-type(3) > button "Buy" near "Team"',
+        text: "Drop this plan.",
+      },
       { id: "c3", ...place, element: '#save "Save"', text: "Say what is saved." },
     ],
   });

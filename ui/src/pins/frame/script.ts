@@ -13,7 +13,7 @@ import {
   shareOf,
 } from "../ground";
 import { PINS, type PinReport, type PinRequest } from "./protocol";
-import { type Clue, cluesOf, find, pathOf, selectorOf, textOf } from "./trace";
+import { type Clue, cluesOf, descriptionOf, find, pathOf, textOf } from "./trace";
 
 /** How long positions may lag behind a scroll, and behind a change to the document, which takes a search. */
 const [MOVED_MS, CHANGED_MS] = [10, 80];
@@ -57,7 +57,7 @@ function aimAt(element: Element, point: Point, { version, route }: Showing): Aim
   return {
     pin: {
       ...shareOf({ x: -scrollX, y: -scrollY, width, height }, point),
-      element: selectorOf(element) + (text ? ` "${text}"` : ""),
+      element: descriptionOf(element, text, trace.clues),
       route,
       trace: JSON.stringify(trace),
     },

@@ -124,8 +124,18 @@ function stepTo(element: Element): string {
   return `${step}:nth-of-type(${ofType.indexOf(element) + 1})`;
 }
 
+/**
+ * What the agent is told of an element. Where others have the same text, the words beside it tell which it is, as a
+ * position in a selector no longer does after an edit.
+ */
+export function descriptionOf(element: Element, text: string | undefined, clues: Clue[]): string {
+  const hasNamesakes = namesOf(element).length === 0 && fitting({ is: tagOf(element), text }).length > 1;
+  const near = hasNamesakes && clues.find((clue) => clue.near)?.near?.[1];
+  return [selectorOf(element), text && `"${text}"`, near && `near "${near}"`].filter(Boolean).join(" ");
+}
+
 /** A short selector that fits only this element, unless that would take too many steps. */
-export function selectorOf(element: Element): string {
+function selectorOf(element: Element): string {
   const steps: string[] = [];
   for (let at: Element | null = element; at && steps.length < STEPS; at = at.parentElement) {
     steps.unshift(stepTo(at));
