@@ -82,6 +82,7 @@ test("three designs stand side by side, keys pick one, and the answer stays in v
   await page.keyboard.press("2");
   await expect(page.getByText("A bolder page")).toBeVisible();
   await expect(page.getByText("A dense page")).toBeHidden();
+  expect(await previews.nth(1).evaluate((e) => getComputedStyle(e, "::before").content)).toBe('"Bold"');
   await page.setViewportSize({ width: 1440, height: 960 });
   await page.keyboard.press("Control+Enter");
   expect(await answer(easel)).toEqual({ design: "Bold" });

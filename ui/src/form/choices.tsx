@@ -145,7 +145,7 @@ export function Preview({ option, onPick, children }: PreviewProps) {
   };
   return (
     // biome-ignore lint/a11y: a click here only widens that on the option's input, which has the keys
-    <div class="option-preview" onClick={pick}>
+    <div class="option-preview" data-of={option.label} onClick={pick}>
       {hasPreview(option) ? children : <p class="field-help">No preview</p>}
     </div>
   );
