@@ -186,6 +186,8 @@ test("nothing that was written is lost to a reload, a timed-out wait or kill -9"
   await expect(page.getByRole("textbox", { name: "Note" })).toHaveValue("Half a note");
   await easel.render("plan", { type: "text", source: "plan.md" }, { review: true });
   await expect(status(page)).toHaveText("1 to send · 1 not added yet");
+  await button(page, "1 not added yet").click();
+  await expect(box(page)).toBeFocused();
   await expect.poll(() => highlighted(page, "comment-current")).toEqual(["in a loop"]);
 
   await easel.kill();

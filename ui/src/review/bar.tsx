@@ -6,7 +6,8 @@ import { once } from "../once";
 import type { Verdict } from "../wire";
 import { batchOf, GIVEN, VERDICTS } from "./batch";
 import { isComposing } from "./box";
-import { isBlank } from "./boxes";
+import { type Box, isBlank } from "./boxes";
+import { resume } from "./jump";
 import { Since } from "./since";
 import type { SurfaceReview } from "./state";
 
@@ -132,13 +133,23 @@ function Status({ review }: { review: SurfaceReview }) {
     if (answered.length > 0) parts.push(`${answered.length} answered`);
     if (count > 0) parts.push(`${count} to send`);
     if (left > 0) parts.push(`${left} left out`);
-    if (unfinished.length > 0) parts.push(`${unfinished.length} not added yet`);
-    if (parts.length === 0 && review.threads.value.length === 0) parts.push("Select text to comment on it");
+    if (parts.length + unfinished.length === 0 && review.threads.value.length === 0)
+      parts.push("Select text to comment on it");
   }
   return (
     <p class="review-status" role="status" data-tone={tone} data-unfinished={unfinished.length > 0}>
       {tone === "approve" && <Icon name="check" size={14} />}
-      <span>{review.readOnly && !tone ? "" : parts.join(" · ")}</span>
+      <span>
+        {review.readOnly && !tone ? "" : parts.join(" · ")}
+        {!sending && unfinished.length > 0 && (
+          <>
+            {parts.length > 0 && " · "}
+            <button type="button" class="button-link" onClick={() => resume(review, unfinished[0] as Box)}>
+              {unfinished.length} not added yet
+            </button>
+          </>
+        )}
+      </span>
       {sending && !sending.sent && (
         <button type="button" class="button-link" {...once(() => session.outbox.cancel(sending.id))}>
           Withdraw

@@ -3,6 +3,7 @@ import { scrollerOf } from "../scroller";
 import { nextFrame } from "../surface/paint";
 import { elementId, surfaceTabId } from "../tabs/ids";
 import type { Place } from "../wire";
+import type { Box } from "./boxes";
 import { componentOf, Finder, shownIn } from "./places";
 import type { SurfaceReview } from "./state";
 import type { Discussion } from "./threads";
@@ -43,6 +44,16 @@ export async function show(review: SurfaceReview, thread: Discussion): Promise<v
   review.select(thread);
   await nextFrame();
   document.querySelector(`[data-thread="${CSS.escape(thread.key)}"]`)?.scrollIntoView({ block: "nearest" });
+}
+
+/** Goes to a box that was left open, and gives it the focus. */
+export async function resume(review: SurfaceReview, box: Box): Promise<void> {
+  const thread = box.thread && review.threads.peek().find(({ id }) => id === box.thread);
+  const spot = box.spots.at(-1);
+  if (thread) await jump(review, thread);
+  else if (spot && review.isAtSpot(box)) await reveal(review, { ...spot, order: [] }, () => true);
+  else review.listed.value = true;
+  review.boxes.wanted.value = box.id;
 }
 
 async function reveal(review: SurfaceReview, place: Place, isWanted: () => boolean): Promise<void> {
