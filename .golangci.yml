@@ -56,10 +56,11 @@ linters:
             - pkg: github.com/easel/easel/internal/chat
             - pkg: github.com/easel/easel/internal/bridge
             - pkg: github.com/easel/easel/internal/planhook
+            - pkg: github.com/easel/easel/internal/wrap
         use-cases:
           files:
             - "**/internal/**"
-            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest,app,web,mcpserver,chat,bridge,planhook,page,tools,turn,verdict,overview}/**"
+            - "!**/internal/{cli,dev,doctor,setup,tour,easeltest,app,web,mcpserver,chat,bridge,planhook,wrap,page,tools,turn,verdict,overview,mcpapp}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/page
@@ -67,6 +68,7 @@ linters:
             - pkg: github.com/easel/easel/internal/turn
             - pkg: github.com/easel/easel/internal/verdict
             - pkg: github.com/easel/easel/internal/overview
+            - pkg: github.com/easel/easel/internal/mcpapp
         services:
           files:
             - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,gateway,browser,realpath,upload,credential}/**"

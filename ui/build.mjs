@@ -6,6 +6,7 @@ import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildAppFrames } from "./src/apps/build.mjs";
 import { buildCanvasTheme } from "./src/canvas-theme/build.mjs";
 import { buildFrame, inline } from "./src/html/build.mjs";
 import { katexStyles } from "./src/markdown/build.mjs";
@@ -157,5 +158,6 @@ await build({ ...page, outdir, entryPoints: { export: "src/export/viewer.tsx" } 
 await copyFile(join(root, "src/icon.svg"), join(assets, "icon.svg"));
 await writeIndex();
 await buildFrame(outdir);
+await buildAppFrames(outdir);
 await buildCanvasTheme(outdir);
 await writeFile(join(outdir, "preview.js"), await inline("../preview/script.ts"));

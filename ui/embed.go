@@ -14,6 +14,16 @@ var dist embed.FS
 //go:embed dist/canvas-theme.js
 var CanvasTheme []byte
 
+// AppRelay is the document between the page and an MCP App.
+//
+//go:embed dist/app-relay.html
+var AppRelay []byte
+
+// AppPrelude is the script that goes before an app's own.
+//
+//go:embed dist/app-prelude.js
+var AppPrelude []byte
+
 // Build is a digest of the page's assets, and part of their addresses.
 //
 //go:embed dist/build.txt

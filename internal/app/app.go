@@ -31,6 +31,8 @@ type Options struct {
 	Parent *bridge.Owner
 	// Session names the session. By default it is the one that the parent had last or, with no parent, the project's latest.
 	Session string
+	// Alone starts a new session for a wrapped server whose agent has none.
+	Alone bool
 	// Requested is set if the user has just asked to see the session, so that an open tab goes to it.
 	Requested bool
 	// Port is the page's port; by default, the one that all of the user's sessions share.
@@ -80,7 +82,9 @@ type App struct {
 	network network
 	// sessions lists all of the user's.
 	sessions *overview.Service
-	called   atomic.Bool // by the agent on the standard streams
+	// stopKnocks ends the wait for wrappers.
+	stopKnocks func()
+	called     atomic.Bool // by the agent on the standard streams
 
 	// switching is held while the current session is replaced. No HTTP request waits for it, since closing a
 	// session waits for its requests.
@@ -108,6 +112,9 @@ func Start(opts Options) (*App, error) {
 	if err := s.start(); err != nil {
 		return nil, errors.Join(err, s.close(true), a.network.close())
 	}
+	if opts.Parent != nil {
+		a.stopKnocks = sync.OnceFunc(onKnock(a.answerKnock))
+	}
 	if opts.Bridge != nil {
 		cfg := *opts.Bridge
 		cfg.Home, cfg.Dir, cfg.Turn = opts.Extensions.Home, opts.Extensions.Dir, a.join
@@ -124,6 +131,9 @@ func (a *App) Current() *OpenSession { return a.current.Load() }
 
 // Close stops serving and releases the session, and deletes the empty ones that nobody can miss.
 func (a *App) Close() (err error) {
+	if a.stopKnocks != nil {
+		a.stopKnocks()
+	}
 	if a.bridge != nil {
 		err = a.bridge.Close()
 	}

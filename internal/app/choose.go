@@ -32,7 +32,7 @@ func (a *App) openFirst() (*OpenSession, error) {
 	var links *store.Info
 	if a.opts.Parent != nil {
 		name = lastOf(*a.opts.Parent, list)
-	} else if !a.opts.scripted() {
+	} else if !a.opts.scripted() && !a.opts.Alone {
 		name, links = a.latest(list)
 	}
 	s, refusal := a.open(name, a.opts, links)

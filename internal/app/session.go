@@ -15,6 +15,7 @@ import (
 	"github.com/easel/easel/internal/extension"
 	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/frames"
+	"github.com/easel/easel/internal/mcpapp"
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/proxy"
 	"github.com/easel/easel/internal/safe"
@@ -40,6 +41,7 @@ type OpenSession struct {
 	store   *store.Store
 	content *content
 	frames  *frames.Service
+	apps    *mcpapp.Service
 	tools   *tools.Service
 	chat    *chat.Chat // nil unless Easel runs the agent
 	handler http.Handler
@@ -132,7 +134,13 @@ func (s *OpenSession) build(a *App) (err error) {
 		Files: s.content.Files, Tables: s.content.Tables, Documents: s.content.documents, Reviews: s.content.Reviews,
 	}
 	s.Verdicts = &verdict.Service{Turn: s.Turn, Tools: s.tools, Summon: s.Summon, Listed: s.listed}
-	pages := &page.Service{Session: s.Session, Host: s.Host, Turn: s.Turn, Frames: s.frames, Content: s.content.Content}
+	s.apps, err = mcpapp.Open(mcpapp.Config{
+		Turn: s.Turn, Store: s.store, Page: s, Home: runtime.Home, Alone: s.opts.Alone, Relay: ui.AppRelay, Prelude: ui.AppPrelude,
+	})
+	if err != nil {
+		return err
+	}
+	pages := &page.Service{Session: s.Session, Host: s.Host, Turn: s.Turn, Frames: s.frames, Apps: s.apps, Content: s.content.Content}
 	if s.opts.Chat != nil {
 		s.chat, err = chat.New(chat.Config{
 			Options: *s.opts.Chat, Turn: s.Turn, Verdicts: s.Verdicts, Store: s.store, Project: s.opts.Project,
@@ -143,7 +151,7 @@ func (s *OpenSession) build(a *App) (err error) {
 	}
 	s.handler = web.New(web.Config{
 		Page: func() (*page.Service, error) { return pages, nil }, Access: s.access, Sessions: a.sessions,
-		Tools: a.MCP.Handler(s.tools), Frames: s.frames,
+		Tools: a.MCP.Handler(s.tools), Frames: s.frames, Apps: s.apps.Unnamed(),
 	})
 	return err
 }
@@ -157,6 +165,7 @@ func (s *OpenSession) start() error {
 		s.mu.Unlock()
 	}
 	s.Host.Start()
+	s.apps.Start()
 	if !stored && s.chat == nil {
 		return nil
 	}
@@ -182,6 +191,7 @@ func (s *OpenSession) close(dropEmpty bool) error {
 		s.chat.Close()
 	}
 	dropEmpty = dropEmpty && s.empty() && s.Info().Name != s.opts.Session
+	s.apps.Close()
 	s.Host.Close()
 	s.frames.Close()
 	s.content.close()
@@ -191,6 +201,6 @@ func (s *OpenSession) close(dropEmpty bool) error {
 // empty reports whether the session holds nothing, or only what this process has had to say about itself.
 func (s *OpenSession) empty() bool {
 	worthKeeping := func(m session.Message) bool { return m.Kind != session.KindNotice || s.store.Resumed() }
-	return len(s.Session.Surfaces())+len(s.Host.Canvases.Instances()) == 0 && s.content.Reviews.Empty() &&
+	return len(s.Session.Surfaces())+len(s.Host.Canvases.Instances()) == 0 && s.content.Reviews.Empty() && s.apps.Empty() &&
 		!slices.ContainsFunc(s.Session.Timeline(), worthKeeping)
 }

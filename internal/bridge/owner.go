@@ -1,7 +1,9 @@
 package bridge
 
 import (
+	"math"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,13 +59,52 @@ func Nested() bool {
 	if os.Getenv("EASEL_CHAT") != "" {
 		return true
 	}
+	return slices.ContainsFunc(ancestors(), func(p *process.Process) bool { return nameOf(p) == "easel" })
+}
+
+// Ancestors returns the ids of the agent's process and of those above it.
+func Ancestors() (pids []int) {
+	for _, p := range ancestors() {
+		pids = append(pids, int(p.Pid))
+	}
+	return pids
+}
+
+func ancestors() (all []*process.Process) {
 	const farthest = 8 // an adapter, its launcher and a few shells
-	for p, i := ownerProcess(), 0; p != nil && i < farthest; p, i = parentOf(p), i+1 {
-		if nameOf(p) == "easel" {
-			return true
+	for p := ownerProcess(); p != nil && len(all) < farthest; p = parentOf(p) {
+		all = append(all, p)
+	}
+	return all
+}
+
+// Sibling returns the id of the `easel mcp` that this process's agent has started. An agent may run one for each folder or
+// conversation, and starts the servers of each together, so of several it takes the nearest in folder and in time.
+func Sibling() (pid int, found bool) {
+	me, owner := &process.Process{Pid: int32(os.Getpid())}, FindOwner().PID
+	dir, _ := me.Cwd() // what a system does not tell is the same for all
+	started, _ := me.CreateTime()
+	all, _ := process.Pids()
+	nearest := int64(math.MaxInt64)
+	for _, id := range all {
+		p := &process.Process{Pid: id}
+		if nameOf(p) != nameOf(me) {
+			continue
+		}
+		args, _ := p.CmdlineSlice()
+		if its := skipLaunchers(parentOf(p)); len(args) < 2 || args[1] != "mcp" || its == nil || int(its.Pid) != owner {
+			continue
+		}
+		itsStart, _ := p.CreateTime()
+		distance := max(itsStart-started, started-itsStart)
+		if itsDir, _ := p.Cwd(); itsDir != dir {
+			distance += math.MaxInt64 / 2
+		}
+		if distance < nearest {
+			pid, nearest = int(id), distance
 		}
 	}
-	return false
+	return pid, pid != 0
 }
 
 func ownerProcess() *process.Process {
@@ -71,6 +112,10 @@ func ownerProcess() *process.Process {
 	if err != nil {
 		return nil
 	}
+	return skipLaunchers(p)
+}
+
+func skipLaunchers(p *process.Process) *process.Process {
 	for ; p != nil; p = parentOf(p) {
 		if args, _ := p.CmdlineSlice(); !isLauncher(nameOf(p), args) {
 			break

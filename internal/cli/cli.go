@@ -16,6 +16,7 @@ import (
 
 	"github.com/easel/easel/internal/logfile"
 	"github.com/easel/easel/internal/safe"
+	"github.com/easel/easel/internal/wrap"
 )
 
 // signalEcho is the time within which another signal counts as a copy of the first.
@@ -49,9 +50,12 @@ func Main() int {
 	})
 	runChat(root)
 	root.AddCommand(chatCommand(), mcpCommand(), demoCommand(), serveCommand(), callCommand(), setupCommand(),
-		doctorCommand(), bridgeCommand(), openCommand(), sessionsCommand(), exportCommand(), extCommand(), reviewCommand(), planHookCommand())
+		doctorCommand(), bridgeCommand(), openCommand(), sessionsCommand(), exportCommand(), extCommand(), reviewCommand(), planHookCommand(),
+		wrapCommand())
 	if err := root.ExecuteContext(ctx); errors.Is(err, errNotApproved) {
 		return notApprovedStatus
+	} else if status, passed := errors.AsType[wrap.ExitError](err); passed {
+		return int(status)
 	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "easel:", err)
 		return 1

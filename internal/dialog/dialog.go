@@ -49,6 +49,8 @@ type Asker struct {
 type Question struct {
 	Message string
 	Fields  []Field
+	// Accept labels the button that accepts, if the usual words will not do.
+	Accept string
 }
 
 // A Result answers a [Question]. Its JSON is what ACP and Copilot's SDK both expect.
@@ -95,7 +97,7 @@ func (s *Service) Ask(ctx context.Context, asker Asker, q Question) (Result, err
 	if len(q.Message) > maxMessageBytes {
 		return Result{}, fault.New(fault.LimitExceeded, "A dialog's message may have at most %d KiB.", maxMessageBytes>>10)
 	}
-	f, err := newForm(q.Fields)
+	f, err := newForm(q.Fields, q.Accept)
 	if err != nil {
 		return Result{}, err
 	}

@@ -24,7 +24,7 @@ type form struct {
 	mark string
 }
 
-func newForm(fields []Field) (f form, err error) {
+func newForm(fields []Field, accept string) (f form, err error) {
 	f = form{fields: fields, mark: rand.Text()[:8] + "-"}
 	var drawn []object
 	for i, field := range fields {
@@ -32,18 +32,18 @@ func newForm(fields []Field) (f form, err error) {
 			drawn = append(drawn, f.describe(i))
 		}
 	}
-	if f.Form, err = parse(drawn...); err != nil {
+	if f.Form, err = parse(accept, drawn...); err != nil {
 		return f, fault.New(fault.InvalidArgument, "requestedSchema cannot be drawn as a form: %v", err)
 	}
 	return f, nil
 }
 
-func parse(fields ...object) (surface.Form, error) {
+func parse(accept string, fields ...object) (surface.Form, error) {
 	submit := "Send answer"
 	if len(fields) == 0 {
 		submit, fields = "Confirm", []object{}
 	}
-	return surface.ParseForm(jsonx.Marshal(object{"type": "form", "action": "answer", "submit_label": submit, "fields": fields}))
+	return surface.ParseForm(jsonx.Marshal(object{"type": "form", "action": "answer", "submit_label": cmp.Or(accept, submit), "fields": fields}))
 }
 
 func nameAt(i int) string { return "f" + strconv.Itoa(i) }
@@ -69,7 +69,7 @@ func (f form) describe(i int) object {
 	// A default is only a convenience, so one that does not fit costs nothing else. A secret one would be stored.
 	if preset := field.Schema.Get("default"); preset.Type != gjson.Null && !field.Secret {
 		o["default"] = f.preset(field, preset)
-		if _, err := parse(o); err != nil {
+		if _, err := parse("", o); err != nil {
 			delete(o, "default")
 		}
 	}

@@ -16,7 +16,7 @@ func fillIn(schema, values string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	f, err := newForm(fields)
+	f, err := newForm(fields, "")
 	if err != nil {
 		return "", err
 	}

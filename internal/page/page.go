@@ -15,6 +15,7 @@ import (
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/frames"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/mcpapp"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/turn"
@@ -26,6 +27,7 @@ type Service struct {
 	Host    *exthost.Host
 	Turn    *turn.Dispatcher
 	Frames  *frames.Service
+	Apps    *mcpapp.Service
 	Content
 	// Chat is nil unless Easel runs the agent.
 	Chat Chat

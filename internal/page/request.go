@@ -18,7 +18,7 @@ var handlers = sync.OnceValue(func() map[string]handler {
 	for _, group := range []map[string]handler{
 		readable(sessionRequests()), readable(dataRequests()), readable(fileRequests()), readable(logRequests()),
 		readable(diffRequests()), readable(reviewRequests()),
-		extensionRequests(), frameRequests(), chatRequests(), dialogRequests(),
+		extensionRequests(), frameRequests(), appRequests(), chatRequests(), dialogRequests(),
 	} {
 		maps.Copy(all, group)
 	}

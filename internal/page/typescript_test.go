@@ -40,6 +40,7 @@ var (
 	}
 	limits = map[string]string{
 		"CLOSE_UNREADABLE":     "web.closeUnreadable",
+		"MAX_VIEW_STATE_BYTES": "mcpapp.MaxStateBytes",
 		"PROBE_PATH":           "proxy.probePath",
 		"RELAY_LABEL":          "frames.relayLabel",
 		"RELAY_PATH":           "frames.relayPath",
@@ -90,6 +91,8 @@ var renamed = map[string]string{
 	"mockup.Query": "MockupQuery", "textfile.Picture": "TextPicture", "textfile.Query": "TextQuery",
 	"dataset.Type": "ColumnType", "dataset.Count": "ValueCount", "surface.Sort": "RowSort", "surface.Order": "UserOrder",
 	"surface.Edit": "CellEdit", "surface.View": "SurfaceView", "tables.Metric": "MetricData", "tables.Saved": "SavedTable",
+	"mcpapp.Tab": "AppTab", "mcpapp.Access": "AppAccess", "mcpapp.Content": "AppContent", "mcpapp.Asked": "AppRequest",
+	"mcpapp.Request": "McpRequest",
 	"overview.Found": "FoundSessions", "overview.Row": "SessionRow", "overview.Status": "SessionStatus",
 	"dialog.Action": "DialogAction", "dialog.Asker": "DialogAsker", "extension.Command": "ExtensionCommand",
 	"tables.Query": "RowQuery", "surface.Ref": "ComponentRef", "tables.Series": "ChartData", "tables.Window": "RowWindow",

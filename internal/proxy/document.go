@@ -47,7 +47,7 @@ func injectScript(resp *http.Response, origin string) {
 	nonce := rand.Text()
 	allowScript(resp.Header, origin+scriptPath, nonce)
 	tag := fmt.Sprintf(`<script src="%s" nonce="%s"></script>`, scriptPath, nonce)
-	resp.Body = readCloser{insertInHead(body, tag), resp.Body}
+	resp.Body = readCloser{InsertInHead(body, tag), resp.Body}
 	if resp.ContentLength >= 0 {
 		resp.ContentLength += int64(len(tag))
 		resp.Header.Set("Content-Length", strconv.FormatInt(resp.ContentLength, 10))
@@ -84,10 +84,10 @@ func isHTML(header http.Header, body *bufio.Reader) bool {
 	return kind == "text/html" && !strings.Contains(strings.ToLower(declared+sniffed), "utf-16")
 }
 
-// insertInHead returns document with tag at the start of its head, whether or not that is written
+// InsertInHead returns document with tag at the start of its head, whether or not that is written
 // out. That is after the doctype, which must stay first, and before any policy in a meta element.
 // It reads no further than the first token of the head's content before it returns.
-func insertInHead(document io.Reader, tag string) io.Reader {
+func InsertInHead(document io.Reader, tag string) io.Reader {
 	var seen bytes.Buffer
 	at := prologLength(io.TeeReader(io.LimitReader(document, maxProlog), &seen))
 	read := seen.Bytes()

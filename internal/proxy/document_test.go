@@ -36,7 +36,7 @@ var insertions = []string{
 
 func inserted(t *testing.T, document io.Reader, tag string) string {
 	t.Helper()
-	result, err := io.ReadAll(insertInHead(document, tag))
+	result, err := io.ReadAll(InsertInHead(document, tag))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -36,7 +36,7 @@ const (
 	ReasonConversation Reason = "conversation"
 	// ReasonQuestion is for an answer whose question has changed or was closed.
 	ReasonQuestion Reason = "question"
-	// ReasonScript is for one that an html component posted without a gesture of the user's.
+	// ReasonScript is for one that an html component or an app posted without a gesture of the user's.
 	ReasonScript Reason = "script"
 	// ReasonLoop is for one from an extension that is paused.
 	ReasonLoop Reason = "loop"
@@ -46,6 +46,8 @@ const (
 const (
 	OriginTyped     = "typed"
 	OriginExtension = "extension"
+	// OriginApp is an MCP App's.
+	OriginApp = "app"
 	// OriginHook is an extension's reason for the agent to go on after its turn.
 	OriginHook = "hook"
 )
@@ -152,10 +154,8 @@ func (s *Session) answer(d *drawing, key string, revision int, m surface.Message
 		e.Source.Lead = d.lead(key)
 	}
 	switch {
-	case m.Scripted && s.count(func(e *entry) bool { return e.Reason == ReasonScript }) >= maxScripted:
-		return entry{}, fault.New(fault.LimitExceeded, "%d messages from scripts are held already. Send or discard them first.", maxScripted)
 	case m.Scripted:
-		e.State, e.Reason = Held, ReasonScript
+		return s.holdScripted(e)
 	case d.Conversation != s.run && d.Conversation != s.conversationOf(d.Audience):
 		e.State, e.Reason = Held, ReasonConversation
 	case d.overtook(&e):
@@ -164,9 +164,17 @@ func (s *Session) answer(d *drawing, key string, revision int, m surface.Message
 	return e, nil
 }
 
-// A Sent is a message from an extension.
+func (s *Session) holdScripted(e entry) (entry, error) {
+	if s.count(func(e *entry) bool { return e.Reason == ReasonScript }) >= maxScripted {
+		return entry{}, fault.New(fault.LimitExceeded, "%d messages from scripts are held already. Send or discard them first.", maxScripted)
+	}
+	e.State, e.Reason = Held, ReasonScript
+	return e, nil
+}
+
+// A Sent is a message from an extension or an app.
 type Sent struct {
-	// Origin is [OriginExtension] or [OriginHook].
+	// Origin is [OriginExtension], [OriginHook] or [OriginApp].
 	Origin string
 	// From, Summary and Details are for the timeline.
 	From, Summary string
@@ -176,12 +184,16 @@ type Sent struct {
 	Envelope json.RawMessage
 	// Looping holds it back, since the extension is paused.
 	Looping bool
+	// Scripted holds it back, since the user made no gesture.
+	Scripted bool
+	// Request is the id under which a page asked for it, if one did.
+	Request string
 }
 
-// Send queues an extension's message for the agent, and returns its seq.
+// Send queues a message for the agent, and returns its seq.
 func (s *Session) Send(m Sent) (seq int64, err error) {
-	err = s.enqueue("", func() (entry, error) {
-		if s.count(func(e *entry) bool { return e.Origin == OriginExtension }) >= maxSent {
+	err = s.enqueue(m.Request, func() (entry, error) {
+		if m.Origin != OriginApp && s.count(func(e *entry) bool { return e.Origin == OriginExtension }) >= maxSent {
 			return entry{}, fault.New(fault.LimitExceeded, "%d messages from extensions are waiting already, which is the limit.", maxSent)
 		}
 		seq = s.seq + 1
@@ -190,6 +202,8 @@ func (s *Session) Send(m Sent) (seq int64, err error) {
 		}}
 		if m.Looping {
 			e.State, e.Reason = Held, ReasonLoop
+		} else if m.Scripted {
+			return s.holdScripted(e)
 		}
 		return e, nil
 	})

@@ -35,7 +35,9 @@ type Session struct {
 
 	mu sync.Mutex
 	// changed is closed and replaced to wake whoever is in await.
-	changed      chan struct{}
+	changed chan struct{}
+	// summarized is that of the latest [Summary], until it is closed.
+	summarized   chan struct{}
 	seq          int64
 	conversation string
 	agent        AgentStatus
@@ -131,6 +133,10 @@ func (s *Session) await(ctx context.Context) {
 }
 
 func (s *Session) wake() {
+	if s.summarized != nil {
+		close(s.summarized)
+		s.summarized = nil
+	}
 	close(s.changed)
 	s.changed = make(chan struct{})
 }

@@ -25,7 +25,10 @@ type Summary struct {
 func (s *Session) Summary() Summary {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	sum := Summary{Agent: s.agent, Changed: s.changed}
+	if s.summarized == nil {
+		s.summarized = make(chan struct{})
+	}
+	sum := Summary{Agent: s.agent, Changed: s.summarized}
 	for _, e := range s.timeline.entries {
 		if e.Live {
 			sum.Live = append(sum.Live, e.Entry)

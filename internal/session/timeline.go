@@ -40,7 +40,7 @@ type Entry struct {
 
 	// Of a message:
 
-	Origin  string           `json:"origin,omitempty" ts:"'typed'|'button'|'form'|'html'|'chart'|'review'|'extension'|'hook'"`
+	Origin  string           `json:"origin,omitempty" ts:"'typed'|'button'|'form'|'html'|'chart'|'review'|'extension'|'hook'|'app'"`
 	Summary string           `json:"summary,omitempty"`
 	Details []surface.Detail `json:"details,omitempty"`
 	State   State            `json:"state,omitempty"`

@@ -34,6 +34,8 @@ type Info struct {
 	// Origin is that of its links, unless they are on the port that all sessions share.
 	Origin string `json:"origin,omitempty"`
 	Tokens Tokens `json:"tokens"`
+	// Process is the id of the one that last served it.
+	Process int `json:"process,omitempty"`
 	// Parent is the id of the agent's process that started its last Easel, or 0.
 	Parent int `json:"parent,omitempty"`
 	// Conversations are the latest ids that agents gave for their conversations.

@@ -146,15 +146,15 @@ func (s *Store) RenewLinks() error {
 	return s.TakeLinks(fresh)
 }
 
-// SetPort records where the page is served.
+// SetPort records where this process serves the page.
 func (s *Store) SetPort(port int, origin string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.lock != nil && s.info.Port == port && s.info.Origin == origin {
+	if s.lock != nil && s.info.Port == port && s.info.Origin == origin && s.info.Process == os.Getpid() {
 		return nil
 	}
 	info := s.info
-	info.Port, info.Origin = port, origin
+	info.Port, info.Origin, info.Process = port, origin, os.Getpid()
 	return s.saveInfo(info)
 }
 

@@ -26,6 +26,15 @@ func (d Directions) String() string {
 	return text
 }
 
+// Note returns what a model is to do with them, given the fields "page" and "forward".
+func (d Directions) Note() string {
+	note := `No tab is open, and Easel cannot open one. Give the user the link in "page" now.`
+	if d.Forward != "" {
+		note += ` If they are on another machine, they first run "forward" there.`
+	}
+	return note
+}
+
 // direct adds directions to the first result that needs them, and reports whether it did. Only the agent can pass them on, so
 // its call must then not wait. A call that is going to wait first learns whether a tab opens.
 func (c *call) direct(ctx context.Context, r *result, waits bool) bool {
@@ -41,10 +50,7 @@ func (c *call) direct(ctx context.Context, r *result, waits bool) bool {
 	if !needed || c.directed.Swap(true) || d.Chosen && !waits {
 		return false
 	}
-	note := `No tab is open, and Easel cannot open one. Give the user the link in "page" now.`
-	if d.Forward != "" {
-		note += ` If they are on another machine, they first run "forward" there.`
-	}
+	note := d.Note()
 	if waits {
 		note += " Then call wait_for_user."
 	}

@@ -21,6 +21,8 @@ const (
 type note struct {
 	text  string
 	needs carrier
+	// view is that of the app whose context it is, or "".
+	view string
 }
 
 // QueueContext saves text from extensions' hooks, to go with the next message.
@@ -30,21 +32,45 @@ func (d *Dispatcher) queue(needs carrier, blocks []string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, text := range blocks {
-		if n := (note{text, needs}); !slices.Contains(d.notes, n) {
+		if n := (note{text: text, needs: needs}); !slices.Contains(d.notes, n) {
 			d.notes = append(d.notes, n)
 		}
 	}
 }
 
-// claim removes and returns the notes that can go with a carrier.
-func (d *Dispatcher) claim(has carrier) (claimed []note) {
+// SetAppContext replaces what the view of an app has for the agent, which goes with any delivery. It is labelled already.
+func (d *Dispatcher) SetAppContext(view, text string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.notes = slices.DeleteFunc(d.notes, func(n note) bool { return n.view == view })
+	if text != "" {
+		d.notes = append(d.notes, note{text: text, view: view})
+	}
+}
+
+// AppContextOnly returns a delivery, prepared, of the apps' context alone. It is for the result of another server's tool.
+func (d *Dispatcher) AppContextOnly() *Delivery {
+	v := &Delivery{from: d}
+	v.carry(d.claim(func(n note) bool { return n.view != "" }))
+	return v
+}
+
+// putBack returns notes that were not sent, apart from an app's that has since been replaced. It needs the mutex.
+func (d *Dispatcher) putBack(notes []note) {
+	d.notes = append(slices.DeleteFunc(notes, func(old note) bool {
+		return old.view != "" && slices.ContainsFunc(d.notes, func(n note) bool { return n.view == old.view })
+	}), d.notes...)
+}
+
+// claim removes and returns some of the notes.
+func (d *Dispatcher) claim(wanted func(note) bool) (claimed []note) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.notes = slices.DeleteFunc(d.notes, func(n note) bool {
-		if n.needs <= has {
+		if wanted(n) {
 			claimed = append(claimed, n)
 		}
-		return n.needs <= has
+		return wanted(n)
 	})
 	return claimed
 }

@@ -95,11 +95,15 @@ func (v *Delivery) Prepare(ctx context.Context) {
 		return
 	}
 	d.queue(anyDelivery, d.news(ctx))
-	v.notes = d.claim(has)
-	for _, n := range v.notes {
+	v.carry(d.claim(func(n note) bool { return n.needs <= has }))
+	v.Context = append(v.Context, Label(v.hookContext())...)
+}
+
+func (v *Delivery) carry(notes []note) {
+	v.notes = notes
+	for _, n := range notes {
 		v.Context = append(v.Context, n.text)
 	}
-	v.Context = append(v.Context, Label(v.hookContext())...)
 }
 
 func (d *Dispatcher) hook(ctx context.Context, m session.Message) hooked {
@@ -140,7 +144,7 @@ func (v *Delivery) Done(outcome session.Outcome) {
 			v.announce()
 		} else {
 			d.mu.Lock()
-			d.notes = append(v.notes, d.notes...)
+			d.putBack(v.notes)
 			if len(v.hooked) > 0 {
 				d.unsent = v.hooked
 			}

@@ -83,7 +83,7 @@ func (d *Dispatcher) Attach(extensionID string, attachments json.RawMessage) err
 			maxAttachedBytes>>10)
 	}
 	text := label(extension.HookText{ExtensionID: extensionID, Text: "Attached to the user's message: " + string(attachments)})
-	d.notes = append(d.notes, note{text, typedMessage})
+	d.notes = append(d.notes, note{text: text, needs: typedMessage})
 	d.Session.Notify(session.Notice{Level: session.Info, Text: extensionID + " attached something to your next message.", Ephemeral: true})
 	return nil
 }

@@ -25,6 +25,8 @@ type Config struct {
 	Access func() Access
 	// Tools answers MCP, to programs that hold the caller's token.
 	Tools http.Handler
+	// Apps, if set, serves the frames of MCP Apps to a browser that cannot reach their own origins.
+	Apps http.Handler
 	// Sessions lists them all. It is needed if Access has a token for that.
 	Sessions *overview.Service
 	// Frames says what html components may reach. Without it, they reach nothing.
@@ -81,6 +83,10 @@ func New(cfg Config) http.Handler {
 	mux.Handle("GET /uploads", h.requireToken(serveUpload, pages, Access.pages))
 	mux.Handle("GET /export", h.requireToken(serveExport, callers, Access.callers))
 	mux.Handle("/mcp", h.requireToken(h.serveTools, callers, Access.callers))
+	mux.Handle("GET /apps", h.requireToken(linkApps, callers, Access.callers))
+	if cfg.Apps != nil {
+		mux.Handle("/apps/", cfg.Apps)
+	}
 	h.routeSessions(mux)
 	return secured(mux.ServeHTTP)
 }

@@ -10,10 +10,17 @@ export interface Requests {
   allow_port: { params: PortDecision; result: undefined };
   answer_dialog: { params: DialogAnswer; result: undefined };
   answer_permission: { params: PermissionAnswer; result: undefined };
+  app_content: { params: ViewRef; result: AppContent };
+  app_context: { params: AppValue; result: undefined };
+  app_message: { params: AppMessage; result: undefined };
+  app_request: { params: AppRequest; result: unknown };
+  app_revoke: { params: ViewRef; result: undefined };
+  app_state: { params: AppValue; result: undefined };
   call_extension_tool: { params: ToolInvocation; result: ToolResult };
   canvas_port: { params: Framing; result: number };
   choose_agent: { params: AgentRef; result: undefined };
   close: { params: SurfaceID; result: undefined };
+  close_app: { params: ViewRef; result: undefined };
   close_canvas: { params: InstanceRef; result: undefined };
   comment: { params: NewComment; result: undefined };
   comment_delete: { params: CommentRef; result: undefined };
@@ -99,6 +106,7 @@ export type ServerEvent =
   | { type: "installs"; installs: PendingInstall[] }
   | { type: "commands"; commands: ExtensionCommand[] }
   | { type: "grants"; grants: FrameGrants }
+  | { type: "apps"; apps: AppTab[] }
   /** needsChanged tells a session's own pages, which may not see the list. */
   | { type: "needs"; needs: Need[] }
   /** ChatChanged comes only from a chat. */
@@ -185,7 +193,7 @@ export type AnyEntry = {
   from?: string;
   /** About is the id of the extension whose trouble a notice reports. Its text goes on from the name in From. */
   about?: string;
-  origin?: "typed"|"button"|"form"|"html"|"chart"|"review"|"extension"|"hook";
+  origin?: "typed"|"button"|"form"|"html"|"chart"|"review"|"extension"|"hook"|"app";
   summary?: string;
   details?: Detail[];
   state?: MessageState;
@@ -206,6 +214,63 @@ export type AnyEntry = {
   live?: boolean;
   /** Interrupted is set if it was live when its turn was stopped, or when the agent or Easel ended. */
   interrupted?: boolean;
+};
+
+/** Access is what an app has declared that it needs. The lists have sources of a Content Security Policy. */
+export type AppAccess = {
+  connectDomains?: string[];
+  resourceDomains?: string[];
+  frameDomains?: string[];
+  baseUriDomains?: string[];
+  /** Refused are those that it declared and does not get. */
+  refused?: string[];
+  permissions?: ("camera" | "microphone" | "geolocation" | "clipboardWrite")[];
+};
+
+/** Content is what a view is given. */
+export type AppContent = {
+  /** Tool is as its server lists it. */
+  tool: unknown;
+  arguments: unknown;
+  /** Result is absent while the call runs. If it ended without one, Cancelled says why. */
+  result?: unknown;
+  cancelled?: string;
+  state?: unknown;
+};
+
+export type AppMessage = ViewRef & {
+  text: string;
+  gesture?: boolean;
+};
+
+/** An Asked is a request of an app's for its server. */
+export type AppRequest = McpRequest & {
+  view: string;
+  /** Gesture is set if the user has just done something in the app. */
+  gesture?: boolean;
+};
+
+/** A Tab is a view as the page sees it. */
+export type AppTab = {
+  id: string;
+  seq: number;
+  title: string;
+  server: string;
+  /** Name is that of its origin under localhost, and Relay that of its relay's. Both are absent until it can be drawn. */
+  name?: string;
+  relay?: string;
+  /** Running is set until its call has ended, and Connected while its server can be reached. */
+  running?: boolean;
+  connected?: boolean;
+  /** Problem says why it cannot be drawn. */
+  problem?: string;
+  access: AppAccess;
+  /** Allowed are the tools of its server that it may always call. */
+  allowed?: string[];
+};
+
+export type AppValue = ViewRef & {
+  value: unknown;
 };
 
 /** An Audience is who drew a surface, and so who reads the messages that come from it. */
@@ -1195,6 +1260,15 @@ export const MAX_THUMBNAIL_LENGTH = 32 << 10;
 /** MaxBytes is the size of the largest upload. */
 export const MAX_UPLOAD_BYTES = 25 << 20;
 
+/** MaxStateBytes bounds a view's state, and maxContextBytes what it adds to the model's context. */
+export const MAX_VIEW_STATE_BYTES = 256 << 10;
+
+/** A Request is one of MCP. */
+export type McpRequest = {
+  method: string;
+  params?: unknown;
+};
+
 /** A State says where a message is on its way to the agent. */
 export type MessageState =
   /** Waiting is in the inbox. */
@@ -1509,7 +1583,7 @@ export type Reason =
   | "conversation"
   /** ReasonQuestion is for an answer whose question has changed or was closed. */
   | "question"
-  /** ReasonScript is for one that an html component posted without a gesture of the user's. */
+  /** ReasonScript is for one that an html component or an app posted without a gesture of the user's. */
   | "script"
   /** ReasonLoop is for one from an extension that is paused. */
   | "loop";
@@ -2044,6 +2118,10 @@ export type ViewChange = {
   view: SurfaceView;
   /** By is whatever the page that made the change calls itself, so that it can pass over its own changes. */
   by?: string;
+};
+
+export type ViewRef = {
+  view: string;
 };
 
 /** Viewed marks a file of a diff for as long as it has this digest. */

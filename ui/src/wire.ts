@@ -38,7 +38,9 @@ export type ResultOf<R extends Query> = Requests[R["type"]]["result"];
 
 /** Takes effect once however often its id arrives, even across restarts, so the page repeats it until it has a reply. */
 export type Request =
-  RequestOf<"act" | "say" | "prompt" | "release" | "withdraw" | "resend" | "close"> | ReviewRequest;
+  | RequestOf<"act" | "say" | "prompt" | "release" | "withdraw" | "resend" | "close">
+  | ReviewRequest
+  | RequestOf<"app_message" | "app_revoke" | "close_app">;
 type ReviewRequest = RequestOf<
   "comment" | `comment_${"edit" | "delete" | "resolve"}` | `review_${"note" | "viewed" | "send"}`
 >;

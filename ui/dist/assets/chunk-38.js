@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{A as n,W as r,pa as o,wa as i,xa as s}from"../0/app.js";function d({request:a,label:e,onDone:c=s,children:p,...u}){let t=o();return n("button",{type:"button",class:u.class??"button",disabled:!t.owner.value,...r(async()=>await i(t,a,e)&&c()),children:p??e})}function h(){return o().owner.value?null:n("p",{class:"notice notice-warning",children:["This link cannot approve anything. Run ",n("code",{children:"easel open"})," in the project for one that can."]})}export{d as a,h as b};
+async function e(i){if(!window.ClipboardItem)return navigator.clipboard.writeText(await(await i).text());let t=i.then(a=>new Blob([a],{type:"text/plain"}));return navigator.clipboard.write([new ClipboardItem({"text/plain":t})])}export{e as a};

@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{d as o}from"./chunk-51.js";import"./chunk-52.js";import"./chunk-53.js";import"./chunk-60.js";import"../0/app.js";export{o as Markdown};
+import{d as o}from"./chunk-53.js";import"./chunk-54.js";import"./chunk-55.js";import"./chunk-62.js";import"../0/app.js";export{o as Markdown};

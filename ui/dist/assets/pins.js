@@ -1,2 +1,2 @@
 //# allFunctionsCalledOnLoad
-import{a as o}from"./chunk-12.js";import"./chunk-47.js";import"./chunk-48.js";import"./chunk-49.js";import"./chunk-50.js";import"./chunk-59.js";import"../0/app.js";export{o as FramePins};
+import{a as o}from"./chunk-15.js";import"./chunk-49.js";import"./chunk-50.js";import"./chunk-51.js";import"./chunk-52.js";import"./chunk-61.js";import"../0/app.js";export{o as FramePins};

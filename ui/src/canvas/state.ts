@@ -1,5 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type {
+  AppTab,
   CanvasInfo,
   CanvasInstance,
   DevState,
@@ -13,6 +14,8 @@ import type {
 export class Extensions {
   /** Undefined until the server has said, which it does just after its snapshot. */
   readonly instances = signal<readonly CanvasInstance[]>();
+  /** The views of MCP Apps. */
+  readonly apps = signal<readonly AppTab[]>([]);
   readonly catalog = signal<readonly CanvasInfo[]>([]);
   readonly all = signal<readonly ExtensionInfo[]>([]);
   readonly commands = signal<readonly ExtensionCommand[]>([]);
@@ -34,11 +37,14 @@ export class Extensions {
       case "snapshot":
         // No extension runs in a session that has ended, so no event follows.
         if (!event.ended) break;
-        for (const list of [this.instances, this.catalog, this.all, this.commands, this.installs])
+        for (const list of [this.instances, this.apps, this.catalog, this.all, this.commands, this.installs])
           list.value = [];
         break;
       case "canvases":
         this.instances.value = event.canvases;
+        break;
+      case "apps":
+        this.apps.value = event.apps;
         break;
       case "catalog":
         this.catalog.value = event.catalog;

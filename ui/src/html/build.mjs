@@ -29,20 +29,25 @@ export async function inline(name, define) {
 export async function buildFrame(outdir) {
   const prelude = `<style>${await inline("guest.css")}</style><script>${await inline("guest.ts")}</script>`;
   const relay = await inline("relay.ts", { PRELUDE: JSON.stringify(prelude) });
+  await writeFile(join(outdir, "frame.html"), relayDocument(relay));
   await writeFile(
-    join(outdir, "frame.html"),
-    `<!doctype html>
+    join(outdir, "guest.html"),
+    `<!doctype html><meta name="color-scheme" content="light dark"><script>${await inline("blank.ts")}</script>\n`,
+  );
+}
+
+/**
+ * A document that is all one frame, which its script makes.
+ * @param {string} script
+ */
+export function relayDocument(script) {
+  return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="color-scheme" content="light dark">
 <title>Easel frame</title>
 <style>html,body{height:100%;margin:0;overflow:hidden}iframe{display:block;width:100%;border:0}</style>
 <body>
-<script>${relay}</script>
-`,
-  );
-  await writeFile(
-    join(outdir, "guest.html"),
-    `<!doctype html><meta name="color-scheme" content="light dark"><script>${await inline("blank.ts")}</script>\n`,
-  );
+<script>${script}</script>
+`;
 }

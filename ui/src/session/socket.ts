@@ -40,10 +40,11 @@ export class Socket implements Transport {
   open(receive: (event: ServerEvent) => void): void {
     this.#receive = receive;
     addEventListener("popstate", () => {
+      const before = this.tokens.address;
       const isLink = this.tokens.readLink();
-      const address = isLink ? this.tokens.address : (addressInPath() ?? this.tokens.address);
-      if (!isLink && address === this.tokens.address) return;
-      this.visited = true;
+      const address = isLink ? this.tokens.address : (addressInPath() ?? before);
+      if (!isLink && address === before) return;
+      this.visited = address !== before;
       this.#goTo(address);
     });
     this.#connect();
@@ -51,7 +52,7 @@ export class Socket implements Transport {
 
   /** Shows the session with an address or id in this tab. With `succeeds`, it takes the place of the present one. */
   visit(address: string, succeeds = false): void {
-    this.visited = !succeeds;
+    this.visited = !succeeds && address !== this.tokens.address;
     history.pushState(null, "", `/s/${address}/`);
     this.#goTo(address);
   }

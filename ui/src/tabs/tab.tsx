@@ -1,5 +1,6 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { appTabs } from "../apps/entry";
 import { instanceTabs } from "../canvas/entry";
 import { ExportButton } from "../export/button";
 import type { Session } from "../session/session";
@@ -37,7 +38,7 @@ export function tabsOf(session: Session): ReadonlySignal<Tab[]> {
     [...session.surfaces.value.values()]
       .filter(({ target }) => target === "canvas")
       .map(tabOf)
-      .concat(instanceTabs(session))
+      .concat(instanceTabs(session), appTabs(session))
       .sort((a, b) => a.seq - b.seq),
   );
 }

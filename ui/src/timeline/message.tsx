@@ -18,6 +18,7 @@ const ORIGINS = {
   chart: "Clicked in a chart",
   review: "Review",
   extension: "From",
+  app: "From the app",
   hook: "Asked to go on by",
 };
 const STATES = { waiting: "Waiting", held: "Held", delivered: "Delivered", withdrawn: "Withdrawn" };
