@@ -9,7 +9,7 @@ RACE ?=
 UNOPTIMIZED := GOFLAGS="$$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 
 .PHONY: build ui generate test lint cross fresh test-go test-page test-browser test-faults test-agents fuzz vulncheck bench \
-	chromium bin/extras packages release test-packages
+	test-platforms chromium bin/extras packages release test-packages
 
 build:
 	go build $(RACE) -o bin/easel .
@@ -65,6 +65,10 @@ test-faults: build chromium
 # Real agents from npm, against a scripted model. ARGS filters the tests.
 test-agents: build chromium
 	e2e/agents/run $(ARGS)
+
+# Other browsers, and the Windows build. ARGS names some of firefox, webkit and wine.
+test-platforms: build node_modules
+	e2e/platforms/run $(ARGS)
 
 FUZZTIME ?= 30s
 fuzz:

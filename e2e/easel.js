@@ -20,6 +20,8 @@ const AGENT = [
 
 /** One `easel mcp` in a project and a home of its own. It starts on first use. */
 export class Easel {
+  /** The program, after whatever runs it. */
+  command = [binary];
   /** Flags for the next start. */
   args = [];
   /** What the MCP client offers, from the next start. */
@@ -52,7 +54,7 @@ export class Easel {
   start() {
     this.#started ??= (async () => {
       this.stderr = "";
-      const [command, ...args] = [...(this.newAgent ? AGENT : []), binary, "mcp", ...this.args];
+      const [command, ...args] = [...(this.newAgent ? AGENT : []), ...this.command, "mcp", ...this.args];
       this.transport = new StdioClientTransport({
         command,
         args,
