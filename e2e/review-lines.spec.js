@@ -164,10 +164,14 @@ test("keys stay on their file, and a comment on an undone change keeps its quote
   await add(page, "Undo this.");
   await button(page, "Request changes").click();
   await easel.wait();
-  git("checkout", "c.txt");
+  git("checkout", "-q", "c.txt");
   await draw();
   await page.getByLabel("Since my last review").check();
   await expect(changes(page).locator("[data-note]", { hasText: "Undo this." })).toContainText("Line 1now");
+
+  // With the focus still on that switch, the next review comes into view.
+  await easel.show("next", { type: "text", content: "The next plan" }, { review: true });
+  await expect(page.getByText("The next plan")).toBeVisible();
 });
 
 test("code and a log take comments on a range of lines", async ({ easel, page }) => {

@@ -10,7 +10,9 @@ import { Selection } from "./selection";
 import { Strip } from "./strip";
 import type { Tab } from "./tab";
 
-const FIELD = "[role=tabpanel] :is(input, textarea, select, [data-control], iframe, dialog, dialog *)";
+/** Where the user is at work. Choosing which round to compare with is only reading. */
+const FIELD =
+  "[role=tabpanel] :is(input, textarea, select, [data-control], iframe, dialog, dialog *):not(.review-since *)";
 
 /** The tab strip and its panels. */
 export function Canvas({ tabs }: { tabs: readonly Tab[] }) {
