@@ -208,7 +208,7 @@ test("code is edited in an editor that loads on demand, and files are chosen, pa
   const input = page.getByLabel("Files");
   writeFileSync(info.outputPath("huge.bin"), Buffer.alloc((25 << 20) + 1));
   await input.setInputFiles(info.outputPath("huge.bin"));
-  await expect(panel(page)).toContainText("huge.bin is larger than 25 MiB");
+  await expect(panel(page)).toContainText("huge.bin is not attached. It is larger than 25 MiB");
   await input.setInputFiles({ name: "my notes.txt", mimeType: "text/plain", buffer: Buffer.from("Notes") });
   for (const [i, [type, name]] of [
     ["paste", "image.png"],

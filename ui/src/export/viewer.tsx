@@ -35,6 +35,7 @@ function Viewer() {
           <span class="header-brand">easel</span>
           <span class="header-project">{title}</span>
         </h1>
+        <span class="header-space" />
         <p class="text-caption">Exported {when}</p>
         <button type="button" class="button" onClick={toggleColorMode}>
           Theme

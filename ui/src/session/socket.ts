@@ -87,14 +87,12 @@ export class Socket implements Transport {
   async upload(file: File, signal?: AbortSignal): Promise<string> {
     // The server refuses it too, but a browser that is still sending takes that for a broken connection.
     if (file.size > MAX_UPLOAD_BYTES)
-      throw new Error(
-        `${file.name} is larger than ${MAX_UPLOAD_BYTES >> 20} MiB, which is the limit for one file.`,
-      );
+      throw new Error(`It is larger than ${MAX_UPLOAD_BYTES >> 20} MiB, which is the limit for one file.`);
     await file
       .slice(0, 1)
       .arrayBuffer()
       .catch(() => {
-        throw new Error(`${file.name} cannot be read. If it is a folder, attach the files in it.`);
+        throw new Error("It cannot be read. If it is a folder, attach the files in it.");
       });
     const to = `uploads?${new URLSearchParams({ name: file.name })}`;
     return (await this.#fetch(to, { method: "POST", body: file, signal })).text();
