@@ -190,7 +190,8 @@ func isJSONLines(extension, text string) bool {
 	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
 	if second == "" {
-		return strings.HasPrefix(first, "{") && isJSON(first) && (extension == ".jsonl" || extension == ".ndjson" || rowsIn(quoteNonFinite(first)).list == "")
+		return strings.HasPrefix(first, "{") && isJSON(first) &&
+			(extension == ".jsonl" || extension == ".ndjson" || rowsIn(quoteNonFinite(first)).list == "")
 	}
 	if object, ok := strings.CutSuffix(strings.TrimSpace(first), ","); ok && strings.HasPrefix(object, "{") && isJSON(object) {
 		return true

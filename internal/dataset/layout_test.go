@@ -88,7 +88,10 @@ func TestPrintedTables(t *testing.T) {
 
 func TestShapesOfJSON(t *testing.T) {
 	checkLayouts(t, [][3]string{
-		{"nested.json", `[{"id":1,"by":{"login":"al","org":{"n":2}},"tags":["a","b"]},{"id":2,"by":null}]`, "id¦by.login¦by.org.n¦tags / 1¦al¦2¦a, b / 2¦¦¦"},
+		{
+			"nested.json", `[{"id":1,"by":{"login":"al","org":{"n":2}},"tags":["a","b"]},{"id":2,"by":null}]`,
+			"id¦by.login¦by.org.n¦tags / 1¦al¦2¦a, b / 2¦¦¦",
+		},
 		{"mixed.jsonl", "{\"e\":{\"code\":7}}\n{\"e\":\"late\"}\n", `e¦e.code / {"code":7}¦7 / late¦`},
 		{"lists.json", `{"day":["Mon","Tue"],"n":[4,null]}`, "day¦n / Mon¦4 / Tue¦"},
 		{"inner-lists.json", `{"lat":47,"units":{"t":"C"},"hourly":{"at":["a","b"],"t":[1,2]}}`, "at¦t / a¦1 / b¦2"},
@@ -101,7 +104,10 @@ func TestShapesOfJSON(t *testing.T) {
 		{"numbered.json", `{"0":{"k":"a"},"1":{"k":"b"}}`, "key¦k / 0¦a / 1¦b"},
 		{"groups.json", `{"open":[{"id":1},{"id":2}],"shut":[{"id":3}]}`, "key¦id / open¦1 / open¦2 / shut¦3"},
 		{"one.json", `{"id":1,"from":{"n":"a"},"to":{"n":"b"}}`, "id¦from.n¦to.n / 1¦a¦b"},
-		{"python.json", `[{"a":NaN,"b":"NaN \" NaN","c":-Infinity},{"a":Infinity,"b":"x","c":1}]`, `a¦b¦c / NaN¦NaN " NaN¦-Infinity / Infinity¦x¦1`},
+		{
+			"python.json", `[{"a":NaN,"b":"NaN \" NaN","c":-Infinity},{"a":Infinity,"b":"x","c":1}]`,
+			`a¦b¦c / NaN¦NaN " NaN¦-Infinity / Infinity¦x¦1`,
+		},
 		{"python.jsonl", "[\"a\",\"b\"]\n[NaN,2]\n", "a¦b / NaN¦2"},
 		{"python-lists.json", `{"a":[NaN,1],"b":[2,3]}`, "a¦b / NaN¦2 / 1¦3"},
 		{"commas.jsonl", "{\"n\":1},\n{\"n\":2},\n", "n / 1 / 2"},

@@ -113,12 +113,15 @@ func TestWorkbooks(t *testing.T) {
 		`pens|<c><f>0.1+0.2</f><v>0.30000000000000004</v></c>|46054@1|46054@2|0.5@3|10001@4|<c t="e"><v>#N/A</v></c>`,
 		"", "Prices are net.")
 	merged := sheet("team|Q1|", "|won|lost", "red|1|2", "|3|4") + `<mergeCells><mergeCell ref="B1:C1"/><mergeCell ref="A3:A4"/></mergeCells>`
-	p.workbook("a.xlsx", "", [2]string{"Blank", ""}, [2]string{"Cover", sheet("Sales", "For the board")}, [2]string{"Orders", orders}, [2]string{"By team", merged})
+	p.workbook("a.xlsx", "", [2]string{"Blank", ""}, [2]string{"Cover", sheet("Sales", "For the board")},
+		[2]string{"Orders", orders}, [2]string{"By team", merged})
 
 	table := p.read(file(reader.File{Path: "a.xlsx"}))
-	p.same("R&D|1234.567|2026-01-31|2026-01-31 09:00:00|255:00:00|02134|true / pens|0.3|2026-02-01|2026-02-01 00:00:00|12:00:00|10001|", rows(table))
+	p.same("R&D|1234.567|2026-01-31|2026-01-31 09:00:00|255:00:00|02134|true / "+
+		"pens|0.3|2026-02-01|2026-02-01 00:00:00|12:00:00|10001|", rows(table))
 	p.tells(table, `sheets "Cover", "Orders", "By team"`, "Took line 3", "#N/A in G5", "Prices are net.")
-	p.same([]string{"team:text|Q1 won:number|Q1 lost:number", "red|1|2", "red|3|4"}, lines(p.read(file(reader.File{Path: "a.xlsx", Sheet: "by team"}))))
+	p.same([]string{"team:text|Q1 won:number|Q1 lost:number", "red|1|2", "red|3|4"},
+		lines(p.read(file(reader.File{Path: "a.xlsx", Sheet: "by team"}))))
 	p.same("4|2", rows(p.read(over(`SELECT sum("Q1 won"), (SELECT count(*) FROM data) FROM "By team"`, "a.xlsx"))))
 	p.refuses(file(reader.File{Path: "a.xlsx", Sheet: "Sales"}), files.CodeFileUnreadable, `no sheet "Sales"`, `"By team"`)
 

@@ -24,21 +24,21 @@ func TestAQuerySeesValuesAndNotTheirSpelling(t *testing.T) {
 	p.save("sales.csv", sales)
 	p.save("regions.json", `[{"region":"north","lead":{"name":"Al"}},{"region":"south","lead":{"name":"Bo"}}]`)
 	p.database("app.db", "CREATE TABLE targets(region, n, seen); INSERT INTO targets VALUES ('north', 7, '2026-01-31T09:00:00Z')")
-	for statement, want := range map[string]string{
-		"SELECT region, sum(amount), avg(amount) FROM data GROUP BY 1 ORDER BY 2; -- done":                       "south|3|3 / north|1206.6|603.3",
-		`SELECT "unit price" / 2 FROM data WHERE id = '1'`:                                                       "1.5",
-		"SELECT count(*) FROM data":                                                                              "4",
-		"SELECT zip FROM data WHERE zip = '02134' AND paid AND paid = 'true' LIMIT 1":                            "02134",
-		"SELECT paid, at FROM data WHERE at > '2026-01-31T10:00:00Z' ORDER BY at DESC":                           "true|2026-02-03 01:30:00 / false|2026-02-01 00:00:00",
-		"SELECT id FROM data WHERE at = datetime('2026-02-01')":                                                  "2",
-		`SELECT "lead.name", count(*) FROM data JOIN r USING (region) GROUP BY 1`:                                "Al|3 / Bo|1",
-		"SELECT lead->>'name', n FROM r JOIN targets t ON t.region = r.region":                                   "Al|7",
-		"SELECT (SELECT n FROM app), (SELECT n FROM app.targets), ';'":                                           "7|7|;",
-		"SELECT count(*) FROM data, targets WHERE seen = '2026-01-31T09:00:00Z' AND at = '2026-01-31T09:00:00Z'": "1",
-		"SELECT count(*), paid, 'TRUE' FROM data WHERE paid IN ('true', 'False') AND id < 3 AND paid != 'false'": "1|true|TRUE",
-		"SELECT * FROM r": "north|Al / south|Bo",
+	for _, c := range [][2]string{
+		{"SELECT region, sum(amount), avg(amount) FROM data GROUP BY 1 ORDER BY 2; -- done", "south|3|3 / north|1206.6|603.3"},
+		{`SELECT "unit price" / 2 FROM data WHERE id = '1'`, "1.5"},
+		{"SELECT count(*) FROM data", "4"},
+		{"SELECT zip FROM data WHERE zip = '02134' AND paid AND paid = 'true' LIMIT 1", "02134"},
+		{"SELECT paid, at FROM data WHERE at > '2026-01-31T10:00:00Z' ORDER BY at DESC", "true|2026-02-03 01:30:00 / false|2026-02-01 00:00:00"},
+		{"SELECT id FROM data WHERE at = datetime('2026-02-01')", "2"},
+		{`SELECT "lead.name", count(*) FROM data JOIN r USING (region) GROUP BY 1`, "Al|3 / Bo|1"},
+		{"SELECT lead->>'name', n FROM r JOIN targets t ON t.region = r.region", "Al|7"},
+		{"SELECT (SELECT n FROM app), (SELECT n FROM app.targets), ';'", "7|7|;"},
+		{"SELECT count(*) FROM data, targets WHERE seen = '2026-01-31T09:00:00Z' AND at = '2026-01-31T09:00:00Z'", "1"},
+		{"SELECT count(*), paid, 'TRUE' FROM data WHERE paid IN ('true', 'False') AND id < 3 AND paid != 'false'", "1|true|TRUE"},
+		{"SELECT * FROM r", "north|Al / south|Bo"},
 	} {
-		p.same(want, rows(p.read(over(statement, "sales.csv", "r=regions.json", "app=app.db"))))
+		p.same(c[1], rows(p.read(over(c[0], "sales.csv", "r=regions.json", "app=app.db"))))
 	}
 	p.tells(p.read(over("SELECT max(amount) FROM data", "sales.csv")), `"pending", are NULL`)
 	p.save("days.csv", "day\n01/02/2026\n")
@@ -128,6 +128,7 @@ func TestLimits(t *testing.T) {
 	const endless = "WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c) "
 	p := newProject(t)
 	p.refuses(reader.Job{SQL: endless + "SELECT i FROM c WHERE i < 3", Time: 300 * time.Millisecond}, fault.LimitExceeded, "0.3 seconds")
-	p.refuses(reader.Job{SQL: endless + "SELECT printf('%.*c', 1000000, 'x') || i FROM c ORDER BY 1", Memory: 200 << 20}, fault.LimitExceeded, "200 MiB")
+	p.refuses(reader.Job{SQL: endless + "SELECT printf('%.*c', 1000000, 'x') || i FROM c ORDER BY 1", Memory: 200 << 20},
+		fault.LimitExceeded, "200 MiB")
 	p.refuses(reader.Job{SQL: "SELECT zeroblob(2000000000)"}, fault.LimitExceeded, "too big")
 }

@@ -45,7 +45,8 @@ type Service struct {
 func New(s *session.Session, folders files.Folders, watcher *watch.Watcher) *Service {
 	ctx, cancel := context.WithCancel(context.Background())
 	return &Service{
-		session: s, folders: folders, watcher: watcher, ctx: ctx, cancel: cancel, limit: maxHeld, jobs: make(chan struct{}, min(maxJobs, max(runtime.NumCPU(), 2))),
+		session: s, folders: folders, watcher: watcher, ctx: ctx, cancel: cancel, limit: maxHeld,
+		jobs:    make(chan struct{}, min(maxJobs, max(runtime.NumCPU(), 2))),
 		sources: map[surface.Source]*source{}, inlines: map[surface.RowsID]*inline{},
 	}
 }

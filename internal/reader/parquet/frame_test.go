@@ -11,9 +11,10 @@ import (
 )
 
 // arrowSchema is what pyarrow 25 writes for n: int64, took: duration[ms] and s: struct<w: duration[s]>.
-const arrowSchema = "/////wABAAAQAAAAAAAKAAwABgAFAAgACgAAAAABBAAMAAAACAAIAAAABAAIAAAABAAAAAMAAACcAAAAXAAAAAQAAACA////AAABDRQAAAAYAAAABAAAAAEA" +
-	"AAAQAAAAAQAAAHMAAACs////qP///wAAARIQAAAAGAAAAAQAAAAAAAAAAQAAAHcABgAIAAYABgAAAAAAAADU////AAABEhAAAAAcAAAABAAAAAAAAAAEAAAAdG9vawAAAAAE" +
-	"AAQABAAAABAAFAAIAAYABwAMAAAAEAAQAAAAAAABAhAAAAAcAAAABAAAAAAAAAABAAAAbgAAAAgADAAIAAcACAAAAAAAAAFAAAAA"
+const arrowSchema = "/////wABAAAQAAAAAAAKAAwABgAFAAgACgAAAAABBAAMAAAACAAIAAAABAAIAAAABAAAAAMAAACcAAAAXAAAAAQAAA" +
+	"CA////AAABDRQAAAAYAAAABAAAAAEAAAAQAAAAAQAAAHMAAACs////qP///wAAARIQAAAAGAAAAAQAAAAAAAAAAQAA" +
+	"AHcABgAIAAYABgAAAAAAAADU////AAABEhAAAAAcAAAABAAAAAAAAAAEAAAAdG9vawAAAAAEAAQABAAAABAAFAAIAA" +
+	"YABwAMAAAAEAAQAAAAAAABAhAAAAAcAAAABAAAAAAAAAABAAAAbgAAAAgADAAIAAcACAAAAAAAAAFAAAAA"
 
 func TestADataFramesDurationsAndPeriods(t *testing.T) {
 	type inner struct {
@@ -29,7 +30,8 @@ func TestADataFramesDurationsAndPeriods(t *testing.T) {
 		Index int64 `parquet:"__index_level_0__"`
 	}
 	var saved bytes.Buffer
-	err := parquet.Write(&saved, []row{{7, 1500, inner{30}, 673, 2924, math.MaxInt32, 4}}, parquet.KeyValueMetadata("ARROW:schema", arrowSchema),
+	err := parquet.Write(&saved, []row{{7, 1500, inner{30}, 673, 2924, math.MaxInt32, 4}},
+		parquet.KeyValueMetadata("ARROW:schema", arrowSchema),
 		parquet.KeyValueMetadata("pandas", `{"columns":[{"field_name":"month","numpy_type":"period[M]"},
 			{"field_name":"week","numpy_type":"period[W-SUN]"},{"field_name":"n","numpy_type":"int64"}]}`))
 	if err != nil {

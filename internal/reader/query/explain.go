@@ -91,5 +91,6 @@ func (q *Query) explain(c *conn, err error) error {
 	if len(q.Tables)+len(q.Databases) == 0 {
 		tables = `none; name a file as "source", or several as "sources"`
 	}
-	return fault.New(CodeInvalid, "The query fails%s: %s. Tables: %s.", place, strings.TrimSuffix(excerpt.Start(message(err), 1500), "?"), tables)
+	return fault.New(CodeInvalid, "The query fails%s: %s. Tables: %s.",
+		place, strings.TrimSuffix(excerpt.Start(message(err), 1500), "?"), tables)
 }

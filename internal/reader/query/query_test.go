@@ -6,7 +6,8 @@ import (
 )
 
 func TestFunctions(t *testing.T) {
-	const rows = " FROM (SELECT column1 AS x, column2 AS y, column3 AS s FROM (VALUES (1, 3, 'a'), (2, 5, 'b'), (NULL, 0, 'c'), (3, 7, 'b'), (10, 21, 'd')))"
+	const rows = " FROM (SELECT column1 AS x, column2 AS y, column3 AS s " +
+		"FROM (VALUES (1, 3, 'a'), (2, 5, 'b'), (NULL, 0, 'c'), (3, 7, 'b'), (10, 21, 'd')))"
 	const at = "'2026-02-01T09:05:30+01:00'"
 	for _, c := range [][2]string{
 		{"median(x), quantile(x, 0.9), percentile(x, 25), quantile_disc(x, 0.5)" + rows, "2.5|7.9|1.75|2"},
@@ -15,7 +16,8 @@ func TestFunctions(t *testing.T) {
 		{"mode(s), arg_max(s, x), min_by(s, x), count_if(x > 1), bool_and(x > 1), bool_or(x > 1)" + rows, "b|d|a|3|0|1"},
 		{"median(x), stddev(x), count_if(x)" + rows + " WHERE s = 'c'", "||0"},
 		{"median(x) OVER (ORDER BY y ROWS 1 PRECEDING)" + rows, " / 1 / 1.5 / 2.5 / 6.5"},
-		{"date_trunc('week', " + at + "), date_trunc('QUARTER', '2026-06-30'), date_trunc('hour', " + at + ")", "2026-01-26|2026-04-01|2026-02-01 08:00:00"},
+		{"date_trunc('week', " + at + "), date_trunc('hour', " + at + ")", "2026-01-26|2026-02-01 08:00:00"},
+		{"date_trunc('QUARTER', '2026-06-30')", "2026-04-01"},
 		{"date_trunc('day', 1767225601), year(1767225601000), date_trunc('day', NULL)", "2026-01-01|2026|"},
 		{"date_trunc('month', 20260131), to_timestamp(90)", "2026-01-01|1970-01-01 00:01:30"},
 		{"EXTRACT(dow FROM " + at + "), week(" + at + "), dayname(DATE '2026-02-01'), epoch('1970-01-02')", "0|5|Sunday|86400"},

@@ -70,7 +70,8 @@ func unixTime(seconds float64) time.Time {
 func unitOf(v value) string { return strings.TrimSuffix(strings.ToLower(textOf(v)), "s") }
 
 func unknownUnit(unit string) error {
-	return fmt.Errorf("its first argument is a unit such as 'hour', 'day', 'week', 'month', 'quarter' or 'year', and not %q", excerpt.Start(unit, 40))
+	return fmt.Errorf("its first argument is a unit such as 'hour', 'day', 'week', 'month', 'quarter' or 'year', and not %q",
+		excerpt.Start(unit, 40))
 }
 
 // truncate returns the start of the unit that a time lies in. Weeks start on Monday.
