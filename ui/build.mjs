@@ -6,6 +6,7 @@ import { copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { gzipSync } from "fflate";
 import { buildAppFrames } from "./src/apps/build.mjs";
 import { buildCanvasTheme } from "./src/canvas-theme/build.mjs";
 import { buildFrame, inline } from "./src/html/build.mjs";
@@ -126,6 +127,13 @@ async function writeChunks({ outputFiles, metafile }) {
   }
 }
 
+/** Compressed, they add 3 MB less to the binary and cross a slow tunnel sooner. Node's own zlib differs between releases. */
+async function writeLibraries() {
+  const { outputFiles } = await build({ ...common, entryPoints: libraries, format: "esm", write: false });
+  for (const { path, contents } of outputFiles)
+    await writeFile(`${path}.gz`, gzipSync(contents, { mtime: 0 }));
+}
+
 /** Gives the assets an address that changes with them, since sessions of several releases may share one origin. */
 async function writeIndex() {
   const digest = createHash("sha256");
@@ -139,7 +147,7 @@ async function writeIndex() {
 
 await rm(assets, { recursive: true, force: true });
 await build({ ...common, entryPoints: { boot: "src/theme/boot.ts" }, format: "iife" });
-await build({ ...common, entryPoints: libraries, format: "esm" });
+await writeLibraries();
 /** @type {import("esbuild").BuildOptions} */
 const page = { ...common, format: "esm", banner: { css: await themeCss() } };
 const app = await build({

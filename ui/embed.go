@@ -2,7 +2,9 @@
 package ui
 
 import (
+	"compress/gzip"
 	"embed"
+	"io"
 	"io/fs"
 )
 
@@ -28,6 +30,23 @@ var AppPrelude []byte
 //
 //go:embed dist/build.txt
 var Build string
+
+// Compressed ends the name of a file that is kept gzipped, as the heavy libraries are.
+const Compressed = ".gz"
+
+// Library returns the script of a heavy library.
+func Library(name string) ([]byte, error) {
+	file, err := dist.Open("dist/assets/" + name + ".js" + Compressed)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	script, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(script)
+}
 
 // Files returns the built page. Its names are fixed, not hashed.
 func Files() fs.FS {

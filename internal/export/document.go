@@ -49,8 +49,9 @@ func (e *embedder) html(redact *strings.Replacer) (_ string, err error) {
 	// The script asks for a library by its address on the server.
 	imports := map[string]string{}
 	for _, library := range []surface.Asset{surface.Charts, surface.Diagrams, surface.Highlighter, surface.Math, surface.Editor} {
-		if path := "assets/" + string(library) + ".js"; e.uses[library] {
-			imports["/"+path] = dataURL("text/javascript", read(path))
+		if e.uses[library] {
+			script, failure := ui.Library(string(library))
+			imports["/assets/"+string(library)+".js"], err = dataURL("text/javascript", script), errors.Join(err, failure)
 		}
 	}
 	// In JSON a < can only be in a string, where an escape keeps it from ending the script.

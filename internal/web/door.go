@@ -1,6 +1,7 @@
 package web
 
 import (
+	"io/fs"
 	"net"
 	"net/http"
 	"strconv"
@@ -146,5 +147,10 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+	if _, err := fs.Stat(ui.Files(), "assets/"+name+ui.Compressed); err == nil { // which every browser takes
+		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+		w.Header().Set("Content-Encoding", "gzip")
+		name += ui.Compressed
+	}
 	http.ServeFileFS(w, r, ui.Files(), "assets/"+name)
 }
