@@ -1,4 +1,5 @@
 import { cpus } from "node:os";
+import { address } from "./address.js";
 import { dashboard } from "./dashboard.js";
 import { data } from "./data.js";
 import { diff } from "./diff.js";
@@ -10,7 +11,7 @@ import { runtime } from "./runtime.js";
 import { scale } from "./scale.js";
 import { scroll } from "./scroll.js";
 
-const suites = { runtime, page, scale, log, diff, review, scroll, data, dashboard };
+const suites = { runtime, page, scale, log, diff, review, scroll, data, dashboard, address };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);
