@@ -9,7 +9,7 @@ RACE ?=
 UNOPTIMIZED := GOFLAGS="$$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 
 .PHONY: build ui generate test lint cross fresh test-go test-page test-browser test-faults test-agents fuzz vulncheck bench \
-	test-platforms chromium bin/extras packages release test-packages
+	test-platforms test-apps chromium bin/extras packages release test-packages
 
 build:
 	go build $(RACE) -o bin/easel .
@@ -69,6 +69,10 @@ test-agents: build chromium
 # Other browsers, and the Windows build. ARGS names some of firefox, webkit and wine.
 test-platforms: build node_modules
 	e2e/platforms/run $(ARGS)
+
+# The official example servers of MCP Apps, from npm.
+test-apps: build chromium
+	e2e/apps/run $(ARGS)
 
 FUZZTIME ?= 30s
 fuzz:

@@ -3,7 +3,7 @@ import { chromiumPath } from "./e2e/chromium.js";
 
 export default defineConfig({
   testDir: "e2e",
-  testIgnore: ["**/e2e/agents/**", "**/e2e/platforms/**"],
+  testIgnore: ["**/e2e/agents/**", "**/e2e/apps/**", "**/e2e/platforms/**"],
   outputDir: process.env.EASEL_TEST_OUTPUT ?? "test-results",
   workers: 3,
   fullyParallel: true,
