@@ -165,7 +165,7 @@ test("html that was opened while Easel was away loads once it is back", async ({
 });
 
 test("a frame that failed to load is tried again", async ({ easel, page }) => {
-  await page.route("**/frame", (route) => route.abort(), { times: 1 });
+  await page.route(/\/frame\b/, (route) => route.abort(), { times: 1 });
   await easel.show("h", html("<p>Inside</p>"));
   await expect(guest(page).getByText("Inside")).toBeVisible();
 });

@@ -77,7 +77,7 @@ export function Sandbox({ node, content, controls: shared }: SandboxProps) {
   const { html, styles = "", version } = content;
   const onWhite = useMemo(() => needsWhite(html + styles), [version]) && colorMode.value === "dark";
   const viewport = useViewport(controls.width.value, node.height || height);
-  const placement = usePlacement(version);
+  const placement = usePlacement(content);
   const blocked = useMemo(() => signal<string[]>([]), [version]);
   const dismissLink = () => setLink(undefined);
 

@@ -1,10 +1,11 @@
 // Where an html component's relay is loaded from: internal/frames/html.go.
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { namedOrigin, namesResolve } from "../frames/origin";
 import { useSession } from "../session/session";
 import { useScope } from "../surface/scope";
-import { RELAY_LABEL, RELAY_PATH } from "../wire";
+import { type HtmlFrame, RELAY_LABEL, RELAY_PATH } from "../wire";
+import type { Content } from "./html";
 
 export interface Placement {
   /** An export has none. */
@@ -18,28 +19,28 @@ export interface Placement {
 /** Asked once, since a lookup that fails can take seconds, and html works without a name. */
 let resolves: Promise<boolean> | undefined;
 
-/** Undefined until it is known. `version` is that of the html. */
-export function usePlacement(version: string): Placement | undefined {
+/** Html without these can neither store nor stall, and is spared the process that a browser starts for each origin. */
+const RUNS_CODE = /<script|\bon\w+\s*=|javascript:/i;
+
+/** Undefined until it is known. */
+export function usePlacement({ html, version }: Content): Placement | undefined {
   const { ask, transport, ended, grants, surfaces } = useSession();
   const { id: surface, key, holdPaint } = useScope();
-  const [placement, setPlacement] = useState<Placement>();
+  const [found, setFound] = useState<Partial<HtmlFrame> & { resolved?: boolean }>();
+  const runsCode = useMemo(() => RUNS_CODE.test(html), [version]);
   const isOnline = () => transport.status.value === "online";
-  const bare = { src: transport.route?.("frame") };
   const live = !transport.saved && !ended.value;
 
   useLayoutEffect(() => {
     if (!live || !isOnline()) return;
     let wanted = true;
     resolves ??= namesResolve();
-    const found = Promise.all([ask({ type: "html_frame", surface, key }), resolves]).then(
-      ([{ name, allowed }, named]) => {
-        const src = named ? namedOrigin(RELAY_LABEL + name) + RELAY_PATH : `${bare.src}?name=${name}`;
-        if (wanted) setPlacement({ src, named, allowed });
-      },
+    const asked = Promise.all([ask({ type: "html_frame", surface, key }), resolves]).then(
+      ([frame, resolved]) => wanted && setFound({ ...frame, resolved }),
       // Html in a dialog or a closed question is on no surface.
-      () => wanted && isOnline() && setPlacement(bare),
+      () => wanted && isOnline() && setFound({}),
     );
-    if (!placement) holdPaint(found);
+    if (!found) holdPaint(asked);
     return () => {
       wanted = false;
     };
@@ -53,5 +54,9 @@ export function usePlacement(version: string): Placement | undefined {
   // What is running when the session ends goes on, since Easel may only be restarting.
   const lastLive = useRef(version);
   if (live) lastLive.current = version;
-  return live || (placement && lastLive.current === version) ? placement : bare;
+  if (live && !found) return undefined;
+  const { name, allowed, resolved } = (lastLive.current === version && found) || {};
+  if (resolved && runsCode)
+    return { src: namedOrigin(RELAY_LABEL + name) + RELAY_PATH, named: true, allowed };
+  return { src: transport.route?.(name ? `frame?name=${name}` : "frame"), allowed };
 }
