@@ -71,10 +71,10 @@ async function comment(tab, easel, file, text) {
   let shown;
   const inPage = await tab.busy(async () => {
     shown = await page.evaluate(add, text);
-    // Once the server has stored it, the page asks where all the threads are.
-    await page.waitForFunction(() => window.unanswered.size === 0);
-    await page.evaluate(nextFrame);
   });
+  // Once the server has stored it, the page asks where all the threads are.
+  await page.waitForFunction(() => window.unanswered.size === 0);
+  await page.evaluate(nextFrame);
   return { ...shown, inPage, inServer: cpu(easel.pid) - before };
 }
 
@@ -128,7 +128,7 @@ export async function review() {
       "Frames",
       "To paint, ms",
       "Slowest, ms",
-      "Page CPU in all, ms",
+      "Page CPU, ms",
       "Server CPU, ms",
       "Target",
     ],

@@ -11,6 +11,7 @@ import { type Discussion, isDraft, numberOf } from "./threads";
 
 /** With more threads than this, the browser lays out only those in view. */
 const MANY = 40;
+const GROUP_LINES = 200;
 
 /** A surface's threads in reading order, after the boxes that have no other place. */
 export function List({ review, height }: { review: SurfaceReview; height?: number }) {
@@ -42,7 +43,13 @@ export function List({ review, height }: { review: SurfaceReview; height?: numbe
       style={{ "--view": height && `${height}px` }}
     >
       <Loose review={review} />
-      <ol data-many={threads.length > MANY}>{threads.map(row)}</ol>
+      <div class="review-threads" data-many={threads.length > MANY}>
+        {[...grouped(threads)].map(([key, group]) => (
+          <ol key={key} style={{ "--count": group.length }}>
+            {group.map(row)}
+          </ol>
+        ))}
+      </div>
       {!review.readOnly && review.surface.value && (
         <button type="button" class="comment-action" onClick={() => review.comment([])}>
           Add a general remark
@@ -50,6 +57,22 @@ export function List({ review, height }: { review: SurfaceReview; height?: numbe
       )}
     </section>
   );
+}
+
+/** Runs of threads that are near each other. A new row has the browser go over all its siblings, so they must be few. */
+function grouped(threads: readonly Discussion[]): Map<string, Discussion[]> {
+  const groups = new Map<string, Discussion[]>();
+  let last: { near?: string; group: Discussion[] } = { group: [] };
+  for (const thread of threads) {
+    const { key, path, line = 0 } = thread.origins?.[0] ?? {};
+    const near = threads.length > MANY ? JSON.stringify([key, path, Math.floor(line / GROUP_LINES)]) : "";
+    if (near !== last.near) {
+      last = { near, group: [] };
+      groups.set(groups.has(near) ? thread.key : near, last.group);
+    }
+    last.group.push(thread);
+  }
+  return groups;
 }
 
 /** Scrolls the list alone, since the page is on its way to the thread's place. */
