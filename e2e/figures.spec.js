@@ -74,7 +74,7 @@ test("a diagram's pie has the colours of a chart's, in light and dark", async ({
     await page.emulateMedia({ colorScheme });
     await expect(page.locator("html")).toHaveAttribute("data-color-mode", colorScheme);
     await expect(async () => {
-      const slices = await fills(".diagram path");
+      const slices = await fills(".diagram-drawing path");
       expect(slices).toHaveLength(2);
       expect(await fills(".chart-plot path")).toEqual(expect.arrayContaining(slices));
     }).toPass();
