@@ -9,7 +9,7 @@ RACE ?=
 UNOPTIMIZED := GOFLAGS="$$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 
 .PHONY: build ui generate test lint cross fresh test-go test-page test-browser test-faults test-agents fuzz vulncheck bench \
-	test-platforms test-apps chromium bin/extras packages release test-packages
+	pictures test-platforms chromium bin/extras packages release test-packages
 
 build:
 	go build $(RACE) -o bin/easel .
@@ -19,6 +19,10 @@ ui: node_modules
 
 generate:
 	go test ./internal/surface ./internal/page -run TestTypeScript -update
+
+# Retakes the manual's pictures.
+pictures: build chromium
+	EASEL_SCREENSHOTS=docs/img npx playwright test e2e/pictures.spec.js
 
 # Downloads overlap with compiling. The tests then have the machine to themselves.
 test:

@@ -43,14 +43,10 @@ test("the tour plays every stop, builds an extension by consent, and leaves noth
   await buttonIn(panel(page), "Profile orders/export").first().click();
   await expect(panel(page).getByText("13 of 20")).toBeVisible();
   await expect(log(page).getByRole("application")).toHaveAccessibleName("Seconds in orders/export");
-  // EASEL_SCREENSHOTS=docs/img retakes the README's pictures.
   await expect(buttonIn(page, "Stop")).toHaveCount(0);
-  await page.mouse.move(0, 0);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
     await expect(plot.locator(`path[stroke="${ACCENTS[colorScheme]}"]`)).toBeVisible();
-    const folder = process.env.EASEL_SCREENSHOTS ?? info.outputDir;
-    await page.screenshot({ path: join(folder, `tour-${colorScheme}.png`), animations: "disabled" });
   }
 
   for (const [stop, title, remark] of [

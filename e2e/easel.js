@@ -24,6 +24,8 @@ export class Easel {
   command = [binary];
   /** Flags for the next start. */
   args = [];
+  /** What the MCP client calls itself, from the next start. */
+  name = "e2e";
   /** What the MCP client offers, from the next start. */
   capabilities = {};
   stderr = "";
@@ -65,7 +67,7 @@ export class Easel {
       this.transport.stderr.on("data", (chunk) => {
         this.stderr += chunk;
       });
-      const client = new Client({ name: "e2e", version: "1" }, { capabilities: this.capabilities });
+      const client = new Client({ name: this.name, version: "1" }, { capabilities: this.capabilities });
       await client.connect(this.transport);
       return client;
     })();

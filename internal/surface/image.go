@@ -24,7 +24,7 @@ var imageKind = kind{
 	incidental: "height",
 	path:       "src",
 	image:      true,
-	notes:      "PNG, JPEG, GIF, WebP or SVG. A file is followed as it changes. Nothing is loaded from the network.",
+	notes:      "PNG, JPEG, GIF, WebP or SVG. A file is read again at each draw, so draw again after you change it. Nothing is loaded from the network.",
 	example:    `{"type":"image","src":"shots/home.png","alt":"The home page","caption":"After the change"}`,
 }
 
