@@ -31,6 +31,8 @@ func setupCommand() *cobra.Command {
 	dryRun := cmd.Flags().Bool("dry-run", false, "say what would change, and change nothing")
 	remove := cmd.Flags().Bool("remove", false, "take away what setup has added")
 	reviewPlans := cmd.Flags().Bool("review-plans", false, "open the agent's plans in Easel for review; with --remove, stop only that")
+	wrapped := cmd.Flags().String("wrap", "", "show the MCP Apps of the agent's `server` with this name; with --remove, stop only that")
+	cmd.MarkFlagsMutuallyExclusive("wrap", "review-plans")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts, err := located(cmd, app.Options{})
 		if err != nil {
@@ -47,6 +49,8 @@ func setupCommand() *cobra.Command {
 		switch {
 		case machine.ReviewPlans != nil && (len(args) == 0 || args[0] == "other"):
 			return errors.New("--review-plans needs one of the agents that `easel setup` lists; with any other, run `easel review PLAN.md`")
+		case cmd.Flags().Changed("wrap") && (len(args) == 0 || args[0] == "other"):
+			return errors.New("--wrap needs one of the agents that `easel setup` lists; with any other, put `easel wrap --` before the command")
 		case *remove && (len(args) == 0 || args[0] == "other"):
 			return errors.New("name the agent to remove Easel from; `easel setup` lists them")
 		case len(args) == 0:
@@ -64,6 +68,9 @@ func setupCommand() *cobra.Command {
 		agent, err := agents.Lookup(args[0])
 		if err != nil {
 			return fmt.Errorf("%w; for any other MCP client, run `easel setup other`", err)
+		}
+		if cmd.Flags().Changed("wrap") {
+			return wrapServer(cmd, machine, agent, *wrapped, *remove, *dryRun)
 		}
 		if *remove && *reviewPlans {
 			return stopReviewingPlans(cmd, machine, agent, *dryRun)
@@ -123,6 +130,35 @@ func stopReviewingPlans(cmd *cobra.Command, machine setup.Machine, agent agents.
 	return err
 }
 
+func wrapServer(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, name string, remove, dryRun bool) error {
+	plan, err := machine.PlanWrap(cmd.Context(), agent, name, remove)
+	if err != nil {
+		return fmt.Errorf("%w. Nothing was changed", err)
+	}
+	if len(plan.Steps) > 0 {
+		if err := takeSteps(cmd, machine, plan, dryRun); err != nil {
+			return err
+		}
+	}
+	out := cmd.OutOrStdout()
+	switch {
+	case len(plan.Steps) == 0 && remove:
+		fmt.Fprintf(out, "%q is not wrapped. Nothing was changed.\n", name)
+	case len(plan.Steps) == 0:
+		fmt.Fprintf(out, "%q is wrapped already. Nothing was changed.\n", name)
+	case dryRun:
+		fmt.Fprintln(out, "\nThis was a dry run. Nothing was changed.")
+	case remove:
+		fmt.Fprintf(out, "\n%s uses %q directly, from its next start.\n", agent.Name, name)
+	default:
+		fmt.Fprintf(out, "\nEasel shows the apps of %q, from %s's next start.\n", name, agent.Name)
+	}
+	if own, err := machine.Plan(agent, false); !remove && err == nil && (!own.Registered || own.Plain) {
+		fmt.Fprintf(out, "Note that an app can wake %s in its terminal only after `easel setup %s`.\n", agent.Name, agent.ID)
+	}
+	return nil
+}
+
 func setUp(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, remove, dryRun bool) error {
 	out := cmd.OutOrStdout()
 	plan, err := machine.Plan(agent, remove)
@@ -145,6 +181,9 @@ func setUp(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, remove
 		fmt.Fprintf(out, "\n%s has Easel from its next start. Try: \"Ask me which database to use, with buttons.\"\n", agent.Name)
 	}
 	if remove {
+		for _, server := range plan.StillWrapped {
+			fmt.Fprintln(out, "Left for you to do:", server)
+		}
 		return nil
 	}
 	if machine.ReviewPlans != nil && *machine.ReviewPlans && (!dryRun || !plan.ReviewsPlans) {

@@ -117,13 +117,34 @@ func checkChrome(named string) finding {
 func checkAgents(machine setup.Machine) (r Report) {
 	for _, agent := range agents.All() {
 		if machine.Found(agent) {
-			r = append(r, checkAgent(machine, agent))
+			r = slices.Concat(r, Report{checkAgent(machine, agent)}, checkWrapped(machine, agent))
 		}
 	}
 	if len(r) == 0 {
 		return Report{
 			{warn, "Agents", "none was found", "Install one that `easel setup` lists, or see `easel setup other`. `easel demo` needs none."},
 		}
+	}
+	return r
+}
+
+func checkWrapped(machine setup.Machine, agent agents.Agent) (r Report) {
+	servers, _ := machine.Servers(agent) // the agent's own check reports a file that cannot be read
+	for _, s := range servers {
+		if s.Wrapper == "" {
+			continue
+		}
+		f := finding{pass, agent.Name, fmt.Sprintf("%q is wrapped", s.Name), ""}
+		there := ""
+		if s.Project != "" {
+			there = " in " + machine.Short(s.Project)
+		}
+		f.message += there
+		if _, err := exec.LookPath(s.Wrapper); err != nil {
+			f.status, f.message = fail, f.message+", but cannot start: "+machine.Short(s.Wrapper)+" is missing"
+			f.fix = fmt.Sprintf("Run `easel setup %s --wrap %s`%s.", agent.ID, s.Name, there)
+		}
+		r = append(r, f)
 	}
 	return r
 }

@@ -19,9 +19,14 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 )
 
+// claudeServers returns the file with Claude Code's servers, which by default lies beside its folder.
+func (m Machine) claudeServers(claude agents.Agent) string {
+	return filepath.Join(cmp.Or(m.Getenv(claude.Settings.Variable), m.Home), claude.Settings.Servers)
+}
+
 func (p *Plan) claude(dir string) {
 	p.register(registry{
-		path: filepath.Join(cmp.Or(p.machine.Getenv(p.agent.Settings.Variable), p.machine.Home), p.agent.Settings.Servers),
+		path: p.machine.claudeServers(p.agent),
 		list: "mcpServers", env: "env", defaults: object{"type": "stdio"},
 		add: func(entry object) []string {
 			return []string{"mcp", "add-json", "--scope", "user", serverName, string(jsonx.Marshal(entry))}

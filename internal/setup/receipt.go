@@ -18,6 +18,8 @@ type receipt struct {
 	Kept []string `json:"kept"`
 	// Wrote has the digest of each file that setup has installed, by its path.
 	Wrote map[string]string `json:"wrote,omitempty"`
+	// Wrapping is set in the receipt of a wrapped server.
+	Wrapping *wrapping `json:"wrapping,omitempty"`
 	// unlisted is set if an earlier setup, or one whose receipt is lost, may have installed files that Wrote lacks.
 	unlisted bool
 	// existed is set if Easel has been set up before, so that what is there may be its own.

@@ -57,12 +57,7 @@ func (p *Plan) entry(r registry, old object) (object, error) {
 	maps.Copy(entry, old)
 	command := p.serverCommand()
 	if old != nil {
-		var words []string
-		for _, part := range []any{old["command"], old["args"]} {
-			for _, word := range gjson.ParseBytes(jsonx.Marshal(part)).Array() {
-				words = append(words, word.String())
-			}
-		}
+		words := commandOf(old)
 		at := slices.Index(words, "mcp")
 		if at < 1 || words[0] != p.machine.Program && !slices.Contains(words, "--bridge") &&
 			!strings.Contains(strings.ToLower(strings.Join(words[:at], " ")), "easel") {

@@ -1,5 +1,5 @@
 // Package setup connects Easel to a coding agent: it registers the MCP server, and installs the agent's
-// bridge and two skills.
+// bridge and two skills. It also puts `easel wrap` in front of the agent's other servers.
 //
 // A [Plan] lists only what differs from how it should be, so running it twice is harmless and an empty
 // one means that all is well. Every settings file is read before any is written. An edit touches no byte
@@ -80,6 +80,8 @@ type Plan struct {
 	Variables map[string]string
 	// Manual are the steps that only the user can take.
 	Manual []string
+	// StillWrapped says which servers a removal leaves in need of Easel.
+	StillWrapped []string
 	// Notes are worth knowing, and need no action.
 	Notes []string
 
@@ -108,6 +110,9 @@ func (m Machine) Plan(agent agents.Agent, remove bool) (*Plan, error) {
 	map[string]func(dir string){
 		"claude": p.claude, "codex": p.codex, "gemini": p.gemini, "opencode": p.opencode, "copilot": p.copilot,
 	}[agent.ID](agent.Settings.Folder(m.Home, m.Getenv))
+	if remove {
+		p.unwrapAll()
+	}
 	for i, step := range p.Steps {
 		p.Steps[i].Removes = remove || step.Part == PlanHook && !p.ReviewsPlans
 	}

@@ -36,13 +36,7 @@ func (p *Plan) registerTOML(path string) (found gjson.Result) {
 		} else if err != nil {
 			return nil, err
 		}
-		passed, _ := old["env_vars"].([]any)
-		for _, name := range p.machine.Passed {
-			if !slices.ContainsFunc(passed, func(have any) bool { return have == name }) {
-				passed = append(passed, name)
-			}
-		}
-		entry["env_vars"] = passed
+		entry["env_vars"] = withVariables(old["env_vars"], p.machine.Passed)
 		p.approveInCodex(entry)
 		if !p.remove && sameJSON(jsonx.Marshal(entry), jsonx.Marshal(old)) {
 			return t.body, nil
@@ -63,16 +57,23 @@ func (p *Plan) registerTOML(path string) (found gjson.Result) {
 	return found
 }
 
-// parseTOML returns Easel's registration, if there is one, and all the other settings.
-func parseTOML(body []byte) (others, entry object, err error) {
-	others = object{}
-	if err := toml.Unmarshal(body, &others); err != nil {
+func decodeTOML(body []byte) (object, error) {
+	settings := object{}
+	if err := toml.Unmarshal(body, &settings); err != nil {
 		reason := strings.TrimPrefix(err.Error(), "toml: ")
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := at.Position()
 			reason = fmt.Sprintf("line %d: %s", line, reason)
 		}
-		return nil, nil, fmt.Errorf("it is not valid TOML (%s)", reason)
+		return nil, fmt.Errorf("it is not valid TOML (%s)", reason)
+	}
+	return settings, nil
+}
+
+// parseTOML returns Easel's registration, if there is one, and all the other settings.
+func parseTOML(body []byte) (others, entry object, err error) {
+	if others, err = decodeTOML(body); err != nil {
+		return nil, nil, err
 	}
 	servers, _ := others["mcp_servers"].(object)
 	entry, _ = servers[serverName].(object)
