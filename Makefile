@@ -78,6 +78,10 @@ test-platforms: build node_modules
 test-apps: build chromium
 	e2e/apps/run $(ARGS)
 
+# MCP's conformance suite, against the Go SDK's example server with and without `easel wrap`.
+test-conformance: build
+	e2e/conformance/run
+
 FUZZTIME ?= 30s
 fuzz:
 	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \

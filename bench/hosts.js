@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 
 /** Each framing wraps a message, and cuts the first whole one off a buffer. */
-const lines = {
+export const lines = {
   wrap: (json) => `${json}\n`,
   cut(buffer) {
     const end = buffer.indexOf("\n");
@@ -26,7 +26,7 @@ const headers = {
   },
 };
 
-class Process {
+export class Process {
   #pending = new Map();
   #id = 0;
   onNotification = () => {};

@@ -10,8 +10,9 @@ import { review } from "./review.js";
 import { runtime } from "./runtime.js";
 import { scale } from "./scale.js";
 import { scroll } from "./scroll.js";
+import { wrap } from "./wrap.js";
 
-const suites = { runtime, page, scale, log, diff, review, scroll, data, dashboard, address };
+const suites = { runtime, page, scale, log, diff, review, scroll, data, dashboard, address, wrap };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`);

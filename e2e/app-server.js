@@ -1,6 +1,9 @@
 // An MCP server with an app, on the standard streams. Its app does nothing by itself, so that a test can speak for it.
+// With `--http TOKEN` it serves on a port, and prints its address.
 
+import { createServer } from "node:http";
 import { createInterface } from "node:readline";
+import { json } from "node:stream/consumers";
 
 const APP = `<!doctype html><title>Orders</title>
 <button onclick="say('Ship it'); say('And again')">Ship</button><output></output>
@@ -61,14 +64,29 @@ const methods = {
   },
 };
 
-for await (const line of createInterface({ input: process.stdin })) {
-  const { id, method, params } = JSON.parse(line);
-  const answer = (members) =>
-    id !== undefined && console.log(JSON.stringify({ jsonrpc: "2.0", id, ...members }));
+/** Returns the answer to a message, if it gets one. */
+function answer({ id, method, params }) {
+  if (id === undefined) return undefined;
+  const message = (members) => JSON.stringify({ jsonrpc: "2.0", id, ...members });
   try {
     const result = methods[method](params);
-    if (result) answer({ result });
+    return result && message({ result });
   } catch (error) {
-    answer({ error: { code: method in methods ? -32002 : -32601, message: error.message } });
+    return message({ error: { code: method in methods ? -32002 : -32601, message: error.message } });
+  }
+}
+
+if (process.argv[2] === "--http") {
+  const server = createServer(async (req, res) => {
+    if (req.headers.authorization !== `Bearer ${process.argv[3]}`) return res.writeHead(401).end();
+    if (req.method !== "POST") return res.writeHead(405).end();
+    const text = answer(await json(req));
+    res.writeHead(text ? 200 : 202, { "content-type": "application/json" }).end(text);
+  });
+  server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}/mcp`));
+} else {
+  for await (const line of createInterface({ input: process.stdin })) {
+    const text = answer(JSON.parse(line));
+    if (text) console.log(text);
   }
 }
