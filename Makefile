@@ -9,7 +9,7 @@ RACE ?=
 UNOPTIMIZED := GOFLAGS="$$(go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 
 .PHONY: build ui generate test lint cross fresh test-go test-page test-browser test-faults test-agents fuzz vulncheck bench \
-	pictures test-platforms chromium bin/extras packages release test-packages
+	pictures test-platforms test-apps test-conformance chromium bin/extras packages release test-packages
 
 build:
 	go build $(RACE) -o bin/easel .

@@ -8,6 +8,8 @@ import { install, launch, readHome } from "./habits.js";
 
 const SERVER = ["node", resolve("e2e/app-server.js")];
 const MESSAGE = '{"source":"app","server":"shop","tool":"orders"}';
+// Claude Code would otherwise leave the model to search for the server's tools.
+const ALL_TOOLS = { ENABLE_TOOL_SEARCH: "false" };
 
 /** How a user adds a server on HTTP, whose token is in the variable SHOP_TOKEN. */
 const inJson = (file, list, entry) => ({
@@ -52,6 +54,7 @@ test("Claude Code calls an app's tool in its terminal, and is woken by its messa
   page,
 }) => {
   install(claude, { sandbox, model });
+  Object.assign(sandbox.env, ALL_TOOLS);
   await sandbox.run(claude.addServer("shop", SERVER));
   await sandbox.run(["easel", "setup", "claude"]);
   await sandbox.run(["easel", "setup", "claude", "--wrap", "shop"]);
@@ -74,7 +77,7 @@ test("Claude Code calls an app's tool in its terminal, and is woken by its messa
 for (const agent of agents) {
   test(`${agent.name} has a wrapped server on HTTP in the chat`, async ({ sandbox, model, page }) => {
     sandbox.install(agent, model.url);
-    sandbox.env.SHOP_TOKEN = "s3cret";
+    Object.assign(sandbox.env, ALL_TOOLS, { SHOP_TOKEN: "s3cret" });
     const server = sandbox.start([...SERVER, "--http", "s3cret"]);
     await expect.poll(() => server.stdout).toContain("/mcp");
     await remotes[agent.id].add(sandbox, server.stdout.trim());
@@ -88,7 +91,7 @@ for (const agent of agents) {
       const heard = model.on("Hello", { say: "Hello." });
       await say(page, "Hello");
       expect((await easel.until(heard)).tool("orders")).toBeDefined();
-    }).toPass();
+    }).toPass({ timeout: 60_000 });
     const wrappers = (await sandbox.run(["ps", "-eww", "-o", "args"])).match(/^.*easel wrap.*$/gm);
     expect(wrappers.join()).not.toContain("s3cret");
 
