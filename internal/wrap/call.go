@@ -46,7 +46,7 @@ func (w *wrapper) beginCall(ctx context.Context, h header, message []byte) bool 
 		return false
 	}
 	if tool.Resource() == "" {
-		w.await(h.id, func(answer []byte) { w.endPlainCall(ctx, answer) })
+		w.await(h.id, func(answer []byte) { w.endPlainCall(ctx, h.id, answer) })
 		return true
 	}
 	arguments := cmp.Or(h.params.Get("arguments").Raw, "{}")
@@ -87,6 +87,11 @@ func (w *wrapper) takeCall(id string) *call {
 }
 
 func (w *wrapper) cancelCall(ctx context.Context, id, reason string) {
+	w.mu.Lock()
+	if _, isHeld := w.held[id]; isHeld {
+		w.held[id] = true
+	}
+	w.mu.Unlock()
 	if c := w.takeCall(id); c != nil {
 		safe.Go(func() { w.finish(ctx, c, mcpapp.Ending{Cancelled: cmp.Or(reason, "The agent cancelled the call.")}) })
 	}
@@ -107,10 +112,11 @@ func (w *wrapper) endCall(ctx context.Context, id, same string, answer []byte) {
 		w.toAgent(answer)
 		w.session.finishing.Go(func() { w.finish(ctx, c, mcpapp.Ending{Cancelled: reason}) })
 	default:
+		w.hold(id)
 		w.session.finishing.Go(func() {
 			added := w.finish(ctx, c, mcpapp.Ending{Result: json.RawMessage(result.Raw), Read: isRead(result)})
 			w.tellUser(added.Report)
-			w.deliver(c.link, answer, added)
+			w.deliver(c.link, id, answer, added)
 		})
 	}
 }
@@ -128,7 +134,9 @@ func (w *wrapper) finish(ctx context.Context, c *call, e mcpapp.Ending) (added m
 	}
 	if err == nil {
 		e.View = c.view
-		err = ask(ctx, c.link, mcpapp.MethodFinish, e, &added)
+		if err = ask(ctx, c.link, mcpapp.MethodFinish, e, &added); err != nil && e.Read {
+			w.session.drop(c.link) // which puts back whatever it takes for this result
+		}
 	}
 	if err != nil || added.Report == nil {
 		problem := fmt.Sprintf("The user cannot see this app, because Easel failed: %v", cmp.Or(err, rpc.ErrClosed))
@@ -138,12 +146,13 @@ func (w *wrapper) finish(ctx context.Context, c *call, e mcpapp.Ending) (added m
 }
 
 // endPlainCall adds what the apps have for the model, if there is a session.
-func (w *wrapper) endPlainCall(ctx context.Context, answer []byte) {
+func (w *wrapper) endPlainCall(ctx context.Context, id string, answer []byte) {
 	link := w.session.current()
 	if link == nil || !isRead(gjson.GetBytes(answer, "result")) {
 		w.toAgent(answer)
 		return
 	}
+	w.hold(id)
 	w.session.finishing.Go(func() {
 		ctx, cancel := context.WithTimeout(ctx, answerTime)
 		defer cancel()
@@ -151,7 +160,7 @@ func (w *wrapper) endPlainCall(ctx context.Context, answer []byte) {
 		if ask(ctx, link, mcpapp.MethodFinish, mcpapp.Ending{Read: true}, &added) != nil {
 			w.session.drop(link) // which puts back whatever it had taken for this result
 		}
-		w.deliver(link, answer, added)
+		w.deliver(link, id, answer, added)
 	})
 }
 
@@ -160,13 +169,25 @@ func isRead(result gjson.Result) bool {
 	return result.Get("content").IsArray() && !result.Get("structuredContent").Exists()
 }
 
-// deliver writes an answer with its additions, and tells the session what became of them.
-func (w *wrapper) deliver(link *rpc.Conn, answer []byte, added mcpapp.Addition) {
+// hold notes that a result waits for the session, until it is delivered.
+func (w *wrapper) hold(id string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.held[id] = false
+}
+
+// deliver writes an answer with its additions, and tells the session what became of them. An agent ignores the answer to a call
+// that it has cancelled, so that gets none.
+func (w *wrapper) deliver(link *rpc.Conn, id string, answer []byte, added mcpapp.Addition) {
+	w.mu.Lock()
+	cancelled := w.held[id]
+	delete(w.held, id)
+	w.mu.Unlock()
 	texts := added.Texts
 	if added.Report != nil {
 		texts = append(texts, string(jsonx.Marshal(added.Report)))
 	}
-	whole := true
+	whole := !cancelled
 	for _, text := range texts {
 		edited, err := sjson.SetRawBytes(answer, "result.content.-1", jsonx.Marshal(jsonx.Object{}.With("type", "text").With("text", text)))
 		if whole = whole && err == nil; whole {

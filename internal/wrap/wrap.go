@@ -65,11 +65,15 @@ type wrapper struct {
 	awaited map[string]func(message []byte)
 	// calls has the agent's calls that have a view, by their ids. One that waits for more input is under its tool and arguments.
 	calls, paused map[string]*call
+	// held has the ids of the results that wait for the session's additions, and whether the agent has cancelled each since.
+	held map[string]bool
 }
 
 // Run passes messages on until the server has ended, or ctx has.
 func Run(ctx context.Context, cfg Config) error {
-	w := &wrapper{Config: cfg, awaited: map[string]func([]byte){}, calls: map[string]*call{}, paused: map[string]*call{}}
+	w := &wrapper{
+		Config: cfg, awaited: map[string]func([]byte){}, calls: map[string]*call{}, paused: map[string]*call{}, held: map[string]bool{},
+	}
 	w.own.prefix, w.own.server = "easel-"+rand.Text()[:8]+"-", cfg.Server
 	defer context.AfterFunc(ctx, cfg.Server.Stop)()
 	ctx, cancel := context.WithCancel(ctx)
