@@ -71,7 +71,7 @@ type Reporter struct {
 func (r *Reporter) Run(ctx context.Context) {
 	_ = json.Unmarshal(r.Store.Status(), &r.status) // the agent's name comes only with its first call
 	r.status.Requested = r.Requested
-	changed := r.report()
+	r.report()
 	for ctx.Err() == nil {
 		select {
 		case <-time.After(gatherTime):
@@ -80,9 +80,8 @@ func (r *Reporter) Run(ctx context.Context) {
 		if time.Since(r.branchAt) > branchTime && ctx.Err() == nil {
 			r.status.Branch, r.branchAt = git.Branch(ctx, r.Dir), time.Now()
 		}
-		changed = r.report()
 		select {
-		case <-changed:
+		case <-r.report():
 		case <-ctx.Done():
 		}
 	}
@@ -108,8 +107,9 @@ func (r *Reporter) report() <-chan struct{} {
 	if data := jsonx.Marshal(s); !bytes.Equal(data, r.written) {
 		if err := r.Store.SetStatus(data); err != nil {
 			slog.Warn("the list of sessions was not told of a change", "error", err)
+		} else {
+			r.written = data
 		}
-		r.written = data
 	}
 	return sum.Changed
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Two files in Easel's home tell a new session whether it needs a tab of its own. The lock is held, shared, for each tab that
-// has the list. The mark stays when Easel ends under a tab, which then comes back by itself.
-const tabLock, tabMark = "tab.lock", "tab.mark"
+// Files in Easel's home tell a new session whether it needs a tab of its own. The lock is held, shared, for each tab that
+// has the list. The mark stays when Easel ends under a tab, which then comes back by itself. Trying the lock takes it, so
+// those who try take turns under a second one, or each would take the other for a tab.
+const tabLock, tabMark, tabProbe = "tab.lock", "tab.mark", "tab-probe.lock"
 
 const tabCheckInterval = 50 * time.Millisecond
 
@@ -34,6 +35,11 @@ func (s *Service) TabOpened() (gone func(closed bool), err error) {
 
 // unlessTab does something if no tab has the list, and reports whether one has.
 func (s *Service) unlessTab(do func()) (open bool) {
+	probe := flock.New(s.path(tabProbe))
+	defer probe.Close()
+	if probe.Lock() != nil {
+		return false
+	}
 	lock := flock.New(s.path(tabLock))
 	defer lock.Close()
 	free, err := lock.TryLock()
