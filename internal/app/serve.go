@@ -111,12 +111,12 @@ func (s *OpenSession) Frame(key string, h http.Handler) (f proxy.Frame, err erro
 	return f, err
 }
 
-// Owns serves the page, and reports whether a port is one on which an Easel does.
+// Owns serves the page, and reports whether a port is that of a page or frame of the user's Easels, which no frame may reach.
 func (s *OpenSession) Owns(port int) (bool, error) {
 	if _, err := s.served(); err != nil {
 		return false, err
 	}
-	return port == s.port() || s.door.Gateway.Owns(port), nil
+	return port == s.port() || s.door.Gateway.Owns(port) || proxy.PortsIn(s.opts.Extensions.Home).Claimed(port), nil
 }
 
 // served serves the page, if it is not served yet, and returns the origin of its links.

@@ -151,7 +151,7 @@ func (s *OpenSession) build(a *App) (err error) {
 	}
 	s.handler = web.New(web.Config{
 		Page: func() (*page.Service, error) { return pages, nil }, Access: s.access, Sessions: a.sessions,
-		Tools: a.MCP.Handler(s.tools), Frames: s.frames, Apps: s.apps.Unnamed(),
+		Tools: a.MCP.Handler(s.tools), Frames: s.frames, Apps: s.apps.SandboxHandler(),
 	})
 	return err
 }

@@ -35,7 +35,7 @@ type Grants struct {
 type Page interface {
 	// Frame gives a handler an origin of its own, which is always the same for one key.
 	Frame(key string, h http.Handler) (proxy.Frame, error)
-	// Owns reports whether an Easel serves its page on a port.
+	// Owns reports whether a port is that of one of Easel's pages or frames.
 	Owns(port int) (bool, error)
 }
 

@@ -1,6 +1,7 @@
 package frames_test
 
 import (
+	"fmt"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -29,6 +30,7 @@ func TestOnlyTheOwnerAllowsAndOnlyPlainHosts(t *testing.T) {
 	}
 	for _, request := range []map[string]any{
 		ownPort, hosts(""), hosts("https:"), hosts("https://*.test"), hosts("https://cdn.test; frame-src *"), hosts("http://name.localhost"),
+		hosts(fmt.Sprint("http://0.0.0.0:", ownPort["port"])),
 	} {
 		if code := owner.Request(request); code != fault.InvalidArgument {
 			t.Errorf("the owner got %q for %v", code, request)

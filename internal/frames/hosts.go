@@ -9,6 +9,7 @@ import (
 
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/mockup"
+	"github.com/easel/easel/internal/proxy"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -69,7 +70,7 @@ func (s *Service) mayAllow(origin string) bool {
 		return false
 	}
 	port, _ := strconv.Atoi(u.Port())
-	return port == 0 || u.Hostname() != "localhost" && u.Hostname() != "127.0.0.1" || s.refuseOwn(port) == nil
+	return port == 0 || !proxy.IsThisMachine(u.Hostname()) || s.refuseOwn(port) == nil
 }
 
 // WantedHosts returns the origins to ask the owner about: those in a component's own html, and those of some more addresses.

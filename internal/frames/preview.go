@@ -64,7 +64,7 @@ func (s *Service) AllowPort(port int, allow bool) error {
 
 func (s *Service) refuseOwn(port int) error {
 	own, err := s.cfg.Page.Owns(port)
-	if own || s.cfg.Ports.Claimed(port) {
+	if own {
 		return fault.New(fault.InvalidArgument, "Port %d is Easel's own, which no frame may reach. Use another port.", port)
 	}
 	return err

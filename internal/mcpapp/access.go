@@ -1,14 +1,15 @@
 package mcpapp
 
 import (
-	"net/netip"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/excerpt"
+	"github.com/easel/easel/internal/proxy"
 )
 
 const maxSources = 50
@@ -55,17 +56,17 @@ func parseSource(source string) (port string, local, ok bool) {
 		return "", false, false
 	}
 	wildcard, host, port := m[1] != "", strings.ToLower(m[2]), m[3]
-	address, _ := netip.ParseAddr(host)
-	local = host == "localhost" || address.IsLoopback() || address.IsUnspecified()
+	local = proxy.IsThisMachine(host)
 	return port, local, !strings.HasSuffix(host, ".localhost") && (!wildcard || strings.Contains(host, ".")) && (!local || port != "")
 }
 
-// policy returns the app's Content Security Policy, for a browser that has Easel's page at a port of its own machine.
-func (a Access) policy(pagePort string) string {
+// policy returns the app's Content Security Policy, which leaves out the ports of this machine that are reserved.
+func (a Access) policy(reserved func(port int) bool) string {
 	list := func(sources []string, always, otherwise string) string {
 		sources = slices.DeleteFunc(slices.Clone(sources), func(source string) bool {
 			port, local, _ := parseSource(source)
-			return local && port == pagePort
+			number, _ := strconv.Atoi(port)
+			return local && reserved(number)
 		})
 		if len(sources) == 0 {
 			sources = []string{otherwise}

@@ -13,6 +13,8 @@ func declaring(source string) Access {
 	return accessOf(gjson.Parse(`{"csp":{"connectDomains":[` + string(jsonx.Marshal(source)) + `]}}`))
 }
 
+func reserved(port int) bool { return port == 12345 }
+
 func TestOnlyHostsCanBeDeclared(t *testing.T) {
 	for source, granted := range map[string]bool{
 		"https://api.example.com": true, "wss://*.example.com:8443": true, "cdn.example.com/lib/": true, "http://localhost:3000": true,
@@ -21,7 +23,7 @@ func TestOnlyHostsCanBeDeclared(t *testing.T) {
 		"a.example b.example": false, "http://localhost": false, "http://localhost:*": false, "http://*.localhost:9": false,
 		"http://a.localhost:9": false, "http://127.0.0.1:12345": false, "http://LOCALHOST:12345": false, "http://localhost:012345": false,
 	} {
-		if policy := declaring(source).policy("12345"); strings.Contains(policy, "connect-src data: blob: "+source) != granted {
+		if policy := declaring(source).policy(reserved); strings.Contains(policy, "connect-src data: blob: "+source) != granted {
 			t.Errorf("declaring %q gives %s", source, policy)
 		}
 	}
@@ -29,9 +31,9 @@ func TestOnlyHostsCanBeDeclared(t *testing.T) {
 
 func FuzzADeclarationAddsOneSourceAtMost(f *testing.F) {
 	f.Add("https://a.example; script-src *")
-	plain := Access{}.policy("1")
+	plain := Access{}.policy(reserved)
 	f.Fuzz(func(t *testing.T, source string) {
-		policy := declaring(source).policy("1")
+		policy := declaring(source).policy(reserved)
 		if strings.Count(policy, ";") != strings.Count(plain, ";") || len(strings.Fields(policy)) > len(strings.Fields(plain))+1 ||
 			strings.Count(policy, "'") != strings.Count(plain, "'") || strings.Contains(policy, ",") {
 			t.Errorf("declaring %q gives %s", source, policy)

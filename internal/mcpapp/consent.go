@@ -23,7 +23,7 @@ const maxShownBytes = 4000
 
 const alwaysSchema = `{"type":"object","properties":{"always":{"type":"boolean","title":"Always for this tool"}}}`
 
-// permit returns nil if a view may call a tool, and asks the user if it must.
+// permit returns nil if a view may call a tool, and asks the user if it must. Closing the view withdraws the question.
 func (l *link) permit(ctx context.Context, v *view, name string, arguments json.RawMessage, gesture bool) error {
 	listed, err := l.conn.Call(ctx, MethodTool, []string{name})
 	if err != nil {
@@ -35,11 +35,14 @@ func (l *link) permit(ctx context.Context, v *view, name string, arguments json.
 	} else if !tool.needsConsent(v.tool()) {
 		return nil
 	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(v.alive, func() { cancel(errClosed) })()
 	select {
 	case v.consent <- struct{}{}:
 		defer func() { <-v.consent }()
 	case <-ctx.Done():
-		return ctx.Err()
+		return context.Cause(ctx)
 	}
 	grants := l.grants(v.Server)
 	if slices.Contains(grants.list(), name) {
@@ -52,6 +55,9 @@ func (l *link) permit(ctx context.Context, v *view, name string, arguments json.
 	result, err := l.askOwner(ctx, v, tool, arguments)
 	if err != nil {
 		return err
+	}
+	if result.Action != dialog.Accept && ctx.Err() != nil { // the tab or the app has gone, and the user has not said no
+		return context.Cause(ctx)
 	}
 	if v.declined[name] = result.Action != dialog.Accept; v.declined[name] {
 		return declined

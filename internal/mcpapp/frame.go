@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/easel/easel/internal/proxy"
@@ -57,8 +58,8 @@ func (s *Service) namedDocuments(app string) http.HandlerFunc {
 	}
 }
 
-// Unnamed returns the handler of /apps/relay and /apps/NAME/ID on the page's origin. The app's name is all that guards it.
-func (s *Service) Unnamed() http.Handler {
+// SandboxHandler returns the handler of /apps/relay and /apps/NAME/ID on the page's origin. The app's name is all that guards it.
+func (s *Service) SandboxHandler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /apps/relay", func(w http.ResponseWriter, _ *http.Request) { s.serveRelay(w, sandbox, "'self'", "'self'") })
 	mux.HandleFunc("GET /apps/{name}/{id}", func(w http.ResponseWriter, r *http.Request) {
@@ -78,8 +79,11 @@ func (s *Service) serveDocument(w http.ResponseWriter, r *http.Request, flags, i
 		http.Error(w, "This app has been closed.", http.StatusNotFound)
 		return
 	}
-	_, port, _ := net.SplitHostPort(r.Host)
-	writeHeader(w, flags+"; "+document.Access.policy(port))
+	_, pagePort, _ := net.SplitHostPort(r.Host) // which has another number if it is forwarded
+	writeHeader(w, flags+"; "+document.Access.policy(func(port int) bool {
+		own, err := s.cfg.Page.Owns(port)
+		return own || err != nil || strconv.Itoa(port) == pagePort
+	}))
 	_, _ = io.Copy(w, proxy.InsertInHead(strings.NewReader(document.HTML), "<script>"+string(s.cfg.Prelude)+"</script>"))
 }
 

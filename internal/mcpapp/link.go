@@ -18,85 +18,21 @@ import (
 	"github.com/easel/easel/internal/turn"
 )
 
-// The methods of a link. The two ends may be different releases, so these keep their meaning.
-const (
-	// MethodHello gives the session a [Server], before all else.
-	MethodHello = "hello"
-	// MethodOpen takes a [Content] with a tool and its arguments, and returns the id of a new view.
-	MethodOpen = "open"
-	// MethodFinish takes an [Ending], and returns an [Addition].
-	MethodFinish = "finish"
-	// MethodWritten gives the session the [Receipt] for an addition.
-	MethodWritten = "written"
-
-	// MethodTool has the wrapper take a name, and return the server's tool or null.
-	MethodTool = "tool"
-	// MethodRequest has the wrapper put a [Request] to the server, and return its answer.
-	MethodRequest = "request"
-)
-
-// A Server is the one that a wrapper stands before.
-type Server struct {
-	// Name is what it calls itself, and Key stands for how it is started.
-	Name string `json:"name"`
-	Key  string `json:"key"`
-}
-
-// A Request is one of MCP.
-type Request struct {
-	Method string          `json:"method"`
-	Params json.RawMessage `json:"params,omitempty"`
-}
-
-// An Ending says that one of the agent's calls has ended.
-type Ending struct {
-	// View is the one that it opened, if any, which then gets the Result or is told why it was Cancelled.
-	View      string          `json:"view,omitempty"`
-	Result    json.RawMessage `json:"result,omitempty"`
-	Cancelled string          `json:"cancelled,omitempty"`
-	// Read is set if the model is sure to read text that is added to the result.
-	Read bool `json:"read,omitempty"`
-}
-
-// An Addition is what the session has for a result.
-type Addition struct {
-	// Texts are the user's messages and the apps' context. If there are any, the wrapper owes a [Receipt] with the Ticket.
-	Texts  []string `json:"texts,omitempty"`
-	Ticket int      `json:"ticket,omitempty"`
-	// Report is about the call's view, and goes last.
-	Report *Report `json:"report,omitempty"`
-}
-
-// A Report tells the model where an app is, or why it is not.
-type Report struct {
-	App     string `json:"app"`
-	Page    string `json:"page,omitempty"`
-	Forward string `json:"forward,omitempty"`
-	Note    string `json:"note,omitempty"`
-	Problem string `json:"problem,omitempty"`
-}
-
-// A Receipt says whether the agent was given an [Addition].
-type Receipt struct {
-	Ticket  int  `json:"ticket"`
-	Written bool `json:"written"`
-}
-
 // A link is the connection to one wrapper.
 type link struct {
 	*Service
 	conn    *rpc.Conn
 	running safe.Group
 	// Guarded by the service's mutex.
-	server  Server
-	calls   []*view
-	unsure  map[int]*turn.Delivery
-	tickets int
+	server      Server
+	calls       []*view
+	unconfirmed map[int]*turn.Delivery
+	tickets     int
 }
 
 // Serve answers a wrapper until it leaves or ctx ends.
 func (s *Service) Serve(ctx context.Context, stream io.ReadWriteCloser) {
-	l := &link{Service: s, conn: rpc.New(stream, stream), unsure: map[int]*turn.Delivery{}}
+	l := &link{Service: s, conn: rpc.New(stream, stream), unconfirmed: map[int]*turn.Delivery{}}
 	ctx, cancel := context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { stream.Close() })
 	_ = l.conn.Serve(func(r rpc.Request) { l.handle(ctx, r) }, func([]byte) {}) // however it ended, the wrapper is gone
@@ -106,7 +42,7 @@ func (s *Service) Serve(ctx context.Context, stream io.ReadWriteCloser) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.links = slices.DeleteFunc(s.links, func(other *link) bool { return other == l })
-	for _, delivery := range l.unsure {
+	for _, delivery := range l.unconfirmed {
 		delivery.Done(turn.Unknown)
 	}
 	for _, v := range l.calls {
@@ -280,14 +216,14 @@ func (l *link) collect(ctx context.Context) (texts []string, ticket int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.tickets++
-	l.unsure[l.tickets] = delivery
+	l.unconfirmed[l.tickets] = delivery
 	return texts, l.tickets
 }
 
 func (l *link) takeReceipt(r Receipt) {
 	l.mu.Lock()
-	delivery := l.unsure[r.Ticket]
-	delete(l.unsure, r.Ticket)
+	delivery := l.unconfirmed[r.Ticket]
+	delete(l.unconfirmed, r.Ticket)
 	l.mu.Unlock()
 	if delivery != nil && r.Written {
 		delivery.Done(turn.Delivered)

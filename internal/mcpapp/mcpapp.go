@@ -37,6 +37,8 @@ const (
 // MaxViews is how many views a session keeps. One more closes the oldest.
 const MaxViews = 50
 
+var errClosed = fault.New("app_closed", "This app has been closed.")
+
 const viewsChanged session.Topic[[]Tab] = "apps"
 
 // A Page is where the user sees the session.
@@ -44,6 +46,8 @@ type Page interface {
 	tools.Page
 	// Frame gives a handler an origin of its own, which is always the same for one key.
 	Frame(key string, h http.Handler) (proxy.Frame, error)
+	// Owns reports whether a port is that of one of Easel's pages or frames.
+	Owns(port int) (bool, error)
 }
 
 // Config configures a [Service].
@@ -84,8 +88,12 @@ type view struct {
 	Resource string `json:"resource,omitempty"`
 	Problem  string `json:"problem,omitempty"`
 
-	// loaded is closed once it has a resource or a problem, and consent is held while the user is asked about one of its calls.
-	loaded   chan struct{}
+	// loaded is closed once it has a resource or a problem.
+	loaded chan struct{}
+	// alive ends when it is closed.
+	alive  context.Context
+	cancel context.CancelFunc
+	// consent is held while the user is asked about one of its calls, and guards the tools that they have declined.
 	consent  chan struct{}
 	declined map[string]bool
 }
@@ -113,6 +121,7 @@ func (v *view) record() store.Record {
 
 func (v *view) prepare() *view {
 	v.loaded, v.consent, v.declined = make(chan struct{}), make(chan struct{}, 1), map[string]bool{}
+	v.alive, v.cancel = context.WithCancel(context.Background())
 	return v
 }
 
@@ -218,7 +227,7 @@ func (s *Service) find(id string) (*view, error) {
 	if v := s.views[id]; v != nil {
 		return v, nil
 	}
-	return nil, fault.New("app_closed", "This app has been closed.")
+	return nil, errClosed
 }
 
 func (s *Service) ordered() []*view {
@@ -252,6 +261,7 @@ func (s *Service) remove(v *view) error {
 	if delete(s.views, v.id()); !shared {
 		delete(s.resources, v.Resource)
 	}
+	v.cancel()
 	s.cfg.Turn.SetAppContext(v.id(), "")
 	s.publish()
 	return nil

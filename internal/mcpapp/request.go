@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/fault"
@@ -76,22 +75,6 @@ func (s *Service) Ask(ctx context.Context, a Asked) (json.RawMessage, error) {
 // CodeUnknownMethod is the code of the error for a request that apps cannot make.
 const CodeUnknownMethod = "method_not_found"
 
-// KeepTools returns JSON with only some of the tools that it has at a path.
-func KeepTools(data []byte, path string, keep func(Tool) bool) []byte {
-	all := gjson.GetBytes(data, path).Array()
-	var kept []string
-	for _, tool := range all {
-		if keep(Tool{tool}) {
-			kept = append(kept, tool.Raw)
-		}
-	}
-	if len(kept) == len(all) {
-		return data
-	}
-	edited, _ := sjson.SetRawBytes(data, path, []byte("["+strings.Join(kept, ",")+"]")) // the path is there
-	return edited
-}
-
 // Say sends the agent a message from an app. It takes effect once for each request id, and is held unless the user made a gesture.
 func (s *Service) Say(request, id, text string, gesture bool) error {
 	if s.session.Seen(request) {
@@ -112,7 +95,9 @@ func (s *Service) Say(request, id, text string, gesture bool) error {
 
 // SetContext replaces what a view has for the model to know, given the parameters of ui/update-model-context.
 func (s *Service) SetContext(id string, params json.RawMessage) error {
-	v, err := s.lookUp(id)
+	s.mu.Lock()
+	defer s.mu.Unlock() // or a view that closes meanwhile would leave its context behind
+	v, err := s.find(id)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,10 @@ package mcpapp
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"github.com/easel/easel/internal/excerpt"
 )
@@ -40,6 +42,22 @@ func (t Tool) ForApp() bool { return t.visibleTo("app") }
 func (t Tool) visibleTo(caller string) bool {
 	visibility := t.Get("_meta.ui.visibility")
 	return visibility.Type == gjson.Null || slices.ContainsFunc(visibility.Array(), func(v gjson.Result) bool { return v.Str == caller })
+}
+
+// KeepTools returns JSON with only some of the tools that it has at a path.
+func KeepTools(data []byte, path string, keep func(Tool) bool) []byte {
+	all := gjson.GetBytes(data, path).Array()
+	var kept []string
+	for _, tool := range all {
+		if keep(Tool{tool}) {
+			kept = append(kept, tool.Raw)
+		}
+	}
+	if len(kept) == len(all) {
+		return data
+	}
+	edited, _ := sjson.SetRawBytes(data, path, []byte("["+strings.Join(kept, ",")+"]")) // the path is there
+	return edited
 }
 
 // needsConsent reports whether the user must agree before an app that was opened by a tool calls this one. The agent would have

@@ -3,6 +3,7 @@ package proxy
 import (
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
@@ -43,6 +44,12 @@ func PageOrigins(r *http.Request) []string {
 		port = ""
 	}
 	return []string{"http://127.0.0.1" + port, "http://localhost" + port}
+}
+
+// IsThisMachine reports whether a browser takes a host, in lower case, for the machine that it runs on.
+func IsThisMachine(host string) bool {
+	address, _ := netip.ParseAddr(host)
+	return host == "localhost" || address.IsLoopback() || address.IsUnspecified()
 }
 
 // validOrigin keeps out whatever would mean something else in a policy.
