@@ -60,7 +60,8 @@ func TestPrintedTables(t *testing.T) {
 	checkLayouts(t, [][3]string{
 		{"get.txt", "NAME    UP    AGE\ndb-0    1/1   4d\nweb-2   0/1   9m\n", "NAME¦UP¦AGE / db-0¦1/1¦4d / web-2¦0/1¦9m"},
 		{
-			"spaces.txt", "BOX ID   STATUS        PORTS      NAMES\n3f2a91   Up 2 hours    80, 443    wéb\n77c0de   Exited (0)               old one\n",
+			"spaces.txt",
+			"BOX ID   STATUS        PORTS      NAMES\n3f2a91   Up 2 hours    80, 443    wéb\n77c0de   Exited (0)               old one\n",
 			"BOX ID¦STATUS¦PORTS¦NAMES / 3f2a91¦Up 2 hours¦80, 443¦wéb / 77c0de¦Exited (0)¦¦old one",
 		},
 		{
