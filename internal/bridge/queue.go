@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/easel/easel/internal/exthost"
+	"github.com/easel/easel/internal/proc"
 	"github.com/easel/easel/internal/turn"
 )
 
@@ -44,7 +45,7 @@ func (s *Server) queue(ctx context.Context, o *offer) error {
 		program = s.cfg.Agent.ID
 	}
 	cmd := exec.CommandContext(ctx, program, "queue", "--thread="+o.conversation, "--message="+o.Text)
-	if ext := strings.ToLower(filepath.Ext(cmd.Path)); ext == ".cmd" || ext == ".bat" {
+	if proc.IsBatchFile(cmd.Path) {
 		return fmt.Errorf("%s is a batch file, which would read the message as commands", cmd.Path)
 	}
 	cmd.WaitDelay = time.Second

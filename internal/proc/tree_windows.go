@@ -17,14 +17,17 @@ type tree struct {
 
 // startTree starts cmd suspended, so that it cannot spawn anything before it is in the job.
 func startTree(cmd *exec.Cmd) (*tree, error) {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = new(syscall.SysProcAttr)
+	}
+	if err := quoteForBatch(cmd); err != nil {
+		return nil, err
+	}
 	job, err := newJob()
 	if err != nil {
 		return nil, fmt.Errorf("create job object: %w", err)
 	}
 	t := &tree{job: job}
-	if cmd.SysProcAttr == nil {
-		cmd.SysProcAttr = new(syscall.SysProcAttr)
-	}
 	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP
 	if err := cmd.Start(); err != nil {
 		t.end()

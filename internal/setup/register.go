@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/proc"
 )
 
 type object = map[string]any
@@ -110,7 +110,7 @@ func (p *Plan) register(r registry) {
 	// The agent's own command knows of its locks and backups, but would drop comments and layout. The edit
 	// that follows it has at most some tidying left to do.
 	program, err := exec.LookPath(p.agent.ID)
-	if !changed || r.add == nil || !plain || err != nil || isBatchFile(program) || p.Registered != p.remove {
+	if !changed || r.add == nil || !plain || err != nil || proc.IsBatchFile(program) || p.Registered != p.remove {
 		return
 	}
 	args := r.remove
@@ -130,12 +130,6 @@ func (p *Plan) register(r registry) {
 		}
 		return edit(ctx)
 	}
-}
-
-// isBatchFile reports whether Windows would run a program through its shell, which reads quotes its own way.
-func isBatchFile(program string) bool {
-	ext := strings.ToLower(filepath.Ext(program))
-	return ext == ".cmd" || ext == ".bat"
 }
 
 // Snippet returns the registration for any other MCP client, in the form that most of them read.
