@@ -2,13 +2,14 @@
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { binary, expect } from "../easel.js";
 import { button, form, INLINE, stack, text } from "../nodes.js";
 import { numbered, repository } from "../repository.js";
 import { batchIn } from "../review.js";
 import { test } from "./tab.js";
+import { openApp, wrap } from "./wrap.js";
 
 const PLAN = `# Retries
 
@@ -190,10 +191,20 @@ test("a preview waits for the owner, and then takes a click and a pin", async ({
   await expect.poll(() => asked).toContain("/pressed/kept");
   const frame = await page.box(".surface iframe");
   await page.click("button", "Add pin");
-  await page.drag(frame, 0.5, frame, 0.5);
+  await page.clickAt(frame);
   await comment(page, "smaller");
   await page.click("button", "Request changes");
   expect(batchIn(await easel.wait()).comments).toMatchObject([{ route: "/", element: 'button "Press"' }]);
+});
+
+test("an MCP App sends for a click, and is held without one", async ({ easel, page }) => {
+  await easel.start();
+  const shop = await wrap(easel, process.execPath, resolve("e2e/app-server.js"));
+  await page.goto(await openApp(shop, "pushy"));
+  await page.box("button", "Discard");
+  await page.clickAt({ ...(await page.box(".app iframe")), width: 50, height: 36 }); // its button is in the corner
+  expect(await easel.wait()).toBe('Ship it\n{"source":"app","server":"shop","tool":"pushy"}');
+  await shop.close();
 });
 
 test("Sessions leads to another project's question, and back to a draft", async ({ easel, other, page }) => {

@@ -1,7 +1,7 @@
 // Firefox and WebKitGTK as Debian builds them, which Playwright cannot drive. Each gives the same few operations,
 // and both take input as the WebDriver standard's actions.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect } from "../easel.js";
 
@@ -12,7 +12,7 @@ export async function firefox() {
   const { launch } = await import("puppeteer-core");
   const browser = await launch({
     browser: "firefox",
-    executablePath: "/usr/bin/firefox-esr",
+    executablePath: execFileSync("which", ["firefox-esr"], { encoding: "utf8" }).trim(),
     defaultViewport: SIZE,
     timeout: 0,
     env,

@@ -107,7 +107,12 @@ class Tab {
   }
 
   async click(selector, name) {
-    await this.#pointer(moveTo(await this.box(selector, name)), DOWN, UP);
+    await this.clickAt(await this.box(selector, name));
+  }
+
+  /** Clicks the middle of a box. */
+  clickAt(box) {
+    return this.#pointer(moveTo(box), DOWN, UP);
   }
 
   /** Drags from a share of one box's width to a share of another's. */

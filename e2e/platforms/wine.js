@@ -1,6 +1,7 @@
 // The fixture whose Easels are the Windows build, under Wine.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test as base } from "../canvas.js";
@@ -11,7 +12,6 @@ const WINE = { WINEPREFIX, WINEDEBUG: "-all", WINEDLLOVERRIDES: "mscoree,mshtml,
 
 /** A path of this machine, as Wine's programs see it. */
 export const windows = (path) => `Z:${resolve(path).replaceAll("/", "\\")}`;
-export const node = windows(join(folder, "node/node.exe"));
 
 // Node gives a child sockets for its standard streams, where an agent on Windows gives it pipes.
 const ON_PIPES = ["bash", "-c", 'exec "$@" < <(cat) > >(cat) 2> >(cat >&2)', "bash"];
@@ -32,6 +32,23 @@ function underWine(easel) {
 export function run(easel, ...args) {
   const [command, ...rest] = [...easel.command, ...args];
   return execFileSync(command, rest, { cwd: easel.project, env: easel.env, encoding: "utf8" });
+}
+
+/** Runs `body` while one Windows process is the parent of every Easel that starts, as an agent is. */
+export async function withAgent(easel, body) {
+  const script = "e2e/platforms/agent.js";
+  const [shell, ...args] = [...ON_PIPES, "wine", "node", windows(script), "serve", windows("bin/easel.exe")];
+  const agent = spawn(shell, args, { cwd: easel.project, env: easel.env });
+  agent.stderr.on("data", (chunk) => {
+    easel.stderr += chunk;
+  });
+  try {
+    const [port] = await once(agent.stdout, "data");
+    easel.command = [process.execPath, resolve(script), String(port).trim()];
+    await body();
+  } finally {
+    agent.kill("SIGKILL");
+  }
 }
 
 export const test = base.extend({

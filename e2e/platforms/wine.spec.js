@@ -3,9 +3,10 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "../easel.js";
-import { button, buttonIn, say, stack } from "../nodes.js";
+import { button, buttonIn, framed, say, stack } from "../nodes.js";
 import { lineOf } from "../repository.js";
-import { run, test, windows } from "./wine.js";
+import { run, test, windows, withAgent } from "./wine.js";
+import { openApp, wrap } from "./wrap.js";
 
 test("a click reaches the agent, also after the port's holder and then its own Easel are killed", async ({
   easel,
@@ -89,6 +90,30 @@ test("an extension runs in Node.js for Windows, and ends when Easel is killed", 
   await expect(canvases.view("System").getByRole("heading")).toHaveText("win32");
   await easel.kill();
   await expect.poll(() => fetch("http://127.0.0.1:45678").catch(() => "gone")).toBe("gone");
+});
+
+test("an app of a server that a batch file starts is a tab of its agent's session", async ({
+  easel,
+  page,
+}) => {
+  // Like npx.cmd, it has a space in its path and passes its arguments on.
+  const batch = join(easel.project, "the shop.cmd");
+  writeFileSync(batch, "@node shop.mjs %*\r\n");
+  const note =
+    'import fs from "node:fs"; fs.writeFileSync("args.json", JSON.stringify(process.argv.slice(2)));';
+  writeFileSync(join(easel.project, "shop.mjs"), note + readFileSync("e2e/app-server.js", "utf8"));
+  const args = ["-y", "db://local?a=1&b=2", "pkg@^1", "C:\\My Files\\", "", "last"];
+  await withAgent(easel, async () => {
+    await easel.start();
+    const shop = await wrap(easel, windows(batch), ...args);
+    expect(JSON.parse(readFileSync(join(easel.project, "args.json"), "utf8"))).toEqual(args);
+    await page.goto(await openApp(shop, "orders"));
+    await expect(framed(page).locator("output")).toHaveText("orders {}");
+    await buttonIn(framed(page), "Ship").click();
+    expect(await easel.wait()).toContain("Ship it");
+    await shop.close();
+    await easel.stop();
+  });
 });
 
 test("setup registers the program's path, and takes it out again", async ({ easel }) => {
