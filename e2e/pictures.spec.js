@@ -142,7 +142,7 @@ test("each component", async ({ easel, page }) => {
         (typeof drawn === "string" ? surface.getByText(drawn) : drawn(surface)).first(),
       ).toBeVisible();
       const { y, height } = await surface.boundingBox();
-      await save(page, type, { x: 0, y: y - 12, width: 660, height: height + 24 });
+      await save(page, type, { x: 0, y, width: 660, height });
       expect((await easel.call("close_ui", { surface_id: type })).problems).toBeUndefined();
     });
   }
