@@ -60,7 +60,7 @@ type dialect struct {
 
 // Run reads an event and writes the answer. It writes one even if it fails.
 func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) error {
-	answer := jsonx.Object{}
+	answer := dialects()[h.Agent.ID].pass
 	input, err := io.ReadAll(io.LimitReader(in, maxInputBytes))
 	if err == nil && !gjson.ValidBytes(input) {
 		err = errors.New("the hook's input is not JSON")

@@ -182,3 +182,11 @@ func TestOtherInputIsAnsweredWithNoDecision(t *testing.T) {
 		}
 	}
 }
+
+func TestUnreadableInputLeavesThePlanToGeminisDialog(t *testing.T) {
+	var out bytes.Buffer
+	err := newFixture(t, "gemini").Run(t.Context(), strings.NewReader(`{"hook_event_name":"Bef`), &out)
+	if err == nil || gjson.Get(out.String(), "decision").Str != "ask" {
+		t.Errorf("got %s and %v", &out, err)
+	}
+}
