@@ -62,7 +62,8 @@ func (a *attempt) open(named File) (*openFile, error) {
 		} else if err != nil {
 			return nil, Explain(f.Path, err)
 		}
-		a.snapshots[f.Path], f.content = s, io.NewSectionReader(s, 0, s.Size())
+		a.snapshots = append(a.snapshots, namedSnapshot{s, f.Path})
+		f.content = io.NewSectionReader(s, 0, s.Size())
 	default:
 		f.content = io.NewSectionReader(file, 0, info.Size())
 	}

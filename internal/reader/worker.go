@@ -86,17 +86,22 @@ type attempt struct {
 	folders  files.Folders
 	copyUpTo int64
 	opened   []*os.File
-	// snapshots has those of the databases, by the paths that were given.
-	snapshots map[string]*snapshot.Snapshot
+	// snapshots has one for each time that the job names a database.
+	snapshots []namedSnapshot
+}
+
+type namedSnapshot struct {
+	*snapshot.Snapshot
+	path string
 }
 
 func (a *attempt) run(job Job) (b *dataset.Builder, err error) {
-	a.opened, a.snapshots = nil, map[string]*snapshot.Snapshot{}
+	a.opened, a.snapshots = nil, nil
 	defer func() {
 		// What was read of a database that has changed meanwhile is void, and so is an error about it.
-		for path, s := range a.snapshots {
+		for _, s := range a.snapshots {
 			if errors.Is(s.Check(), snapshot.ErrDisturbed) {
-				b, err = nil, disturbedError{path}
+				b, err = nil, disturbedError{s.path}
 			}
 		}
 		for _, file := range a.opened {
