@@ -148,6 +148,9 @@ test("steps with a slider, a rank, times, Other and fields that depend on others
   await expect(step).toHaveText("2How");
 
   await expect(role(page, "slider", "share")).toBeFocused();
+  await page.reload();
+  await expect(step).toHaveText("2How");
+  await role(page, "slider", "share").focus();
   await page.keyboard.press("ArrowRight");
   const items = page.getByRole("group", { name: "order" }).getByRole("listitem");
   await items.nth(0).dragTo(items.nth(2));

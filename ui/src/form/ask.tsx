@@ -9,7 +9,7 @@ import { Text } from "../surface/leaves";
 import type { FormValues } from "../wire";
 import { controlOf, FieldView } from "./field";
 import { useFormEvents } from "./keys";
-import { type Step, StepList, stepsOf } from "./steps";
+import { forgetStep, rememberedStep, rememberStep, type Step, StepList, stepsOf } from "./steps";
 import { type DraftStore, ownStore } from "./store";
 import { Uploads } from "./uploads";
 import { basisOf, enteredIn, problemWith, questionOf, sentFor, shownFields } from "./values";
@@ -52,8 +52,10 @@ export function Ask(props: Props) {
   const shown = shownFields(node.fields, read);
   const all = stepsOf(node.fields, shown);
   const steps = all.filter(({ fields }) => fields.length > 0);
-  const [place, setPlace] = useState<{ step?: string; focus?: string; failed?: boolean }>({
-    focus: autoFocus ? shown[0]?.name : undefined,
+  const [place, setPlace] = useState<{ step?: string; focus?: string; failed?: boolean }>(() => {
+    const step = rememberedStep(store, node);
+    const { fields } = steps.find(({ id }) => id === step) ?? { fields: shown };
+    return { step, focus: autoFocus ? fields[0]?.name : undefined };
   });
   const reached = all.findIndex(({ id }) => id === place.step);
   const at = Math.max(
@@ -62,7 +64,10 @@ export function Ask(props: Props) {
   );
   const [previous, next] = [steps[at - 1], steps[at + 1]];
   const stepOf = (field: Field) => steps.find(({ fields }) => fields.includes(field))?.id;
-  const goTo = ({ id, fields }: Step) => setPlace({ step: id, focus: fields[0]?.name });
+  const goTo = ({ id, fields }: Step) => {
+    rememberStep(store, node, id);
+    setPlace({ step: id, focus: fields[0]?.name });
+  };
 
   useLayoutEffect(() => {
     // A control whose code has yet to load leaves the focus to the form.
@@ -70,19 +75,20 @@ export function Ask(props: Props) {
   }, [place]);
 
   // A choice whose question has changed is reset for good, and the user goes back to make it again.
-  const bases = useRef(new Map<string, string | undefined>());
+  const bases = useRef<Map<string, string | undefined>>(undefined);
   useLayoutEffect(() => {
     const before = bases.current;
-    bases.current = new Map(node.fields.map((field) => [field.name, basisOf(field, node)]));
+    const now = new Map(node.fields.map((field) => [field.name, basisOf(field, node)]));
+    bases.current = now;
     for (const field of node.fields) {
       const draft = store.get(field);
-      if (draft?.basis === undefined || draft.basis === bases.current.get(field.name)) continue;
+      if (draft?.basis === undefined || draft.basis === now.get(field.name)) continue;
       // What was typed under Other and never sent is still a draft.
       const unsent = draft.other?.text && draft.answered === undefined;
       store.set(field, { ...read(field), answered: unsent ? undefined : questionOf(field, node) });
     }
     const passed = steps.slice(0, at).flatMap(({ fields }) => fields);
-    const changed = passed.find(({ name }) => before.get(name) !== bases.current.get(name));
+    const changed = before && passed.find(({ name }) => before.get(name) !== now.get(name));
     if (changed) setPlace({ step: stepOf(changed) });
   }, [node]);
 
@@ -95,6 +101,7 @@ export function Ask(props: Props) {
     const values = Object.fromEntries(shown.map((field) => [field.name, sentFor(field, read(field))]));
     const submitted = node.fields.map((field) => ({ field, draft: store.get(field) }));
     if (!(await onSubmit(values))) return;
+    forgetStep(store);
     for (const { field, draft } of submitted) {
       // What the user has typed since is a new draft.
       if (draft && draft === store.get(field))

@@ -1,5 +1,7 @@
-import type { Field } from "../components.gen";
+import type { Field, FormNode } from "../components.gen";
 import { Icon } from "../icon";
+import type { DraftStore } from "./store";
+import { basisOf, questionOf } from "./values";
 
 /** The fields that are in view together. */
 export interface Step {
@@ -22,6 +24,36 @@ export function stepsOf(all: Field[], shown: Field[]): Step[] {
     if (isShown.has(field)) steps.at(-1)?.fields.push(field);
   }
   return steps;
+}
+
+/** The step that the user has reached is a draft, under a name that no field has. */
+const REACHED = { name: "" };
+
+/** The fields of the steps before one. */
+function fieldsBefore(id: string, { fields }: FormNode): Field[] {
+  const steps = stepsOf(fields, fields);
+  const at = steps.findIndex((step) => step.id === id);
+  return steps.slice(0, Math.max(at, 0)).flatMap((step) => step.fields);
+}
+
+const askedBy = (fields: Field[], node: FormNode) =>
+  JSON.stringify(fields.map((field) => [questionOf(field, node), basisOf(field, node)]));
+
+export function rememberStep(store: DraftStore, node: FormNode, id: string): void {
+  store.set(REACHED, { value: id, basis: askedBy(fieldsBefore(id, node), node) });
+}
+
+export function forgetStep(store: DraftStore): void {
+  if (store.get(REACHED)) store.set(REACHED, { value: "", answered: "sent" });
+}
+
+/** The step that the user had reached, unless one before it now asks something else, or for a secret, which is not kept. */
+export function rememberedStep(store: DraftStore, node: FormNode): string | undefined {
+  const draft = store.get(REACHED);
+  if (typeof draft?.value !== "string") return undefined;
+  const passed = fieldsBefore(draft.value, node);
+  const holds = draft.basis === askedBy(passed, node) && !passed.some(({ secret }) => secret);
+  return holds ? draft.value : undefined;
 }
 
 /** How far the user has come. */

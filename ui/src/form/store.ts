@@ -3,10 +3,13 @@ import type { Field } from "../components.gen";
 import type { Draft } from "../session/drafts";
 import { slot } from "../storage";
 
+/** What a draft is kept under. */
+type Named = Pick<Field, "name" | "secret">;
+
 /** Where a form keeps what the user has entered. Reading a draft subscribes to it. */
 export interface DraftStore {
-  get(field: Field): Draft | undefined;
-  set(field: Field, draft: Draft): void;
+  get(field: Named): Draft | undefined;
+  set(field: Named, draft: Draft): void;
 }
 
 /** Nothing tells the page when a form outside a surface is over, so the drafts of this many are kept. */
