@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +17,7 @@ import (
 func (s *Service) Reply(surfaceID string, replies []surface.Reply, first func() error) error {
 	return s.change(surfaceID, func(r *review) error {
 		for _, reply := range replies {
-			if err := r.answer(reply); err != nil {
+			if err := s.answer(r, reply); err != nil {
 				return err
 			}
 		}
@@ -29,12 +28,12 @@ func (s *Service) Reply(surfaceID string, replies []surface.Reply, first func() 
 	})
 }
 
-func (r *review) answer(reply surface.Reply) error {
+func (s *Service) answer(r *review, reply surface.Reply) error {
 	i, j, err := r.find(reply.Comment)
-	if err != nil || r.threads[i].Comments[j].isDraft() {
+	if err != nil || s.withheld(r.threads[i].Comments[j]) {
 		var open []string
 		for _, t := range r.threads {
-			if t.isOpen() {
+			if s.isOpen(t) {
 				open = append(open, t.ID)
 			}
 		}
@@ -44,8 +43,8 @@ func (r *review) answer(reply surface.Reply) error {
 	if len(reply.Text) > MaxTextBytes {
 		return tooLong("A reply")
 	}
-	if t := r.edit(i); reply.Resolved != nil {
-		t.Addressed = *reply.Resolved
+	if reply.Resolved != nil {
+		r.edit(i).Addressed = *reply.Resolved
 	}
 	if reply.Text == "" {
 		return nil
@@ -53,39 +52,39 @@ func (r *review) answer(reply surface.Reply) error {
 	return r.reply(reply.Comment, Comment{Body: Body{Text: reply.Text}, Agent: true, At: time.Now().UnixMilli()})
 }
 
-func (t *thread) isOpen() bool { return !t.Resolved && !t.Comments[0].isDraft() }
+// withheld reports whether the agent is not to know of a comment: it is a draft, or its batch is held.
+func (s *Service) withheld(c Comment) bool {
+	return c.isDraft() || c.Seq > 0 && s.Session.IsHeld(c.Seq)
+}
 
-// Outline describes a surface's open threads to the agent, in about budget bytes. Drafts are only counted.
+// isOpen reports whether a thread has been sent to the agent, and not resolved.
+func (s *Service) isOpen(t *thread) bool { return !t.Resolved && !s.withheld(t.Comments[0]) }
+
+// An outline is a thread as read_ui lists it.
+type outline struct {
+	ID string `json:"id"`
+	Location
+	Addressed bool             `json:"addressed,omitempty"`
+	Comments  []outlineComment `json:"comments"`
+}
+
+type outlineComment struct {
+	By string `json:"by"`
+	Body
+}
+
+// Outline describes a surface's open threads to the agent, in about budget bytes. Withheld comments are only counted.
 func (s *Service) Outline(ctx context.Context, surfaceID string, budget int) (out jsonx.Object) {
-	const textBytes = 400
 	r := s.get(surfaceID)
 	if len(r.threads) == 0 {
 		return nil
 	}
-	type turn struct {
-		By string `json:"by"`
-		Body
-	}
-	type outline struct {
-		ID string `json:"id"`
-		Location
-		Addressed bool   `json:"addressed,omitempty"`
-		Comments  []turn `json:"comments"`
-	}
-	open, listed := s.scene(ctx, View{Surface: surfaceID}).locate(r, (*thread).isOpen), []outline{}
+	open, listed := s.sceneWithoutPage(ctx, surfaceID).locate(r, s.isOpen), []outline{}
 	for _, t := range open {
-		o := outline{ID: t.ID, Location: t.location(), Addressed: t.Addressed}
-		o.Quote = excerpt.Start(o.Quote, textBytes)
-		for _, c := range slices.DeleteFunc(slices.Clone(t.Comments), Comment.isDraft) {
-			if c.Text = excerpt.Start(c.Text, textBytes); c.Suggestion != nil {
-				c.Suggestion = new(excerpt.Start(*c.Suggestion, textBytes))
-			}
-			o.Comments = append(o.Comments, turn{map[bool]string{true: "agent", false: "user"}[c.Agent], c.Body})
+		o := s.outline(t)
+		if size := len(jsonx.Marshal(o)) + 1; size <= budget {
+			listed, budget = append(listed, o), budget-size
 		}
-		if budget -= len(jsonx.Marshal(o)) + 1; budget < 0 {
-			break
-		}
-		listed = append(listed, o)
 	}
 	out = out.With("threads", listed)
 	if omitted := len(open) - len(listed); omitted > 0 {
@@ -93,10 +92,35 @@ func (s *Service) Outline(ctx context.Context, surfaceID string, budget int) (ou
 	}
 	unsent := 0
 	for _, t := range r.threads {
-		unsent += len(slices.DeleteFunc(slices.Clone(t.Comments), func(c Comment) bool { return !c.isDraft() }))
+		for _, c := range t.Comments {
+			if s.withheld(c) {
+				unsent++
+			}
+		}
 	}
 	if unsent > 0 {
 		out = out.With("unsent_comments", unsent)
 	}
 	return out
+}
+
+func (s *Service) outline(t located) outline {
+	const textBytes = 400
+	o := outline{ID: t.ID, Location: t.location(), Addressed: t.Addressed}
+	o.Quote = excerpt.Start(o.Quote, textBytes)
+	for _, c := range t.Comments {
+		if s.withheld(c) {
+			continue
+		}
+		short := outlineComment{By: "user", Body: c.Body}
+		short.Text = excerpt.Start(c.Text, textBytes)
+		if c.Suggestion != nil {
+			short.Suggestion = new(excerpt.Start(*c.Suggestion, textBytes))
+		}
+		if c.Agent {
+			short.By = "agent"
+		}
+		o.Comments = append(o.Comments, short)
+	}
+	return o
 }

@@ -92,7 +92,7 @@ func (t located) location() Location {
 		return Location{}
 	}
 	m, p := t.Marks[0], t.place()
-	l := Location{Path: cmp.Or(p.Path, m.Path), Side: p.Side, Row: m.Row, Quote: t.Quote, Outdated: t.Outdated}
+	l := Location{Path: cmp.Or(t.Renamed, p.Path, m.Path), Side: p.Side, Row: m.Row, Quote: t.Quote, Outdated: t.Outdated}
 	if p.Since > 0 && p.Side == "old" {
 		// That was the new side when it was reviewed.
 		l.Side = "new"

@@ -28,7 +28,7 @@ func (s *Service) Export(ctx context.Context, surfaceID string) (all []Saved) {
 			continue
 		}
 		saved := Saved{Review: Review{Surface: r.Surface, Title: r.Title, Seq: r.Seq}, Standings: map[string]Standing{}}
-		for _, t := range s.scene(ctx, View{Surface: r.Surface}).locate(r, func(t *thread) bool { return !t.Comments[0].isDraft() }) {
+		for _, t := range s.sceneWithoutPage(ctx, r.Surface).locate(r, func(t *thread) bool { return !t.Comments[0].isDraft() }) {
 			out := t.Thread
 			out.Origins, out.Comments = portable(t.Origins), slices.DeleteFunc(slices.Clone(t.Comments), Comment.isDraft)
 			for i, c := range out.Comments {
@@ -38,7 +38,7 @@ func (s *Service) Export(ctx context.Context, surfaceID string) (all []Saved) {
 				}
 			}
 			saved.Threads = append(saved.Threads, out)
-			saved.Standings[t.ID] = Standing{Places: portable(t.Places), Outdated: t.Outdated, Order: t.Order}
+			saved.Standings[t.ID] = Standing{Places: portable(t.Places), Outdated: t.Outdated, Order: t.Order, Renamed: portablePath(t.Renamed)}
 		}
 		if len(saved.Threads) > 0 {
 			all = append(all, saved)
@@ -50,9 +50,14 @@ func (s *Service) Export(ctx context.Context, surfaceID string) (all []Saved) {
 func portable(places []Place) []Place {
 	places = slices.Clone(places)
 	for i, p := range places {
-		if places[i].Shown = (document.Shown{Trail: p.Trail}); filepath.IsAbs(p.Path) {
-			places[i].Path = filepath.Base(p.Path)
-		}
+		places[i].Shown, places[i].Path = document.Shown{Trail: p.Trail}, portablePath(p.Path)
 	}
 	return places
+}
+
+func portablePath(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Base(path)
+	}
+	return path
 }

@@ -102,7 +102,8 @@ func (sc *scene) mark(r *review, spot Spot) (mark, Place, error) {
 
 // tidy checks a spot, and puts its ranges in order.
 func tidy(spot *Spot) error {
-	if spot.EndLine = cmp.Or(spot.EndLine, spot.Line); spot.EndLine < spot.Line {
+	spot.EndLine = cmp.Or(spot.EndLine, spot.Line)
+	if spot.EndLine < spot.Line {
 		spot.Line, spot.EndLine = spot.EndLine, spot.Line
 	}
 	if p := spot.Pin; p != nil {
@@ -110,7 +111,8 @@ func tidy(spot *Spot) error {
 		spot.Pin = &Pin{share(p.X), share(p.Y), excerpt.Start(p.Element, 500), excerpt.Start(p.Route, 500), p.Trace}
 	}
 	rest := *spot
-	if rest.Selection = nil; len(jsonx.Marshal(rest)) > MaxTextBytes {
+	rest.Selection = nil
+	if len(jsonx.Marshal(rest)) > MaxTextBytes {
 		return fault.New(fault.LimitExceeded, "The description of this place is too long.")
 	}
 	return nil

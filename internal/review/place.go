@@ -23,6 +23,7 @@ const (
 // Such a place has the round as its Since, and in a diff is on the old side.
 func (s *Service) Standings(ctx context.Context, v View, since int) map[string]Standing {
 	r, sc := s.get(v.Surface), s.scene(ctx, v)
+	sc.noteLostPins(r)
 	earlier := sc.inRound(r, since)
 	standings := make(map[string]Standing, len(r.threads))
 	for _, t := range r.threads {
@@ -47,7 +48,7 @@ func (sc *scene) standing(r *review, t *thread) (st Standing) {
 		st.Places, st.Outdated = append(st.Places, p), st.Outdated || !ok
 	}
 	if st.Outdated {
-		st.Places, st.Order = nil, sc.nearby(r, t)
+		st.Places, st.Order, st.Renamed = nil, sc.nearby(r, t), sc.renamed(r, t)
 	}
 	// What the user has yet to see of a redraw sets nothing apart.
 	before := func(c Comment, revision int) bool { return c.Revision < revision && revision <= sc.Revision }
@@ -58,6 +59,18 @@ func (sc *scene) standing(r *review, t *thread) (st Standing) {
 		}
 	}
 	return st
+}
+
+// renamed returns the path that an outdated thread's file has now, or "" if it has the same or has gone.
+func (sc *scene) renamed(r *review, outdated *thread) string {
+	if len(outdated.Marks) == 0 || outdated.Marks[0].Part.Path == "" {
+		return ""
+	}
+	m := outdated.Marks[0]
+	if t := sc.successorOf(r, m, outdated.Origins[0].Spot); t != nil && t.Path != m.Part.Path {
+		return t.Path
+	}
+	return ""
 }
 
 // nearby returns the order of the line that has taken the place of an outdated thread's first.

@@ -43,6 +43,8 @@ type Service struct {
 	// mu is taken before the session's.
 	mu      sync.Mutex
 	reviews map[string]*review
+	// lostPins has what a page last reported of each surface that has threads.
+	lostPins map[string]lostPins
 }
 
 // A review is all that belongs to one surface. It is replaced, not changed, and so are its threads and rounds.
@@ -61,6 +63,14 @@ type header struct {
 	Batches  int `json:"batches"`
 	// Requests are the ids of the latest requests that added a comment.
 	Requests []string `json:"requests,omitempty"`
+	// ClosedNotes are the latest that were sent while the surface was closed. Their batches have no round to keep them.
+	ClosedNotes []sentNote `json:"closedNotes,omitempty"`
+}
+
+// A sentNote is given back if the message with its seq is withdrawn.
+type sentNote struct {
+	Seq  int64  `json:"seq"`
+	Text string `json:"text"`
 }
 
 type thread struct {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/easel/easel/internal/easeltest"
 )
 
@@ -113,6 +115,11 @@ func TestAThreadFollowsARenameButNotToATwin(t *testing.T) {
 	r.write("loop.go", "// Loops.\n"+retry)
 	r.draw(worktree)
 	r.expect(r.standings(), "c1.places.0.[path,line,endLine]", `["loop.go",5,6]`)
+	r.write("loop.go", strings.Replace(retry, "for {", "for range 3 {", 1))
+	r.draw(worktree)
+	r.expect(r.standings(), "c1.[outdated,renamed]", `[true,"loop.go"]`)
+	r.ask("review_send", object{"verdict": "changes", "include": []string{"c1"}})
+	r.expect(r.received(), "comments.0.[path,outdated]", `["loop.go",true]`)
 	r.git("rm", "-qf", "loop.go")
 	r.draw(worktree)
 	r.expect(r.standings(), "c1.outdated", "true")
@@ -215,10 +222,24 @@ func TestAVerdictOnAnEarlierDrawIsHeldAndItsCommentsComeBack(t *testing.T) {
 	r.draw(planFile)
 	held := r.page.Snapshot.Get("entries.0")
 	r.expect(held, "[state,summary]", `["held","Approved, with 1 comment"]`)
+	r.expect(r.Call("read_ui", `{"surface_id":"s"}`).Get("@this"), "[threads,unsent_comments]", "[[],1]")
+	early, err := r.Try(t.Context(), "update_ui", `{"surface_id":"s","replies":[{"comment":"c1","text":"Peeked"}]}`)
+	easeltest.Check(t, err)
+	r.expect(early.Get("@this"), "code", "comment_not_found")
 	r.ask("withdraw", object{"seq": held.Get("seq").Int()})
 	r.restart()
 	r.expect(easeltest.Open(t, r.link).Await("type", "review"), "review.[note,rounds]", `["Fine."]`)
 	r.expect(r.send("changes"), "comments.#.id", `["c1"]`)
+}
+
+func TestANoteOnAClosedSurfaceComesBackWhenWithdrawn(t *testing.T) {
+	r := startPlan(t)
+	r.ask("review_note", object{"note": "Wait."})
+	r.Call("close_ui", `{"surface_id":"s"}`)
+	r.ask("review_send", object{"verdict": "comment", "note": "Wait."})
+	sent := easeltest.Open(t, r.link).Snapshot.Get(`entries.#(summary=="Sent a note")`)
+	r.ask("withdraw", object{"seq": sent.Get("seq").Int()})
+	r.expect(easeltest.Open(t, r.link).Await("type", "review"), "review.note", "Wait.")
 }
 
 func TestCommentsOnWhatIsNoDocument(t *testing.T) {
@@ -272,6 +293,31 @@ func TestAPinNeverPassesToTheMockupBesideIt(t *testing.T) {
 	r.expect(r.try("review_standings", object{"lost": []string{"c1"}}), "result.c1.outdated", "true")
 	draw(second)
 	r.expect(r.standings(), "c1.outdated", "true")
+}
+
+func TestTheAgentIsToldOfAPinThatThePageHasLost(t *testing.T) {
+	r := start(t)
+	read := func() gjson.Result { return r.Call("read_ui", `{"surface_id":"s"}`).Get("threads.0") }
+	r.draw(`{"type":"html","html":"<button>Buy</button>"}`)
+	r.comment("Larger", object{"pin": object{"element": "button", "trace": "buy"}})
+	r.send("changes")
+	r.draw(`{"type":"html","html":"<p>Sold out</p>"}`)
+	r.ask("review_standings", object{"lost": []string{"c1"}})
+	r.expect(read(), "[id,outdated]", `["c1",true]`)
+	r.draw(`{"type":"html","html":"<button class=large>Buy</button>"}`)
+	r.expect(read(), "[id,outdated]", `["c1"]`)
+}
+
+func TestALongThreadDoesNotCrowdOutTheOthers(t *testing.T) {
+	r := startPlan(t)
+	r.comment("How?", object{"line": 3})
+	r.comment("When?", object{"line": 5})
+	r.send("comment")
+	replies := strings.Repeat(`,{"comment":"c1","text":"`+strings.Repeat("Like so. ", 50)+`"}`, 40)
+	for range 4 {
+		r.Call("update_ui", `{"surface_id":"s","replies":[`+replies[1:]+"]}")
+	}
+	r.expect(r.Call("read_ui", `{"surface_id":"s"}`).Get("@this"), "[threads.#.id,threads_omitted]", `[["c2"],1]`)
 }
 
 func TestTheLastTwentyRoundsAreKept(t *testing.T) {

@@ -59,7 +59,8 @@ func (r *review) addRound(added *round, sc *scene) {
 		}
 		seen := seenDoc{Key: d.Key, Type: sc.nodes[d.order].Type()}
 		for _, p := range d.copy.Parts {
-			if p.Opaque = p.Opaque || p.Side == "old" || len(p.Text.Body) > room; !p.Opaque {
+			p.Opaque = p.Opaque || p.Side == "old" || len(p.Text.Body) > room
+			if !p.Opaque {
 				room -= len(p.Text.Body)
 			}
 			r.keep(p)

@@ -73,6 +73,33 @@ func (s *Service) scene(ctx context.Context, v View) *scene {
 	return sc
 }
 
+// lostPins are the threads whose elements a page could not find in one revision of a surface. Only a page can tell.
+type lostPins struct {
+	revision int
+	threads  []string
+}
+
+// noteLostPins keeps what the scene's page reports, unless it shows an earlier revision.
+func (sc *scene) noteLostPins(r *review) {
+	if len(r.threads) == 0 || sc.Revision != sc.drawn.Revision {
+		return
+	}
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	sc.lostPins[sc.Surface] = lostPins{sc.Revision, sc.Lost}
+}
+
+// sceneWithoutPage reads a surface as it is now, for the agent or an export. Its pins are as a page last found them.
+func (s *Service) sceneWithoutPage(ctx context.Context, surfaceID string) *scene {
+	sc := s.scene(ctx, View{Surface: surfaceID})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if lost := s.lostPins[surfaceID]; lost.revision == sc.Revision {
+		sc.Lost = lost.threads
+	}
+	return sc
+}
+
 // read returns a version of a component's text.
 func (sc *scene) read(order int, shown Showing) *doc {
 	d, n := &doc{Showing: shown, order: order}, sc.nodes[order]

@@ -111,6 +111,8 @@ func (r *review) send(b Batch, seq int64, shown *scene) {
 		r.addRound(&round{
 			Round: Round{r.Batches, b.Verdict, time.Now().UnixMilli(), seq, shown.Revision}, Surface: r.Surface, Note: b.Note,
 		}, shown)
+	} else if b.Note != "" {
+		r.ClosedNotes = latest(slices.Concat(r.ClosedNotes, []sentNote{{seq, b.Note}}), keptRounds)
 	}
 }
 
@@ -142,8 +144,15 @@ func (r *review) takeBack(seq int64) (found bool) {
 		}
 	}
 	if i := slices.IndexFunc(r.rounds, func(r *round) bool { return r.Seq == seq }); i >= 0 {
-		r.Note, found = strings.TrimSpace(r.rounds[i].Note+"\n\n"+r.Note), true
-		r.rounds = slices.Delete(r.rounds, i, i+1)
+		r.restoreNote(r.rounds[i].Note)
+		r.rounds, found = slices.Delete(r.rounds, i, i+1), true
+	}
+	if i := slices.IndexFunc(r.ClosedNotes, func(n sentNote) bool { return n.Seq == seq }); i >= 0 {
+		r.restoreNote(r.ClosedNotes[i].Text)
+		r.ClosedNotes, found = slices.Concat(r.ClosedNotes[:i], r.ClosedNotes[i+1:]), true
 	}
 	return found
 }
+
+// restoreNote puts a withdrawn note before the one that has been typed since.
+func (r *review) restoreNote(text string) { r.Note = strings.TrimSpace(text + "\n\n" + r.Note) }

@@ -27,7 +27,7 @@ type storedText struct {
 
 // Open loads a session's reviews from its store.
 func Open(c Config) (*Service, error) {
-	s := &Service{Config: c, reviews: map[string]*review{}}
+	s := &Service{Config: c, reviews: map[string]*review{}, lostPins: map[string]lostPins{}}
 	of := func(surfaceID string) *review {
 		s.reviews[surfaceID] = s.current(surfaceID)
 		return s.reviews[surfaceID]

@@ -170,6 +170,8 @@ type Standing struct {
 	Outdated bool    `json:"outdated,omitempty"`
 	// Order is set for an outdated thread whose text has a successor. It says about where the thread would be, for sorting.
 	Order []int `json:"order,omitempty"`
+	// Renamed is the path that an outdated thread's file has now, if that is another.
+	Renamed string `json:"renamed,omitempty"`
 	// Apart has the ids of its drafts that were written for an earlier draw, and are sent only if the user includes them.
 	Apart []string `json:"apart,omitempty"`
 }

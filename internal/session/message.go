@@ -313,6 +313,14 @@ func (s *Session) Withdraw(seq int64, with ...store.Record) error {
 	return s.saveWith(with, []entry{e})
 }
 
+// IsHeld reports whether the message with a seq is [Held].
+func (s *Session) IsHeld(seq int64) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := s.timeline.find(seq)
+	return e != nil && e.State == Held
+}
+
 // MessageText returns a message as its reader gets it.
 func (s *Session) MessageText(seq int64) (string, error) {
 	s.mu.Lock()

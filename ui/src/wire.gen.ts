@@ -1889,6 +1889,8 @@ export type Standing = {
   outdated?: boolean;
   /** Order is set for an outdated thread whose text has a successor. It says about where the thread would be, for sorting. */
   order?: number[];
+  /** Renamed is the path that an outdated thread's file has now, if that is another. */
+  renamed?: string;
   /** Apart has the ids of its drafts that were written for an earlier draw, and are sent only if the user includes them. */
   apart?: string[];
 };

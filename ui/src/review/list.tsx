@@ -113,7 +113,7 @@ function Loose({ review }: { review: SurfaceReview }) {
 export function nameOf(spot: Spot | undefined, thread?: Discussion): string {
   if (!spot) return "General";
   const { path, line, endLine = line, side, pin, row, trail } = spot;
-  const file = (path ?? trail?.at(-1))?.split("/").at(-1);
+  const file = (thread?.renamed ?? path ?? trail?.at(-1))?.split("/").at(-1);
   const lines = line && endLine && endLine > line && endLine - line < 1e6 ? `${line}–${endLine}` : line;
   if (pin) return [`Pin ${thread ? numberOf(thread) : ""}`, file].filter(Boolean).join(" · ");
   if (file) return [file, lines && `:${lines}`, side === "old" && " (old)"].filter(Boolean).join("");
@@ -154,7 +154,7 @@ function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) 
 
   const heading = (
     <>
-      <span class="thread-where" title={spot?.path}>
+      <span class="thread-where" title={thread.renamed ?? spot?.path}>
         {nameOf(spot, thread)}
       </span>
       {outdated && !closed && <span class="comment-mark">Outdated</span>}
@@ -188,7 +188,7 @@ function Row({ review, thread }: { review: SurfaceReview; thread: Discussion }) 
         onClick={() => jump(review, thread)}
       >
         <span class="thread-heading">
-          <span class="thread-where" title={spot?.path}>
+          <span class="thread-where" title={thread.renamed ?? spot?.path}>
             {nameOf(spot, thread)}
           </span>
           {outdated && <span class="comment-mark">Outdated</span>}

@@ -12,6 +12,8 @@ export interface Discussion extends Thread {
   outdated: boolean;
   /** Where it comes among the others, if it is outdated. */
   order?: number[];
+  /** The path that its file has now, if it is outdated and that is another. */
+  renamed?: string;
   /** The ids of its drafts that go only if the user includes them. */
   apart: readonly string[];
   /** The server does not have it yet. */
@@ -107,6 +109,7 @@ export function threadLister(): (sources: Sources) => Discussion[] {
         places: (standing ? standing.places : adrift ? [] : thread.origins) ?? [],
         outdated: !!standing?.outdated,
         order: standing?.order,
+        renamed: standing?.renamed,
         apart: standing?.apart ?? [],
         pending: false,
       }));
