@@ -51,7 +51,7 @@ async function measure({ connect, isWrapped }) {
   await client.request("tools/list", {});
   const isServer = (pid) => readlinkSync(`/proc/${pid}/exe`) === process.execPath;
   const own = isWrapped ? family(client.pid).filter((pid) => !isServer(pid)) : [];
-  const idle = memory(own, "Rss");
+  const [idle, unshared] = [memory(own, "Rss"), memory(own, "Anonymous")];
 
   const trips = [];
   for (let n = -CALLS.warmUp; n < CALLS.timed; n++) {
@@ -61,7 +61,7 @@ async function measure({ connect, isWrapped }) {
     });
     if (n >= 0) trips.push(ms);
   }
-  const figures = { p50: quantile(trips, 0.5), idle, used: memory(own, "Rss"), ports: ports(own) };
+  const figures = { p50: quantile(trips, 0.5), idle, unshared, ports: ports(own) };
   await client.stop();
   return figures;
 }
@@ -76,7 +76,7 @@ export async function wrap() {
   const rows = [];
   for (const [name, directly, through] of ways) {
     const subjects = [{ connect: directly }, { connect: through, isWrapped: true }];
-    const [direct, { p50, idle, used, ports }] = await interleaved(subjects, 5, measure);
+    const [direct, { p50, idle, unshared, ports }] = await interleaved(subjects, 5, measure);
     const added = p50 - direct.p50;
     rows.push([
       name,
@@ -84,11 +84,14 @@ export async function wrap() {
       p50,
       `${figure(added)}, ${verdict(added < 1)}`,
       `${figure(idle)}, ${verdict(idle < 25)}`,
-      used,
+      unshared,
       `${ports}, ${verdict(ports === 0)}`,
     ]);
   }
   server.kill();
   const times = ["Direct, p50 ms", "Wrapped, p50 ms", "Added (under 1)"];
-  printTable(["Server", ...times, "Idle, MiB resident (under 25)", "After the calls", "Ports (none)"], rows);
+  printTable(
+    ["Server", ...times, "Idle, MiB resident (under 25)", "Of that, unshared", "Ports (none)"],
+    rows,
+  );
 }

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { buttonIn, log, say } from "../nodes.js";
 import { agents, claude } from "./agents.js";
 import { expect, test } from "./fixtures.js";
-import { install, launch, readHome } from "./habits.js";
+import { askTheUser, install, launch, readHome } from "./habits.js";
 
 const SERVER = ["node", resolve("e2e/app-server.js")];
 const MESSAGE = '{"source":"app","server":"shop","tool":"orders"}';
@@ -86,6 +86,7 @@ for (const agent of agents) {
     const easel = sandbox.start(["easel", "--agent", agent.id]);
     await expect.poll(() => easel.output).toContain("Ctrl-C");
     await page.goto(easel.output.match(/http\S+/)[0]);
+    await askTheUser(agent, page);
     // An agent may take a prompt before its servers have connected.
     await expect(async () => {
       const heard = model.on("Hello", { say: "Hello." });

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { button, buttonIn, clicked, INLINE, log, say, stack, text } from "../nodes.js";
 import { agents, copilot } from "./agents.js";
 import { expect, test } from "./fixtures.js";
+import { askTheUser } from "./habits.js";
 
 const extension = `import { appendFileSync } from "node:fs";
 import { joinSession } from "@github/copilot-sdk/extension";
@@ -20,11 +21,10 @@ const session = await joinSession({
 
 const make = { command: "mkdir made", description: "easelchat-render_ui" };
 
-/** Each agent's shell tool, and the mode in which it asks the user and not a second model. OpenCode asks nobody. */
+/** Each agent's shell tool. OpenCode asks nobody. */
 const habits = {
-  claude: { mode: "default", shell: { call: "Bash", args: make } },
+  claude: { shell: { call: "Bash", args: make } },
   codex: {
-    mode: "workspace-write",
     shell: {
       call: "exec_command",
       args: { cmd: make.command, sandbox_permissions: "require_escalated", justification: make.description },
@@ -37,7 +37,7 @@ const habits = {
 
 for (const agent of agents) {
   test(`${agent.name} draws buttons, goes idle and is woken by a click`, async ({ sandbox, model, page }) => {
-    const { mode, shell, unasked } = habits[agent.id];
+    const { shell, unasked } = habits[agent.id];
     sandbox.install(agent, model.url);
     sandbox.write(join(sandbox.home, ".copilot/extensions/party/extension.mjs"), extension);
     await sandbox.run(["easel", "setup", agent.id]);
@@ -58,11 +58,7 @@ for (const agent of agents) {
     const woken = model.on(clicked("tones", "tone", "Formal"), { say: "Drafted, in a formal tone." });
 
     const easel = await start();
-    if (mode)
-      await page
-        .getByRole("combobox", { name: /mode$|approval/i })
-        .first()
-        .selectOption(mode);
+    await askTheUser(agent, page);
     await say(page, "Draft the invitation");
     const request = await easel.until(prompted);
     await expect(log(page)).toContainText("Pick one above.");

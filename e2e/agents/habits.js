@@ -96,3 +96,10 @@ export async function launch(agent, { sandbox, model, terminal }, ...args) {
   await terminal.shows(ready);
   await connected?.({ sandbox, model, terminal });
 }
+
+/** In the chat, chooses the mode in which an agent asks the user about a tool, and not a second model. */
+export async function askTheUser(agent, page) {
+  const mode = { claude: "default", codex: "workspace-write" }[agent.id];
+  const modes = page.getByRole("combobox", { name: /mode$|approval/i }).first();
+  if (mode) await modes.selectOption(mode);
+}

@@ -10,7 +10,7 @@ import { text } from "node:stream/consumers";
 /** With no session, some errors have a status of their own. */
 const STATUS = { "-32601": 404, "-32602": 400, "-32020": 400, "-32021": 400, "-32022": 400 };
 
-/** A server's process. What is not an answer goes to the newest stream that is open. */
+/** A server's process. What belongs to no request or subscription goes to the newest stream that is open. */
 class Session {
   #streams = [];
 
@@ -18,8 +18,9 @@ class Session {
     this.child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"] });
     this.child.stdin.on("error", () => {}); // the suite then sees no answer
     createInterface({ input: this.child.stdout }).on("line", (line) => {
-      const { id, method, error } = JSON.parse(line);
-      const { res } = (method ? this.#streams.at(-1) : this.#streams.find((s) => s.id === id)) ?? {};
+      const { id, method, params, error } = JSON.parse(line);
+      const owner = method ? params?._meta?.["io.modelcontextprotocol/subscriptionId"] : id;
+      const { res } = this.#streams.findLast((stream) => owner === undefined || stream.id === owner) ?? {};
       if (!res) return;
       if (!method) this.#forget(res);
       if (!method && stateless && !res.headersSent)
@@ -43,9 +44,10 @@ class Session {
   end = () => this.child.kill();
 }
 
-/** Serves a command on HTTP, with a process for each session, or else for each request. */
+/** Serves a command on HTTP, with a process for each session, and one for all requests that have none. */
 export async function front(command) {
   const sessions = new Map();
+  const shared = new Session(command, true);
   const server = createServer(async (req, res) => {
     const body = await text(req);
     const id = req.headers["mcp-session-id"];
@@ -68,8 +70,9 @@ export async function front(command) {
       res.setHeader("mcp-session-id", randomUUID());
       sessions.set(res.getHeader("mcp-session-id"), session);
     } else if (!session) {
-      session = new Session(command, true);
-      res.on("close", session.end);
+      session = shared;
+      const cancel = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: message.id } };
+      res.on("close", () => res.writableEnded || shared.send(cancel));
     }
     session.send(message);
     return isRequest ? session.attach(res, message.id) : res.writeHead(202).end();
@@ -78,7 +81,7 @@ export async function front(command) {
   return {
     url: `http://127.0.0.1:${server.address().port}/mcp`,
     close() {
-      for (const session of sessions.values()) session.end();
+      for (const session of [shared, ...sessions.values()]) session.end();
       server.close();
       server.closeAllConnections();
     },

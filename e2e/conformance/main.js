@@ -54,10 +54,8 @@ function compare(way, wrapped, ...direct) {
   }
 }
 
-for (const [version, stateless] of [
-  ["2025-11-25", false],
-  ["2026-07-28", true],
-]) {
+for (const version of process.argv.length > 2 ? process.argv.slice(2) : ["2025-11-25", "2026-07-28"]) {
+  const stateless = version >= "2026-07-28";
   const stdio = await examine(version, await front([SERVER]));
   const command = await examine(version, await front([...WRAP, "--", SERVER]));
   const http = await examine(version, await onHttp(stateless ? 3001 : 3002, stateless));
@@ -69,7 +67,8 @@ for (const [version, stateless] of [
   console.log(`  A command passes ${passed(stdio).length} directly, and ${passed(command).length} wrapped.`);
   console.log(`  A URL passes ${passed(http).length} directly, and ${passed(url).length} wrapped.`);
   for (const name of passed(http).filter((name) => !passes(url.get(name)))) {
-    const lost = url.get(name)?.filter((check) => check.status === "FAILURE") ?? [];
+    const lost =
+      url.get(name)?.filter((check) => check.status !== "SUCCESS" && check.status !== "INFO") ?? [];
     console.log(
       `  Only on the server's own port: ${name} (${[...new Set(lost.map(({ id }) => id))].join(", ")})`,
     );

@@ -135,7 +135,7 @@ func wrapServer(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, n
 	if err != nil {
 		return fmt.Errorf("%w. Nothing was changed", err)
 	}
-	if len(plan.Steps) > 0 {
+	if len(plan.Steps) > 0 || remove { // a removal also deletes the copy of the registration
 		if err := takeSteps(cmd, machine, plan, dryRun); err != nil {
 			return err
 		}

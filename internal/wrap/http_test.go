@@ -58,13 +58,16 @@ func TestTheSDKsServerInBothGenerations(t *testing.T) {
 			server := mcp.NewServer(&mcp.Implementation{Name: "shop"}, nil)
 			schema := gjson.Parse(`{"type":"object","properties":{"a.b":{"type":"string","x-mcp-header":"Region"},
 				"in":{"type":"object","properties":{"n":{"type":"integer","x-mcp-header":"N"}}}}}`).Value()
-			server.AddTool(&mcp.Tool{Name: "echo", InputSchema: schema}, func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			add := func(name string, handle mcp.ToolHandler) {
+				server.AddTool(&mcp.Tool{Name: name, InputSchema: schema}, handle)
+			}
+			add("echo", func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 				h := r.Extra.Header
 				text := fmt.Sprint(h.Get("X-Key"), " ", h.Get(sessionHeader) != "", " ", h.Get("Mcp-Param-Region"), h.Get("Mcp-Param-N"))
 				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil
 			})
 			began, cancelled, changed := make(chan bool), make(chan bool), make(chan bool, 9)
-			server.AddTool(&mcp.Tool{Name: "hang", InputSchema: schema}, func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			add("hang", func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 				close(began)
 				<-ctx.Done()
 				close(cancelled)
@@ -80,7 +83,8 @@ func TestTheSDKsServerInBothGenerations(t *testing.T) {
 			}
 			echo := func() {
 				t.Helper()
-				result, err := agent.CallTool(t.Context(), &mcp.CallToolParams{Name: "echo", Arguments: gjson.Parse(`{"a.b":"é","in":{"n":7}}`).Value()})
+				arguments := gjson.Parse(`{"a.b":"é","in":{"n":7}}`).Value()
+				result, err := agent.CallTool(t.Context(), &mcp.CallToolParams{Name: "echo", Arguments: arguments})
 				want := map[bool]string{false: "secret true ", true: "secret false =?base64?w6k=?=7"}[stateless]
 				if err != nil || result.Content[0].(*mcp.TextContent).Text != want {
 					t.Fatalf("got %+v, %v", result, err)
@@ -165,7 +169,8 @@ func TestPipedMessagesKeepTheirOrderAndTheSessionIsEnded(t *testing.T) {
 	seen := make(chan string, 9)
 	in, out := wrapURL(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		seen <- strings.Join([]string{r.Method, gjson.GetBytes(body, "method").Str, r.Header.Get(sessionHeader), r.Header.Get(versionHeader)}, ",")
+		method := gjson.GetBytes(body, "method").Str
+		seen <- strings.Join([]string{r.Method, method, r.Header.Get(sessionHeader), r.Header.Get(versionHeader)}, ",")
 		w.Header().Set(sessionHeader, "s")
 		if id := gjson.GetBytes(body, "id"); id.Exists() {
 			fmt.Fprintf(w, `{"id":%s,"result":{"protocolVersion":"2025-06-18"}}`, id)

@@ -83,7 +83,8 @@ func TestBothGenerationsOfferApps(t *testing.T) {
 	w.ask(`{"id":2,"method":"tools/call","params":{"name":"other","_meta":{"progressToken":1,` + meta +
 		`,"io.modelcontextprotocol/clientCapabilities":{"sampling":{}}}}}`)
 	own := <-w.toServer
-	if !strings.Contains(own, meta) || !strings.Contains(own, offer) || strings.Contains(own, "sampling") || strings.Contains(own, "progress") {
+	if !strings.Contains(own, meta) || !strings.Contains(own, offer) ||
+		strings.Contains(own, "sampling") || strings.Contains(own, "progress") {
 		t.Errorf("its own request is %s", own)
 	}
 	w.fromServer <- `{"id":` + gjson.Get(own, "id").Raw + `,"result":` + listed + `}`
