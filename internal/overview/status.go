@@ -117,7 +117,7 @@ func (r *Reporter) report() <-chan struct{} {
 func needsOf(sum session.Summary) []Need {
 	needs := []Need{}
 	for _, f := range sum.Questions {
-		n := Need{ID: fmt.Sprint(f.ID, "@", f.Posed()), Kind: "question", Text: cmp.Or(f.Root.Asking(f.Target), f.Title), Surface: f.ID}
+		n := Need{ID: fmt.Sprint(f.ID, "@", f.Posed()), Kind: "question", Text: f.Asking(), Surface: f.ID}
 		if f.Review {
 			n.Kind, n.Text = "review", f.Title
 		}

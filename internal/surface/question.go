@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,28 +9,54 @@ import (
 )
 
 // Asks reports whether a tree that appears at a target has a control that asks the user for an answer.
-func (t Tree) Asks(target Target) bool {
-	for n := range t.root.all {
-		if n.kind.asks != nil && n.kind.asks(target) {
-			return true
-		}
-	}
-	return false
-}
+func (t Tree) Asks(target Target) bool { return len(t.controls(target)) > 0 }
 
 // Asking returns, as one line, what leads up to the first control that asks for an answer, or else all the tree's texts.
 func (t Tree) Asking(target Target) string {
 	var key string
-	for n := range t.root.all {
-		if key == "" && n.kind.asks != nil && n.kind.asks(target) {
-			key = n.Key()
-		}
+	if controls := t.controls(target); len(controls) > 0 {
+		key = controls[0].Key()
 	}
 	var texts []string
 	for _, passage := range t.Lead(key) {
-		texts = append(texts, strings.Join(strings.Fields(passage.Text), " "))
+		if passage.Variant == "body" {
+			passage.Text = withoutMarkup(passage.Text)
+		}
+		texts = append(texts, passage.Text)
 	}
-	return strings.Join(texts, " · ")
+	return oneLine(texts)
+}
+
+// Labels returns, as one line, the labels of the buttons and fields that ask for an answer.
+func (t Tree) Labels(target Target) string {
+	var labels []string
+	for _, n := range t.controls(target) {
+		labels = append(labels, n.text("label"))
+		for _, f := range n.Field("fields").Array() {
+			labels = append(labels, cmp.Or(f.Get("label").Str, f.Get("name").Str))
+		}
+	}
+	return oneLine(labels)
+}
+
+// controls returns the nodes that ask for an answer.
+func (t Tree) controls(target Target) (nodes []*Node) {
+	for n := range t.root.all {
+		if n.kind.asks != nil && n.kind.asks(target) {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+func oneLine(texts []string) string {
+	var parts []string
+	for _, text := range texts {
+		if words := strings.Fields(text); len(words) > 0 {
+			parts = append(parts, strings.Join(words, " "))
+		}
+	}
+	return strings.Join(parts, " · ")
 }
 
 // SameWording reports whether two trees have the same text and controls in the same order, so that an
