@@ -17,6 +17,7 @@ func TestFunctions(t *testing.T) {
 		{"median(x), stddev(x), count_if(x)" + rows + " WHERE s = 'c'", "||0"},
 		{"median(x) OVER (ORDER BY y ROWS 1 PRECEDING)" + rows, " / 1 / 1.5 / 2.5 / 6.5"},
 		{"date_trunc('week', " + at + "), date_trunc('hour', " + at + ")", "2026-01-26|2026-02-01 08:00:00"},
+		{"date_trunc('day', '2026-12-31 00:49:03 +0100'), hour('2026-12-31 05:49:03 UTC')", "2026-12-30|5"},
 		{"date_trunc('QUARTER', '2026-06-30')", "2026-04-01"},
 		{"date_trunc('day', 1767225601), year(1767225601000), date_trunc('day', NULL)", "2026-01-01|2026|"},
 		{"date_trunc('month', 20260131), to_timestamp(90)", "2026-01-01|1970-01-01 00:01:30"},

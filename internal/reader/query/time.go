@@ -25,6 +25,7 @@ func timeOf(text string) (t time.Time, ok bool) {
 	for _, layout := range []string{
 		time.DateTime, time.DateTime + "Z07:00", "2006-01-02 15:04", "2006-01-02 15:04Z07:00", time.DateTime + "Z07",
 		time.DateTime + "Z0700", time.DateTime + " -0700 MST", time.DateTime + " Z07:00", "2006-01",
+		time.DateTime + " -0700", time.DateTime + " UTC",
 	} {
 		if t, err := time.Parse(layout, text); err == nil {
 			return t.UTC(), true
