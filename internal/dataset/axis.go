@@ -108,10 +108,10 @@ func (a *axis) lookalikes() (first, second string) {
 	}
 	seen := map[string]string{}
 	for _, cell := range a.cells {
-		if first = seen[folded(cell)]; first != "" {
+		if first = seen[Folded(cell)]; first != "" {
 			return first, cell
 		}
-		seen[folded(cell)] = cell
+		seen[Folded(cell)] = cell
 	}
 	return "", ""
 }

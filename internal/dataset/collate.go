@@ -83,7 +83,8 @@ func baseLetters(r rune) string {
 	return ""
 }
 
-func folded(s string) string { return string(appendFolded(nil, s)) }
+// Folded returns text as a search compares it: in lower case and without accents.
+func Folded(s string) string { return string(appendFolded(nil, s)) }
 
 // asciiOrder is how a browser orders what is neither a digit nor a letter. x/text/collate would give the
 // same, and the order of other scripts too, but takes seconds for a million cells.

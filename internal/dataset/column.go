@@ -68,7 +68,7 @@ func (e *evidence) observe(cell string) {
 	}
 	e.filled++
 	_, isAddress := parseAddress(cell)
-	if a, ok := parseAmount(cell, '.'); ok && !isAddress && (a.unit == "" || dateWords()[folded(a.unit)] <= 0) { // not 20 Jan
+	if a, ok := parseAmount(cell, '.'); ok && !isAddress && (a.unit == "" || dateWords()[Folded(a.unit)] <= 0) { // not 20 Jan
 		e.observeAmount(a, cell)
 		return
 	}

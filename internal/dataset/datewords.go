@@ -31,7 +31,7 @@ maandag dinsdag woensdag donderdag vrijdag zaterdag zondag segunda terça quarta
 // -1 for Monday to -7.
 var dateWords = sync.OnceValue(func() map[string]time.Month {
 	starts := func(name string) (all []string) {
-		letters := []rune(folded(name))
+		letters := []rune(Folded(name))
 		for n := 3; n <= len(letters); n++ {
 			all = append(all, string(letters[:n]))
 		}

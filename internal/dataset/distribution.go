@@ -74,12 +74,12 @@ func (t *Table) Distribution(q Query, column int, search string) Distribution {
 	if len(valued) > 0 {
 		t.describeValues(&out, a, column, rows, valued, counts)
 	}
-	if search = folded(strings.TrimSpace(search)); len(valued) > fewValues && search == "" && !c.labels() {
+	if search = Folded(strings.TrimSpace(search)); len(valued) > fewValues && search == "" && !c.labels() {
 		out.Bins = t.bins(column, rows)
 		return out
 	}
 	out.Values = slices.DeleteFunc(a.listed(counts), func(v Count) bool {
-		return v.Count == 0 || search != "" && !strings.Contains(folded(v.Value), search)
+		return v.Count == 0 || search != "" && !strings.Contains(Folded(v.Value), search)
 	})
 	if len(valued) == 0 || len(out.Values) > maxValues {
 		slices.SortStableFunc(out.Values, func(a, b Count) int { return cmp.Compare(b.Count, a.Count) })

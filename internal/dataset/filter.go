@@ -97,7 +97,7 @@ func (t *Table) conditionOf(c Clause) (condition, bool) {
 		cond.tests = append(cond.tests, t.oneOf(c.Column, c.Values))
 	}
 	if c.Contains != "" {
-		cond.tests = append(cond.tests, t.containing(c.Column, []string{folded(c.Contains)}))
+		cond.tests = append(cond.tests, t.containing(c.Column, []string{Folded(c.Contains)}))
 	}
 	if c.From+c.To+c.Before == "" {
 		return cond, true

@@ -269,7 +269,7 @@ func (p *plotter) inOrder(rows bitset) bool {
 
 func (p *plotter) noteUnplaced(rows int) {
 	if rows > 0 {
-		p.note("Rows left out for want of a readable %s: %s.", p.out.X, counted(rows))
+		p.note("Rows left out because %s is empty or unreadable: %s.", p.out.X, counted(rows))
 	}
 }
 

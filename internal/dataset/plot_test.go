@@ -69,11 +69,11 @@ func TestWhatChartsPlot(t *testing.T) {
 		"months as they come": {"m;n|Dec;1|Jan;2", chart{Kind: "line"}, "category [[Dec 1] [Jan 2]]", ""},
 		"months in order":     {"m;n|Apr;1|Jan;2", chart{Kind: "line", Sort: "m"}, "category [[Jan 2] [Apr 1]]", ""},
 		"days and a clock": {
-			"k;v|a;1 day, 0:00:01|b;PT2M|c;-1 day, 23:59:59", chart{Kind: "bar"}, "category s [[a 86401] [b 120] [c <nil>]]", "readable number: 1",
+			"k;v|a;1 day, 0:00:01|b;PT2M|c;-1 day, 23:59:59", chart{Kind: "bar"}, "category s [[a 86401] [b 120] [c <nil>]]", "read as numbers: 1",
 		},
 		"lookalikes":         {"k;n|east;1|EAST;2", chart{Kind: "bar"}, "category [[east 1] [EAST 2]]", "kept apart"},
 		"numbers leave gaps": {"k;n|1;1|4;2|1.0;3", chart{Kind: "bar", Aggregate: "sum"}, "number [[1 4] [4 2]]", ""},
-		"days leave gaps":    {"d;n|1/13/26;1|1/15/26;2|;4", chart{Kind: "bar"}, "time [[2026-01-13 1] [2026-01-15 2]]", "readable d: 1"},
+		"days leave gaps":    {"d;n|1/13/26;1|1/15/26;2|;4", chart{Kind: "bar"}, "time [[2026-01-13 1] [2026-01-15 2]]", "d is empty or unreadable: 1"},
 		"a bar of words":     {"k;n|1;1|2;2|3+;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [3+ 3]]", ""},
 		"bars far apart":     {"k;n|1;1|2;2|4096;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [4096 3]]", "spaced evenly"},
 
@@ -86,7 +86,7 @@ func TestWhatChartsPlot(t *testing.T) {
 		"rates":          {"k;v|a;2 MB/s|b;500 kB/s", chart{Kind: "bar"}, "category MB/s [[a 2] [b 0.5]]", ""},
 		"the first unit": {"k;v|a;250ms|b;2s|c;1m 1s", chart{Kind: "bar"}, "category ms [[a 250] [b 2000] [c 61000]]", ""},
 		"currencies":     {"k;v|a;$2|b;3 €", chart{Kind: "bar"}, "category [[a 2] [b 3]]", "not converted"},
-		"another kind":   {"k;v|a;2 kg|b;3 kg|c;5 h", chart{Kind: "bar"}, "category kg [[a 2] [b 3] [c <nil>]]", "readable number: 1"},
+		"another kind":   {"k;v|a;2 kg|b;3 kg|c;5 h", chart{Kind: "bar"}, "category kg [[a 2] [b 3] [c <nil>]]", "read as numbers: 1"},
 
 		"a total":         {"site;n|Lyon;8|Graz;4|Total;12", chart{Kind: "pie"}, "category [[Lyon 8] [Graz 4]]", `"Total" is a total`},
 		"a total on top":  {"site;n|**All**;12|Lyon;8|Graz;4", chart{Kind: "bar"}, "category [[Lyon 8] [Graz 4]]", "is a total"},

@@ -46,7 +46,7 @@ func calendarRank(cell string) (float64, bool) {
 	if len(cell) < 3 || len(cell) > longestValue {
 		return 0, false
 	}
-	if day := -dateWords()[folded(strings.TrimSuffix(cell, "."))]; day > 0 {
+	if day := -dateWords()[Folded(strings.TrimSuffix(cell, "."))]; day > 0 {
 		// Tuesday ranks with March, since "mar" is short for both.
 		days, _ := epochDay(2000, int(day)+1, 1)
 		return float64(days) * millisPerDay, true

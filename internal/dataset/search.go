@@ -59,7 +59,7 @@ func (t *Table) Search(q Query) (s Search) {
 			s.Terms = append(s.Terms, term)
 		}
 		if text != "" {
-			s.conditions = append(s.conditions, condition{[]test{t.anywhere(q.Columns, folded(text))}, negated})
+			s.conditions = append(s.conditions, condition{[]test{t.anywhere(q.Columns, Folded(text))}, negated})
 		}
 		rest = rest[len(term):]
 	}
@@ -105,7 +105,7 @@ func (t *Table) comparison(column int, operator, operand string) (test, error) {
 	case readable && c.byValue():
 		return t.within(column, start, end), nil
 	}
-	texts := []string{folded(text)}
+	texts := []string{Folded(text)}
 	if text == operand {
 		texts = slices.DeleteFunc(strings.Split(texts[0], ","), func(text string) bool { return text == "" })
 	}
@@ -122,9 +122,9 @@ func (t *Table) comparison(column int, operator, operand string) (test, error) {
 
 // textOrder tests for cells that sort before or after a text.
 func (t *Table) textOrder(column int, operator, text string) test {
-	bound, r := appendTextKey(nil, folded(text)), &t.columns[column].reading
+	bound, r := appendTextKey(nil, Folded(text)), &t.columns[column].reading
 	return t.byWord(column, fmt.Sprintf("%s %q", operator, text), func(word string) bool {
-		order := bytes.Compare(appendTextKey(nil, folded(word)), bound)
+		order := bytes.Compare(appendTextKey(nil, Folded(word)), bound)
 		return !r.lacks(word) && strings.Contains(operator, [...]string{"<", "=", ">"}[order+1])
 	})
 }

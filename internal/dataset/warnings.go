@@ -72,7 +72,7 @@ func (t *Table) unreadableNote(column, cells int) []string {
 	if cells == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Cells of %s left out for want of a readable number: %s.", t.columns[column].name, counted(cells))}
+	return []string{fmt.Sprintf("Cells of %s left out because they cannot be read as numbers: %s.", t.columns[column].name, counted(cells))}
 }
 
 func (t *Table) warnAbout(c *column, r *Warnings) {

@@ -1,14 +1,13 @@
 package overview
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/dataset"
 	"github.com/easel/easel/internal/store"
 )
 
@@ -23,9 +22,9 @@ type Found struct {
 	More bool `json:"more,omitempty"`
 }
 
-// Search returns the sessions that have every word of a text, in any letter case. For no text, it returns those that have ended.
+// Search returns the sessions that have every word of a text, whatever its case and accents. For no text, it returns those that have ended.
 func (s *Service) Search(ctx context.Context, text string) (Found, error) {
-	words, found := strings.Fields(lower(text)), Found{Rows: []Row{}}
+	words, found := strings.Fields(dataset.Folded(text)), Found{Rows: []Row{}}
 	all := s.Project.Everywhere()
 	slices.SortFunc(all, func(a, b store.Located) int { return b.Used.Compare(a.Used) })
 	for _, l := range all {
@@ -54,8 +53,15 @@ func (s *Service) Search(ctx context.Context, text string) (Found, error) {
 	return found, nil
 }
 
-// lower keeps the number of characters, so that a place in its result is one in the text.
-func lower(text string) string { return strings.Map(unicode.ToLower, text) }
+// placeIn returns the index of the character that is at a byte offset of the folded text.
+func placeIn(text []rune, offset int) int {
+	for i, r := range text {
+		if offset -= len(dataset.Folded(string(r))); offset < 0 {
+			return i
+		}
+	}
+	return len(text)
+}
 
 // A matcher crosses off words as it meets them, and keeps the text around the first.
 type matcher struct {
@@ -64,11 +70,12 @@ type matcher struct {
 }
 
 func (m *matcher) read(text string) {
-	lowered := lower(text)
+	folded := dataset.Folded(text)
 	m.missing = slices.DeleteFunc(m.missing, func(word string) bool {
-		before, _, found := strings.Cut(lowered, word)
-		if found {
-			m.match = cmp.Or(m.match, around([]rune(text), len([]rune(before))))
+		before, _, found := strings.Cut(folded, word)
+		if found && m.match == "" {
+			characters := []rune(text)
+			m.match = around(characters, placeIn(characters, len(before)))
 		}
 		return found
 	})
