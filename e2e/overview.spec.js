@@ -99,6 +99,8 @@ test("a session that has ended can be read, searched, exported and deleted", asy
   await rowsOf(page, "Ended").getByRole("button", { name: "Delete" }).click();
   await page.getByRole("button", { name: "Delete for good" }).click();
   await expect(rowsOf(page, "Ended")).toHaveCount(0);
+  await expect(rowsOf(page, "Running").getByRole("link")).toHaveAttribute("aria-current", "page");
+  await expect(page.getByText("Rotate the Zürich keys")).toHaveCount(0);
   expect((await other.call("read_ui")).surfaces).toEqual([]);
 });
 

@@ -59,6 +59,13 @@ export class Overview {
     if (row.id !== this.shownId.peek()) this.socket.visit(row.address);
   }
 
+  /** Deletes a session that has ended. If this tab shows it, the tab goes to one that is running. */
+  async delete(row: SessionRow): Promise<void> {
+    await this.list.delete(row);
+    const [next] = this.list.running.peek() ?? [];
+    if (next && row.id === this.shownId.peek()) this.socket.visit(next.address);
+  }
+
   #showWhatWasChosen(): void {
     const { id, need } = this.#chosen.value ?? {};
     if (this.arrival.value?.id === this.shownId.value) this.arrival.value = undefined;

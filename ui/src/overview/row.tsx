@@ -68,7 +68,7 @@ export function Row({ row, overview, onDeleted }: Props) {
 }
 
 /** What can be done with a session that has ended. */
-function Actions({ row, overview: { list }, onDeleted }: Props) {
+function Actions({ row, overview, onDeleted }: Props) {
   const [asking, setAsking] = useState<boolean>();
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
@@ -85,7 +85,7 @@ function Actions({ row, overview: { list }, onDeleted }: Props) {
     setBusy(false);
   };
   const remove = attempt(async () => {
-    await list.delete(row);
+    await overview.delete(row);
     last.current?.closest("dialog")?.querySelector("input")?.focus();
     onDeleted();
   });
@@ -101,7 +101,7 @@ function Actions({ row, overview: { list }, onDeleted }: Props) {
           key="export"
           type="button"
           class="button button-small"
-          onClick={attempt(async () => saveFile(await list.export(row)))}
+          onClick={attempt(async () => saveFile(await overview.list.export(row)))}
         >
           Export
         </button>
