@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test as base } from "../canvas.js";
 
@@ -37,10 +37,12 @@ export function run(easel, ...args) {
 /** Runs `body` while one Windows process is the parent of every Easel that starts, as an agent is. */
 export async function withAgent(easel, body) {
   const script = "e2e/platforms/agent.js";
-  const [shell, ...args] = [...ON_PIPES, "wine", "node", windows(script), "serve", windows("bin/easel.exe")];
-  const agent = spawn(shell, args, { cwd: easel.project, env: easel.env });
-  agent.stderr.on("data", (chunk) => {
-    easel.stderr += chunk;
+  // Node.js under Wine cannot open a Linux pipe as its standard error, which the agent's children inherit.
+  const log = join(easel.root, "agent.log");
+  const command = ["wine", "node", windows(script), "serve", windows("bin/easel.exe")];
+  const agent = spawn("bash", ["-c", 'exec "$@" < <(cat) > >(cat) 2>"$0"', log, ...command], {
+    cwd: easel.project,
+    env: easel.env,
   });
   try {
     const [port] = await once(agent.stdout, "data");
@@ -48,6 +50,7 @@ export async function withAgent(easel, body) {
     await body();
   } finally {
     agent.kill("SIGKILL");
+    easel.stderr += readFileSync(log, "utf8");
   }
 }
 
