@@ -54,7 +54,8 @@ func (s *Service) serveRelay(w http.ResponseWriter, flags, frames, ancestors str
 // namedDocuments serves /ID for the views of one app.
 func (s *Service) namedDocuments(app string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		s.serveDocument(w, r, sandbox+" allow-same-origin", strings.TrimPrefix(r.URL.Path, "/"), func(v *view) bool { return v.app() == app })
+		flags := sandbox + " allow-same-origin; frame-ancestors http://*.localhost:* " + strings.Join(proxy.PageOrigins(r), " ")
+		s.serveDocument(w, r, flags, strings.TrimPrefix(r.URL.Path, "/"), func(v *view) bool { return v.app() == app })
 	}
 }
 

@@ -13,6 +13,8 @@ const PROTOCOL_VERSION = "2026-01-26";
 const TEARDOWN_MS = 2000;
 const TEARDOWN_ID = "easel-teardown";
 export const MAX_HEIGHT = 20_000;
+/** A much larger one would close the page's socket. */
+const MAX_REQUEST_BYTES = 12 << 20;
 const METHOD_NOT_FOUND = -32601;
 const FAILED = -32000;
 
@@ -117,6 +119,8 @@ export class AppHost {
   }
 
   async #answer(method: string, params: Params, gesture: boolean): Promise<unknown> {
+    if (new Blob([JSON.stringify(params)]).size > MAX_REQUEST_BYTES && method !== "ui/download-file")
+      throw new Error(`A request may be at most ${MAX_REQUEST_BYTES >> 20} MiB.`);
     const { session } = this;
     const view = this.tab.id;
     switch (method) {
