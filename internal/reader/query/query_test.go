@@ -65,3 +65,14 @@ func FuzzStatement(f *testing.F) {
 		}
 	})
 }
+
+func TestATimeIsRespelledOnlyForAColumnOfTimes(t *testing.T) {
+	s, err := parse(`select * from data where note = '2026-01-31T10:00:00Z' and at > '2026-01-31T10:00:00Z'`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.respell(map[string]*column{"at": {clock: true}, "note": {}})
+	if got := s.String(); !strings.Contains(got, `note = '2026-01-31T10:00:00Z'`) || !strings.Contains(got, `at > '2026-01-31 10:00:00`) {
+		t.Errorf("got %s", got)
+	}
+}

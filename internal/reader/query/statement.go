@@ -184,7 +184,7 @@ func (s statement) respell(columns map[string]*column) {
 			continue
 		}
 		switch text := t.content(); {
-		case clock && isISO(text) && len(text) > len("2026-01-31"):
+		case clock && isISO(text) && len(text) > len("2026-01-31") && (about.clock || !s.compares(namedAt, i)):
 			s[i].text = "'" + respellTime(text) + "'"
 		case about.isBoolean() && s.compares(namedAt, i) && (strings.EqualFold(text, "true") || strings.EqualFold(text, "false")):
 			s[i].text = " " + text + " "
