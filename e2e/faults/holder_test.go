@@ -90,7 +90,7 @@ func TestKillsOfTheHolder(t *testing.T) {
 func (c *clicker) click(ctx context.Context, t *testing.T) {
 	base, token := easeltest.SplitLink(c.link)
 	for tick := time.Tick(5 * time.Millisecond); ctx.Err() == nil; <-tick {
-		conn, _, err := websocket.Dial(ctx, base+"ws", nil) //nolint:bodyclose // Dial does
+		conn, _, err := websocket.Dial(ctx, base+"ws", nil)
 		if err != nil {
 			continue
 		}

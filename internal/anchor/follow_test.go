@@ -31,8 +31,9 @@ func TestFollow(t *testing.T) {
 		{"it is rewritten", "one\n⟦retry the call until it works⟧\nthree", "one\nretry the call three times\nthree", true},
 		{"its line grows", "one\n⟦retry the call until it works⟧\nthree", "one\nretry the call until it works or fails\nthree", true},
 		{"only its twin is left", load + check + save + "⟦\tif err != nil {⟧\n", load + check, true},
-		{"a word is corrected and used elsewhere", "Use ⟦teh⟧ cache first. Later, teh index.", "Use the cache first. Later, teh index.", false},
-		{"it is copied whole", "a\n⟦retry the call until it works⟧\nb", "x\nretry the call until it works\ny\nretry the call until it works\nz", true},
+		{"a word is corrected and used elsewhere", "Use ⟦thw⟧ cache first. Later, thw index.", "Use the cache first. Later, thw index.", false},
+		{"it is copied whole", "a\n⟦retry the call until it works⟧\nb",
+			"x\nretry the call until it works\ny\nretry the call until it works\nz", true},
 		{"a short line turns up elsewhere", "alpha\n⟦}⟧\nbeta", "gamma\n}\ndelta", true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -145,7 +146,8 @@ func TestFollowingRandomEditsNeverGuesses(t *testing.T) {
 			alone := func(t Text) bool { return strings.Count(t.Body, strings.TrimSpace(l.text)) == 1 }
 			if at == truth {
 				followed++
-			} else if (!alone(old) || !alone(now)) && beside(before, i, -1) != beside(after, at, -1) && beside(before, i, 1) != beside(after, at, 1) {
+			} else if (!alone(old) || !alone(now)) &&
+				beside(before, i, -1) != beside(after, at, -1) && beside(before, i, 1) != beside(after, at, 1) {
 				t.Errorf("seed %d: line %d, %q, was moved to line %d, and is on line %d", seed, i+1, l.text, number, truth+1)
 			}
 		}

@@ -47,7 +47,7 @@ func wrapCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		host := &app.AppHost{Options: opts, Fault: fault}
+		host := &app.Wrapper{Options: opts, Fault: fault}
 		err = wrap.Run(cmd.Context(), wrap.Config{
 			In: polledStdin(), Out: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(),
 			Server: server, Identity: identity, Join: host.Join,

@@ -73,9 +73,10 @@ func TestWhatChartsPlot(t *testing.T) {
 		},
 		"lookalikes":         {"k;n|east;1|EAST;2", chart{Kind: "bar"}, "category [[east 1] [EAST 2]]", "kept apart"},
 		"numbers leave gaps": {"k;n|1;1|4;2|1.0;3", chart{Kind: "bar", Aggregate: "sum"}, "number [[1 4] [4 2]]", ""},
-		"days leave gaps":    {"d;n|1/13/26;1|1/15/26;2|;4", chart{Kind: "bar"}, "time [[2026-01-13 1] [2026-01-15 2]]", "d is empty or unreadable: 1"},
-		"a bar of words":     {"k;n|1;1|2;2|3+;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [3+ 3]]", ""},
-		"bars far apart":     {"k;n|1;1|2;2|4096;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [4096 3]]", "spaced evenly"},
+		"days leave gaps": {"d;n|1/13/26;1|1/15/26;2|;4", chart{Kind: "bar"}, "time [[2026-01-13 1] [2026-01-15 2]]",
+			"d is empty or unreadable: 1"},
+		"a bar of words": {"k;n|1;1|2;2|3+;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [3+ 3]]", ""},
+		"bars far apart": {"k;n|1;1|2;2|4096;3", chart{Kind: "bar"}, "category [[1 1] [2 2] [4096 3]]", "spaced evenly"},
 
 		"millicores":     {"job;cpu|a;750m|b;3", chart{Kind: "bar"}, "category [[a 0.75] [b 3]]", ""},
 		"minutes":        {"k;v|a;90s|b;2m", chart{Kind: "bar"}, "category s [[a 90] [b 120]]", ""},

@@ -168,11 +168,11 @@ func TestRankingOrdersAsASortDoes(t *testing.T) {
 }
 
 func TestDistribution(t *testing.T) {
-	text := "n;k|;x|many;"
+	text := []byte("n;k|;x|many;")
 	for i := range 20 {
-		text += fmt.Sprintf("|%d;%c", i*i, "abb"[i%3])
+		text = fmt.Appendf(text, "|%d;%c", i*i, "abb"[i%3])
 	}
-	table := lines(t, text)
+	table := lines(t, string(text))
 	d := table.Distribution(dataset.Query{}, 0, "")
 	same(t, []any{22, 1, 21, 1, "0", "90.5", "361", 123.5},
 		[]any{d.Rows, d.Missing, d.Distinct, d.Unreadable, d.Min, d.Median, d.Max, *d.Mean})

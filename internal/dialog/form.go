@@ -43,7 +43,8 @@ func parse(accept string, fields ...object) (surface.Form, error) {
 	if len(fields) == 0 {
 		submit, fields = "Confirm", []object{}
 	}
-	return surface.ParseForm(jsonx.Marshal(object{"type": "form", "action": "answer", "submit_label": cmp.Or(accept, submit), "fields": fields}))
+	submit = cmp.Or(accept, submit)
+	return surface.ParseForm(jsonx.Marshal(object{"type": "form", "action": "answer", "submit_label": submit, "fields": fields}))
 }
 
 func nameAt(i int) string { return "f" + strconv.Itoa(i) }

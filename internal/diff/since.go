@@ -162,7 +162,8 @@ func (f *file) since(reviewed, current *edit) *file {
 	whole := f.newLines > 0 || f.Status == patch.Added || f.Status == patch.Deleted
 	if old.Opaque || now.Opaque || !whole || len(old.Text.Jumps)+len(now.Text.Jumps) > 0 {
 		noted, spaceless := *f.File, *f.spaceless
-		noted.Notes = append(slices.Clip(f.Notes), "This file has changed since your review. It cannot be compared with what you saw, so this is its whole change.")
+		noted.Notes = append(slices.Clip(f.Notes),
+			"This file has changed since your review. It cannot be compared with what you saw, so this is its whole change.")
 		if changed.File, changed.spaceless = &noted, &spaceless; f.spaceless == f.File {
 			changed.spaceless = &noted
 		}

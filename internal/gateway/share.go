@@ -127,7 +127,7 @@ func (g *Gateway) hold(ctx context.Context) error {
 	}
 	s := &server{port: portOf(listeners[0])}
 	g.serve(ctx, s, append(listeners, g.listenOnSocket()...))
-	defer s.close() //nolint:errcheck // nothing is left to do about it
+	defer s.close()
 	if s.port != k.Port {
 		_, err = g.folder.changeKeys(func(k *keys) {
 			if k.Port = s.port; evicted {

@@ -150,7 +150,8 @@ func Open(cfg Config) (*Service, error) {
 		cfg: cfg, session: cfg.Turn.Session,
 		views: map[string]*view{}, resources: map[string]*resource{}, frames: map[string]proxy.Frame{},
 	}
-	return s, cmp.Or(cfg.Store.Load(resourceKind, s.loadResource), cfg.Store.Load(viewKind, s.loadView), cfg.Store.Load(stateKind, s.loadState))
+	return s, cmp.Or(
+		cfg.Store.Load(resourceKind, s.loadResource), cfg.Store.Load(viewKind, s.loadView), cfg.Store.Load(stateKind, s.loadState))
 }
 
 func (s *Service) loadView(data []byte) error {

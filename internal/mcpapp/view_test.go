@@ -41,7 +41,9 @@ func openView(t *testing.T, s *app.OpenSession, hosts ...string) (id string) {
 
 // callTool returns once the owner is being asked.
 func callTool(p *easeltest.Page, view string) {
-	p.Send(map[string]any{"type": "app_request", "id": "call", "view": view, "method": "tools/call", "params": map[string]any{"name": "write"}})
+	p.Send(map[string]any{
+		"type": "app_request", "id": "call", "view": view, "method": "tools/call", "params": map[string]any{"name": "write"},
+	})
 	p.Await("entry.live", "true")
 }
 
@@ -76,7 +78,8 @@ func TestAnAppReachesNoPortOfAnotherFrame(t *testing.T) {
 	view := openView(t, s, web.Loopback(port), "https://api.test")
 
 	name := easeltest.Dial(t, s.OwnerLink()).Await("type", "apps").Get("apps.0.name").Str
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, fmt.Sprint(web.Loopback(s.Info().Port), "/apps/", name, "/", view), nil)
+	address := fmt.Sprint(web.Loopback(s.Info().Port), "/apps/", name, "/", view)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
 	easeltest.Check(t, err)
 	response, err := http.DefaultClient.Do(request)
 	easeltest.Check(t, err)

@@ -85,7 +85,7 @@ func (m *matcher) read(text string) {
 func (m *matcher) readJSON(value gjson.Result) {
 	if value.Type == gjson.String {
 		m.read(value.Str)
-	} else if value.Type == gjson.JSON {
+	} else if value.IsObject() || value.IsArray() {
 		value.ForEach(func(key, member gjson.Result) bool {
 			switch key.Str {
 			case "type", "kind", "key", "id", "state", "origin", "target", "conversation", "request", "audience", "thumbnail", "envelope":

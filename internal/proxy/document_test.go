@@ -131,7 +131,7 @@ func TestWhatGetsTheScript(t *testing.T) {
 			if tt.body == "" {
 				tt.body = page
 			}
-			p := start(t, Config{})
+			p := start(t)
 			provide(t, p, "/?token=1", func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Content-Type", "text/html")
 				w.Header().Set(policyHeader, "script-src 'self'")
@@ -156,7 +156,7 @@ func TestWhatGetsTheScript(t *testing.T) {
 }
 
 func TestDocumentIsAskedForPlainAndStreams(t *testing.T) {
-	p := start(t, Config{})
+	p := start(t)
 	provide(t, p, "/", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		fmt.Fprintf(w, "<head>[%s|%s]", r.Header.Get("Accept-Encoding"), r.Header.Get("If-None-Match"))

@@ -7,7 +7,7 @@ import (
 )
 
 func TestOtherPagesAreRefused(t *testing.T) {
-	p := start(t, Config{})
+	p := start(t)
 	if p.Admit("http://localhost:4000") != nil || p.Admit("http://a; script-src *") == nil {
 		t.Fatal("it must admit origins and nothing else")
 	}

@@ -89,7 +89,7 @@ func TestAllowFraming(t *testing.T) {
 		{"PAGE", "DENY", "frame-ancestors 'none'", "frame-ancestors PAGE"},
 		{"", "DENY", "frame-ancestors 'none'", "frame-ancestors 'none'"},
 	} {
-		p := start(t, Config{})
+		p := start(t)
 		p.embedders = strings.Fields(tt.embedder)
 		provide(t, p, "/", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("X-Frame-Options", tt.options)

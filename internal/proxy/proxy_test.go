@@ -16,10 +16,9 @@ import (
 
 const testScript = "/* theme */"
 
-func start(t *testing.T, config Config) *Proxy {
+func start(t *testing.T) *Proxy {
 	t.Helper()
-	config.Script = []byte(testScript)
-	p := New(config)
+	p := New(Config{Script: []byte(testScript)})
 	if err := p.Listen(0); err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +83,7 @@ func says(text string) http.HandlerFunc {
 }
 
 func TestProviderSeesItsOwnAddress(t *testing.T) {
-	p := start(t, Config{})
+	p := start(t)
 	server := provide(t, p, "/app?token=a%2Fb#top", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintln(w, r.Host, r.RequestURI)
 		_ = r.Header.WriteSubset(w, map[string]bool{"User-Agent": true, "Connection": true})
@@ -108,7 +107,7 @@ func TestProviderSeesItsOwnAddress(t *testing.T) {
 }
 
 func TestBrowserStaysOnTheProxy(t *testing.T) {
-	p := start(t, Config{})
+	p := start(t)
 	provide(t, p, "/", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "max-age=3600")
 		http.Redirect(w, r, strings.ReplaceAll(r.FormValue("to"), "SELF", r.Host), http.StatusFound)
@@ -125,7 +124,7 @@ func TestBrowserStaysOnTheProxy(t *testing.T) {
 }
 
 func TestHostIsChecked(t *testing.T) {
-	p := start(t, Config{})
+	p := start(t)
 	provide(t, p, "/", says("private"))
 	for host, allowed := range map[string]bool{
 		fmt.Sprint("127.0.0.1:", p.Port()):              true,
@@ -164,7 +163,7 @@ func TestOnlyLoopbackIsATarget(t *testing.T) {
 }
 
 func TestRefusedTargetChangesNothing(t *testing.T) {
-	p := start(t, Config{})
+	p := start(t)
 	provide(t, p, "/first", says("first"))
 	if err := p.SetTarget(origin(p) + "/loop"); err == nil {
 		t.Fatal("the proxy took itself as its target")
@@ -175,7 +174,7 @@ func TestRefusedTargetChangesNothing(t *testing.T) {
 }
 
 func TestPort(t *testing.T) {
-	first, second := start(t, Config{}), New(Config{})
+	first, second := start(t), New(Config{})
 	defer second.Close()
 	if second.Listen(first.Port()) == nil {
 		t.Error("two proxies share a port")
@@ -203,7 +202,7 @@ func TestStreamsEndWithTheirTarget(t *testing.T) {
 		"swap":  func(t *testing.T, p *Proxy) { provide(t, p, "/", says("new")) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := start(t, Config{})
+			p := start(t)
 			next := make(chan string, 1)
 			server := provide(t, p, "/", func(w http.ResponseWriter, r *http.Request) {
 				switch r.URL.Path {
@@ -277,7 +276,7 @@ func echo(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestWithoutAProvider(t *testing.T) {
-	p := start(t, Config{})
+	p := start(t)
 	check := func(status int) {
 		t.Helper()
 		page := get(t, address(p), "Accept", "text/html")

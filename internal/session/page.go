@@ -151,7 +151,8 @@ func (s *Session) snapshot(owner bool) []byte {
 	for i, e := range s.timeline.entries {
 		entries[i] = &e.Entry
 	}
-	head := jsonx.Marshal(Snapshot{"snapshot", Description{info.ID, info.Name, info.Project}, owner, s.Ended(), s.agent, entries, s.views, nil})
+	described := Description{info.ID, info.Name, info.Project}
+	head := jsonx.Marshal(Snapshot{"snapshot", described, owner, s.Ended(), s.agent, entries, s.views, nil})
 	var surfaces [][]byte
 	for _, d := range s.ordered() {
 		surfaces = append(surfaces, d.forPage())

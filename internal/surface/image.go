@@ -24,8 +24,9 @@ var imageKind = kind{
 	incidental: "height",
 	path:       "src",
 	image:      true,
-	notes:      "PNG, JPEG, GIF, WebP or SVG. A file is read again at each draw, so draw again after you change it. Nothing is loaded from the network.",
-	example:    `{"type":"image","src":"shots/home.png","alt":"The home page","caption":"After the change"}`,
+	notes: "PNG, JPEG, GIF, WebP or SVG. A file is read again at each draw, so draw again after you change it. " +
+		"Nothing is loaded from the network.",
+	example: `{"type":"image","src":"shots/home.png","alt":"The home page","caption":"After the change"}`,
 }
 
 var (

@@ -95,7 +95,8 @@ var sourceFields = append([]field{
 }, fileOptions...)
 
 // sourceDoc describes sourceFields, once for all the components that have them.
-const sourceDoc = "source, where listed, is a file's path. Prefer it: it costs no tokens and follows the file. In place of rows it may be " +
+const sourceDoc = "source, where listed, is a file's path. Prefer it: it costs no tokens and follows the file. " +
+	"In place of rows it may be " +
 	"CSV, JSON(L), Parquet, xlsx (sheet), SQLite (table) or .gz. sql: a SQLite SELECT FROM data (the file), a database's tables, " +
 	"or sources:{name:path}."
 

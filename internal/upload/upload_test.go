@@ -54,7 +54,8 @@ func TestSave(t *testing.T) {
 	if _, err := f.Save("big", bytes.NewReader(make([]byte, MaxBytes+1))); err == nil || fault.From(err).Code != fault.LimitExceeded {
 		t.Errorf("past the limit: %v", err)
 	}
-	if _, err := f.Save("cut", io.MultiReader(strings.NewReader("a"), iotest.ErrReader(io.ErrUnexpectedEOF))); !errors.Is(err, io.ErrUnexpectedEOF) {
+	cut := io.MultiReader(strings.NewReader("a"), iotest.ErrReader(io.ErrUnexpectedEOF))
+	if _, err := f.Save("cut", cut); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("cut off: %v", err)
 	}
 	if left, _ := os.ReadDir(f.dir); len(left) != 2 {
@@ -66,7 +67,9 @@ func TestSave(t *testing.T) {
 	if err := errors.Join(os.Symlink(other, link), os.Symlink(filepath.Dir(other), linkedFolder)); err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{"", "a.txt", other, link, filepath.Join(linkedFolder, "a.txt"), filepath.Dir(first), first + "/../a.txt", first + "x"} {
+	for _, path := range []string{
+		"", "a.txt", other, link, filepath.Join(linkedFolder, "a.txt"), filepath.Dir(first), first + "/../a.txt", first + "x",
+	} {
 		if f.Has(path) {
 			t.Errorf("%q counts as an upload", path)
 		}

@@ -12,11 +12,11 @@ import (
 	"github.com/easel/easel/internal/safe"
 )
 
-const (
-	// closeUnreadable closes a socket whose session cannot be loaded, and gives the reason.
-	closeUnreadable websocket.StatusCode = 4500
-	maxCloseReason                       = 120
+// closeUnreadable closes a socket whose session cannot be loaded, and gives the reason.
+const closeUnreadable websocket.StatusCode = 4500
 
+const (
+	maxCloseReason = 120
 	// A page that takes longer than this to accept one event is dropped. It reconnects when it can.
 	writeTimeout = time.Minute
 	// maxRequestBytes leaves room for a message that is too long to be refused with the reason.

@@ -25,9 +25,9 @@ const (
 
 var errNoSession = errors.New("the agent has no running session")
 
-// An AppHost finds the session that is to show a wrapped server's apps: that of the agent which started this process, or else one
+// A Wrapper finds the session that is to show a wrapped server's apps: that of the agent which started this process, or else one
 // of its own. It is safe for concurrent use.
-type AppHost struct {
+type Wrapper struct {
 	Options Options
 	// Fault, if set, is why there can be no session.
 	Fault error
@@ -37,7 +37,7 @@ type AppHost struct {
 }
 
 // Join returns a link to the session. Unless needed is set, it starts nothing.
-func (h *AppHost) Join(ctx context.Context, needed bool) (io.ReadWriteCloser, error) {
+func (h *Wrapper) Join(ctx context.Context, needed bool) (io.ReadWriteCloser, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.Fault != nil {
@@ -64,7 +64,7 @@ func (h *AppHost) Join(ctx context.Context, needed bool) (io.ReadWriteCloser, er
 }
 
 // Close ends the session of its own, if it has one.
-func (h *AppHost) Close() error {
+func (h *Wrapper) Close() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.own == nil {
@@ -75,7 +75,7 @@ func (h *AppHost) Close() error {
 
 // agentsSession looks for the session of the chat that runs the agent, or of the Easel that the agent has started. That one has
 // no port until it has shown something, so with knock it is asked to take one.
-func (h *AppHost) agentsSession(ctx context.Context, knock bool) (store.Info, bool) {
+func (h *Wrapper) agentsSession(ctx context.Context, knock bool) (store.Info, bool) {
 	running := h.Options.Project.Running()
 	if len(running) == 0 && !knock {
 		return store.Info{}, false
