@@ -249,14 +249,16 @@ func (a *Agent) Stop() {
 // An input is the agent's standard input.
 type input struct {
 	io.WriteCloser
-	writing, failed atomic.Bool
+	failed atomic.Bool
+	// steps counts the starts and ends of writes, which come one at a time. So it is odd during one.
+	steps atomic.Int64
 	// prompted has, by conversation, the function to call once its prompt has been written.
 	prompted sync.Map
 }
 
 func (in *input) Write(p []byte) (int, error) {
-	in.writing.Store(true)
-	defer in.writing.Store(false)
+	in.steps.Add(1)
+	defer in.steps.Add(1)
 	n, err := in.WriteCloser.Write(p)
 	if err != nil {
 		in.failed.Store(true)
@@ -268,10 +270,16 @@ func (in *input) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// abandon ends a write that is under way, after which the stream is of no use.
+// stuckTime tells a write that the agent does not read from one that only happens to be under way.
+const stuckTime = time.Second
+
+// abandon ends a write that is stuck, after which the stream is of no use.
 func (in *input) abandon() {
-	if in.writing.Load() {
-		in.Close()
+	if step := in.steps.Load(); step%2 == 1 {
+		time.Sleep(stuckTime)
+		if in.steps.Load() == step {
+			in.Close()
+		}
 	}
 }
 
