@@ -82,7 +82,7 @@ test("a submitted value stays until the agent asks something else", async ({ eas
 
 test("a component that fails leaves the rest, and the agent hears of it", async ({ easel, page }) => {
   let breakLists = true;
-  await page.routeWebSocket("**/ws", (socket) => {
+  await page.routeWebSocket(/\/ws\?/, (socket) => {
     socket
       .connectToServer()
       .onMessage((data) => socket.send(breakLists ? data.replace('"items":', '"lost":') : data));

@@ -136,7 +136,12 @@ test("a page's changed script never runs, and an action says why it cannot", asy
     (await easel.refused("invoke_canvas_action", { instanceId: "b", actionName: "act" })).message;
 
   checkOut("pulled");
-  expect(await (await fetch(script)).text()).not.toContain("pulled");
+  // Node may not resolve the name, so it goes in a header.
+  const asked = await page.request.get(`http://127.0.0.1:${script.port}/app.js`, {
+    headers: { Host: script.host },
+  });
+  expect(asked.status()).toBe(503);
+  expect(await asked.text()).not.toContain("pulled");
   await expect(page.getByText("board needs your consent")).toBeVisible();
   expect(await refusal()).toContain("project:board is untrusted: its code has changed");
   checkOut("trusted");

@@ -57,7 +57,10 @@ test("the session that needs the user comes first, and drafts stay with their ow
 
   await other.render("plan", text("The plan"), { review: true });
   await other.render("later", text("Something else"));
-  await expect(page.getByRole("button", { name: "Go to billing, which needs you" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Go to billing, which needs you" })).toHaveAttribute(
+    "title",
+    /^plan/,
+  );
   await page.keyboard.press("w");
   await expect(page.getByText("The plan")).toBeVisible();
 });

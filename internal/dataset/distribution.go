@@ -268,6 +268,9 @@ func (t *Table) Figure(y, aggregate string, clauses ...Clause) (Figure, error) {
 	if aggregate != "count" {
 		f.Unit, f.Notes = t.unit(column), t.unreadableNote(column, int(all.unreadable))
 	}
+	if empty := f.Rows - int(all.numbers) - int(all.unreadable); aggregate == "avg" && empty > 0 {
+		f.Notes = append(f.Notes, fmt.Sprintf("Rows left out of the average because %s is empty: %s.", t.columns[column].name, counted(empty)))
+	}
 	if aggregate == "" && all.numbers > 1 {
 		f.Notes = append(f.Notes, fmt.Sprintf("This is the sum of %s.", t.columns[column].name))
 	}

@@ -195,3 +195,9 @@ func TestExportKeepsFormulasAsText(t *testing.T) {
 	same(t, []string{"'=head", "-", "'=1+1", "'\t@SUM(A1)", "'-2+3", "'＝1", "-5", "+1.5%", `"a,""b"""`, ""},
 		strings.Split(out.String(), "\r\n"))
 }
+
+func TestAnAverageSaysWhichRowsItLeavesOut(t *testing.T) {
+	f, err := lines(t, "n;k|2;a|-;b|;c|4;d").Figure("n", "avg")
+	check(t, err)
+	same(t, []any{3.0, []string{"Rows left out of the average because n is empty: 2."}}, []any{*f.Value, f.Notes})
+}

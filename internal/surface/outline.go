@@ -86,7 +86,7 @@ func (n *Node) brief() string {
 		switch v := n.fields[f.name]; {
 		case f.name == "rows" && n.rows != nil:
 			words = append(words, fmt.Sprintf("rows=%d", n.rows.count))
-		case !v.Exists() || v.Type == gjson.String && v.Str == f.fallback:
+		case !v.Exists() || v.Raw == "[]" || v.Type == gjson.String && v.Str == f.fallback:
 		case v.IsArray() && f.name != contextField.name:
 			words = append(words, f.name+"="+briefList(v.Array()))
 		case v.Type == gjson.String:

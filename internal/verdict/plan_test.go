@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/frames"
 	"github.com/easel/easel/internal/review"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
@@ -25,9 +26,13 @@ func newService(t *testing.T) *Service {
 	if err != nil {
 		t.Fatal(err)
 	}
+	framed, err := frames.Open(frames.Config{Session: s, Store: st})
+	if err != nil {
+		t.Fatal(err)
+	}
 	return &Service{
 		Turn: &turn.Dispatcher{Session: s}, Summon: func() error { return nil }, Listed: func() bool { return false },
-		Tools: &tools.Service{Session: s, Reviews: reviews, Tables: tables.New(s, files.Folders{}, nil)},
+		Tools: &tools.Service{Session: s, Reviews: reviews, Frames: framed, Tables: tables.New(s, files.Folders{}, nil)},
 	}
 }
 
