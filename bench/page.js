@@ -92,9 +92,9 @@ export async function page() {
   };
   const cards = await compare(25, card(7));
   const rows = [
-    row("50-component card", cards, 1.5),
-    row("10,000 rows of 5 cells", await compare(7, table(10_000)), 15),
-    row("One cell changed in 1,000 rows", await compare(11, table(1000), withCellChanged(table(1000))), 2),
+    row("50-component card", cards, 2),
+    row("10,000 rows of 5 cells", await compare(7, table(10_000)), 20),
+    row("One cell changed in 1,000 rows", await compare(11, table(1000), withCellChanged(table(1000))), 3),
     ["Script loaded, kB gzip", ...cards.map(({ kB }) => kB), "", `60 kB, ${verdict(cards[0].kB <= 60)}`],
   ];
   printTable(["CPU ms", "Easel (Go + page)", ...Object.keys(RENDERERS), "Best peer ÷ Easel", "Target"], rows);

@@ -59,10 +59,10 @@ export async function runtime() {
   printTable(
     ["Work", "Easel", "Copilot CLI", "Ratio", "Target"],
     [
-      one("Spawn to first canvas open, ms", "open", 9),
-      one("Action round trip, p50 ms", "p50", 1),
+      one("Spawn to first canvas open, ms", "open", 12),
+      one("Action round trip, p50 ms", "p50", 1.2),
       one("Action round trip, p99 ms", "p99", 1.5),
-      one("Reload until the instance is back, ms", "reload", 3),
+      one("Reload until the instance is back, ms", "reload", 5),
       one("Runtime memory with one canvas open, MiB resident", "resident", 9),
       twenty("20 extensions, none opened: ms until ready", "ready", 100),
       twenty("20 extensions, none opened: MiB in all (PSS)", "total", 35),

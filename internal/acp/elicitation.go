@@ -3,7 +3,6 @@ package acp
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/easel/easel/internal/dialog"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // An Elicitation is a question for the user, from the agent or from one of its MCP servers.
@@ -44,13 +44,13 @@ func readElicitation(params gjson.Result) Elicitation {
 	return e
 }
 
-var claudesQuestion = regexp.MustCompile(`^question_\d+$`)
+var claudesQuestion = lazy.Regexp(`^question_\d+$`)
 
 // fromClaude restores the questions of AskUserQuestion, which the adapter has spread over plain fields.
 func fromClaude(fields []dialog.Field) []dialog.Field {
 	for i := 0; i+1 < len(fields); i++ {
 		f := &fields[i]
-		if !claudesQuestion.MatchString(f.Name) || f.Options == nil || fields[i+1].Name != f.Name+"_custom" {
+		if !claudesQuestion().MatchString(f.Name) || f.Options == nil || fields[i+1].Name != f.Name+"_custom" {
 			continue
 		}
 		f.Label, f.Help, f.Other = cmp.Or(headed(f.Label, f.Help), "Your choice"), "", &dialog.Other{Name: fields[i+1].Name}

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // ToolNews is what is new about a tool call.
@@ -127,8 +128,8 @@ func outputText(output gjson.Result) string {
 func (c *ToolCall) Served() string { return cmp.Or(c.named, c.titled) }
 
 var (
-	qualified = regexp.MustCompile(`^(?:mcp__` + ServerName + `__|` + ServerName + `[-_])([\w-]+)$`)
-	geminiID  = regexp.MustCompile(`^mcp_` + ServerName + `_([\w-]+?)__`)
+	qualified = lazy.Regexp(`^(?:mcp__` + ServerName + `__|` + ServerName + `[-_])([\w-]+)$`)
+	geminiID  = lazy.Regexp(`^mcp_` + ServerName + `_([\w-]+?)__`)
 )
 
 // identify decides what [ToolCall.Served] says. That spares a call the agent's permission prompt, so it
@@ -142,11 +143,11 @@ func (c *ToolCall) identify(news ToolNews) {
 	case get("_meta.is_mcp_tool_call").Bool() && get("rawInput.server").Exists(): // Codex, whose rawInput wraps the arguments
 		c.named = servedBy(get("rawInput.server").Str, get("rawInput.tool").Str)
 	case c.named == "" && c.Name != "":
-		c.named = captured(qualified, c.Name)
+		c.named = captured(qualified(), c.Name)
 	case news.First && c.Kind == "other" && c.Input == nil:
-		c.named = captured(geminiID, c.ID)
+		c.named = captured(geminiID(), c.ID)
 	case news.First && c.Input != nil:
-		c.titled = captured(qualified, c.Title)
+		c.titled = captured(qualified(), c.Title)
 	}
 	// Copilot CLI and OpenCode give only a title. It is the tool's name unless it was made from the arguments.
 	if c.titled != "" && (c.Name != "" || c.Kind == "execute" || strings.Contains(string(c.Input), ServerName)) {

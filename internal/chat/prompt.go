@@ -7,17 +7,17 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"regexp"
 	"time"
 
 	"github.com/easel/easel/internal/acp"
+	"github.com/easel/easel/internal/lazy"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/turn"
 )
 
 // forgetful matches the commands after which an agent no longer has the instructions that came with a prompt.
-var forgetful = regexp.MustCompile(`^/(compact|compress|summarize|clear)(\s|$)`)
+var forgetful = lazy.Regexp(`^/(compact|compress|summarize|clear)(\s|$)`)
 
 // compose runs the hooks, and returns the prompt.
 func (c *Chat) compose(t *activeTurn, briefed bool) (p acp.Prompt) {
@@ -54,7 +54,7 @@ func (c *Chat) send(ctx context.Context, a *acp.Agent, t *activeTurn, p acp.Prom
 	if ended := c.during(ctx, func() {
 		id, err = c.conversation.ID, c.use(t.delivery.Messages[0].Summary)
 		c.briefed = c.briefed || !t.delivery.Bare
-		if t.delivery.Bare && forgetful.MatchString(p.Text) {
+		if t.delivery.Bare && forgetful().MatchString(p.Text) {
 			c.briefed = a.TakesInstructions()
 		}
 	}); ended != nil || err != nil {

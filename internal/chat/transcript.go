@@ -3,13 +3,13 @@ package chat
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 )
@@ -209,10 +209,10 @@ func (c *Chat) endText(interrupted bool) {
 }
 
 // added matches the blocks that Easel or an agent adds to a prompt, also when a title has cut one short.
-var added = regexp.MustCompile(`(?s)<easel_instructions\b.*?(</easel_instructions>|$)|<extension_context\b.*?(</extension_context>|$)|<canvases>.*?(</canvases>|$)|<session_context>.*?(</session_context>|$)`)
+var added = lazy.Regexp(`(?s)<easel_instructions\b.*?(</easel_instructions>|$)|<extension_context\b.*?(</extension_context>|$)|<canvases>.*?(</canvases>|$)|<session_context>.*?(</session_context>|$)`)
 
 // usersWords returns what the user wrote in a prompt that the agent has kept.
-func usersWords(prompt string) string { return strings.TrimSpace(added.ReplaceAllString(prompt, "")) }
+func usersWords(prompt string) string { return strings.TrimSpace(added().ReplaceAllString(prompt, "")) }
 
 // endLive ends every entry that is live, as a turn ends.
 func (c *Chat) endLive(interrupted bool) {

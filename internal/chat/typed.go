@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/easel/easel/internal/acp"
 	"github.com/easel/easel/internal/exthost"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/lazy"
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/session"
 )
@@ -40,11 +40,11 @@ func (c *Chat) Say(request string, p page.Prompt) error {
 		return c.session.Say(request, typed)
 	}
 	// Until the agent has said which commands it has, any may be one. Other text may begin with a slash, as a path does.
-	typed.Command = c.commands == nil && commandLike.MatchString(name)
+	typed.Command = c.commands == nil && commandLike().MatchString(name)
 	return c.host.Say(request, typed)
 }
 
-var commandLike = regexp.MustCompile(`^[\w:-]+$`)
+var commandLike = lazy.Regexp(`^[\w:-]+$`)
 
 // attach saves images in the workspace, where they outlast a restart and an agent that takes none can read them.
 func (c *Chat) attach(typed *session.Typed, images []page.PastedImage) error {

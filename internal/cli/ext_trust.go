@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/extension/share"
+	"github.com/easel/easel/internal/lazy"
 )
 
 func extTrustCommand() *cobra.Command {
@@ -102,11 +102,11 @@ func confirm(cmd *cobra.Command, question, refusal string) error {
 	return err
 }
 
-var unseen = regexp.MustCompile(`[^\P{C}\t\n]|[\p{Zl}\p{Zp}]`)
+var unseen = lazy.Regexp(`[^\P{C}\t\n]|[\p{Zl}\p{Zp}]`)
 
 // visible spells out the characters with which a file could steer the terminal, or read as other than it runs.
 func visible(text string) string {
-	return unseen.ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), func(c string) string {
+	return unseen().ReplaceAllStringFunc(strings.ReplaceAll(text, "\r\n", "\n"), func(c string) string {
 		return fmt.Sprintf("⟨%U⟩", []rune(c)[0])
 	})
 }

@@ -3,19 +3,20 @@ package dataset
 import (
 	"encoding/csv"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
-var signedNumber = regexp.MustCompile(`^[-+]\p{Sc}?\.?\d[\d.,]*(?:e[-+]?\d+)?%?$`)
+var signedNumber = lazy.Regexp(`^[-+]\p{Sc}?\.?\d[\d.,]*(?:e[-+]?\d+)?%?$`)
 
 // inert puts an apostrophe before a cell that a spreadsheet would run as a formula. Signs alone, such as "-", are none.
 func inert(cell string) string {
 	start := strings.TrimLeftFunc(cell, unicode.IsSpace)
 	if start == "" || isDigit(start[0]) || isLetter(start[0]) || strings.IndexAny(start, "=+-@＝＋－＠") != 0 ||
-		strings.Trim(start, "-+ ") == "" || signedNumber.MatchString(cell) {
+		strings.Trim(start, "-+ ") == "" || signedNumber().MatchString(cell) {
 		return cell
 	}
 	return "'" + cell

@@ -1,8 +1,9 @@
 package dataset
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // parseVersion reads a cell such as 2, 1.10 or 1.10.3. A part with a leading zero, as in 1.05, is a fraction's.
@@ -57,10 +58,10 @@ func (v *versionEvidence) countsPastNine() bool {
 	return v.majors[9]&v.majors[10]&(v.majors[1]|v.majors[8]|v.majors[11]) != 0
 }
 
-var versionName = regexp.MustCompile(`(?i:(\b|_)version|^ver\.?|^release)$|[a-z]Version$`)
+var versionName = lazy.Regexp(`(?i:(\b|_)version|^ver\.?|^release)$|[a-z]Version$`)
 
 // holdsVersions reports whether a column's numbers are to be read as versions.
 func (t *Table) holdsVersions(c *column) bool {
 	return c.declared == "" && c.typ() == Number && c.versions.possible() &&
-		(versionName.MatchString(c.name) || t.opts.Decimal != "." && c.versions.countsPastNine())
+		(versionName().MatchString(c.name) || t.opts.Decimal != "." && c.versions.countsPastNine())
 }

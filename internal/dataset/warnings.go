@@ -87,7 +87,7 @@ func (t *Table) warnAbout(c *column, r *Warnings) {
 	}
 	switch c.reading.typ {
 	case Text:
-		if c.versioned && !versionName.MatchString(c.name) {
+		if c.versioned && !versionName().MatchString(c.name) {
 			r.addAmbiguity("decimal", `%q and %q in column %q could be versions or fractions. Read as versions; set decimal to "." for fractions.`,
 				c.versions.short, c.versions.long, name)
 		}

@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -22,6 +21,7 @@ import (
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 	"github.com/easel/easel/internal/review"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
@@ -153,11 +153,11 @@ func (e *embedder) addAnswers(f session.Surface) {
 	}
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN_]+`)
+var unsafeInName = lazy.Regexp(`[^\pL\pN_]+`)
 
 // fileName makes any text a name that every system takes.
 func fileName(text string) string {
-	name := []rune(strings.Trim(unsafeInName.ReplaceAllString(text, "-"), "-"))
+	name := []rune(strings.Trim(unsafeInName().ReplaceAllString(text, "-"), "-"))
 	if len(name) == 0 {
 		return "easel.html"
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/easel/easel/internal/extension/rpc"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // A Tool is a function that an extension offers to the agent.
@@ -59,13 +59,13 @@ type Command struct {
 	Description string `json:"description"`
 }
 
-var toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,128}$`)
+var toolName = lazy.Regexp(`^[a-zA-Z0-9_-]{1,128}$`)
 
 // checkTools also completes each tool's schema.
 func checkTools(tools []Tool, reserved []string) error {
 	for i, t := range tools {
 		switch {
-		case !toolName.MatchString(t.Name):
+		case !toolName().MatchString(t.Name):
 			return fmt.Errorf(`the tool name %q must be 1 to 128 letters, digits, "_" and "-"`, t.Name)
 		case slices.Contains(reserved, t.Name):
 			return fmt.Errorf("the tool name %q is one of Easel's own; rename the tool", t.Name)

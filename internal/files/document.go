@@ -6,13 +6,13 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // Read returns a file of at most limit bytes, and its path with every link followed.
@@ -69,14 +69,14 @@ func (f Folders) Name(path string) string {
 	return filepath.Base(path)
 }
 
-var elsewhere = regexp.MustCompile(`(?i)^([a-z][a-z\d+.-]*:|[/\\]{2})`)
+var elsewhere = lazy.Regexp(`(?i)^([a-z][a-z\d+.-]*:|[/\\]{2})`)
 
 // atLine matches the way in which compilers and models name a place in a file, such as "retry.go:40".
-var atLine = regexp.MustCompile(`^([^:?#]*[./][^:?#]*):\d+(?:[-:]\d+)?$`)
+var atLine = lazy.Regexp(`^([^:?#]*[./][^:?#]*):\d+(?:[-:]\d+)?$`)
 
 // PathIn returns the path in a document's link, or "" if that leads to another site or within the document.
 func PathIn(address string) string {
-	if address = atLine.ReplaceAllString(strings.TrimSpace(address), "$1"); elsewhere.MatchString(address) {
+	if address = atLine().ReplaceAllString(strings.TrimSpace(address), "$1"); elsewhere().MatchString(address) {
 		return ""
 	}
 	if end := strings.IndexAny(address, "?#"); end >= 0 {

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/lazy"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -23,8 +23,8 @@ const svgFormat = "image/svg+xml"
 
 // The formats that browsers show and [http.DetectContentType] does not know.
 var (
-	svg  = regexp.MustCompile(`(?s)^\x{FEFF}?(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE svg[^\[>]*(\[.*?\])?\s*>)*<svg[\s>]`)
-	avif = regexp.MustCompile(`(?s)^.{4}ftypavi[fs]`)
+	svg  = lazy.Regexp(`(?s)^\x{FEFF}?(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE svg[^\[>]*(\[.*?\])?\s*>)*<svg[\s>]`)
+	avif = lazy.Regexp(`(?s)^.{4}ftypavi[fs]`)
 )
 
 // An Image is an image file as the page gets it.
@@ -102,9 +102,9 @@ func formatOf(head []byte) string {
 	switch format := http.DetectContentType(head); {
 	case strings.HasPrefix(format, "image/"):
 		return format
-	case svg.Match(head):
+	case svg().Match(head):
 		return svgFormat
-	case avif.Match(head):
+	case avif().Match(head):
 		return "image/avif"
 	}
 	return ""

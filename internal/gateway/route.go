@@ -10,23 +10,24 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // ErrTaken is returned for a name that another process has mounted.
 var ErrTaken = errors.New("another process has this name")
 
-var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,62}$`)
+var validName = lazy.Regexp(`^[a-z0-9][a-z0-9-]{0,62}$`)
 
 type mount struct{ http.Handler }
 
 // Mount has requests for a name come to a handler, through any of the user's Easels. A name is in lower-case letters, digits
 // and hyphens. Mounting it again in this process replaces the handler, and the earlier unmount then does nothing.
 func (g *Gateway) Mount(name string, h http.Handler) (unmount func(), err error) {
-	if !validName.MatchString(name) {
+	if !validName().MatchString(name) {
 		return nil, fmt.Errorf("%q cannot be mounted", name)
 	}
 	m := &mount{h}
@@ -114,7 +115,7 @@ func (g *Gateway) sweep() {
 
 // Serves reports whether a process has mounted a name.
 func (g *Gateway) Serves(name string) bool {
-	return g.mounted(name) != nil || g.cfg.Home != "" && validName.MatchString(name) && g.serves(g.folder.portOf(name), name)
+	return g.mounted(name) != nil || g.cfg.Home != "" && validName().MatchString(name) && g.serves(g.folder.portOf(name), name)
 }
 
 // Find returns a name with a prefix that a process has mounted, or "".
@@ -143,7 +144,7 @@ func (g *Gateway) Route(w http.ResponseWriter, r *http.Request, name string, abs
 		return
 	}
 	port := 0
-	if g.cfg.Home != "" && validName.MatchString(name) && !visitOf(r).forwarded {
+	if g.cfg.Home != "" && validName().MatchString(name) && !visitOf(r).forwarded {
 		port = g.folder.portOf(name)
 	}
 	if port == 0 {

@@ -1,7 +1,6 @@
 package mcpapp
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/excerpt"
+	"github.com/easel/easel/internal/lazy"
 	"github.com/easel/easel/internal/proxy"
 )
 
@@ -46,12 +46,12 @@ func accessOf(declared gjson.Result) (a Access) {
 	return a
 }
 
-var hostSource = regexp.MustCompile(`(?i)^(?:(?:http|ws)s?://)?(\*\.)?([a-z0-9-]+(?:\.[a-z0-9-]+)*)(?::([1-9]\d{0,4}))?(?:/[\w./~%-]*)?$`)
+var hostSource = lazy.Regexp(`(?i)^(?:(?:http|ws)s?://)?(\*\.)?([a-z0-9-]+(?:\.[a-z0-9-]+)*)(?::([1-9]\d{0,4}))?(?:/[\w./~%-]*)?$`)
 
 // parseSource accepts one host, or the hosts below one domain. Whatever else a policy would take is refused, and so are the names
 // of Easel's frames, and this machine without a port.
 func parseSource(source string) (port string, local, ok bool) {
-	m := hostSource.FindStringSubmatch(source)
+	m := hostSource().FindStringSubmatch(source)
 	if m == nil || len(source) > 300 {
 		return "", false, false
 	}

@@ -4,10 +4,10 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/easel/easel/internal/lazy"
 	"github.com/easel/easel/internal/proxy"
 )
 
@@ -33,12 +33,12 @@ func (s *Service) mount(v *view) error {
 	return nil
 }
 
-var frameName = regexp.MustCompile(`^[0-9a-f]+$`)
+var frameName = lazy.Regexp(`^[0-9a-f]+$`)
 
 // serveNamedRelay serves /NAME, which may frame the app of that name alone.
 func (s *Service) serveNamedRelay(w http.ResponseWriter, r *http.Request) {
 	name := strings.TrimPrefix(r.URL.Path, "/")
-	if !frameName.MatchString(name) {
+	if !frameName().MatchString(name) {
 		http.NotFound(w, r)
 		return
 	}

@@ -2,23 +2,24 @@ package mcpserver
 
 import (
 	"encoding/json"
-	"regexp"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // scalarMembers matches a run of an object's members whose values are strings or numbers.
 const scalarMembers = `(?:\s*,?\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*"|-?\d+))*`
 
 var (
-	leadingMembers  = regexp.MustCompile(`^\{(` + scalarMembers + `)`)
-	trailingMembers = regexp.MustCompile(`[}\]]\s*,(` + scalarMembers + `)\s*\}$`)
+	leadingMembers  = lazy.Regexp(`^\{(` + scalarMembers + `)`)
+	trailingMembers = lazy.Regexp(`[}\]]\s*,(` + scalarMembers + `)\s*\}$`)
 )
 
 // topLevel returns a scalar member of a message that is too long or too deep to decode, or nil. Clients
 // write these before or after the params, so only the two ends of the line are read.
 func topLevel(line []byte, name string) json.RawMessage {
 	ends := [][][]byte{
-		leadingMembers.FindSubmatch(line[:min(len(line), endBytes)]),
-		trailingMembers.FindSubmatch(line[max(0, len(line)-endBytes):]),
+		leadingMembers().FindSubmatch(line[:min(len(line), endBytes)]),
+		trailingMembers().FindSubmatch(line[max(0, len(line)-endBytes):]),
 	}
 	for _, match := range ends {
 		var members map[string]json.RawMessage

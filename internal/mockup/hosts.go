@@ -2,18 +2,18 @@ package mockup
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // maxNotedHosts is well above what an owner can allow.
 const maxNotedHosts = 100
 
 // plainHost keeps out wildcards, and whatever else has a meaning in a policy.
-var plainHost = regexp.MustCompile(`^[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63}){0,9}(:\d{1,5})?$`)
+var plainHost = lazy.Regexp(`^[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63}){0,9}(:\d{1,5})?$`)
 
 // OriginOf returns the origin of an address on the web, or "" for any other address.
 func OriginOf(address string) string {
@@ -31,7 +31,7 @@ func OriginOf(address string) string {
 		return ""
 	}
 	u, err := url.Parse(strings.ToLower(scheme + "://" + rest))
-	if err != nil || !plainHost.MatchString(u.Host) {
+	if err != nil || !plainHost().MatchString(u.Host) {
 		return ""
 	}
 	return u.Scheme + "://" + strings.TrimSuffix(u.Host, usual)

@@ -1,13 +1,13 @@
 package mockup
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // page returns markup with its files in it. What names no file stays byte for byte, and every line keeps its number.
@@ -83,11 +83,11 @@ func (b *bundler) attributes(tag html.Token) (all []html.Attribute) {
 }
 
 // candidate is an address in a srcset, and what follows it up to the next. An address may hold commas, but not end in one.
-var candidate = regexp.MustCompile(`([^\s,](?:\S*[^\s,])?)([^,]*)`)
+var candidate = lazy.Regexp(`([^\s,](?:\S*[^\s,])?)([^,]*)`)
 
 func (b *bundler) sourceSet(set string) string {
-	return candidate.ReplaceAllStringFunc(set, func(one string) string {
-		parts := candidate.FindStringSubmatch(one)
+	return candidate().ReplaceAllStringFunc(set, func(one string) string {
+		parts := candidate().FindStringSubmatch(one)
 		return b.embed(b.root, parts[1], asMedia) + parts[2]
 	})
 }

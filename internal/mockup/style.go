@@ -1,13 +1,13 @@
 package mockup
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/css"
 
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // style returns the CSS of a file in a folder, with the files that it names in it.
@@ -47,8 +47,8 @@ func (b *bundler) style(folder, text string) string {
 	}
 }
 
-var escapedPunctuation = regexp.MustCompile(`\\([^[:alnum:]])`)
+var escapedPunctuation = lazy.Regexp(`\\([^[:alnum:]])`)
 
 func unquote(text string) string {
-	return escapedPunctuation.ReplaceAllString(strings.Trim(strings.TrimSpace(text), `"'`), "$1")
+	return escapedPunctuation().ReplaceAllString(strings.Trim(strings.TrimSpace(text), `"'`), "$1")
 }

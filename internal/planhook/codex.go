@@ -3,20 +3,20 @@ package planhook
 import (
 	"bytes"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/files"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // transcriptTail is how much of a transcript's end is read, which its last reply is well within.
 const transcriptTail = 4 << 20
 
 // proposedPlan matches tags that stand on lines of their own, as Codex requires.
-var proposedPlan = regexp.MustCompile(`(?ms)^[ \t]*<proposed_plan>[ \t]*\r?\n(.*?)^[ \t]*</proposed_plan>[ \t]*\r?$`)
+var proposedPlan = lazy.Regexp(`(?ms)^[ \t]*<proposed_plan>[ \t]*\r?\n(.*?)^[ \t]*</proposed_plan>[ \t]*\r?$`)
 
 // codexPlan returns the plan in the reply that ends a turn. The event has that reply without its plan, so it is read
 // from the transcript.
@@ -30,7 +30,7 @@ func codexPlan(h Hook, in gjson.Result) (plan, error) {
 		replies = append(replies, lastReplies(tail)...)
 	}
 	for _, reply := range replies {
-		if found := proposedPlan.FindAllStringSubmatch(reply, -1); found != nil {
+		if found := proposedPlan().FindAllStringSubmatch(reply, -1); found != nil {
 			return plan{text: found[len(found)-1][1]}, nil
 		}
 	}

@@ -4,16 +4,17 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 var (
-	plainWord = regexp.MustCompile(`^[\w@+./:\\-]+$`)
+	plainWord = lazy.Regexp(`^[\w@+./:\\-]+$`)
 	// Backslashes escape only where a quote follows, as the closing one does.
-	escapingBackslashes = regexp.MustCompile(`(\\+)("|$)`)
+	escapingBackslashes = lazy.Regexp(`(\\+)("|$)`)
 )
 
 // quoteForBatch makes cmd pass its arguments whole if it is a batch file, as npx and whatever npm installs are.
@@ -28,8 +29,8 @@ func quoteForBatch(cmd *exec.Cmd) error {
 		if strings.ContainsAny(arg, "\r\n") {
 			return fmt.Errorf("%s is a batch file, which cannot take an argument with a line break", cmd.Path)
 		}
-		if !plainWord.MatchString(arg) {
-			arg = escapingBackslashes.ReplaceAllString(arg, "$1$1$2")
+		if !plainWord().MatchString(arg) {
+			arg = escapingBackslashes().ReplaceAllString(arg, "$1$1$2")
 			arg = `"` + strings.ReplaceAll(arg, `"`, `""`) + `"`
 		}
 		words = append(words, arg)

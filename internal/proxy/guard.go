@@ -5,9 +5,10 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // foreign reports whether a browser makes r for a page that is not the canvas. Most providers check
@@ -53,4 +54,4 @@ func IsThisMachine(host string) bool {
 }
 
 // validOrigin keeps out whatever would mean something else in a policy.
-var validOrigin = regexp.MustCompile(`^https?://([a-z0-9.-]{1,253}|\[::1])(:\d{1,5})?$`)
+var validOrigin = lazy.Regexp(`^https?://([a-z0-9.-]{1,253}|\[::1])(:\d{1,5})?$`)

@@ -99,7 +99,7 @@ func (p *Proxy) Port() int {
 
 // Admit lets the page at an origin frame the proxy's own port.
 func (p *Proxy) Admit(origin string) error {
-	if !validOrigin.MatchString(origin) {
+	if !validOrigin().MatchString(origin) {
 		return fmt.Errorf("%q is not an origin", origin)
 	}
 	p.mu.Lock()

@@ -3,7 +3,6 @@ package setup
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/easel/easel/internal/bridge"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 )
 
 const bridgeCommand = "bridge"
@@ -53,7 +53,7 @@ func (p *Plan) commandHooks(part Part, path, name string, wanted bool, hooks []c
 	})
 }
 
-var bareWord = regexp.MustCompile(`^[\w./:-]+$`)
+var bareWord = lazy.Regexp(`^[\w./:-]+$`)
 
 // shellLine returns a command as an agent's shell reads it. On Unix it does nothing if the program has gone.
 func shellLine(command []string, goos string) string {
@@ -63,7 +63,7 @@ func shellLine(command []string, goos string) string {
 			word = strings.ReplaceAll(word, `\`, "/")
 		}
 		switch {
-		case bareWord.MatchString(word):
+		case bareWord().MatchString(word):
 			words[i] = word
 		case goos == "windows":
 			words[i] = "'" + strings.ReplaceAll(word, "'", "''") + "'"

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,11 +11,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 )
 
 var (
-	tableHeader = regexp.MustCompile(`^\s*\[\[?[^,\[\]]+\]\]?\s*(#.*)?\s*$`)
-	easelHeader = regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*["']?easel["']?\s*[.\]]`)
+	tableHeader = lazy.Regexp(`^\s*\[\[?[^,\[\]]+\]\]?\s*(#.*)?\s*$`)
+	easelHeader = lazy.Regexp(`^\s*\[\s*mcp_servers\s*\.\s*["']?easel["']?\s*[.\]]`)
 )
 
 // registerTOML registers the server in Codex's settings, and returns those that bear on it as they were.
@@ -100,12 +100,12 @@ func withoutServer(t text) []byte {
 	for line := range bytes.Lines(t.body) {
 		trimmed := bytes.TrimSpace(line)
 		switch {
-		case easelHeader.Match(line):
+		case easelHeader().Match(line):
 			if !inside {
 				out = bytes.TrimSuffix(out, []byte(t.newline()))
 			}
 			inside, trailing = true, nil
-		case inside && tableHeader.Match(line):
+		case inside && tableHeader().Match(line):
 			out, inside = slices.Concat(endLine(out, t.newline()), trailing, line), false
 			trailing = nil
 		case inside && (len(trimmed) == 0 || trimmed[0] == '#'):

@@ -15,10 +15,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // ErrRunning is returned when another process has the session open.
@@ -37,15 +38,15 @@ type Project struct {
 }
 
 var (
-	unsafeInName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
-	validName    = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9._-]{0,62}[A-Za-z0-9_-])?$`)
-	reviewName   = regexp.MustCompile(`^review-.*-[0-9a-f]{8}$`)
-	madeUpName   = regexp.MustCompile(`^\d{4}-\d\d-\d\d-[a-z2-7]{4}$`)
+	unsafeInName = lazy.Regexp(`[^A-Za-z0-9._-]+`)
+	validName    = lazy.Regexp(`^[A-Za-z0-9]([A-Za-z0-9._-]{0,62}[A-Za-z0-9_-])?$`)
+	reviewName   = lazy.Regexp(`^review-.*-[0-9a-f]{8}$`)
+	madeUpName   = lazy.Regexp(`^\d{4}-\d\d-\d\d-[a-z2-7]{4}$`)
 )
 
 // NewProject returns the project at root, whose sessions are kept under home. It touches no file.
 func NewProject(home, root string) Project {
-	slug := unsafeInName.ReplaceAllString(filepath.Base(root), "-")
+	slug := unsafeInName().ReplaceAllString(filepath.Base(root), "-")
 	sum := sha256.Sum256([]byte(root))
 	dir := filepath.Join(home, "projects", fmt.Sprintf("%.40s-%x", slug, sum[:6]))
 	return Project{Root: root, dir: dir, dirs: []string{dir}}
@@ -112,15 +113,15 @@ func listingOf(dir string) (l Listing, ok bool) {
 func (l Listing) Resumable() bool { return !l.Running && time.Since(l.Used) <= resumeWindow }
 
 // Named reports whether the user chose the session's name.
-func (l Listing) Named() bool { return !madeUpName.MatchString(l.Name) }
+func (l Listing) Named() bool { return !madeUpName().MatchString(l.Name) }
 
 // ReviewName returns the name of the session in which a subject is reviewed with no agent. The label is for people.
 func ReviewName(label, subject string) string {
-	return fmt.Sprintf("review-%.40s-%.4x", unsafeInName.ReplaceAllString(label, "-"), sha256.Sum256([]byte(subject)))
+	return fmt.Sprintf("review-%.40s-%.4x", unsafeInName().ReplaceAllString(label, "-"), sha256.Sum256([]byte(subject)))
 }
 
 // ForReview reports whether the session has a [ReviewName], and so is no agent's to take up.
-func (i Info) ForReview() bool { return reviewName.MatchString(i.Name) }
+func (i Info) ForReview() bool { return reviewName().MatchString(i.Name) }
 
 // Peek returns a session's records of some kinds, whether or not it is running. One that cannot be read has none.
 func (p Project) Peek(name string, kinds ...string) (all []Record) {
@@ -173,7 +174,7 @@ func (p Project) Open(name string) (*Store, error) {
 }
 
 func checkName(name string) error {
-	if !validName.MatchString(name) {
+	if !validName().MatchString(name) {
 		return fmt.Errorf("session name %q must be 1 to 64 letters, digits, '-', '_' or '.', and start with a letter or digit", name)
 	}
 	return nil

@@ -1,8 +1,9 @@
 package surface
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // MaxDiagramBytes is the longest text that Mermaid lays out.
@@ -22,18 +23,18 @@ var diagramKind = kind{
 	example:  `{"type":"diagram","mermaid":"flowchart LR\n  api[API] --> db[(Database)]"}`,
 }
 
-var escapedDiagram = regexp.MustCompile("^[`\\w -]+;?\\\\n")
+var escapedDiagram = lazy.Regexp("^[`\\w -]+;?\\\\n")
 
 // diagramFile matches a path. Mermaid text has white space or a semicolon after its first word.
-var diagramFile = regexp.MustCompile(`^[^\s;]+\.\w+$`)
+var diagramFile = lazy.Regexp(`^[^\s;]+\.\w+$`)
 
 func finishDiagram(r *reader, at string, o object) {
-	r.unescapeBreaks(at, o, "mermaid", escapedDiagram)
+	r.unescapeBreaks(at, o, "mermaid", escapedDiagram())
 	r.unfence(at, o, "mermaid")
 	switch text := o.text("mermaid"); {
 	case strings.TrimSpace(text) == "":
 		r.refuse(join(at, "mermaid"), `must be Mermaid text, such as "flowchart LR\n  A --> B"`)
-	case diagramFile.MatchString(text):
+	case diagramFile().MatchString(text):
 		r.refuse(join(at, "mermaid"), `must be Mermaid text, and %q is a file's name; send what is in it. `+
 			`A text's "source" draws the mermaid fences of a markdown file`, clip(text))
 	case len(text) > MaxDiagramBytes:

@@ -1,13 +1,13 @@
 package surface
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 )
 
 var diffKind = kind{
@@ -48,8 +48,8 @@ var diffKind = kind{
 }
 
 var (
-	escapedDiff = regexp.MustCompile(`@@.*\\n[-+ ]`)
-	patchFile   = regexp.MustCompile(`(?i)^[^\n]+\.(patch|diff)$`)
+	escapedDiff = lazy.Regexp(`@@.*\\n[-+ ]`)
+	patchFile   = lazy.Regexp(`(?i)^[^\n]+\.(patch|diff)$`)
 )
 
 // reshapeDiff takes two ends as a range, and keeps a title from being read as a path that narrows the diff.
@@ -112,7 +112,7 @@ func finishDiff(r *reader, at string, o object) {
 	compared := o["old"] != nil || o["new"] != nil
 	for _, name := range []string{"diff", "path"} {
 		alone := !compared && o["git"] == nil && o["source"] == nil && (name == "diff" || o["diff"] == nil)
-		if alone && patchFile.MatchString(o.text(name)) {
+		if alone && patchFile().MatchString(o.text(name)) {
 			r.repair(at, `read %q as "source"`, name)
 			o["source"] = o[name]
 			delete(o, name)
@@ -135,7 +135,7 @@ func finishDiff(r *reader, at string, o object) {
 	case compared && o["paths"] != nil:
 		r.refuse(at, `"paths" narrows "git", "source" or "diff"; name the texts to compare with "path"`)
 	case o["diff"] != nil:
-		r.unescapeBreaks(at, o, "diff", escapedDiff)
+		r.unescapeBreaks(at, o, "diff", escapedDiff())
 		r.unfence(at, o, "diff")
 	case !compared && o["path"] != nil:
 		r.repair(at, `read "path" as one of "paths"`)

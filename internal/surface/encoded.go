@@ -2,22 +2,22 @@ package surface
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // encoded matches the start of a JSON object or list, and not "[link](url)", "[1] a note" or "{name}".
-var encoded = regexp.MustCompile("^\\s*(```\\w*\\s*)?" +
+var encoded = lazy.Regexp("^\\s*(```\\w*\\s*)?" +
 	`(\{\s*["'}]|\[\s*["'{\[]|\[[-+\d\s.,eE]*\]\s*$|\[\s*(true|false|null)\s*[,\]]|"[\[{]\s*(\\"|\{))`)
 
-func looksEncoded(s string) bool { return encoded.MatchString(s) }
+func looksEncoded(s string) bool { return encoded().MatchString(s) }
 
-var codeFence = regexp.MustCompile("^\\s*```\\w*|```\\s*$")
+var codeFence = lazy.Regexp("^\\s*```\\w*|```\\s*$")
 
 // maxEncodedDepth leaves room for the deepest components, which take two levels each, and their contexts.
 const maxEncodedDepth = 4 * MaxDepth
@@ -29,7 +29,7 @@ func (r *reader) decoded(at string, v gjson.Result) (gjson.Result, bool) {
 	}
 	text := v.Str
 	if strings.HasPrefix(strings.TrimSpace(text), "```") {
-		text = codeFence.ReplaceAllString(text, "")
+		text = codeFence().ReplaceAllString(text, "")
 	}
 	if jsonx.Depth(text) > maxEncodedDepth {
 		r.exceed("%s nests deeper than the limit of %d levels.", at, MaxDepth)

@@ -3,13 +3,15 @@ package surface
 import (
 	"regexp"
 	"strings"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
-var fenced = regexp.MustCompile("(?s)^\\s*```+([\\w+#.-]*)[ \t]*\r?\n(.*?)\r?\n```+\\s*$")
+var fenced = lazy.Regexp("(?s)^\\s*```+([\\w+#.-]*)[ \t]*\r?\n(.*?)\r?\n```+\\s*$")
 
 // unfence takes the text in the named field out of the markdown fence around it, and returns the fence's language.
 func (r *reader) unfence(at string, o object, name string) (language string) {
-	m := fenced.FindStringSubmatch(o.text(name))
+	m := fenced().FindStringSubmatch(o.text(name))
 	if m == nil || strings.Contains(m[2], "\n```") {
 		return ""
 	}

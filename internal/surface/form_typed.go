@@ -3,12 +3,13 @@ package surface
 import (
 	"cmp"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // The numbers, dates and times of a form are kept as the text that their inputs show.
@@ -133,12 +134,12 @@ func finishSlider(r *reader, at string, o object) {
 	o["default"] = start
 }
 
-var typedNumber = regexp.MustCompile(`^(?:\+|(-))?0*(\d*)(?:(\.\d+)|\.)?([eE][-+]?\d{1,3})?$`)
+var typedNumber = lazy.Regexp(`^(?:\+|(-))?0*(\d*)(?:(\.\d+)|\.)?([eE][-+]?\d{1,3})?$`)
 
 // canonicalNumber makes a JSON number of one that a person typed, such as "+007" or ".5", with every digit kept.
 func canonicalNumber(text string) (string, bool) {
 	text = strings.TrimSpace(text)
-	m := typedNumber.FindStringSubmatch(text)
+	m := typedNumber().FindStringSubmatch(text)
 	if m == nil || !strings.ContainsAny(strings.TrimSuffix(text, m[4]), "0123456789") {
 		return "", false
 	}

@@ -3,10 +3,11 @@ package surface
 import (
 	"encoding/base64"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 var imageKind = kind{
@@ -32,10 +33,10 @@ var imageKind = kind{
 var (
 	imageShape = shape{typescript: "string", read: readImage}
 
-	svgMarkup = regexp.MustCompile(`(?s)^(<\?xml.*?\?>\s*)?<svg[\s>]`)
-	remoteURL = regexp.MustCompile(`(?i)^[a-z][a-z0-9+.-]+://`)
+	svgMarkup = lazy.Regexp(`(?s)^(<\?xml.*?\?>\s*)?<svg[\s>]`)
+	remoteURL = lazy.Regexp(`(?i)^[a-z][a-z0-9+.-]+://`)
 	// driveInURL is how a Windows path starts in a file URL.
-	driveInURL = regexp.MustCompile(`^/[A-Za-z]:`)
+	driveInURL = lazy.Regexp(`^/[A-Za-z]:`)
 )
 
 // base64Starts are the formats' signatures, as base64 spells them.
@@ -56,23 +57,23 @@ func readImage(r *reader, at string, v gjson.Result) any {
 	}
 	if markup, plain := strings.CutPrefix(src, "data:image/svg+xml"); plain {
 		// Unescaped, the # of a colour would end the URL.
-		if _, markup, _ = strings.Cut(markup, ","); svgMarkup.MatchString(markup) && strings.Contains(markup, "#") {
+		if _, markup, _ = strings.Cut(markup, ","); svgMarkup().MatchString(markup) && strings.Contains(markup, "#") {
 			return svgURL(strings.ReplaceAll(markup, "%23", "#"))
 		}
 	}
 	switch file, err := url.Parse(src); {
 	case strings.HasPrefix(src, "data:image/"):
 		return src
-	case svgMarkup.MatchString(src):
+	case svgMarkup().MatchString(src):
 		r.repair(at, "read SVG markup as a data URL")
 		return svgURL(src)
 	case err == nil && file.Scheme == "file" && file.Path != "":
 		r.repair(at, "read a file URL as its path")
-		if driveInURL.MatchString(file.Path) {
+		if driveInURL().MatchString(file.Path) {
 			return file.Path[1:]
 		}
 		return file.Path
-	case remoteURL.MatchString(src):
+	case remoteURL().MatchString(src):
 		r.refuse(at, "%q is remote, and the page loads nothing from the network; save it to a file and send the path", clip(src))
 	case src == "" || strings.HasPrefix(src, "data:"):
 		r.refuse(at, "must be a file's path, or a data URL that starts with data:image/")

@@ -2,20 +2,21 @@ package surface
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // linesShape is a range of a file's lines, in canonical form "40-80", or "40-" up to the end.
 var linesShape = shape{typescript: "string", read: readLines}
 
 var (
-	lineRange = regexp.MustCompile(`(?i)^#?(?:lines?|L)?(\d{1,9})?(?:(-|–|—|:|,|\.\.\.?|to)(?:L?(\d{1,9})|end|eof|\$|-1)?)?$`)
+	lineRange = lazy.Regexp(`(?i)^#?(?:lines?|L)?(\d{1,9})?(?:(-|–|—|:|,|\.\.\.?|to)(?:L?(\d{1,9})|end|eof|\$|-1)?)?$`)
 	// linesInPath is how an editor or GitHub writes lines after a file's name.
-	linesInPath = regexp.MustCompile(`(?:#L|:)(\d+(?:-L?\d+)?)$`)
+	linesInPath = lazy.Regexp(`(?:#L|:)(\d+(?:-L?\d+)?)$`)
 )
 
 func readLines(r *reader, at string, v gjson.Result) any {
@@ -28,7 +29,7 @@ func readLines(r *reader, at string, v gjson.Result) any {
 		text = cmp.Or(v.Get("start").String(), v.Get("from").String()) + "-" + cmp.Or(v.Get("end").String(), v.Get("to").String())
 	}
 	// "-20" could as well be the last twenty.
-	m := lineRange.FindStringSubmatch(strings.Join(strings.Fields(strings.Trim(text, "[]")), ""))
+	m := lineRange().FindStringSubmatch(strings.Join(strings.Fields(strings.Trim(text, "[]")), ""))
 	if m == nil || m[1] == "" {
 		r.refuse(at, `must be one range of lines, such as "40-80", "40" or "40-", not %s`, clip(v.Raw))
 		return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // A shape is what a field may hold.
@@ -86,12 +86,12 @@ func validName(name string) bool {
 		!strings.ContainsFunc(name, breaks)
 }
 
-var unit = regexp.MustCompile(`(?i)\s*(%|px|fr)?\s*$`)
+var unit = lazy.Regexp(`(?i)\s*(%|px|fr)?\s*$`)
 
 func readNumber(r *reader, at string, v gjson.Result) any {
 	text := scalarText(v)
 	if v.Type == gjson.String {
-		text = strings.TrimSpace(unit.ReplaceAllString(text, ""))
+		text = strings.TrimSpace(unit().ReplaceAllString(text, ""))
 	}
 	n, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {

@@ -6,10 +6,10 @@ import (
 	"encoding/hex"
 	"encoding/xml"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // maxSVGElements bounds an SVG image, which a browser builds on the page's own thread.
@@ -32,7 +32,7 @@ func (r *reader) checkSVGURL(at, address string) {
 		return
 	}
 	// Browsers pass over a % that starts no escape, where package url gives up.
-	markup := percentEscape.ReplaceAllFunc([]byte(data), func(escape []byte) []byte {
+	markup := percentEscape().ReplaceAllFunc([]byte(data), func(escape []byte) []byte {
 		b, _ := hex.AppendDecode(nil, escape[1:])
 		return b
 	})
@@ -48,15 +48,15 @@ func (r *reader) checkSVGURL(at, address string) {
 // checkEmbeddedSVG checks the images in a markdown text.
 func (r *reader) checkEmbeddedSVG(at, markdown string) {
 	if strings.Contains(markdown, "data:") {
-		for _, address := range embeddedSVG.FindAllString(markdown, -1) {
+		for _, address := range embeddedSVG().FindAllString(markdown, -1) {
 			r.checkSVGURL(at, address)
 		}
 	}
 }
 
 var (
-	percentEscape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
-	embeddedSVG   = regexp.MustCompile(`data:image/svg\+xml[^\s)]+`)
+	percentEscape = lazy.Regexp(`%[[:xdigit:]]{2}`)
+	embeddedSVG   = lazy.Regexp(`data:image/svg\+xml[^\s)]+`)
 )
 
 // An svgElement is as much of an element as tells how many it makes.

@@ -1,9 +1,10 @@
 package surface
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 const contentAliases = "text value label markdown body code"
@@ -65,13 +66,13 @@ func joinText(before string, pieces []string, list bool) string {
 }
 
 // escapedBreak matches a backslash and an n where only a line break makes sense, and so not in C:\new.
-var escapedBreak = regexp.MustCompile(`\\n(\\n|[-*] |#+ |\d+\. )|[.!?]\\n[A-Z]`)
+var escapedBreak = lazy.Regexp(`\\n(\\n|[-*] |#+ |\d+\. )|[.!?]\\n[A-Z]`)
 
 // address matches the start of a link's or a picture's address, and its scheme or "#" if it is no file's.
-var address = regexp.MustCompile(`(?i)(?:\]\(|\]:|\b(?:src|href)=)[\s<"']*([a-z][a-z\d+.-]*:|#)?`)
+var address = lazy.Regexp(`(?i)(?:\]\(|\]:|\b(?:src|href)=)[\s<"']*([a-z][a-z\d+.-]*:|#)?`)
 
 func namesFile(markdown string) bool {
-	return slices.ContainsFunc(address.FindAllStringSubmatch(markdown, -1), func(m []string) bool { return m[1] == "" })
+	return slices.ContainsFunc(address().FindAllStringSubmatch(markdown, -1), func(m []string) bool { return m[1] == "" })
 }
 
 func finishText(r *reader, at string, o object) {
@@ -87,16 +88,16 @@ func finishText(r *reader, at string, o object) {
 	if o["variant"] == "body" {
 		r.checkEmbeddedSVG(join(at, "content"), content)
 	}
-	if o["variant"] != "code" && strings.Contains(content, `\n`) && !strings.ContainsAny(content, "\n`") && escapedBreak.MatchString(content) {
+	if o["variant"] != "code" && strings.Contains(content, `\n`) && !strings.ContainsAny(content, "\n`") && escapedBreak().MatchString(content) {
 		r.repair(at, `read a literal \n as a line break`)
 		o["content"] = strings.ReplaceAll(content, `\n`, "\n")
 	}
 }
 
 func finishTextFile(r *reader, at string, o object) {
-	if source := o.text("source"); o["lines"] == nil && linesInPath.MatchString(source) {
+	if source := o.text("source"); o["lines"] == nil && linesInPath().MatchString(source) {
 		r.repair(join(at, "source"), `read what follows the path as "lines"`)
-		m := linesInPath.FindStringSubmatch(source)
+		m := linesInPath().FindStringSubmatch(source)
 		o["source"], o["lines"] = strings.TrimSuffix(source, m[0]), readLines(r, join(at, "lines"), memberOf("", m[1]).value)
 	}
 	if o["variant"] != "body" && o["variant"] != "code" {

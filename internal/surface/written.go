@@ -22,7 +22,7 @@ func (r *reader) finishFile(at string, o object, written string) bool {
 		r.repair(at, `read a "source" that is no path as %q`, written)
 		o[written] = source
 		delete(o, "source")
-	case remoteURL.MatchString(source) || strings.HasPrefix(source, "data:"):
+	case remoteURL().MatchString(source) || strings.HasPrefix(source, "data:"):
 		r.refuse(join(at, "source"), "%q is an address, and the page loads nothing from the network; send a file's path", clip(source))
 	default:
 		o[written] = ""

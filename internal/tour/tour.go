@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -15,6 +14,8 @@ import (
 	"github.com/coder/acp-go-sdk"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // Name is what the page calls the tour, where it would name the agent.
@@ -48,7 +49,7 @@ type message struct {
 	answer string
 }
 
-var clicked = regexp.MustCompile(`(?m)^\[canvas: ([^\]]+)\] (.*)\n\{.*\}$`)
+var clicked = lazy.Regexp(`(?m)^\[canvas: ([^\]]+)\] (.*)\n\{.*\}$`)
 
 // hear answers each message in a prompt, and then offers what is next.
 func (t *tour) hear(ctx context.Context, text string) error {
@@ -57,7 +58,7 @@ func (t *tour) hear(ctx context.Context, text string) error {
 	}
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
 		m := message{text: text}
-		switch at := clicked.FindStringSubmatchIndex(text); {
+		switch at := clicked().FindStringSubmatchIndex(text); {
 		case at == nil:
 		case at[0] > 0:
 			m.text = strings.TrimSpace(text[:at[0]])

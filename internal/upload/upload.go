@@ -11,11 +11,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // MaxBytes is the size of the largest upload.
@@ -87,7 +87,7 @@ func (f Folder) Open(path string) (*os.File, error) {
 }
 
 // device matches the names that Windows keeps for devices.
-var device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|(com|lpt)\pN)(\.|$)`)
+var device = lazy.Regexp(`(?i)^(con|prn|aux|nul|(com|lpt)\pN)(\.|$)`)
 
 // safeName returns a name that needs no quotes in a shell, is no option and is not hidden, on any system.
 func safeName(name string) string {
@@ -96,7 +96,7 @@ func safeName(name string) string {
 		return !unicode.In(c, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("._-", c)
 	}), "_")
 	name = strings.TrimRight(strings.TrimLeft(name, ".-"), ".")
-	if device.MatchString(name) {
+	if device().MatchString(name) {
 		name = "_" + name
 	}
 	extension := filepath.Ext(name)
@@ -104,7 +104,7 @@ func safeName(name string) string {
 		extension = ""
 	}
 	if stem := strings.TrimSuffix(name, extension); len(stem) > maxStemBytes {
-		if name = strings.TrimRight(strings.ToValidUTF8(stem[:maxStemBytes], ""), ".") + extension; device.MatchString(name) {
+		if name = strings.TrimRight(strings.ToValidUTF8(stem[:maxStemBytes], ""), ".") + extension; device().MatchString(name) {
 			name = "_" + name
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/files"
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/turn"
@@ -80,7 +80,7 @@ func (s *Service) planSurface(conversation string) Subject {
 	}
 }
 
-var foldedOrComment = regexp.MustCompile(`(?i)<(!--|details)`)
+var foldedOrComment = lazy.Regexp(`(?i)<(!--|details)`)
 
 // hidesText reports whether markdown would not show all its words: it has a comment, a folded part, or the definition
 // of a link that nothing uses.
@@ -92,9 +92,9 @@ func hidesText(markdown []byte) (hides bool) {
 		var destination []byte
 		switch n := n.(type) {
 		case *ast.RawHTML:
-			hides = hides || foldedOrComment.Match(n.Segments.Value(markdown))
+			hides = hides || foldedOrComment().Match(n.Segments.Value(markdown))
 		case *ast.HTMLBlock:
-			hides = hides || foldedOrComment.Match(n.Lines().Value(markdown))
+			hides = hides || foldedOrComment().Match(n.Lines().Value(markdown))
 		case *ast.Link:
 			destination = n.Destination
 		case *ast.Image:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,13 +13,14 @@ import (
 	"github.com/easel/easel/internal/canvas"
 	"github.com/easel/easel/internal/excerpt"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // The instances that a trial opens.
 const first, second = "check-1", "check-2"
 
 // missingProgram matches Node's error for a child process whose program it cannot find.
-var missingProgram = regexp.MustCompile(`\bspawn(Sync)? \S+ ENOENT\b`)
+var missingProgram = lazy.Regexp(`\bspawn(Sync)? \S+ ENOENT\b`)
 
 // A trial is the checks of one canvas.
 type trial struct {
@@ -96,7 +96,7 @@ func (t trial) checkOpen(ctx context.Context) bool {
 		s.fail(err.Error(), `Serve the page with listen(0, "127.0.0.1"), and return that address.`)
 	case code == canvas.CodeTimeout:
 		s.fail(err.Error(), "Return from open once the server listens, and do slow work afterwards.")
-	case missingProgram.MatchString(err.Error()) && len(t.cfg.Actions) == 0:
+	case missingProgram().MatchString(err.Error()) && len(t.cfg.Actions) == 0:
 		s.warn("it runs a program that is not installed here, so its other checks did not run: "+err.Error(),
 			"Install the program, or pass --input JSON with which open does without it.")
 	default:

@@ -4,11 +4,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // A reference is a place where one file may lead to another. Too many are found, since comments are
@@ -31,8 +32,8 @@ const (
 )
 
 var (
-	afterKeyword = regexp.MustCompile(`^(?:\.resolve)?` + gap + `\(?` + gap + quoted)
-	relativePath = regexp.MustCompile("^\\.\\.?/[^\"'`\\n]*")
+	afterKeyword = lazy.Regexp(`^(?:\.resolve)?` + gap + `\(?` + gap + quoted)
+	relativePath = lazy.Regexp("^\\.\\.?/[^\"'`\\n]*")
 )
 
 func mayRefer(path string) bool {
@@ -60,7 +61,7 @@ func references(path, text string) (refs []reference) {
 	// A pattern that starts with a choice is slow on megabytes of packages, so it is only tried after a keyword.
 	for _, keyword := range []string{"import", "require", "from"} {
 		for _, rest, found := strings.Cut(text, keyword); found; _, rest, found = strings.Cut(rest, keyword) {
-			match := afterKeyword.FindStringSubmatch(rest[:min(len(rest), 1000)])
+			match := afterKeyword().FindStringSubmatch(rest[:min(len(rest), 1000)])
 			if match != nil {
 				add(imported, match[1])
 			}
@@ -69,7 +70,7 @@ func references(path, text string) (refs []reference) {
 	for _, quote := range []string{`"`, "'", "`"} {
 		for rest := text; strings.Contains(rest, quote+"."); {
 			rest = rest[strings.Index(rest, quote+".")+1:]
-			if to := relativePath.FindString(rest[:min(len(rest), 1000)]); to != "" {
+			if to := relativePath().FindString(rest[:min(len(rest), 1000)]); to != "" {
 				add(named, to)
 			}
 		}

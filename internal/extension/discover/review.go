@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/easel/easel/internal/atomicfile"
 	"github.com/easel/easel/internal/credential"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // How much text a [Review] shows.
@@ -144,7 +144,7 @@ func (s TrustStore) KeepSnapshot(code Code) error {
 	return nil
 }
 
-var packageFolder = regexp.MustCompile(`^(.*?/)??node_modules/(\.pnpm/)?(@[^/]+/)?[^/]+/`)
+var packageFolder = lazy.Regexp(`^(.*?/)??node_modules/(\.pnpm/)?(@[^/]+/)?[^/]+/`)
 
 // Review compares code with what the user last trusted in its folder.
 func (s TrustStore) Review(code Code) Review {
@@ -189,7 +189,7 @@ func (s TrustStore) Review(code Code) Review {
 func byPackage(files map[string]string) map[string]string {
 	grouped := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if folder := packageFolder.FindString(name); folder != "" {
+		if folder := packageFolder().FindString(name); folder != "" {
 			grouped[folder] = fmt.Sprintf("%x", sha256.Sum256([]byte(grouped[folder]+name+files[name])))
 		} else {
 			grouped[name] = files[name]

@@ -11,7 +11,6 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/fault"
 	"github.com/easel/easel/internal/gist"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // The codes of this package's [fault.Error] values.
@@ -110,7 +110,7 @@ type download struct {
 	name     string // for want of a manifest
 }
 
-var validName = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9._-]{0,62}[A-Za-z0-9_-])?$`)
+var validName = lazy.Regexp(`^[A-Za-z0-9]([A-Za-z0-9._-]{0,62}[A-Za-z0-9_-])?$`)
 
 // Fetch gets and checks an extension. It changes nothing in any scope.
 func Fetch(ctx context.Context, req Request) (*Package, error) {
@@ -142,7 +142,7 @@ func Fetch(ctx context.Context, req Request) (*Package, error) {
 	if name == "" {
 		return nil, fault.New(fault.InvalidArgument, "The gist has no %s that names it. Give it a name (--name).", bundle.ManifestName)
 	}
-	if !validName.MatchString(name) || !filepath.IsLocal(name) || name == "node_modules" {
+	if !validName().MatchString(name) || !filepath.IsLocal(name) || name == "node_modules" {
 		return nil, fault.New(fault.InvalidArgument,
 			`%q cannot name an extension. Give it a name (--name) of up to 64 letters, digits, ".", "-" and "_".`, name)
 	}
@@ -198,7 +198,7 @@ func fetchGist(ctx context.Context, src source) (*download, error) {
 	}, err
 }
 
-var packageName = regexp.MustCompile(`^(@[\w.~-]+/)?[\w.~-]+$`)
+var packageName = lazy.Regexp(`^(@[\w.~-]+/)?[\w.~-]+$`)
 
 // missingPackages returns the dependencies that are not in the bundle, apart from the SDK, which Easel supplies.
 func missingPackages(b *bundle.Bundle) ([]string, error) {
@@ -207,6 +207,6 @@ func missingPackages(b *bundle.Bundle) ([]string, error) {
 	dependencies, _ := manifest.Dependencies.(map[string]any) // npm allows an empty list too
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(dependencies)), func(name string) bool {
 		_, vendored := b.Find("node_modules/" + name + "/package.json")
-		return vendored || name == "@github/copilot-sdk" || !packageName.MatchString(name)
+		return vendored || name == "@github/copilot-sdk" || !packageName().MatchString(name)
 	}), err
 }

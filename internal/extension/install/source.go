@@ -6,12 +6,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/easel/easel/internal/extension/discover"
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // A source is a gist, a repository or a folder.
@@ -26,11 +26,11 @@ type source struct {
 }
 
 var (
-	gistID   = regexp.MustCompile(`^(?:gist:(\w+)|([0-9a-f]{20}|[0-9a-f]{32}))$`)
-	gistPage = regexp.MustCompile(`^https?://(?:gist\.[^/]+|[^/]+(?:/api/v3)?/gists?)/(?:[\w-]+/)??([0-9A-Za-z]+)(?:\.git|/([0-9a-f]{40}))?/?(?:[?#].*)?$`)
-	treePage = regexp.MustCompile(`^(https?://[^/]+/[^/]+/[^?#]+?)(?:/-)?/(tree|blob)/([^?#]+)`)
-	gitURL   = regexp.MustCompile(`^(?:(?:https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)[^-]`)
-	userInfo = regexp.MustCompile(`(https?://)[^/\s]*@`)
+	gistID   = lazy.Regexp(`^(?:gist:(\w+)|([0-9a-f]{20}|[0-9a-f]{32}))$`)
+	gistPage = lazy.Regexp(`^https?://(?:gist\.[^/]+|[^/]+(?:/api/v3)?/gists?)/(?:[\w-]+/)??([0-9A-Za-z]+)(?:\.git|/([0-9a-f]{40}))?/?(?:[?#].*)?$`)
+	treePage = lazy.Regexp(`^(https?://[^/]+/[^/]+/[^?#]+?)(?:/-)?/(tree|blob)/([^?#]+)`)
+	gitURL   = lazy.Regexp(`^(?:(?:https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)[^-]`)
+	userInfo = lazy.Regexp(`(https?://)[^/\s]*@`)
 )
 
 // parse reads what the user typed or pasted. A relative folder starts at dir.
@@ -45,13 +45,13 @@ func parse(text, dir string) (source, error) {
 	if strings.HasPrefix(text, "github.com/") || strings.HasPrefix(text, "gist.github.com/") {
 		text = "https://" + text
 	}
-	if m := gistID.FindStringSubmatch(text); m != nil {
+	if m := gistID().FindStringSubmatch(text); m != nil {
 		return source{gist: m[1] + m[2]}, nil
 	}
-	if m := gistPage.FindStringSubmatch(text); m != nil {
+	if m := gistPage().FindStringSubmatch(text); m != nil {
 		return source{gist: m[1], revision: m[2]}, nil
 	}
-	if m := treePage.FindStringSubmatch(text); m != nil {
+	if m := treePage().FindStringSubmatch(text); m != nil {
 		tree, err := url.PathUnescape(strings.TrimSuffix(m[3], "/"))
 		if err != nil || strings.ContainsFunc(tree, unicode.IsControl) {
 			return source{}, errSource(text)
@@ -64,7 +64,7 @@ func parse(text, dir string) (source, error) {
 	repo, fragment, hasFragment := strings.Cut(strings.TrimPrefix(text, "git+"), "#")
 	if local, ok := localFolder(repo, dir); ok && hasFragment {
 		repo = local
-	} else if !gitURL.MatchString(repo) {
+	} else if !gitURL().MatchString(repo) {
 		return source{}, errSource(text)
 	}
 	ref, folder, _ := strings.Cut(fragment, ":")
@@ -88,7 +88,7 @@ func localFolder(text, dir string) (string, bool) {
 }
 
 // redacted takes passwords and tokens out of the addresses in a text.
-func redacted(text string) string { return userInfo.ReplaceAllString(text, "$1") }
+func redacted(text string) string { return userInfo().ReplaceAllString(text, "$1") }
 
 func errSource(text string) error {
 	return fault.New(fault.InvalidArgument, "%q is not a folder that exists, a gist's link or a git URL. "+

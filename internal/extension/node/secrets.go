@@ -1,14 +1,15 @@
 package node
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 var (
 	// KEY, AUTH and the like count only at the end: GIT_CONFIG_KEY_0 and SSH_AUTH_SOCK are no secrets.
-	secretName = regexp.MustCompile(`(?i)` + strings.Join([]string{
+	secretName = lazy.Regexp(`(?i)` + strings.Join([]string{
 		`(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|PASSCODE|CREDENTIAL|MNEMONIC|(API|ACCESS|PRIVATE|SECRET|MASTER|SESSION)_?KEY)S?(_|\d|$)`,
 		`(^|_)(KEY|PAT|PASS|PW|PIN|CREDS|AUTH|AUTHORIZATION|BEARER|JWT|COOKIES?|DSN|HEADERS|WEBHOOK|WEBHOOK_URL)$`,
 		`_(PWD|AUTH_(CONFIG|JSON)|KEY_(BASE|BASE64|B64|DATA)|CONN(ECTION)?_?STR(ING)?)$`,
@@ -16,7 +17,7 @@ var (
 		`^(BW|OP|PROTON_PASS)_SESSION(_|$)`, // what unlocks a password manager; but not DESKTOP_SESSION
 		`^COPILOT_(PROVIDER|GH_ACCOUNT)_|^CONNECTIONSTRINGS_|CONNSTR_`,
 	}, "|"))
-	secretValue = regexp.MustCompile(strings.Join([]string{
+	secretValue = lazy.Regexp(strings.Join([]string{
 		`://[^/@\s:]*:[^/@\s]+@`,        // a URL
 		`^[\w.-]+:[^@\s]+@(tcp|unix)\(`, // Go's MySQL driver
 		`(?i:jdbc:oracle:\w+:)[^/@\s]+/[^@\s]+@`,
@@ -33,7 +34,7 @@ func Withhold(environ, pass []string) (visible []string, withheld map[string]str
 	withheld = map[string]string{}
 	for _, variable := range environ {
 		name, value, _ := strings.Cut(variable, "=")
-		secret := value != "" && (secretName.MatchString(name) || secretValue.MatchString(value))
+		secret := value != "" && (secretName().MatchString(name) || secretValue().MatchString(value))
 		if secret && !slices.Contains(pass, name) {
 			withheld[name] = value
 		} else {

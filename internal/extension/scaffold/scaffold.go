@@ -11,11 +11,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/easel/easel/internal/fault"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // Guide tells a model how to write, load and debug an extension. It fits in one tool result.
@@ -40,7 +40,7 @@ const CodeExists = "extension_exists"
 const entryName = "extension.mjs"
 
 // A name becomes a folder, a canvas id and the start of a tool's name, which agents cap at 64 characters.
-var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,47}$`)
+var validName = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9_-]{0,47}$`)
 
 // Create writes an extension to the folder dir/name, making dir if need be, and returns the path of
 // its entry file. An empty kind means [Basic]. A canvas's id is name.
@@ -48,7 +48,7 @@ var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,47}$`)
 // It overwrites nothing, and a failure leaves none of its files behind. A bad name or kind is a
 // [fault.InvalidArgument], and a folder that holds anything but artifacts is a [CodeExists].
 func Create(dir, name, kind string) (string, error) {
-	if !validName.MatchString(name) || !filepath.IsLocal(name) {
+	if !validName().MatchString(name) || !filepath.IsLocal(name) {
 		return "", fault.New(fault.InvalidArgument,
 			`%q cannot name an extension. Use up to 48 letters, digits, "-" and "_", starting with a letter or digit, as in "triage-board".`, name)
 	}
