@@ -209,7 +209,8 @@ func (c *Chat) endText(interrupted bool) {
 }
 
 // added matches the blocks that Easel or an agent adds to a prompt, also when a title has cut one short.
-var added = lazy.Regexp(`(?s)<easel_instructions\b.*?(</easel_instructions>|$)|<extension_context\b.*?(</extension_context>|$)|<canvases>.*?(</canvases>|$)|<session_context>.*?(</session_context>|$)`)
+var added = lazy.Regexp(`(?s)<easel_instructions\b.*?(</easel_instructions>|$)|<extension_context\b.*?(</extension_context>|$)|` +
+	`<canvases>.*?(</canvases>|$)|<session_context>.*?(</session_context>|$)`)
 
 // usersWords returns what the user wrote in a prompt that the agent has kept.
 func usersWords(prompt string) string { return strings.TrimSpace(added().ReplaceAllString(prompt, "")) }

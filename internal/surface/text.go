@@ -88,7 +88,8 @@ func finishText(r *reader, at string, o object) {
 	if o["variant"] == "body" {
 		r.checkEmbeddedSVG(join(at, "content"), content)
 	}
-	if o["variant"] != "code" && strings.Contains(content, `\n`) && !strings.ContainsAny(content, "\n`") && escapedBreak().MatchString(content) {
+	if o["variant"] != "code" && strings.Contains(content, `\n`) && !strings.ContainsAny(content, "\n`") &&
+		escapedBreak().MatchString(content) {
 		r.repair(at, `read a literal \n as a line break`)
 		o["content"] = strings.ReplaceAll(content, `\n`, "\n")
 	}

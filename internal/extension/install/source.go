@@ -27,7 +27,8 @@ type source struct {
 
 var (
 	gistID   = lazy.Regexp(`^(?:gist:(\w+)|([0-9a-f]{20}|[0-9a-f]{32}))$`)
-	gistPage = lazy.Regexp(`^https?://(?:gist\.[^/]+|[^/]+(?:/api/v3)?/gists?)/(?:[\w-]+/)??([0-9A-Za-z]+)(?:\.git|/([0-9a-f]{40}))?/?(?:[?#].*)?$`)
+	gistPage = lazy.Regexp(`^https?://(?:gist\.[^/]+|[^/]+(?:/api/v3)?/gists?)/(?:[\w-]+/)??([0-9A-Za-z]+)` +
+		`(?:\.git|/([0-9a-f]{40}))?/?(?:[?#].*)?$`)
 	treePage = lazy.Regexp(`^(https?://[^/]+/[^/]+/[^?#]+?)(?:/-)?/(tree|blob)/([^?#]+)`)
 	gitURL   = lazy.Regexp(`^(?:(?:https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)[^-]`)
 	userInfo = lazy.Regexp(`(https?://)[^/\s]*@`)
