@@ -67,7 +67,7 @@ func TestFullDisk(t *testing.T) {
 
 	// What is on the disk now is what a crash would leave.
 	elsewhere := filepath.Join(dir, "elsewhere")
-	easeltest.Check(t, os.CopyFS(elsewhere, os.DirFS(home)))
+	easeltest.Check(t, os.CopyFS(filepath.Join(elsewhere, "projects"), os.DirFS(filepath.Join(home, "projects"))))
 	easeltest.Check(t, p.Close())
 	again := start(t, dir, `EASEL_HOME=`+elsewhere)
 	if got := again.Call("read_ui", `{"surface_id":"counter"}`).Get("revision").Int(); got != 2 {

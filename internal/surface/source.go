@@ -120,7 +120,7 @@ func withData(own ...field) []field {
 // finishData completes the fields of withData. With rows, "columns" then lists every column that they have.
 func finishData(r *reader, at string, o object) {
 	rows, hasRows := o["rows"].(gjson.Result)
-	hasRows = hasRows && len(rows.Array()) > 0
+	hasRows = hasRows && (!rows.IsArray() && rows.Type != gjson.Null || rows.Get("0").Exists()) // it may be too long to take apart
 	if strings.TrimSpace(o.text("sql")) == "" {
 		delete(o, "sql")
 	}
