@@ -23,6 +23,9 @@ const (
 	answerTime = 2 * time.Second
 )
 
+// pauseTime is how long a call that needs more input waits for the agent to make it again.
+const pauseTime = 10 * time.Minute
+
 // A call is one of the agent's to a tool that has an app.
 type call struct {
 	title string
@@ -31,6 +34,8 @@ type call struct {
 	link   *rpc.Conn
 	view   string
 	err    error
+	// expiry runs while it is paused.
+	expiry *time.Timer
 }
 
 // beginCall reports whether a call may go to the server.
@@ -53,7 +58,7 @@ func (w *wrapper) beginCall(ctx context.Context, h header, message []byte) bool 
 	same := tool.Name() + " " + arguments
 	w.mu.Lock()
 	c := w.paused[same]
-	if delete(w.paused, same); c == nil {
+	if delete(w.paused, same); c == nil || !c.expiry.Stop() {
 		c = &call{title: tool.Title(), opened: make(chan struct{})}
 		safe.Go(func() {
 			w.open(ctx, c, mcpapp.Content{Tool: json.RawMessage(tool.Raw), Arguments: json.RawMessage(arguments)})
@@ -103,9 +108,7 @@ func (w *wrapper) endCall(ctx context.Context, id, same string, answer []byte) {
 	case c == nil:
 		w.toAgent(answer)
 	case result.Get("resultType").Str == "input_required": // the agent calls again with that, and it is still one call
-		w.mu.Lock()
-		w.paused[same] = c
-		w.mu.Unlock()
+		w.pause(ctx, same, c)
 		w.toAgent(answer)
 	case !result.IsObject() || result.Get("task").IsObject():
 		reason := cmp.Or(gjson.GetBytes(answer, "error.message").Str, "The call has no result for an app.")
@@ -119,6 +122,21 @@ func (w *wrapper) endCall(ctx context.Context, id, same string, answer []byte) {
 			w.deliver(c.link, id, answer, added)
 		})
 	}
+}
+
+// pause keeps a call for when the agent makes it again, and cancels its view if the agent never does.
+func (w *wrapper) pause(ctx context.Context, same string, c *call) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.paused[same] = c
+	c.expiry = time.AfterFunc(pauseTime, func() {
+		w.mu.Lock()
+		if w.paused[same] == c {
+			delete(w.paused, same)
+		}
+		w.mu.Unlock()
+		w.finish(ctx, c, mcpapp.Ending{Cancelled: "The server asked for more input, and the agent gave none."})
+	})
 }
 
 // finish tells a call's view how it ended, and returns what goes with its result.

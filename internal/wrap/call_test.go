@@ -4,7 +4,9 @@ import (
 	"context"
 	"io"
 	"net"
+	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/tidwall/gjson"
 
@@ -12,7 +14,8 @@ import (
 	"github.com/easel/easel/internal/mcpapp"
 )
 
-func TestAMessageIsNotSpentOnACancelledCall(t *testing.T) {
+// startCall plays the session too, and has the agent make call 2, whose view opens. The function awaits a request to the session.
+func startCall(t *testing.T) (*wire, *rpc.Conn, func(method string) rpc.Request) {
 	ours, theirs := net.Pipe()
 	session, requests := rpc.New(theirs, theirs), make(chan rpc.Request, 9)
 	go func() { _ = session.Serve(func(r rpc.Request) { requests <- r }, func([]byte) {}) }()
@@ -23,19 +26,31 @@ func TestAMessageIsNotSpentOnACancelledCall(t *testing.T) {
 			}
 		}
 	}
-	in, agent := io.Pipe()
-	w := &wire{T: t, agent: agent, toAgent: make(chan string, 9), toServer: make(chan string, 9), fromServer: make(chan string, 9)}
-	done := make(chan error)
-	go func() {
-		join := func(context.Context, bool) (io.ReadWriteCloser, error) { return ours, nil }
-		done <- Run(context.Background(), Config{In: in, Out: w, Stderr: io.Discard, Server: w, Join: join})
-	}()
-	defer func() { agent.Close(); <-done }()
-
+	w := startWith(t, func(context.Context, bool) (io.ReadWriteCloser, error) { return ours, nil })
 	w.up(`{"id":1,"method":"tools/list"}`)
 	w.down(`{"id":1,"result":` + listed + `}`)
 	w.up(`{"id":2,"method":"tools/call","params":{"name":"show"}}`)
 	session.Reply(next(mcpapp.MethodOpen), "1", nil)
+	return w, session, next
+}
+
+func TestAViewEndsIfTheAgentNeverGivesTheInputThatWasAskedFor(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w, session, next := startCall(t)
+		w.down(`{"id":2,"result":{"resultType":"input_required"}}`)
+		finish := next(mcpapp.MethodFinish)
+		session.Reply(finish, mcpapp.Addition{}, nil)
+		if !strings.Contains(string(finish.Params), "gave none") {
+			t.Errorf("the view ended with %s", finish.Params)
+		}
+
+		w.up(`{"id":3,"method":"tools/call","params":{"name":"show","inputResponses":{}}}`)
+		session.Reply(next(mcpapp.MethodOpen), "2", nil)
+	})
+}
+
+func TestAMessageIsNotSpentOnACancelledCall(t *testing.T) {
+	w, session, next := startCall(t)
 	const answer = `{"id":2,"result":{"content":[]}}`
 	w.fromServer <- answer
 	finish := next(mcpapp.MethodFinish)

@@ -3,7 +3,8 @@
 // A message passes as the bytes that it came in, in both generations of the protocol, unless it is one of these:
 //   - the client's capabilities gain that for apps;
 //   - a list of tools loses those that are for apps alone, and a call to one is refused;
-//   - a tool's result gains text blocks: where its app is, and what the apps have for the model.
+//   - a tool's result gains text blocks: where its app is, and what the apps have for the model;
+//   - a batch that lists or calls tools is taken apart, and answered piece by piece.
 //
 // Nothing is served or stored until a tool that has an app is called. If that fails, the call goes through all the same.
 package wrap
@@ -154,7 +155,21 @@ func offerApps(message []byte, path string) []byte {
 	return message
 }
 
+// batchOnTools returns the members of a batch, which one version of the protocol allows, if any of them concerns tools.
+func batchOnTools(message []byte) []gjson.Result {
+	if !bytes.HasPrefix(bytes.TrimSpace(message), []byte("[")) || !gjson.GetBytes(message, `#(method%"tools/*")`).Exists() {
+		return nil
+	}
+	return gjson.ParseBytes(message).Array()
+}
+
 func (w *wrapper) fromAgent(ctx context.Context, message []byte) {
+	if members := batchOnTools(message); members != nil {
+		for _, member := range members {
+			w.fromAgent(ctx, []byte(member.Raw))
+		}
+		return
+	}
 	h := headerOf(message)
 	if meta := h.params.Get("_meta"); meta.Get(gjson.Escape(capabilities)).IsObject() {
 		message = offerApps(message, "params._meta."+gjson.Escape(capabilities))

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A wire is both ends of a wrapper, as a test plays them. Easel's own side is broken.
+// A wire is both ends of a wrapper, as a test plays them.
 type wire struct {
 	*testing.T
 	agent                         io.Writer
@@ -33,10 +33,14 @@ func (w *wire) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
+// start gives the wrapper a broken Easel.
 func start(t *testing.T) *wire {
+	return startWith(t, func(context.Context, bool) (io.ReadWriteCloser, error) { return nil, errors.New("the disk is full") })
+}
+
+func startWith(t *testing.T, join func(context.Context, bool) (io.ReadWriteCloser, error)) *wire {
 	in, agent := io.Pipe()
 	w, done := &wire{t, agent, make(chan string, 9), make(chan string, 9), make(chan string, 9)}, make(chan error)
-	join := func(context.Context, bool) (io.ReadWriteCloser, error) { return nil, errors.New("the disk is full") }
 	go func() {
 		done <- Run(context.Background(), Config{In: in, Out: w, Stderr: io.Discard, Server: w, Join: join})
 	}()
@@ -102,6 +106,23 @@ func TestTheModelGetsNoToolThatIsForApps(t *testing.T) {
 	w.ask(`{"id":"a","method":"tools/call","params":{"name":"poll"}}`)
 	if got := <-w.toAgent; gjson.Get(got, "id").Str != "a" || gjson.Get(got, "error.code").Int() != -32602 || len(w.toServer) > 0 {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestABatchGetsNoToolThatIsForApps(t *testing.T) {
+	w := start(t)
+	if got := w.up(`[{"id":1,"method":"tools/list"}]`); got != `{"id":1,"method":"tools/list"}` {
+		t.Fatalf("the server got %s", got)
+	}
+	if got := w.down(`{"id":1,"result":` + listed + `}`); strings.Contains(got, "poll") {
+		t.Errorf("the agent got %s", got)
+	}
+	const ping = `{"id":3,"method":"ping"}`
+	if got := w.up(` [{"id":2,"method":"tools/call","params":{"name":"poll"}},` + ping + `]`); got != ping {
+		t.Errorf("the server got %s", got)
+	}
+	if got := <-w.toAgent; gjson.Get(got, "id").Int() != 2 || !gjson.Get(got, "error").Exists() {
+		t.Errorf("the agent got %s", got)
 	}
 }
 
