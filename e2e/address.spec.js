@@ -22,10 +22,10 @@ test("a click outlasts the end of the port's holder, and of its own session", as
   await page.getByRole("button", { name: "Go" }).click();
   expect(await easel.wait()).toContain('[canvas: go] "Go"');
 
-  // The other now holds the port, and shows this session as it was left.
+  // The other then takes the port, and shows this session as it was left.
   await other.call("read_ui");
   await easel.kill();
-  await page.reload();
+  await expect(() => page.goto(link.split("#")[0])).toPass();
   await page.getByRole("textbox", { name: "Message" }).fill("Are you back?");
   await page.keyboard.press("Enter");
   expect(await easel.wait()).toBe("Are you back?");
@@ -40,6 +40,9 @@ test("the agent's link opens its own session and no other", async ({ easel, othe
   await expect(page.getByRole("button", { name: "Theirs" })).toBeVisible();
 });
 
+/** The bits of a WebSocket frame's first byte that say what it is, and their value in one that closes. */
+const [OPCODE, CLOSE] = [0xf, 0x8];
+
 test("a tab shows no token to whoever takes the port, even one who passes it on to Easel", async ({
   easel,
   page,
@@ -48,12 +51,10 @@ test("a tab shows no token to whoever takes the port, even one who passes it on 
   const link = new URL(await easel.ownerLink());
   await page.goto(link.href);
   await expect(page.getByRole("button", { name: "Go" })).toBeVisible();
-  let sent = 0;
-  page.on("websocket", (socket) => socket.on("framesent", () => sent++));
   await easel.kill();
 
   let moved;
-  let relayed = 0;
+  let [relayed, sent] = [0, 0];
   const sockets = [];
   const stranger = createServer().on("upgrade", (request, socket) => {
     sockets.push(socket.on("error", () => {}));
@@ -62,7 +63,7 @@ test("a tab shows no token to whoever takes the port, even one who passes it on 
     const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}\r\n`);
     easelSide.write(`GET ${request.url} HTTP/1.1\r\n${headers.join("")}\r\n`);
     socket.pipe(easelSide).pipe(socket);
-    socket.once("close", () => relayed++);
+    socket.on("data", (frame) => (frame[0] & OPCODE) !== CLOSE && sent++).once("close", () => relayed++);
   });
   await once(stranger.listen(link.port, "127.0.0.1"), "listening");
   await page.evaluate(

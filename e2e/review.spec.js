@@ -233,6 +233,7 @@ test("any text takes a comment, and the list leads back to it", async ({ easel, 
   });
   await expect(page.getByRole("group", { name: "Review" })).toHaveCount(0);
 
+  await expect(page.getByText("Second paragraph.", { exact: true })).toBeVisible();
   const start = await page.getByText("Release notes").boundingBox();
   const end = await page.getByText("One item").boundingBox();
   await page.mouse.move(start.x + 1, start.y + start.height / 2);
