@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, expectAccessible, test } from "./easel.js";
+import { binary, expect, expectAccessible, test } from "./easel.js";
 
 const text = (content) => ({ type: "text", content });
 const ask = (question) => ({
@@ -21,6 +21,39 @@ async function openAsOwner(easel, component = text("Checkout's plan")) {
   await easel.page.goto(await easel.ownerLink());
   await expect(sessionsButton(easel.page)).toBeVisible();
 }
+
+/** Gives one user's Easels a browser that only notes its links, and returns what reads those. */
+function noteLinks(...easels) {
+  const [bin, opened] = [join(easels[0].root, "bin"), join(easels[0].root, "opened")];
+  mkdirSync(bin);
+  writeFileSync(join(bin, "xdg-open"), `#!/bin/sh\necho "$1" >> ${opened}\n`, { mode: 0o755 });
+  for (const { env } of easels)
+    Object.assign(env, { EASEL_NO_OPEN: "", DISPLAY: ":0", PATH: `${bin}:${env.PATH}` });
+  return () => (existsSync(opened) ? readFileSync(opened, "utf8").trim().split("\n") : []);
+}
+
+test("the link on the browser's command line makes one tab the owner's, and then opens nothing", async ({
+  easel,
+  browser,
+}) => {
+  const opened = noteLinks(easel);
+  await easel.render("s", text("Checkout's plan"));
+  await expect.poll(opened).toHaveLength(1);
+  execFileSync(binary, ["open"], { cwd: easel.project, env: easel.env });
+  await expect.poll(opened).toHaveLength(2);
+
+  for (const link of opened()) {
+    expect(link).not.toBe(await easel.ownerLink());
+    const [owner, stranger] = [await browser.newPage(), await browser.newPage()];
+    await owner.goto(link);
+    await expect(sessionsButton(owner)).toBeVisible();
+    await owner.reload();
+    await expect(owner.getByText("Checkout's plan")).toBeVisible();
+    await stranger.goto(link);
+    await expect(stranger.getByText("This link does not open the session")).toBeVisible();
+    await Promise.all([owner.close(), stranger.close()]);
+  }
+});
 
 test("the session that needs the user comes first, and drafts stay with their own", async ({
   easel,
@@ -81,9 +114,10 @@ test("a session that has ended can be read, searched, exported and deleted", asy
   page,
 }) => {
   await other.render("s", text("Rotate the Zürich keys on Friday."), { title: "Keys" });
-  await other.kill();
   await openAsOwner(easel);
   await page.keyboard.press("s");
+  await expect(rowsOf(page, "Running").filter({ hasText: "billing" })).toContainText("Keys");
+  await other.kill();
   await expect(rowsOf(page, "Ended")).toHaveText([/billing.*Keys/]);
   await page.getByRole("searchbox").fill("ZÜRICH monday");
   await expect(page.getByText("No session has these words.")).toBeVisible();
@@ -112,12 +146,8 @@ test("a new conversation starts clean in the open tab, and no session opens anot
   other,
   page,
 }) => {
-  const [bin, opened] = [join(easel.root, "bin"), join(easel.root, "opened")];
-  mkdirSync(bin);
-  writeFileSync(join(bin, "xdg-open"), `#!/bin/sh\necho "$1" >> ${opened}\n`, { mode: 0o755 });
-  for (const { env } of [easel, other])
-    Object.assign(env, { EASEL_NO_OPEN: "", DISPLAY: ":0", PATH: `${bin}:${env.PATH}` });
-  const tabsOpened = () => (existsSync(opened) ? readFileSync(opened, "utf8").trim().split("\n").length : 0);
+  const opened = noteLinks(easel, other);
+  const tabsOpened = () => opened().length;
   await easel.render("old", text("Yesterday's work"));
   await expect.poll(tabsOpened).toBe(1);
   await page.goto(await easel.ownerLink());

@@ -80,6 +80,8 @@ function noteLinks(sandbox) {
   return () => (existsSync(path) ? readFileSync(path, "utf8").trim().split("\n") : []);
 }
 
+const ownerToken = (page) => page.evaluate(() => JSON.parse(sessionStorage.getItem("easel:token")).token);
+
 /** Takes the first choice of an agent's dialog. */
 async function choose(terminal, dialog) {
   await terminal.shows(dialog);
@@ -143,7 +145,7 @@ for (const agent of [claude, codex, gemini, copilot]) {
     await terminal.shows("Moving the party.");
     await expect(page.getByRole("tab")).toHaveCount(1);
     expect(links()).toHaveLength(1);
-    expect(model.requests.at(-1).everything).not.toContain(links()[0].split("=")[1]);
+    expect(model.requests.at(-1).everything).not.toContain(await ownerToken(page));
     expect(await sandbox.run(["easel", "sessions"])).not.toContain("review-");
   });
 

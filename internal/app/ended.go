@@ -11,6 +11,7 @@ import (
 	"github.com/easel/easel/internal/page"
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/ticket"
 	"github.com/easel/easel/internal/web"
 )
 
@@ -58,7 +59,9 @@ func (a *App) serveStored(door web.Door, w http.ResponseWriter, r *http.Request,
 	})
 	access := accessTo(l.Info, door)
 	access.Caller = ""
-	web.New(web.Config{Page: load, Sessions: a.sessions, Access: func() web.Access { return access }}).ServeHTTP(w, r.WithContext(ctx))
+	web.New(web.Config{
+		Page: load, Sessions: a.sessions, Access: func() web.Access { return access }, Tickets: ticket.In(l.In.Home()),
+	}).ServeHTTP(w, r.WithContext(ctx))
 }
 
 // readStored loads a session of any project. Its surfaces may show that project's files, and none that this process was allowed.

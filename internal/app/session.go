@@ -21,6 +21,7 @@ import (
 	"github.com/easel/easel/internal/safe"
 	"github.com/easel/easel/internal/session"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/ticket"
 	"github.com/easel/easel/internal/tools"
 	"github.com/easel/easel/internal/turn"
 	"github.com/easel/easel/internal/verdict"
@@ -151,7 +152,7 @@ func (s *OpenSession) build(a *App) (err error) {
 	}
 	s.handler = web.New(web.Config{
 		Page: func() (*page.Service, error) { return pages, nil }, Access: s.access, Sessions: a.sessions,
-		Tools: a.MCP.Handler(s.tools), Frames: s.frames, Apps: s.apps.SandboxHandler(),
+		Tools: a.MCP.Handler(s.tools), Frames: s.frames, Apps: s.apps.SandboxHandler(), Tickets: ticket.In(s.opts.Project.Home()),
 	})
 	return err
 }

@@ -51,7 +51,7 @@ func openRunning(cmd *cobra.Command, opts app.Options, info store.Info) {
 	if !opts.NoOpen {
 		launcher, err := browser.Find()
 		if err == nil {
-			err = launcher.Open(link)
+			err = app.Launch(launcher, opts.Project, link)
 		}
 		if err == nil {
 			return

@@ -2,8 +2,6 @@ package session
 
 import (
 	"slices"
-
-	"github.com/easel/easel/internal/jsonx"
 )
 
 // An AgentState says what would become of a message now.
@@ -78,7 +76,7 @@ func (s *Session) updateAgent() {
 func (s *Session) setAgent(status AgentStatus) {
 	if status != s.agent {
 		s.agent = status
-		s.publish(agentChanged.encode(jsonx.Marshal(status)))
+		s.publish(agentChanged.Event(status))
 		s.wake()
 	}
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 
+	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/surface"
 )
 
@@ -17,6 +18,9 @@ const (
 	entryChanged Topic[Entry]       = "entry"
 	agentChanged Topic[AgentStatus] = "agent"
 )
+
+// Event returns the message that tells a page of a value.
+func (t Topic[T]) Event(value T) []byte { return t.encode(jsonx.Marshal(value)) }
 
 func (t Topic[T]) encode(value []byte) []byte {
 	return slices.Concat([]byte(`{"type":"`+t+`","`+t+`":`), value, []byte("}"))

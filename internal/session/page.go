@@ -112,7 +112,7 @@ func (t Topic[T]) Publish(s *Session, value T) { t.PublishItem(s, "", value) }
 
 // PublishItem is [Topic.Publish] for one of many values of a topic.
 func (t Topic[T]) PublishItem(s *Session, id string, value T) {
-	topic, e := string(t)+" "+id, t.encode(jsonx.Marshal(value))
+	topic, e := string(t)+" "+id, t.Event(value)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !bytes.Equal(e, s.topics[topic]) {
@@ -126,7 +126,7 @@ func (t Topic[T]) RemoveItem(s *Session, id string, last T) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.topics, string(t)+" "+id)
-	s.publish(t.encode(jsonx.Marshal(last)))
+	s.publish(t.Event(last))
 }
 
 func (s *Session) publish(event []byte) {

@@ -199,7 +199,7 @@ func (s *Session) apply(entries ...entry) {
 		s.timeline.put(&e)
 		s.seq = max(s.seq, e.Seq)
 		if !e.Sending || e.State == Delivered {
-			s.publish(entryChanged.encode(jsonx.Marshal(e.Entry)))
+			s.publish(entryChanged.Event(e.Entry))
 		}
 	}
 	s.wake()

@@ -30,8 +30,11 @@ func (h handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	defer conn.CloseNow() //nolint:errcheck // it may be closed already
 	access := h.Access()
-	token, ok := admit(r, conn, access.pages())
+	token, ok := admit(r, conn, append(access.pages(), h.Tickets.Valid()...))
 	if !ok {
+		return
+	} else if !isAmong(token, access.pages()) {
+		h.redeem(r.Context(), conn, token)
 		return
 	}
 	role := page.Viewer
@@ -66,6 +69,15 @@ func (h handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 			_ = conn.Close(websocket.StatusInvalidFramePayloadData, err.Error())
 			return
 		}
+	}
+}
+
+// redeem gives a page the link that its ticket stands for, with which it connects again.
+func (h handler) redeem(ctx context.Context, conn *websocket.Conn, ticket string) {
+	if link, ok := h.Tickets.Redeem(ticket); !ok {
+		_ = conn.Close(closeUnauthorized, "the link has been used")
+	} else if conn.Write(ctx, websocket.MessageText, page.Replaced.Event(link)) == nil {
+		_ = conn.Close(websocket.StatusNormalClosure, "")
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/easel/easel/internal/jsonx"
 	"github.com/easel/easel/internal/overview"
 	"github.com/easel/easel/internal/page"
+	"github.com/easel/easel/internal/ticket"
 	"github.com/easel/easel/ui"
 )
 
@@ -23,6 +24,8 @@ type Config struct {
 	// Page is called once a request has shown a token.
 	Page   func() (*page.Service, error)
 	Access func() Access
+	// Tickets has those that a page may exchange for the owner's link.
+	Tickets ticket.Book
 	// Tools answers MCP, to programs that hold the caller's token.
 	Tools http.Handler
 	// Apps, if set, serves the frames of MCP Apps to a browser that cannot reach their own origins.
