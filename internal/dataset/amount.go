@@ -118,8 +118,8 @@ func cutCurrency(s string) (currency, rest string) {
 		return s[:size], s[size:]
 	}
 	for i := 0; isLetter(s[0]) && i < len(currencyCodes); i++ {
-		if rest, ok := strings.CutPrefix(s, currencyCodes[i]); ok {
-			return currencyCodes[i], rest
+		if code := currencyCodes[i]; code[0] == s[0] && strings.HasPrefix(s, code) {
+			return code, s[len(code):]
 		}
 	}
 	return "", s

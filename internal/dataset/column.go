@@ -78,6 +78,9 @@ func (e *evidence) observe(cell string) {
 		return
 	}
 	for f := timesOfDay; f <= addresses; f++ {
+		if f == calendarNames && e.ranked[f] < e.filled-1 {
+			continue // all cells must be such names, and one was not
+		}
 		if _, ok := f.rank(cell); ok {
 			e.ranked[f]++
 		}

@@ -31,7 +31,11 @@ func (s *Server) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 	} else if found, ok := s.receipts.Load(req.Extra); ok {
 		owed = found.(*receipt)
 	}
-	result := s.toolsFor(ctx).Call(ctx, caller, req.Params.Name, req.Params.Arguments)
+	arguments := req.Params.Arguments
+	if owed != nil && owed.arguments != nil {
+		arguments = owed.arguments
+	}
+	result := s.toolsFor(ctx).Call(ctx, caller, req.Params.Name, arguments)
 	owed.expect(result.Done)
 	return translate(result), nil
 }

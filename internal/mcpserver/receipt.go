@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"encoding/json"
 	"sync"
 	"sync/atomic"
 
@@ -12,6 +13,8 @@ import (
 // time after it has read the cancellation, and writes the response anyway, which the client then throws away
 // together with the user's messages in it.
 type receipt struct {
+	// arguments are the call's, if the transport has taken them out of its request.
+	arguments json.RawMessage
 	cancelled atomic.Bool
 
 	mu     sync.Mutex

@@ -111,13 +111,25 @@ func (t *stdio) track(msg jsonrpc.Message) {
 	case req.Method == "tools/call" && req.IsCall() && t.calls[req.ID] == nil:
 		extra := &mcp.RequestExtra{}
 		req.Extra, t.calls[req.ID] = extra, extra
-		t.receipts.Store(extra, &receipt{})
+		t.receipts.Store(extra, &receipt{arguments: takeArguments(req)})
 	case req.Method == "notifications/cancelled":
 		id, _ := jsonrpc.MakeID(gjson.GetBytes(req.Params, "requestId").Value())
 		if extra := t.calls[id]; extra != nil {
 			t.receipt(extra).cancelled.Store(true)
 		}
 	}
+}
+
+// takeArguments moves a tool call's arguments out of the way of the SDK, which would scan them four times more. They can be megabytes.
+func takeArguments(req *jsonrpc.Request) json.RawMessage {
+	found := gjson.GetBytes(req.Params, "arguments")
+	if !found.IsObject() {
+		return nil
+	}
+	start, end := found.Index, found.Index+len(found.Raw)
+	arguments := req.Params[start:end:end]
+	req.Params = slices.Concat(req.Params[:start], []byte("{}"), req.Params[end:])
+	return arguments
 }
 
 func (t *stdio) receipt(extra *mcp.RequestExtra) *receipt {

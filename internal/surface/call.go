@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -82,7 +83,10 @@ func ParseID(tool string, arguments json.RawMessage) (string, error) {
 
 func (r *reader) arguments(rec *record, arguments json.RawMessage) object {
 	// Table cells reach the page as they came, and a browser drops a WebSocket that carries invalid UTF-8.
-	text := strings.ToValidUTF8(string(arguments), "\uFFFD")
+	text := string(arguments)
+	if !utf8.ValidString(text) { // which is ten times as fast as the repair
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
 	o := object{}
 	if v, ok := r.decoded("", gjson.Parse(text)); ok {
 		// Gemini CLI adds this argument to every tool, for its own use.
