@@ -91,8 +91,9 @@ fuzz:
 vulncheck:
 	go run $(GOVULNCHECK) ./...
 
-# Easel beside its peers from npm. ARGS names some of runtime, page, scale, log and diff.
-bench: build chromium
+# Easel, built as for a release, beside its peers from npm. ARGS names some of the parts that bench/run lists.
+bench: chromium
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/easel .
 	bench/run $(ARGS)
 
 # Archives, npm packages, a Homebrew cask, an MCP bundle and server.json, in bin/release. It publishes nothing.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -105,8 +106,8 @@ type Settings struct {
 // usualWait is short of the minute after which several clients give up.
 const usualWait = 50 * time.Second
 
-// All returns the agents that Easel knows.
-func All() []Agent {
+// All returns the agents that Easel knows. The caller must not change them.
+var All = sync.OnceValue(func() []Agent {
 	const npm = "npm install -g "
 	return []Agent{{
 		ID: "claude", Name: "Claude Code", Client: "claude-code", ToolPrefix: "mcp__easel__",
@@ -171,7 +172,7 @@ func All() []Agent {
 			Variable: "COPILOT_HOME", Default: ".copilot", Marker: "config.json", Servers: "mcp-config.json", Options: "settings.json",
 		},
 	}}
-}
+})
 
 // Lookup returns the agent with an id.
 func Lookup(id string) (Agent, error) {
