@@ -1,5 +1,6 @@
 // Each agent in Easel's chat, over the Agent Client Protocol.
 
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { button, buttonIn, clicked, INLINE, log, say, stack, text } from "../nodes.js";
@@ -66,6 +67,12 @@ for (const agent of agents) {
     await buttonIn(log(page), "Formal").click();
     expect((await easel.until(woken)).texts("user").join("\n")).toContain(clicked("tones", "tone", "Formal"));
     await expect(log(page)).toContainText("Drafted, in a formal tone.");
+
+    await test.step("no command line has a token", async () => {
+      const commands = execFileSync("ps", ["-eww", "-o", "args"], { encoding: "utf8" });
+      expect(commands).toContain(`--agent ${agent.id}`);
+      expect(commands).not.toMatch(/Bearer [A-Z2-7]{26}/);
+    });
 
     await test.step("what easel setup installed is inert, and nothing runs twice", async () => {
       expect(request.tools.filter((tool) => tool.name.endsWith("render_ui"))).toHaveLength(1);

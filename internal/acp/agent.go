@@ -33,6 +33,8 @@ const (
 	// exitGrace is how long an agent gets to save its session, once its input has closed and again once it is told to end.
 	exitGrace    = time.Second
 	maxLineBytes = 64 << 20
+	// tokenVariable has the token, for an agent that would show it otherwise.
+	tokenVariable = "EASEL_CHAT_TOKEN"
 )
 
 // A Listener hears from an agent.
@@ -47,8 +49,10 @@ type Listener interface {
 
 // Config configures an [Agent].
 type Config struct {
-	Dir      string
-	Version  string // Easel's
+	Dir     string
+	Version string // Easel's
+	// Token is what it must show to call Easel's tools.
+	Token    string
 	Listener Listener
 
 	env []string // added to the agent's
@@ -126,7 +130,18 @@ func (a *Agent) command(args ...string) *exec.Cmd {
 	cmd.Dir = a.cfg.Dir
 	// The agent may also be set up to start `easel mcp`, which must then stay out of the way.
 	cmd.Env = slices.Concat(cmd.Environ(), []string{"EASEL_CHAT=1"}, bypassProxy(os.Getenv), a.cfg.env)
+	if a.spec.ShowsHeaders {
+		cmd.Env = append(cmd.Env, tokenVariable+"="+a.cfg.Token)
+	}
 	return cmd
+}
+
+// authorization returns the header with which the agent calls Easel's tools.
+func (a *Agent) authorization() string {
+	if a.spec.ShowsHeaders {
+		return "Bearer ${" + tokenVariable + "}"
+	}
+	return "Bearer " + a.cfg.Token
 }
 
 // bypassProxy returns the variables that keep the agent's calls to Easel, and the token in them, from a proxy.

@@ -19,8 +19,8 @@ const ServerName = "easelchat"
 type Opening struct {
 	// ID is the agent's id of an earlier conversation, or empty for a new one.
 	ID string
-	// ToolsURL answers MCP to the bearer of Token.
-	ToolsURL, Token string
+	// ToolsURL answers MCP to the bearer of [Config.Token].
+	ToolsURL string
 	// Instructions are added to the system prompt. See [Agent.TakesInstructions].
 	Instructions string
 }
@@ -35,7 +35,7 @@ func (a *Agent) Resumes() bool { return a.can.LoadSession || a.can.SessionCapabi
 func (a *Agent) Open(ctx context.Context, o Opening) (id string, settings []Setting, err error) {
 	params := object{"cwd": a.cfg.Dir, "mcpServers": []object{{
 		"type": "http", "name": ServerName, "url": o.ToolsURL,
-		"headers": []sdk.HttpHeader{{Name: "Authorization", Value: "Bearer " + o.Token}},
+		"headers": []sdk.HttpHeader{{Name: "Authorization", Value: a.authorization()}},
 	}}}
 	if o.Instructions != "" {
 		params["systemPrompt"] = object{"mode": "append", "content": []sdk.ContentBlock{sdk.TextBlock(o.Instructions)}}

@@ -91,6 +91,9 @@ type Chat struct {
 	Command []string
 	// Install and Login are shell commands. Login needs nothing but what Install brings.
 	Install, Login string
+	// ShowsHeaders is set if it puts an MCP server's headers on a command line, which other users can read. It fills in
+	// variables there.
+	ShowsHeaders bool
 }
 
 // Settings says where the agent keeps the user's settings.
@@ -107,7 +110,9 @@ type Settings struct {
 const usualWait = 50 * time.Second
 
 // All returns the agents that Easel knows. The caller must not change them.
-var All = sync.OnceValue(func() []Agent {
+func All() []Agent { return table() }
+
+var table = sync.OnceValue(func() []Agent {
 	const npm = "npm install -g "
 	return []Agent{{
 		ID: "claude", Name: "Claude Code", Client: "claude-code", ToolPrefix: "mcp__easel__",
@@ -117,7 +122,10 @@ var All = sync.OnceValue(func() []Agent {
 			Event: "PermissionRequest", After: "PostToolUse", Tool: "ExitPlanMode",
 			Advice: "Claude Code's plans open in Easel. Your verdict there answers its dialog.",
 		},
-		Chat:     Chat{[]string{"claude-agent-acp"}, npm + "@agentclientprotocol/claude-agent-acp", "claude-agent-acp --cli auth login"},
+		Chat: Chat{
+			Command: []string{"claude-agent-acp"}, Install: npm + "@agentclientprotocol/claude-agent-acp",
+			Login: "claude-agent-acp --cli auth login", ShowsHeaders: true,
+		},
 		Bare:     Bare{Meta: bareClaude},
 		Settings: Settings{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Servers: ".claude.json", Options: "settings.json"},
 	}, {
@@ -128,7 +136,7 @@ var All = sync.OnceValue(func() []Agent {
 			Event: "Stop", After: "UserPromptSubmit",
 			Advice: "Codex's plans open in Easel. No hook can end its plan mode, so after you approve one, confirm it in the terminal.",
 		},
-		Chat:     Chat{[]string{"codex-acp"}, npm + "@agentclientprotocol/codex-acp", "codex-acp cli login"},
+		Chat:     Chat{Command: []string{"codex-acp"}, Install: npm + "@agentclientprotocol/codex-acp", Login: "codex-acp cli login"},
 		Bare:     Bare{Prepare: bareCodex},
 		Settings: Settings{Variable: "CODEX_HOME", Default: ".codex", Servers: "config.toml", Hooks: "hooks.json"},
 	}, {
@@ -141,7 +149,7 @@ var All = sync.OnceValue(func() []Agent {
 			Event: "BeforeTool", After: "AfterTool", Tool: "exit_plan_mode", Title: "Requesting plan approval for: ",
 			Advice: "Gemini CLI's plans open in Easel. No hook can skip its dialog, so after you approve one, confirm it in the terminal.",
 		},
-		Chat: Chat{[]string{"gemini", "--acp"}, npm + "@google/gemini-cli", "gemini"},
+		Chat: Chat{Command: []string{"gemini", "--acp"}, Install: npm + "@google/gemini-cli", Login: "gemini"},
 		Bare: Bare{Prepare: bareGemini},
 		Settings: Settings{
 			Variable: "GEMINI_CLI_HOME", Below: ".gemini", Servers: "settings.json", Options: "settings.json", Hooks: "settings.json",
@@ -154,7 +162,7 @@ var All = sync.OnceValue(func() []Agent {
 			Advice: "OpenCode has no hook for plans. Ask it to \"put the plan up for review\", which its skill explains, " +
 				"or run `easel review PLAN.md`.",
 		},
-		Chat:     Chat{[]string{"opencode", "acp"}, npm + "opencode-ai", "opencode auth login"},
+		Chat:     Chat{Command: []string{"opencode", "acp"}, Install: npm + "opencode-ai", Login: "opencode auth login"},
 		Bare:     Bare{Prepare: bareOpenCode},
 		Settings: Settings{Variable: "XDG_CONFIG_HOME", Default: ".config", Below: "opencode", Servers: "opencode.json"},
 	}, {
@@ -165,7 +173,7 @@ var All = sync.OnceValue(func() []Agent {
 			Event:  "exit_plan_mode.requested",
 			Advice: "Copilot CLI's plans open in Easel. Your verdict there answers its dialog.",
 		},
-		Chat: Chat{[]string{"copilot", "--acp"}, npm + "@github/copilot", "copilot login"},
+		Chat: Chat{Command: []string{"copilot", "--acp"}, Install: npm + "@github/copilot", Login: "copilot login"},
 		Bare: Bare{Prepare: bareCopilot, Remarks: []string{"Info: Disabled tools:", "Info: Unknown tool name in the tool allowlist:"}},
 		// Easel itself makes Copilot's folder, for extensions.
 		Settings: Settings{

@@ -86,7 +86,9 @@ func (c *Chat) launch() {
 
 // run launches the agent, opens the conversation and runs its turns. It returns why that ended.
 func (c *Chat) run(conn *connection, spec acp.Spec) error {
-	a, err := acp.Launch(spec, acp.Config{Dir: c.cfg.Dir, Version: c.cfg.Version, Listener: listener{c, conn}})
+	a, err := acp.Launch(spec, acp.Config{
+		Dir: c.cfg.Dir, Version: c.cfg.Version, Token: c.cfg.Store.Info().Tokens.Caller, Listener: listener{c, conn},
+	})
 	if err != nil {
 		return err
 	}
@@ -137,7 +139,7 @@ func (c *Chat) connect(ctx context.Context, a *acp.Agent) error {
 
 // open has the agent open the present conversation. If it has lost an earlier one, a new one begins.
 func (c *Chat) open(ctx context.Context, a *acp.Agent) error {
-	o := acp.Opening{Token: c.cfg.Store.Info().Tokens.Caller}
+	var o acp.Opening
 	if a.TakesInstructions() {
 		c.host.Ready(ctx)
 		o.Instructions = c.turn.Instructions(ctx, instructionsBudget)
