@@ -55,6 +55,21 @@ test("the link on the browser's command line makes one tab the owner's, and then
   }
 });
 
+test("a browser that stores nothing can reload the page that Easel opened", async ({ easel, page }) => {
+  const opened = noteLinks(easel);
+  await page.addInitScript(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("Storage is off", "SecurityError");
+    };
+  });
+  await easel.render("s", text("Checkout's plan"));
+  await expect.poll(opened).toHaveLength(1);
+  await page.goto(opened()[0]);
+  await expect(sessionsButton(page)).toBeVisible();
+  await page.reload();
+  await expect(sessionsButton(page)).toBeVisible();
+});
+
 test("the session that needs the user comes first, and drafts stay with their own", async ({
   easel,
   other,

@@ -8,7 +8,6 @@ import (
 
 	"github.com/easel/easel/internal/browser"
 	"github.com/easel/easel/internal/safe"
-	"github.com/easel/easel/internal/store"
 	"github.com/easel/easel/internal/ticket"
 	"github.com/easel/easel/internal/tools"
 )
@@ -120,7 +119,7 @@ func (s *OpenSession) launch(launcher browser.Launcher, to audience) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	safe.Go(func() {
-		if err := Launch(launcher, s.opts.Project, s.OwnerLink()); err != nil {
+		if err := ticket.In(s.opts.Project.Home()).Open(s.OwnerLink(), launcher.Open); err != nil {
 			fail(err)
 		}
 	})
@@ -128,15 +127,6 @@ func (s *OpenSession) launch(launcher browser.Launcher, to audience) error {
 		return nil
 	}
 	return context.Cause(ctx)
-}
-
-// Launch has a browser open the owner's link, without showing its token on a command line.
-func Launch(launcher browser.Launcher, project store.Project, link string) error {
-	link, err := ticket.In(project.Home()).Issue(link)
-	if err != nil {
-		return err
-	}
-	return launcher.Open(link)
 }
 
 // explain tells the terminal why no tab has opened, and how to get one.

@@ -11,6 +11,7 @@ import (
 	"github.com/easel/easel/internal/app"
 	"github.com/easel/easel/internal/browser"
 	"github.com/easel/easel/internal/store"
+	"github.com/easel/easel/internal/ticket"
 	"github.com/easel/easel/internal/web"
 )
 
@@ -51,7 +52,7 @@ func openRunning(cmd *cobra.Command, opts app.Options, info store.Info) {
 	if !opts.NoOpen {
 		launcher, err := browser.Find()
 		if err == nil {
-			err = app.Launch(launcher, opts.Project, link)
+			err = ticket.In(opts.Project.Home()).Open(link, launcher.Open)
 		}
 		if err == nil {
 			return

@@ -20,17 +20,21 @@ type Book string
 // In returns the book of an Easel home.
 func In(home string) Book { return Book(filepath.Join(home, "tickets")) }
 
-// Issue returns a link that is the same, but for a new ticket in place of the token that it ends with.
-func (b Book) Issue(link string) (string, error) {
+// Open calls open with a link that is the same, but for a new ticket in place of the token that it ends with. If that fails, the
+// ticket is withdrawn.
+func (b Book) Open(link string, open func(link string) error) error {
 	ticket := rand.Text() // as long as any token
 	err := os.MkdirAll(string(b), 0o700)
 	if err == nil {
 		err = os.WriteFile(b.path(ticket), []byte(link), 0o600)
 	}
 	if err != nil {
-		return "", fmt.Errorf("make a link for the browser: %w", err)
+		return fmt.Errorf("make a link for the browser: %w", err)
 	}
-	return link[:len(link)-len(ticket)] + ticket, nil
+	if err = open(link[:len(link)-len(ticket)] + ticket); err != nil {
+		_ = os.Remove(b.path(ticket)) // it may have been redeemed
+	}
+	return err
 }
 
 // Valid returns the tickets that can be redeemed, and deletes those that have expired.

@@ -2,6 +2,7 @@ package ticket
 
 import (
 	"crypto/rand"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -13,7 +14,8 @@ const page = "http://127.0.0.1:1/#token=address"
 
 func issue(t *testing.T, book Book, token string) string {
 	t.Helper()
-	link, err := book.Issue(page + token)
+	var link string
+	err := book.Open(page+token, func(opened string) error { link = opened; return nil })
 	ticket, isSamePage := strings.CutPrefix(link, page)
 	if err != nil || !isSamePage || len(ticket) != len(token) || ticket == token {
 		t.Fatalf("got %q, %v", link, err)
@@ -29,6 +31,13 @@ func TestATicketIsRedeemedOnce(t *testing.T) {
 	}
 	if link, ok := book.Redeem(ticket); ok || len(book.Valid()) > 0 {
 		t.Errorf("the second time, got %q", link)
+	}
+}
+
+func TestATicketIsWithdrawnIfNoBrowserStarts(t *testing.T) {
+	book, failure := In(t.TempDir()), errors.New("no display")
+	if err := book.Open(page+rand.Text(), func(string) error { return failure }); !errors.Is(err, failure) || len(book.Valid()) > 0 {
+		t.Errorf("got %v, and %q are valid", err, book.Valid())
 	}
 }
 

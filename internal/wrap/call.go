@@ -129,7 +129,7 @@ func (w *wrapper) pause(ctx context.Context, same string, c *call) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.paused[same] = c
-	c.expiry = time.AfterFunc(pauseTime, func() {
+	c.expiry = safe.AfterFunc(pauseTime, func() {
 		w.mu.Lock()
 		if w.paused[same] == c {
 			delete(w.paused, same)

@@ -58,7 +58,8 @@ export class Tokens {
     this.#tab.write(this.#accepted);
     if (owner || !this.#shared.read()?.owner) this.#shared.write(this.#accepted);
     // The address bar ends up in screenshots, so the token leaves it once a reload can do without.
-    if (this.#tab.read()) history.replaceState(null, "", this.path + location.search);
+    const fragment = this.#tab.read() ? "" : `#token=${token}`;
+    history.replaceState(null, "", this.path + location.search + fragment);
   }
 
   /** The path of the session's page, from which its other routes start. */
