@@ -2,8 +2,8 @@
 
 import { homeWithDiff, tokensIn } from "./diff.js";
 import { Easel } from "./hosts.js";
-import { cpu, printTable, quantile, verdict } from "./measure.js";
-import { launch, nextFrame, openTab } from "./tab.js";
+import { cpu, figure, interleaved, printTable, quantile, verdict } from "./measure.js";
+import { costInEasel, launch, nextFrame, openTab } from "./tab.js";
 
 const LINES = 10_000;
 const COMMENTS = 500;
@@ -78,6 +78,34 @@ async function comment(tab, easel, file, text) {
   return { ...shown, inPage, inServer: cpu(easel.pid) - before };
 }
 
+/** Opens a review in a new tab and gives it many comments. `ms` is the CPU time of all but the first. */
+async function fill(browser, easel, link, count) {
+  const tab = await openTab(browser);
+  await tab.page.addInitScript(watchSocket);
+  await tab.visit(link);
+  await comment(tab, easel, 0, "The first");
+  const { ms } = await costInEasel(tab, easel, async () => {
+    await tab.page.evaluate(addMany, count - 1);
+    await tab.page.waitForFunction(() => window.unanswered.size === 0, null, { timeout: 120_000 });
+    await tab.page.getByRole("button", { name: `${count} threads` }).waitFor();
+  });
+  return { tab, ms };
+}
+
+async function tenTimesTheComments(browser) {
+  const [few, many] = await interleaved([COMMENTS / 10, COMMENTS], 3, async (count) => {
+    const easel = await new Easel(homeWithDiff(LINES)).ready();
+    const { tab, ms } = await fill(browser, easel, (await easel.call("render_ui", CALL)).page, count);
+    await Promise.all([tab.page.close(), easel.stop()]);
+    return { ms };
+  });
+  const ratio = many.ms / few.ms;
+  printTable(
+    ["CPU ms", `${COMMENTS / 10} comments`, `${COMMENTS} comments`, "Ratio", "Target"],
+    [["Adding them at once", few.ms, many.ms, `${figure(ratio)}×`, `10×, ${verdict(ratio <= 10)}`]],
+  );
+}
+
 export async function review() {
   const easel = await new Easel(homeWithDiff(LINES)).ready();
   const { content } = await easel.request("tools/call", { name: "render_ui", arguments: CALL });
@@ -91,14 +119,8 @@ export async function review() {
   );
 
   const browser = await launch();
-  const tab = await openTab(browser);
+  const { tab } = await fill(browser, easel, JSON.parse(content[0].text).page, COMMENTS);
   const { page } = tab;
-  await page.addInitScript(watchSocket);
-  await tab.visit(JSON.parse(content[0].text).page);
-  await comment(tab, easel, 0, "The first");
-  await page.evaluate(addMany, COMMENTS - 1);
-  const toggle = page.getByRole("button", { name: `${COMMENTS} threads` });
-  await toggle.waitFor({ timeout: 120_000 });
 
   const rows = [];
   for (const list of ["closed", "open"]) {
@@ -134,5 +156,7 @@ export async function review() {
     ],
     rows,
   );
-  await Promise.all([browser.close(), easel.stop()]);
+  await Promise.all([page.close(), easel.stop()]);
+  await tenTimesTheComments(browser);
+  await browser.close();
 }
