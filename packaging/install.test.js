@@ -154,7 +154,7 @@ test("through npx", async (t) => {
   await t.test("setup registers a program that needs neither npx's cache nor Node", async () => {
     const printed = JSON.parse(output("npx", [...npxEasel, "setup", "other"], options));
     fs.rmSync(printed.mcpServers.easel.command);
-    output("npx", [...npxEasel, "setup", "gemini"], options);
+    assert.match(output("npx", [...npxEasel, "setup", "gemini"], options), /`easel` is not on your PATH/);
     fs.rmSync(join(options.env.HOME, ".npm"), { recursive: true });
     for (const settings of [printed, readJSON(join(options.env.HOME, ".gemini/settings.json"))]) {
       const { command, args } = settings.mcpServers.easel;
@@ -177,7 +177,7 @@ test("the bundle that server.json names shows a file from the user's folder", as
   const { command, args } = readJSON(join(unpacked, "manifest.json")).server.mcp_config;
   const values = { __dirname: unpacked, "user_config.folder": folder };
   const filled = args.map((arg) => arg.replace(/\$\{(.+?)\}/g, (_, name) => values[name]));
-  const table = { type: "table", source: join(folder, "runs.csv") };
+  const table = { type: "table", source: "runs.csv" };
   assert.match((await draw(command, filled, { ...options, cwd: "/" }, table)).page, /^http:/);
 });
 

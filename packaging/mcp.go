@@ -43,9 +43,8 @@ func (r release) writeMCP() error {
 
 func (r release) bundleMembers() []member {
 	const script = "server/easel.sh"
-	// A desktop client starts a server in no project, so the user names the folder that it may show. The flag takes a
-	// list, in which the quotes keep a name with a comma whole.
-	args := []string{"mcp", "--allow-dir", `"${user_config.folder}"`}
+	// A desktop client starts a server in no project, so the user names one.
+	args := []string{"mcp", "--dir", "${user_config.folder}"}
 	config := object{"command": "/bin/sh", "args": append([]string{"${__dirname}/" + script}, args...)}
 	members := append(licenses(), member{name: script, mode: 0o755, source: "packaging/bundle.sh"})
 	var systems []string

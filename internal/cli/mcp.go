@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -21,9 +22,13 @@ func mcpCommand() *cobra.Command {
 	}
 	flags := addSessionFlags(cmd)
 	bridged := cmd.Flags().String("bridge", "", "expect the bridge that easel setup has installed in this `agent`")
+	dir := cmd.Flags().String("dir", ".", "work in this `folder`, for a client that does not start Easel in the project")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if bridge.Nested() {
 			return mcpserver.ServeInert(cmd.Context(), version(), cmd.InOrStdin(), cmd.OutOrStdout())
+		}
+		if err := os.Chdir(*dir); err != nil {
+			return fmt.Errorf("--dir: %w", err)
 		}
 		opts, err := flags.options(cmd)
 		if err != nil {

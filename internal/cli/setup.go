@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -191,6 +192,10 @@ func setUp(cmd *cobra.Command, machine setup.Machine, agent agents.Agent, remove
 	}
 	if _, err := exec.LookPath(agent.ID); err != nil {
 		fmt.Fprintf(out, "Note that `%s` is not on your PATH.\n", agent.ID)
+	}
+	if machine.OffPath() && !dryRun {
+		fmt.Fprintf(out, "Note that `easel` is not on your PATH. For commands such as `easel open`, add %s to it.\n",
+			filepath.Dir(machine.Program))
 	}
 	for _, note := range plan.Notes {
 		fmt.Fprintln(out, "Note that", note)

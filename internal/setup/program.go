@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/easel/easel/internal/atomicfile"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // Locate sets the path by which agents are to start the program that is running from self.
@@ -39,8 +40,17 @@ func (m *Machine) Locate(self string) (err error) {
 	return err
 }
 
+// goCacheEntry matches the folder in which Go keeps a program, wherever GOCACHE is.
+var goCacheEntry = lazy.Regexp(`^[0-9a-f]{64}-d$`)
+
 func isPackageCache(folder string) bool {
-	return folder == "node_modules" || strings.HasPrefix(folder, "go-build")
+	return folder == "node_modules" || strings.HasPrefix(folder, "go-build") || goCacheEntry().MatchString(folder)
+}
+
+// OffPath reports whether the program runs from a cache, and will leave no `easel` on the user's PATH. npx adds one while it runs.
+func (m Machine) OffPath() bool {
+	onPath, err := exec.LookPath("easel")
+	return m.Original != "" && (err != nil || strings.Contains(filepath.ToSlash(onPath), "/node_modules/.bin/"))
 }
 
 // KeepProgram sees that [Machine.Program] is this version of Easel, as applying a [Plan] does.

@@ -14,6 +14,7 @@ func TestAProgramInACacheIsRegisteredAsACopy(t *testing.T) {
 	for _, path := range []string{
 		".npm/_npx/0123/node_modules/@scope/easel-linux-x64/bin/easel",
 		".cache/go-build/01/0123-d/easel",
+		"cache/01/" + strings.Repeat("0123abcd", 8) + "-d/easel",
 		"tmp/go-build123/b001/exe/easel",
 	} {
 		t.Run(path, func(t *testing.T) {
