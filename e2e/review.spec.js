@@ -168,6 +168,24 @@ test("a plan goes through two rounds", async ({ easel, page }) => {
   await expect(page.getByRole("button", { name: /^(Reply|Approve)$/ })).toHaveCount(0);
 });
 
+test("no verdict goes without the comment that is being written", async ({ easel, page }) => {
+  write(easel, "plan.md", PLAN);
+  await easel.show("plan", { type: "text", source: "plan.md" }, { review: true });
+  await select(page, "in a loop");
+  await page.keyboard.press("c");
+  await box(page).fill("Do not ship this.");
+  for (const verdict of ["Approve", "Request changes"]) {
+    await button(page, verdict).click();
+    await expect(page.getByRole("alert").filter({ hasText: "has not been sent" })).toBeVisible();
+    await expect(box(page)).toBeFocused();
+  }
+
+  await button(page, "Add comment").click();
+  await button(page, "Request changes").click();
+  const { verdict, comments } = batchIn(await easel.wait());
+  expect([verdict, comments.map(({ text }) => text)]).toEqual(["changes", ["Do not ship this."]]);
+});
+
 test("nothing that was written is lost to a reload, a timed-out wait or kill -9", async ({ easel, page }) => {
   write(easel, "plan.md", PLAN);
   await easel.show("plan", { type: "text", source: "plan.md" }, { review: true });

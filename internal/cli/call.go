@@ -33,7 +33,12 @@ func callCommand() *cobra.Command {
 			"What the user does on a surface drawn this way comes back to `easel call`, and never to the agent.",
 		Example: `  easel call render_ui '{"surface_id":"go","target":"inline","wait":true,
     "component":{"type":"button","label":"Deploy","action":"deploy"}}'`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return fmt.Errorf("name one of the tools: %s", strings.Join(tools.Names(), ", "))
+			}
+			return cobra.MaximumNArgs(2)(cmd, args)
+		},
 	}
 	name := cmd.Flags().String("session", "", "call the session with this `name` ($EASEL_SESSION)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

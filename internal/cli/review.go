@@ -32,8 +32,11 @@ func reviewCommand() *cobra.Command {
 			"or a patch. A REVISION is a commit, a range such as main...HEAD, \"staged\" or \"branch\".\n" +
 			"Run it again for the next round of the same review. Ctrl-C keeps your comments.\n" +
 			"It exits with 0 on an approval, 3 on changes or comments, and 1 on a failure.",
-		Example: "  easel review && git commit -a\n  easel review docs/plan.md\n  easel review main...HEAD\n  git diff v1 v2 | easel review",
-		Args:    cobra.MaximumNArgs(1),
+		Example: `  easel review && git add -A && git commit
+  easel review docs/plan.md
+  easel review main...HEAD
+  git diff v1 v2 | easel review`,
+		Args: cobra.MaximumNArgs(1),
 	}
 	flags := addSessionFlags(cmd, "port", "public-url", "no-open", "allow-dir", "html-network")
 	anew := cmd.Flags().Bool("new", false, "forget the earlier rounds and comments of this review")

@@ -85,12 +85,12 @@ func setupCommand() *cobra.Command {
 func takeSteps(cmd *cobra.Command, machine setup.Machine, plan *setup.Plan, dryRun bool) error {
 	out := cmd.OutOrStdout()
 	report := func(step setup.Step) {
-		verb := "Set up"
+		verb := "Installed"
 		switch {
 		case dryRun && step.Removes:
 			verb = "Would remove"
 		case dryRun:
-			verb = "Would set up"
+			verb = "Would install"
 		case step.Removes:
 			verb = "Removed"
 		}

@@ -167,7 +167,7 @@ func checkAgent(machine setup.Machine, agent agents.Agent) finding {
 	case len(stale) > 0:
 		return finding{fail, agent.Name, "missing or out of date: " + strings.Join(slices.Compact(stale), ", "), "Run " + command + "."}
 	case len(plan.Manual) > 0:
-		return finding{warn, agent.Name, "set up, but for what only you can do", strings.Join(plan.Manual, " ")}
+		return finding{warn, agent.Name, "set up, but a step is left for you", strings.Join(plan.Manual, " ")}
 	case machine.Untrusted(agent):
 		return finding{warn, agent.Name, "set up, but it does not trust this folder", agent.TrustAdvice}
 	}

@@ -71,7 +71,7 @@ function axes(layout: Layout): EChartsOption {
       : measure),
   };
   return {
-    grid: { left: 0, right: 6, top: 8, bottom: 3, outerBoundsMode: "same", outerBoundsContain: "all" },
+    grid: { left: 0, right: 10, top: 8, bottom: 3, outerBoundsMode: "same", outerBoundsContain: "all" },
     xAxis: flat ? across : along,
     yAxis: flat ? along : across,
   } as EChartsOption;

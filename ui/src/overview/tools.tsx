@@ -65,18 +65,20 @@ function Shortcut({ overview }: { overview: Overview }) {
   const [first] = overview.elsewhere.value;
   const row = first?.session ?? overview.arrival.value;
   if (!row || overview.isOpen.value) return null;
+  const isSibling = row.project === overview.session.value?.info.project;
+  const name = isSibling ? "Another session" : folderName(row.project);
   return (
     <button
       type="button"
       class="sessions-shortcut"
       data-waiting={!!first}
-      aria-label={`Go to ${folderName(row.project)}, which ${first ? "needs you" : "has started"}`}
+      aria-label={`Go to ${isSibling ? "another session" : name}, which ${first ? "needs you" : "has started"}`}
       aria-keyshortcuts={first && "w"}
       title={first && `${first.need.text} (w)`}
       onClick={() => overview.goTo(row, first?.need)}
     >
       <span class="dot" />
-      <strong>{folderName(row.project)}</strong> {first ? "needs you" : "has started"}
+      <strong>{name}</strong> {first ? "needs you" : "has started"}
     </button>
   );
 }

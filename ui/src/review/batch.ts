@@ -3,11 +3,15 @@
 import { computed } from "@preact/signals";
 import { storedSignal } from "../stored-signal";
 import type { MessageEntry, Verdict } from "../wire";
+import { isBlank } from "./boxes";
+import { resume } from "./jump";
 import type { SurfaceReview } from "./state";
 import { isDraft } from "./threads";
 
 /** How long the typing must pause before the server is told the note. */
 const NOTE_MS = 600;
+
+const UNFINISHED = "Your review has not been sent. Add or cancel this comment first.";
 
 export const VERDICTS: Record<Verdict, string> = {
   comment: "Send comments",
@@ -92,10 +96,15 @@ export class Batch {
     return !!surface.value?.review && !(verdict === "approve" && surface.value.plan && !session.owner.value);
   }
 
-  /** `revision` is the one that the user was looking at. */
+  /** `revision` is the one that the user was looking at. A comment that is still being written stops the batch. */
   async send(verdict: Verdict, revision = this.review.view.revision): Promise<void> {
     if (!this.canSend(verdict)) return;
     const { review, note } = this;
+    const unfinished = review.openBoxes.value.find((box) => !isBlank(review.boxes.body(box)));
+    if (unfinished) {
+      review.boxes.change(unfinished, { problem: UNFINISHED });
+      return resume(review, unfinished);
+    }
     const include = [...review.included.value];
     // The server then has the note, whatever becomes of the batch.
     this.saveNote();

@@ -16,7 +16,7 @@ export interface Box {
   edits?: string;
   /** It is drawn in the list, and not at its spots. */
   aside?: boolean;
-  /** Why the server refused it. */
+  /** What keeps it from being added or sent. */
   problem?: string;
 }
 
