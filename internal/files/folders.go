@@ -137,10 +137,13 @@ func (f Folders) open(given string) (*os.File, error) {
 	if why := cmp.Or(f.privacy(path), f.privacy(target)); why != "" {
 		return nil, refusal(given, why)
 	}
-	if err != nil {
+	isTheFile := f.places.File != "" && target == destination(f.places.File)
+	switch {
+	case err != nil && !isTheFile && !f.holds(target): // nor does it tell what is outside the folders
+		return nil, f.outside(given)
+	case err != nil:
 		return nil, unopened(given, path, err)
-	}
-	if f.places.File != "" && target == destination(f.places.File) {
+	case isTheFile:
 		return f.openRegular(given, filepath.Dir(target), filepath.Base(target))
 	}
 	for _, dir := range f.allowed {
@@ -164,10 +167,18 @@ func (f Folders) CheckFolder(dir string) error {
 	if why := f.privacy(filepath.Join(target, "file")); why != "" {
 		return refusal(dir, why)
 	}
-	if !slices.ContainsFunc(f.allowed, func(allowed string) bool { return contains(allowed, target) }) {
+	if !f.holds(target) {
 		return fault.New(CodeFileNotAllowed, "%q is outside the folders that Easel may show. Have the user name it with --allow-dir.", dir)
 	}
 	return nil
+}
+
+// holds reports whether a path that has no links lies in an allowed folder. Neither need exist.
+func (f Folders) holds(target string) bool {
+	return slices.ContainsFunc(f.allowed, func(allowed string) bool {
+		inside, err := filepath.Rel(destination(allowed), target)
+		return err == nil && filepath.IsLocal(inside) || contains(allowed, target)
+	})
 }
 
 // onForeignShare reports a Windows network or device path on which no allowed folder lies. Only to look at

@@ -34,10 +34,12 @@ func TestOnlyRegularFilesInAllowedFoldersOpen(t *testing.T) {
 	}
 	folders := files.New(files.Places{Named: []string{filepath.Join(top, "absent"), filepath.Join(top, "alias")}}).From(project)
 	for want, paths := range map[string][]string{
-		"":                       {"a.csv", "near", "../project/a.csv", "up/project/a.csv", filepath.Join(top, "alias", "a.csv")},
-		files.CodeFileNotAllowed: {"../project-2/a.csv", outside, "far", "chain", "up/project-2/a.csv", "null", os.DevNull},
+		"": {"a.csv", "near", "../project/a.csv", "up/project/a.csv", filepath.Join(top, "alias", "a.csv")},
+		files.CodeFileNotAllowed: {
+			"../project-2/a.csv", outside, "far", "chain", "up/project-2/a.csv", "null", os.DevNull, "../project-2/b.csv", "far/b.csv",
+		},
 		files.CodeFileUnreadable: {".", "loop", "a.csv\x00"},
-		files.CodeFileNotFound:   {"b.csv"},
+		files.CodeFileNotFound:   {"b.csv", "new/b.csv", "../absent/b.csv"},
 	} {
 		for _, path := range paths {
 			got := ""
