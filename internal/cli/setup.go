@@ -85,12 +85,12 @@ func setupCommand() *cobra.Command {
 func takeSteps(cmd *cobra.Command, machine setup.Machine, plan *setup.Plan, dryRun bool) error {
 	out := cmd.OutOrStdout()
 	report := func(step setup.Step) {
-		verb := "Installed"
+		verb := "Added"
 		switch {
 		case dryRun && step.Removes:
 			verb = "Would remove"
 		case dryRun:
-			verb = "Would install"
+			verb = "Would add"
 		case step.Removes:
 			verb = "Removed"
 		}
