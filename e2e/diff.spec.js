@@ -319,6 +319,29 @@ test("50,000 lines are drawn and fetched only where the user looks, and painted 
   expect(fetched).toBeLessThan(2000);
 });
 
+test("scrolling fast through lines that wrap draws no block over and over", async ({ easel, page }) => {
+  const files = Array.from({ length: 60 }, (_, i) => [
+    `f${100 + i}.txt`,
+    numbered(80, (n) => `${n} ${"wraps ".repeat(60)}`),
+  ]);
+  repository(easel, {}).write(Object.fromEntries(files));
+  await easel.show("s", WORKTREE);
+  await expect(lineOf(page, "f100.txt", 1)).toBeVisible();
+  const mostDraws = await changes(page).evaluate(async (scroller) => {
+    const draws = {};
+    new MutationObserver((records) => {
+      for (const { dataset } of records.flatMap(({ addedNodes }) => [...addedNodes]))
+        if (dataset?.index) draws[dataset.index] = (draws[dataset.index] ?? 0) + 1;
+    }).observe(scroller, { childList: true, subtree: true });
+    for (let frame = 0; frame < 60; frame++) {
+      scroller.scrollTop += 3 * scroller.clientHeight;
+      await new Promise(requestAnimationFrame);
+    }
+    return Math.max(...Object.values(draws));
+  });
+  expect(mostDraws).toBeLessThanOrEqual(2);
+});
+
 test("an export has the lines, the pictures and find, and no private file", async ({ easel, page }) => {
   const { write } = rewritten(easel, "a.txt", "b.txt");
   write({ ".env": "KEY=hunter2\n", "a.png": await png(page, 40) });

@@ -149,7 +149,12 @@ export function useWindow(layout: Layout, reading: Reading, comments: unknown) {
     if (goal?.focus && row) focusLine(row as HTMLElement);
     if (goal) reading.goal.value = undefined;
     else if (changed) follow();
-    element.querySelectorAll<HTMLElement>(".diff-file > [data-index]").forEach(list.measureElement);
+    for (const block of element.querySelectorAll<HTMLElement>(".diff-file > [data-index]")) {
+      list.measureElement(block);
+      // During a scroll the list would wait for the next frame. Until then, the height of a block that wraps would move the
+      // view to where the block is not drawn, and its estimate back again.
+      if (block.offsetHeight) list.resizeItem(list.indexFromElement(block), block.offsetHeight);
+    }
     // Lets go of the blocks that have left.
     list.measureElement(null);
   });
