@@ -196,6 +196,16 @@ test("the agent dies with Easel, and the conversation, its mode and its buttons 
   });
 });
 
+test("an agent that would put the token on a command line is given its variable instead", async ({
+  chat,
+}) => {
+  chat.agent.name = "@agentclientprotocol/claude-agent-acp";
+  await chat.start();
+  await expect
+    .poll(() => chat.agent.opened?.mcpServers[0].headers[0].value)
+    .toMatch(/^Bearer \$\{EASEL_CHAT_TOKEN\}$/);
+});
+
 test("a missing adapter, a needed login and a death in mid-turn say what to do, and lose nothing", async ({
   chat,
   page,

@@ -138,6 +138,7 @@ export class ScriptedAgent {
     { name: "review", description: "Review the changes", input: { hint: "what to look at" } },
     { name: "compact", description: "Shorten the conversation" },
   ];
+  name = "scripted";
   loggedIn = true;
   /** Whether it connects to Easel's tools when a conversation opens. */
   usesTools = true;
@@ -255,7 +256,7 @@ export class ScriptedAgent {
         return;
       case "initialize": {
         await this.#awake;
-        const agentInfo = { name: "scripted", title: "Scripted agent", version: "1" };
+        const agentInfo = { name: this.name, title: "Scripted agent", version: "1" };
         return { protocolVersion: 1, agentInfo, agentCapabilities: this.capabilities, authMethods: [] };
       }
       case "session/new":

@@ -24,6 +24,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 	"github.com/tidwall/gjson"
 
+	"github.com/easel/easel/internal/agents"
 	"github.com/easel/easel/internal/dialog"
 	"github.com/easel/easel/internal/proc"
 	"github.com/easel/easel/internal/safe"
@@ -33,7 +34,7 @@ const (
 	// exitGrace is how long an agent gets to save its session, once its input has closed and again once it is told to end.
 	exitGrace    = time.Second
 	maxLineBytes = 64 << 20
-	// tokenVariable has the token, for an agent that would show it otherwise.
+	// tokenVariable has the token, for an agent that would show it otherwise. Which agent it is, is known only once it runs.
 	tokenVariable = "EASEL_CHAT_TOKEN"
 )
 
@@ -72,6 +73,8 @@ type Agent struct {
 	log     tail
 	can     sdk.AgentCapabilities
 	workers safe.Group
+	// showsHeaders is set if a header must name the token's variable, and not hold the token.
+	showsHeaders bool
 	// asides has the listener of each side conversation, by its id.
 	asides sync.Map
 }
@@ -129,16 +132,13 @@ func (a *Agent) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(a.spec.Command[0], slices.Concat(a.spec.Command[1:], args)...)
 	cmd.Dir = a.cfg.Dir
 	// The agent may also be set up to start `easel mcp`, which must then stay out of the way.
-	cmd.Env = slices.Concat(cmd.Environ(), []string{"EASEL_CHAT=1"}, bypassProxy(os.Getenv), a.cfg.env)
-	if a.spec.ShowsHeaders {
-		cmd.Env = append(cmd.Env, tokenVariable+"="+a.cfg.Token)
-	}
+	cmd.Env = slices.Concat(cmd.Environ(), []string{"EASEL_CHAT=1", tokenVariable + "=" + a.cfg.Token}, bypassProxy(os.Getenv), a.cfg.env)
 	return cmd
 }
 
 // authorization returns the header with which the agent calls Easel's tools.
 func (a *Agent) authorization() string {
-	if a.spec.ShowsHeaders {
+	if a.showsHeaders {
 		return "Bearer ${" + tokenVariable + "}"
 	}
 	return "Bearer " + a.cfg.Token
@@ -177,6 +177,7 @@ func (a *Agent) Initialize(ctx context.Context) error {
 		return errors.New("it takes no MCP server over HTTP, which is how Easel gives it the canvas")
 	}
 	a.can = hello.AgentCapabilities
+	a.showsHeaders = hello.AgentInfo != nil && agents.ShowsHeaders(hello.AgentInfo.Name)
 	if info := hello.AgentInfo; info != nil && a.spec.ID == Custom {
 		a.Name = fmt.Sprintf("%.40s", cmp.Or(text(info.Title), info.Name, a.Name))
 	}

@@ -4,8 +4,6 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/easel/easel/internal/agents"
 )
@@ -37,10 +35,7 @@ func (s Spec) Scripted() bool { return s.Serve != nil }
 
 // FromCommand returns the spec of any program that speaks ACP.
 func FromCommand(command []string) Spec {
-	showsHeaders := slices.ContainsFunc(agents.All(), func(a agents.Agent) bool {
-		return a.Chat.ShowsHeaders && strings.Contains(strings.Join(command, " "), a.Chat.Command[0])
-	})
-	return Spec{ID: Custom, Name: filepath.Base(command[0]), Chat: agents.Chat{Command: command, ShowsHeaders: showsHeaders}}
+	return Spec{ID: Custom, Name: filepath.Base(command[0]), Chat: agents.Chat{Command: command}}
 }
 
 // The states of a [Choice].

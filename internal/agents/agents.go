@@ -91,9 +91,9 @@ type Chat struct {
 	Command []string
 	// Install and Login are shell commands. Login needs nothing but what Install brings.
 	Install, Login string
-	// ShowsHeaders is set if it puts an MCP server's headers on a command line, which other users can read. It fills in
-	// variables there.
-	ShowsHeaders bool
+	// ShowsHeadersAs is the name by which it introduces itself, if it puts an MCP server's headers on a command line, where
+	// other users can read them. It fills in variables there.
+	ShowsHeadersAs string
 }
 
 // Settings says where the agent keeps the user's settings.
@@ -124,7 +124,7 @@ var table = sync.OnceValue(func() []Agent {
 		},
 		Chat: Chat{
 			Command: []string{"claude-agent-acp"}, Install: npm + "@agentclientprotocol/claude-agent-acp",
-			Login: "claude-agent-acp --cli auth login", ShowsHeaders: true,
+			Login: "claude-agent-acp --cli auth login", ShowsHeadersAs: "@agentclientprotocol/claude-agent-acp",
 		},
 		Bare:     Bare{Meta: bareClaude},
 		Settings: Settings{Variable: "CLAUDE_CONFIG_DIR", Default: ".claude", Servers: ".claude.json", Options: "settings.json"},
@@ -203,6 +203,11 @@ func OfClient(name, title string) Agent {
 		}
 	}
 	return Agent{Name: fmt.Sprintf("%.40s", cmp.Or(title, name)), MaxWait: usualWait}
+}
+
+// ShowsHeaders reports whether the agent that introduces itself by a name in a chat puts headers on a command line.
+func ShowsHeaders(name string) bool {
+	return name != "" && slices.ContainsFunc(All(), func(a Agent) bool { return a.Chat.ShowsHeadersAs == name })
 }
 
 // Stays reports whether the agent, started with these arguments, is still there after its turn.
