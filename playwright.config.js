@@ -8,6 +8,8 @@ export default defineConfig({
   workers: 3,
   fullyParallel: true,
   forbidOnly: !!process.env.CI,
+  // The report lists a test that passes only on its second try as flaky. That is still a fault to fix.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   // The race detector makes the longest tests several times slower.
   timeout: process.env.CI ? 240_000 : 90_000,
