@@ -71,7 +71,7 @@ linters:
             - pkg: github.com/easel/easel/internal/mcpapp
         services:
           files:
-            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,lazy,gateway,browser,realpath,upload,credential}/**"
+            - "**/internal/{session,extension,surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,lazy,gateway,browser,realpath,upload,credential,ticket}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/exthost
@@ -92,14 +92,14 @@ linters:
             - pkg: github.com/easel/easel/internal/review
         state:
           files:
-            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,lazy,gateway,browser,realpath,upload,credential}/**"
+            - "**/internal/{surface,canvas,dataset,agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,lazy,gateway,browser,realpath,upload,credential,ticket}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/session
             - pkg: github.com/easel/easel/internal/extension
         rules:
           files:
-            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,lazy,gateway,browser,realpath,upload,credential}/**"
+            - "**/internal/{agents,store,schema,proc,proxy,gist,excerpt,fault,jsonx,safe,logfile,atomicfile,git,patch,anchor,lazy,gateway,browser,realpath,upload,credential,ticket}/**"
             - "!$test"
           deny:
             - pkg: github.com/easel/easel/internal/surface

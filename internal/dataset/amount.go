@@ -3,14 +3,14 @@ package dataset
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // An amount is a number as a person writes it: "$1,200", "(4.50)", "4.2 GB" or "11m 04s".
@@ -229,9 +229,7 @@ func isUnit(s string) bool {
 }
 
 // isoDuration matches a time like PT1H5M. Months and years have no one length.
-var isoDuration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^P(\d+D|(\d+D)?T([\d.]+[HMS])+)$`)
-})
+var isoDuration = lazy.Regexp(`^P(\d+D|(\d+D)?T([\d.]+[HMS])+)$`)
 
 // parseDuration reads a time in several units as seconds: "1h 5m", "2 days, 3:04:05" or, as ps writes that, 2-03:04:05.
 func parseDuration(s string) (amount, bool) {

@@ -3,10 +3,10 @@ package dataset
 import (
 	"encoding/binary"
 	"net/netip"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // rank returns the place of a cell of text in the order that its form has.
@@ -37,9 +37,7 @@ func timeOfDay(cell string) (millis float64, ok bool) {
 }
 
 // periodPattern matches a quarter or a month with its year: Q1 2026, Q1'26 or, as spreadsheets write it, Jan-26.
-var periodPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:Q([1-4])[ '’/-]+(?:FY)?(\d{4}|\d\d)|(\pL+)(?:-| ?['’])(\d\d))$`)
-})
+var periodPattern = lazy.Regexp(`^(?:Q([1-4])[ '’/-]+(?:FY)?(\d{4}|\d\d)|(\pL+)(?:-| ?['’])(\d\d))$`)
 
 // calendarRank orders names from the calendar that are no dates: Mon, January, Jan 5, Jan-26 and Q1 2026.
 func calendarRank(cell string) (float64, bool) {

@@ -4,16 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/easel/easel/internal/lazy"
 )
 
 // termPattern matches one term of a Filter box: a minus, a column's name with an operator, and a text. All are optional.
-var termPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(-?)(?:("[^"]+"|[^\s:<>=!"]+)(:[<>]=?|:|\s*(?:[<>!=]=|[<>=])\s*))?("[^"]*"?|\S*)`)
-})
+var termPattern = lazy.Regexp(`^(-?)(?:("[^"]+"|[^\s:<>=!"]+)(:[<>]=?|:|\s*(?:[<>!=]=|[<>=])\s*))?("[^"]*"?|\S*)`)
 
 // A Search is the text of a Filter box, taken apart.
 type Search struct {

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -12,13 +11,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/easel/easel/internal/jsonx"
+	"github.com/easel/easel/internal/lazy"
 )
 
 // A model's API refuses a whole request for one tool that breaks its rules. These are Claude's, the strictest.
 const maxListedName = 64 - len("mcp__easel__")
 
 var (
-	propertyKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`) })
+	propertyKey = lazy.Regexp(`^[a-zA-Z0-9_.-]{1,64}$`)
 	metaSchema  = sync.OnceValue(func() *jsonschema.Schema { return jsonschema.NewCompiler().MustCompile(jsonschema.Draft2020.String()) })
 )
 

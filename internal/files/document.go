@@ -63,7 +63,7 @@ func (f Folders) Linked(folder, path string) string {
 
 // Name returns what to call a file: its path in the project, or else its name alone.
 func (f Folders) Name(path string) string {
-	if inside, err := filepath.Rel(f.project, f.absolute(path)); err == nil && filepath.IsLocal(inside) {
+	if inside, ok := within(f.project, f.absolute(path)); ok {
 		return filepath.ToSlash(inside)
 	}
 	return filepath.Base(path)

@@ -150,7 +150,7 @@ func (f Folders) open(given string) (*os.File, error) {
 		if dir, err = realpath.Of(dir); err != nil {
 			continue
 		}
-		if inside, err := filepath.Rel(dir, target); err == nil && filepath.IsLocal(inside) {
+		if inside, ok := within(dir, target); ok {
 			return f.openRegular(given, dir, inside)
 		}
 	}
@@ -176,9 +176,15 @@ func (f Folders) CheckFolder(dir string) error {
 // holds reports whether a path that has no links lies in an allowed folder. Neither need exist.
 func (f Folders) holds(target string) bool {
 	return slices.ContainsFunc(f.allowed, func(allowed string) bool {
-		inside, err := filepath.Rel(destination(allowed), target)
-		return err == nil && filepath.IsLocal(inside) || contains(allowed, target)
+		_, ok := within(destination(allowed), target)
+		return ok || contains(allowed, target)
 	})
+}
+
+// within returns a path relative to a folder, if by their spelling alone it lies there.
+func within(dir, path string) (inside string, ok bool) {
+	inside, err := filepath.Rel(dir, path)
+	return inside, err == nil && filepath.IsLocal(inside)
 }
 
 // onForeignShare reports a Windows network or device path on which no allowed folder lies. Only to look at

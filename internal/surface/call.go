@@ -84,7 +84,7 @@ func ParseID(tool string, arguments json.RawMessage) (string, error) {
 func (r *reader) arguments(rec *record, arguments json.RawMessage) object {
 	// Table cells reach the page as they came, and a browser drops a WebSocket that carries invalid UTF-8.
 	text := string(arguments)
-	if !utf8.ValidString(text) { // which is ten times as fast as the repair
+	if !utf8.ValidString(text) { // the repair is slow even where there is nothing to repair
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
 	o := object{}

@@ -6,7 +6,7 @@ import { once } from "../once";
 import type { Verdict } from "../wire";
 import { batchOf, GIVEN, VERDICTS } from "./batch";
 import { isComposing } from "./box";
-import { type Box, isBlank } from "./boxes";
+import type { Box } from "./boxes";
 import { resume } from "./jump";
 import { Since } from "./since";
 import type { SurfaceReview } from "./state";
@@ -106,9 +106,7 @@ function Status({ review }: { review: SurfaceReview }) {
   const state = batch.message.value?.state;
   const deleted = review.deleted.value;
   const [count, left] = [batch.count.value, batch.left.value.length];
-  const unfinished = review.openBoxes.value.filter(
-    (box) => boxes.wanted.value !== box.id && !isBlank(boxes.body(box)),
-  );
+  const unfinished = batch.unfinished.filter((box) => boxes.wanted.value !== box.id);
   const answered = review.threads.value.filter(
     ({ resolved, addressed, comments }) => !resolved && (addressed || comments.at(-1)?.agent),
   );

@@ -3,7 +3,7 @@
 import { computed } from "@preact/signals";
 import { storedSignal } from "../stored-signal";
 import type { MessageEntry, Verdict } from "../wire";
-import { isBlank } from "./boxes";
+import { type Box, isBlank } from "./boxes";
 import { resume } from "./jump";
 import type { SurfaceReview } from "./state";
 import { isDraft } from "./threads";
@@ -61,6 +61,12 @@ export class Batch {
       : undefined;
   });
 
+  /** The boxes in which a comment has been begun, but not added. */
+  get unfinished(): Box[] {
+    const { openBoxes, boxes } = this.review;
+    return openBoxes.value.filter((box) => !isBlank(boxes.body(box)));
+  }
+
   get note(): string {
     return this.#typed.value ?? this.#told;
   }
@@ -100,7 +106,7 @@ export class Batch {
   async send(verdict: Verdict, revision = this.review.view.revision): Promise<void> {
     if (!this.canSend(verdict)) return;
     const { review, note } = this;
-    const unfinished = review.openBoxes.value.find((box) => !isBlank(review.boxes.body(box)));
+    const [unfinished] = this.unfinished;
     if (unfinished) {
       review.boxes.change(unfinished, { problem: UNFINISHED });
       return resume(review, unfinished);
